@@ -1,0 +1,1 @@
+"""Principal component analysis by Jacobi rotations: bytes or arrays in, numbers out."""

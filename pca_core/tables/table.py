@@ -1,0 +1,62 @@
+"""A table as read, and the options that steer the reading."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+import pandas as pd
+
+from pca_core.notices import Notice
+
+Role = Literal["measurement", "label", "group", "date", "supplementary", "ignored"]
+"""Only measurements are analysed. Labels name rows; groups and supplementary numbers colour them."""
+ROLES: tuple[Role, ...] = get_args(Role)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides of the reader's guesses; None leaves the guess to the reader."""
+
+    separator: str | None = None
+    """One character; a space stands for runs of white space."""
+    decimal: Literal[".", ","] | None = None
+    header_row: int | None = None
+    """The header's line in the file or row in the sheet, from 1; 0 for no header."""
+    encoding: str | None = None
+    sheet: str | None = None
+    transpose: bool = False
+    roles: Mapping[str, Role] = field(default_factory=dict)
+    missing_codes: bool = True
+    """Read a code such as -999 as missing."""
+    totals: Literal["grand", "all", "none"] = "grand"
+    """Which total rows to leave out; "all" includes subtotals."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Rows by position under unique column names.
+
+    Measurements and supplementary columns are float64, with NaN for a missing cell.
+    """
+
+    frame: pd.DataFrame
+    roles: Mapping[str, Role]
+    notices: tuple[Notice, ...] = ()
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    """The options in force, guesses filled in; None where one does not apply to the format."""
+    sheets: tuple[str, ...] = ()
+
+    def columns_with(self, *roles: Role) -> list[str]:
+        return [name for name, role in self.roles.items() if role in roles]
+
+    def row_names(self, positions: Iterable[int]) -> list[str]:
+        """The first label column's text for these rows, or else their numbers from 1."""
+        rows = list(positions)
+        labels = self.columns_with("label")
+        if not labels:
+            return [str(row + 1) for row in rows]
+        cells = self.frame[labels[0]].iloc[rows]
+        return [
+            str(row + 1) if pd.isna(cell) else str(cell)
+            for row, cell in zip(rows, cells, strict=True)
+        ]

@@ -1,0 +1,1 @@
+"""Everything that a person sees: the app, the command, the exports."""
