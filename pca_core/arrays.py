@@ -1,0 +1,121 @@
+"""An array or a DataFrame, checked, and read in blocks of rows so that it is never copied whole."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from pca_core.notices import N_, InputError, refusal
+
+Floats: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+
+EPS = float(np.finfo(np.float64).eps)
+NUMERIC_KINDS = "biuf"
+BLOCK_CELLS = 32_768  # 256 KB: stays in the processor's cache
+FEWEST_BLOCK_ROWS = 1_024  # with fewer, a block's matrix product is mostly overhead
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Rows and columns of real numbers, left in the memory and the types they came in."""
+
+    cells: NDArray[Any] | list[NDArray[Any]]
+    """One 2-D array, or a DataFrame's separate columns."""
+    shape: tuple[int, int]
+    names: tuple[str, ...] | None = None
+
+    @classmethod
+    def of(cls, data: ArrayLike | Grid) -> Grid:
+        if isinstance(data, Grid):
+            return data
+        names = column_names(data)
+        if names is not None:
+            return cls._of_frame(data, names)
+        array = real_array(data)
+        if array.ndim != 2:
+            raise _not_numbers()
+        return cls(array, array.shape)
+
+    @classmethod
+    def _of_frame(cls, frame: Any, names: tuple[str, ...]) -> Grid:
+        if not 0 < frame.shape[1] < frame.shape[0]:
+            return cls(real_array(frame.to_numpy()), frame.shape, names)
+        columns = [real_array(column.to_numpy()) for _, column in frame.items()]
+        return cls(columns, frame.shape, names)
+
+    def rows(self, which: slice | NDArray[np.intp] = slice(None)) -> Floats:
+        """Some rows as one array, which may be the caller's own memory."""
+        if isinstance(self.cells, list):
+            return np.array([column[which] for column in self.cells], dtype=np.float64).T
+        return np.asarray(self.cells[which], dtype=np.float64)
+
+    def column(self, position: int) -> NDArray[Any]:
+        return self.cells[position] if isinstance(self.cells, list) else self.cells[:, position]
+
+    def blocks(self, origin: Floats) -> Iterator[Floats]:
+        """The rows minus `origin`, a block at a time. Each block overwrites the one before."""
+        count, width = self.shape
+        height = max(1, min(count, max(BLOCK_CELLS // max(width, 1), FEWEST_BLOCK_ROWS)))
+        cells = self.cells
+        order: Literal["C", "F"] = "F" if isinstance(cells, list) or np.isfortran(cells) else "C"
+        buffer = np.empty((height, width), order=order)
+        for start in range(0, count, height):
+            block = buffer[: count - start]
+            if isinstance(cells, list):
+                for position, column in enumerate(cells):
+                    block[:, position] = column[start : start + height]
+                block -= origin
+            else:
+                np.subtract(cells[start : start + height], origin, out=block)
+            yield block
+
+    def require_finite(self, values: Floats) -> None:
+        """Refuse the columns in which `values`, rows of this grid or a summary, are not finite."""
+        finite = np.isfinite(values)
+        if not finite.all():
+            raise refusal(
+                "not_finite",
+                N_("There are missing or infinite values in {columns}. Fill or remove them first."),
+                columns=column_labels(self.names, ~np.atleast_2d(finite).all(axis=0)),
+            )
+
+
+def column_names(data: Any) -> tuple[str, ...] | None:
+    """A DataFrame's column names; None for anything else."""
+    is_frame = hasattr(data, "iloc") and data.ndim == 2
+    return tuple(map(str, data.columns.tolist())) if is_frame else None
+
+
+def column_labels(names: tuple[str, ...] | None, which: Mask) -> tuple[str, ...]:
+    """What a message calls the marked columns."""
+    return tuple(names[j] if names else f"X[:, {j}]" for j in np.flatnonzero(which))
+
+
+def real_array(data: ArrayLike) -> NDArray[Any]:
+    """`data` as an array of real numbers. Text is refused even where it spells a number."""
+    try:
+        array = np.asarray(data)
+    except ValueError as ragged:
+        raise _not_numbers() from ragged
+    if array.dtype == object and all(isinstance(x, Real | Decimal | np.bool_) for x in array.flat):
+        array = array.astype(np.float64)
+    if array.dtype.kind not in NUMERIC_KINDS:
+        raise _not_numbers()
+    # asarray drops a mask, and the values under it would count as data.
+    if isinstance(data, np.ma.MaskedArray):
+        return np.where(np.ma.getmaskarray(data), np.nan, array)
+    return array
+
+
+def _not_numbers() -> InputError:
+    return refusal(
+        "not_numbers",
+        N_("The data must be rows and columns of real numbers, with no text, dates or gaps."),
+    )

@@ -1,0 +1,189 @@
+"""Count, mean and centred cross-products of a table: all that a PCA needs, and mergeable."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pca_core.arrays import EPS, Floats, Grid, Mask, column_labels
+from pca_core.notices import N_, InputError, refusal
+
+NOISE = 4 * EPS  # a spread this small beside the column's mean is rounding
+TINY = float(np.finfo(np.float64).tiny)
+SAFE_SIZE = 1e100  # between this and its inverse, sums of squares neither overflow nor underflow
+LARGEST_VALUE = 1e300
+
+# Where to sample rows. Steps of the golden ratio fall in with no period that the table may have.
+_PROBES = np.arange(15) * (5**0.5 - 1) / 2 % 1
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """The mean is kept in two parts, so that merging loses nothing on data far from zero."""
+
+    count: int
+    origin: Floats
+    """A typical value of each column."""
+    offset: Floats
+    """The mean, measured from the origin."""
+    unit: Floats
+    """A power of two for each column, which keeps its squares within range."""
+    products: Floats
+    """Σ d·dᵀ over the rows, where d = (row − mean) / unit."""
+
+    @classmethod
+    def of(cls, values: ArrayLike | Grid) -> Moments:
+        grid = Grid.of(values)
+        count, width = grid.shape
+        if count == 0:
+            zeros = np.zeros(width)
+            return cls(0, zeros, zeros, zeros + TINY, np.zeros((width, width)))
+        origin = np.sort(_probe(grid), axis=0)[len(_PROBES) // 2]
+        unit = np.ones(width)
+        sums, products = _accumulate(grid, origin)
+
+        # Bad and extreme values show in the sums of squares, so clean tables are read only once.
+        squares = products.diagonal()
+        doubtful = ~((squares > SAFE_SIZE**-2) & (squares < SAFE_SIZE**2))
+        if doubtful.any():
+            unit[doubtful] = _units(grid, doubtful)
+            if (unit != 1).any():
+                sums, products = _accumulate(grid, origin, unit)
+
+        products -= sums[:, None] * sums / count
+        offset = sums / count * unit
+        # A column that never varies must not impose its unit on the moments it is merged with.
+        unit[products.diagonal() == 0] = TINY
+        return cls(count, origin, offset, unit, products)
+
+    def merge(self, other: Moments) -> Moments:
+        """The moments of both sets of rows together (Chan, Golub and LeVeque's update)."""
+        if not (self.count and other.count):
+            return self if self.count else other
+        count = self.count + other.count
+        step = (other.origin - self.origin) + (other.offset - self.offset)
+        unit = np.maximum.reduce([self.unit, other.unit, _power_of_two(np.abs(step))])
+        products = np.outer(step / unit, step / unit) * (self.count * other.count / count)
+        for part in (self, other):
+            products += part.products * np.outer(part.unit / unit, part.unit / unit)
+        offset = self.offset + step * (other.count / count)
+        return Moments(count, self.origin, offset, unit, products)
+
+    def select(self, mask: ArrayLike) -> Moments:
+        """The moments of the marked columns alone."""
+        keep = np.asarray(mask)
+        products = self.products[np.ix_(keep, keep)]
+        return Moments(self.count, self.origin[keep], self.offset[keep], self.unit[keep], products)
+
+    @property
+    def mean(self) -> Floats:
+        return self.origin + self.offset
+
+    @property
+    def spread(self) -> Floats:
+        """Standard deviations, dividing by n − 1; exactly 0 for a constant column."""
+        return _spread(self.products.diagonal(), self.count, self.unit, self.mean)
+
+    @property
+    def constant(self) -> Mask:
+        return np.equal(self.spread, 0)
+
+    @property
+    def correlation(self) -> Floats:
+        """The correlation matrix. A constant column's row and column are 0."""
+        varies = ~self.constant
+        lengths = np.sqrt(np.where(varies, self.products.diagonal(), np.inf))
+        correlation: Floats = lengths[:, None] * lengths
+        np.divide(self.products, correlation, out=correlation)
+        np.fill_diagonal(correlation, varies)
+        return correlation
+
+
+def constant_columns(values: ArrayLike) -> Mask:
+    """Which columns vary by no more than rounding, relative to their own size. NaN is ignored."""
+    grid = Grid.of(values)
+    count, width = grid.shape
+    constant = np.ones(width, dtype=np.bool_)
+    if count == 0:
+        return constant
+    # Two values this far apart settle the matter without reading the rest of the column.
+    probe = _probe(grid)
+    high, low = np.fmax.reduce(probe), np.fmin.reduce(probe)
+    constant[high / 2 - low / 2 > NOISE * np.sqrt(count) * np.abs(high)] = False
+    for position in np.flatnonzero(constant):
+        column = grid.column(int(position))
+        present = column[np.isfinite(column)]
+        if len(present) and present.min() < present.max():
+            constant[position] = Moments.of(present[:, None]).constant[0]
+    return constant
+
+
+def standard_columns(grid: Grid) -> tuple[Floats, Floats, Floats]:
+    """Centred columns of unit length (0 if constant), with their means and standard deviations.
+
+    This stands in for `Moments` on wide tables, whose cross-products would not fit in memory.
+    """
+    values = grid.rows()
+    sizes = np.maximum(values.max(axis=0), -values.min(axis=0))
+    unit = _checked_units(grid, sizes)
+    centred = values - values[0]
+    if (unit != 1).any():
+        centred /= unit
+    offset = centred.mean(axis=0)
+    centred -= offset
+    squares = np.einsum("ij,ij->j", centred, centred)
+    mean = values[0] + offset * unit
+    spread = _spread(squares, len(values), unit, mean)
+    centred *= 1 / np.sqrt(np.where(spread > 0, squares, np.inf))
+    return centred, mean, spread
+
+
+def out_of_range(columns: tuple[str, ...]) -> InputError:
+    return refusal(
+        "out_of_range",
+        N_("The values in {columns} are too large or too small to square. Change their unit."),
+        columns=columns,
+    )
+
+
+def _spread(squares: Floats, count: int, unit: Floats, mean: Floats) -> Floats:
+    spread = np.sqrt(np.maximum(squares, 0) / max(count - 1, 1)) * unit
+    return np.where(spread > NOISE * np.abs(mean), spread, 0.0)
+
+
+def _probe(grid: Grid) -> Floats:
+    return grid.rows((_PROBES * grid.shape[0]).astype(np.intp))
+
+
+def _accumulate(grid: Grid, origin: Floats, unit: Floats | None = None) -> tuple[Floats, Floats]:
+    """Sums and cross-products about the origin. Shifting first is what avoids cancellation."""
+    width = grid.shape[1]
+    sums, products = np.zeros(width), np.zeros((width, width))
+    with np.errstate(over="ignore", invalid="ignore"):
+        for block in grid.blocks(origin):
+            if unit is not None:
+                block /= unit
+            sums += np.ones(len(block)) @ block
+            products += block.T @ block
+    return sums, products
+
+
+def _units(grid: Grid, which: Mask) -> Floats:
+    sizes = np.zeros(len(which))
+    for position in np.flatnonzero(which):
+        sizes[position] = np.abs(grid.column(int(position)), dtype=np.float64).max()
+    return _checked_units(grid, sizes)[which]
+
+
+def _checked_units(grid: Grid, sizes: Floats) -> Floats:
+    grid.require_finite(sizes)
+    if (sizes > LARGEST_VALUE).any():
+        raise out_of_range(column_labels(grid.names, sizes > LARGEST_VALUE))
+    extreme = (sizes > SAFE_SIZE) | ((sizes > 0) & (sizes < 1 / SAFE_SIZE))
+    return np.where(extreme, _power_of_two(sizes), 1.0)
+
+
+def _power_of_two(sizes: Floats) -> Floats:
+    return np.ldexp(1.0, np.frexp(np.maximum(sizes, TINY))[1])
