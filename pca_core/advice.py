@@ -1,0 +1,87 @@
+"""Signs that other settings would answer the person's question better."""
+
+from itertools import compress
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_core.arrays import Floats
+from pca_core.model import Model
+from pca_core.notices import N_, Nn_, Notice, Remedy, Share
+from pca_core.prepare import Matrix, among
+
+DOMINANT_SPREAD = 3.0
+"""Times the median spread of the other columns. Columns in one unit seldom differ so much."""
+STRONG_SKEW = 2.0
+LEAST_ROWS_FOR_SKEW = 10
+SKEW_SAMPLE_ROWS = 5_000
+
+
+def advice(matrix: Matrix, model: Model) -> tuple[Notice, ...]:
+    found = _unit_dominates(matrix, model), _skewed(matrix, model)
+    return tuple(notice for notice in found if notice)
+
+
+def _unit_dominates(matrix: Matrix, model: Model) -> Notice | None:
+    weights = model.loadings[:, 0] ** 2
+    top = int(weights.argmax())
+    # A change of unit only shifts a logarithm, so it cannot be the cause there.
+    if model.standardized or weights[top] <= 0.5 or matrix.columns[top] in matrix.logged:
+        return None
+    relative = model.spread / model.spread[top]
+    if DOMINANT_SPREAD * np.median(np.delete(relative, top)) > 1:
+        return None
+    return Notice(
+        "unit_dominates",
+        N_(
+            "{column} makes up {weight} of PC1, because in its unit it holds {share} of all the "
+            "variance. Standardize to give every column the same say."
+        ),
+        {
+            "column": matrix.columns[top],
+            "weight": Share(weights[top]),
+            "share": Share(1 / np.sum(relative**2)),
+        },
+        Remedy(N_("Standardize the columns"), settings={"standardize": True}),
+    )
+
+
+def _skewed(matrix: Matrix, model: Model) -> Notice | None:
+    """Columns with a long right tail that a logarithm would really mend."""
+    if model.rows < LEAST_ROWS_FOR_SKEW:
+        return None
+    rows: slice | NDArray[np.int64] = slice(None)
+    if model.rows > SKEW_SAMPLE_ROWS:
+        rows = np.random.default_rng(0).choice(model.rows, SKEW_SAMPLE_ROWS, replace=False)
+    sample = matrix.values[rows]
+    skew = _skewness(sample)
+    logged = among(matrix.columns, matrix.logged)
+    skewed = np.zeros_like(logged)
+    for column in np.flatnonzero((skew > STRONG_SKEW) & ~logged):
+        values = matrix.values[:, column]
+        measured = values if matrix.filled is None else values[~matrix.filled[:, column]]
+        skewed[column] = measured.min() > 0
+    # Estimated cells can fall below zero; they are estimated afresh after a logarithm.
+    tails = sample[:, skewed]
+    logs = np.log(np.where(tails > 0, tails, model.mean[skewed].clip(min=np.finfo(float).tiny)))
+    skewed[skewed] = np.abs(_skewness(logs)) < skew[skewed] / 2
+    if not skewed.any():
+        return None
+    return Notice(
+        "skewed",
+        Nn_(
+            "{count} column is strongly skewed, so a few large values steer the result: "
+            "{columns}. A logarithm would even it out.",
+            "{count} columns are strongly skewed, so a few large values steer the result: "
+            "{columns}. A logarithm would even them out.",
+        ),
+        {"count": int(skewed.sum()), "columns": tuple(compress(matrix.columns, skewed))},
+        Remedy(N_("Take the logarithm"), {"log": tuple(compress(matrix.columns, skewed | logged))}),
+    )
+
+
+def _skewness(values: Floats) -> Floats:
+    scaled = values - values.mean(axis=0)
+    spread = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / len(values))
+    scaled /= np.where(spread > 0, spread, 1.0)
+    return np.asarray(np.einsum("ij,ij,ij->j", scaled, scaled, scaled) / len(values))
