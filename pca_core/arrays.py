@@ -83,7 +83,7 @@ class Grid:
             raise refusal(
                 "not_finite",
                 N_("There are missing or infinite values in {columns}. Fill or remove them first."),
-                columns=column_labels(self.names, ~np.atleast_2d(finite).all(axis=0)),
+                columns=column_labels(self.names, ~np.all(np.atleast_2d(finite), axis=0)),
             )
 
 

@@ -53,7 +53,7 @@ def cholesky_factor(matrix: Floats) -> Floats:
 
     noise = RANK_TOLERANCE * len(matrix) * matrix.diagonal().max()
     lower, pivots, rank, _ = dpstrf(matrix.T, tol=noise, lower=True)
-    triangle = np.triu(lower.T[:rank])
+    triangle: Floats = np.triu(lower.T[:rank])
     if rank < len(matrix):
         # Retire a dependent column as soon as it is explained: its later entries are noise, which
         # a large unit would blow up.
