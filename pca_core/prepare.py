@@ -119,7 +119,7 @@ def _filled_notice(selection: Selection, holes: Mask, rank: int) -> Notice:
             "count": int(touched.sum()),
             "method": method,
             "cells": cell_count(holes.sum()),
-            "columns": selection.names(holes.any(axis=0)),
+            "columns": selection.names(holes.sum(axis=0) > 0),
             "rows": listed_rows(selection.table, selection.rows[touched]),
         },
         drop if np.count_nonzero(~touched) >= 2 else None,

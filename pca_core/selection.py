@@ -163,8 +163,8 @@ def under_policy(selection: Selection, policy: MissingPolicy) -> Selection:
 
 
 def _complete_rows(selection: Selection, holes: Mask) -> Selection:
-    incomplete = holes.any(axis=1)
-    columns = selection.names(holes.any(axis=0))
+    incomplete = holes.sum(axis=1) > 0
+    columns = selection.names(holes.sum(axis=0) > 0)
     if np.count_nonzero(~incomplete) < 2:
         template = N_(
             "Fewer than two rows are complete, because values are missing in {columns}. "
@@ -225,7 +225,7 @@ def _without_sparse_rows(selection: Selection) -> Selection:
 
 def _without_empty_rows(selection: Selection) -> Selection:
     holes = np.isnan(selection.values)
-    empty = holes.all(axis=1)
+    empty = holes.sum(axis=1) == holes.shape[1]
     if not empty.any():
         return selection
     notice = Notice(

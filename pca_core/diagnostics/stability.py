@@ -1,0 +1,96 @@
+"""How much the shares and loadings would change with another sample of rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
+from pca_core.diagnostics.resampling import BOOTSTRAP_DRAWS, Progress, refits
+from pca_core.model import Model
+from pca_core.notices import N_, refusal
+
+LEADING = 10
+LEAST_ROWS = 8
+TAILS = (0.025, 0.975)
+CHI_SQUARED_95 = 5.991
+"""With two degrees of freedom: two equal eigenvalues can be split in two independent ways."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stability:
+    """95% intervals for the leading components."""
+
+    share_low: Floats
+    share_high: Floats
+    loading_low: Floats
+    """Columns × components."""
+    loading_high: Floats
+    close_pairs: tuple[tuple[int, int], ...]
+    """Neighbours, from 0, that could be equally large: only the plane they span has a meaning."""
+    draws: int
+
+
+def bootstrap(analysis: Analysis, progress: Progress | None = None) -> Stability:
+    model = analysis.model
+    if model.rows < LEAST_ROWS:
+        template = N_("Resampling needs at least {least} rows, and there are {rows}.")
+        raise refusal("bootstrap_few_rows", template, least=LEAST_ROWS, rows=model.rows)
+    axes = model.loadings[:, :LEADING]
+    count = axes.shape[1]
+    shares = np.zeros((BOOTSTRAP_DRAWS, count))
+    # Single precision is ample for an interval, and halves the largest array on a wide table.
+    loadings = np.zeros((BOOTSTRAP_DRAWS, *axes.shape), dtype=np.float32)
+    covariances = np.zeros((BOOTSTRAP_DRAWS, count, count))
+    for draw, refit in enumerate(refits(analysis, _resample, BOOTSTRAP_DRAWS, progress)):
+        overlap = axes.T @ refit.loadings
+        shares[draw, : len(refit.eigenvalues)] = refit.explained[:count]
+        loadings[draw] = _aligned(refit, overlap)
+        covariances[draw] = overlap * refit.explained @ overlap.T
+
+    share_low, share_high = _share_intervals(model.explained[:count], shares)
+    low, high = np.quantile(loadings, TAILS, axis=0, method="weibull", overwrite_input=True)
+    return Stability(
+        share_low,
+        share_high,
+        np.minimum(low, axes),
+        np.maximum(high, axes),
+        _close_pairs(model.explained[:count], covariances),
+        BOOTSTRAP_DRAWS,
+    )
+
+
+def _resample(random: np.random.Generator, values: Floats) -> Floats:
+    return values[random.integers(len(values), size=len(values))]
+
+
+def _aligned(refit: Model, overlap: Floats) -> Floats:
+    """A draw's axes in the order and signs that best match the table's; 0 where it has too few."""
+    from scipy.optimize import linear_sum_assignment
+
+    ours, theirs = linear_sum_assignment(overlap**2, maximize=True)
+    aligned = np.zeros((len(refit.loadings), len(overlap)))
+    aligned[:, ours] = refit.loadings[:, theirs] * np.copysign(1, overlap[ours, theirs])
+    return aligned
+
+
+def _share_intervals(shares: Floats, draws: Floats) -> tuple[Floats, Floats]:
+    """Percentile intervals, moved to centre on the estimate.
+
+    Repeated rows inflate the leading shares, on wide tables by more than the interval's width.
+    """
+    low, middle, high = np.quantile(draws, (TAILS[0], 0.5, TAILS[1]), axis=0, method="weibull")
+    return np.clip(shares + (low - middle), 0, 1), np.clip(shares + (high - middle), 0, 1)
+
+
+def _close_pairs(shares: Floats, covariances: Floats) -> tuple[tuple[int, int], ...]:
+    """Pairs whose gap could come from sampling alone.
+
+    Along the table's own axes a draw's covariance is [[a, b], [b, c]], with eigenvalues
+    √((a − c)² + (2b)²) apart. The draws show how far chance moves each of those two terms.
+    """
+    variances = covariances.diagonal(axis1=1, axis2=2)
+    stretch = np.diff(variances, axis=1).var(axis=0)
+    turn = (2 * covariances.diagonal(offset=1, axis1=1, axis2=2)).var(axis=0)
+    close = np.diff(shares) ** 2 <= CHI_SQUARED_95 * np.maximum(stretch, turn)
+    return tuple((int(first), int(first) + 1) for first in np.flatnonzero(close))
