@@ -45,8 +45,8 @@ def resampling_is_quick(analysis: Analysis) -> bool:
     Judged by size rather than by a clock, so that a link shows everyone the same page.
     """
     cells, side = analysis.matrix.values.size, min(analysis.matrix.values.shape)
-    solving = 25e-6 * side**2 if side <= READABLE_LIMIT else 0.4e-6 * side**2 + 2e-9 * side**3
-    refit = 0.4e-3 + 20e-9 * cells + solving
+    solving = 18e-6 * side**2 if side <= READABLE_LIMIT else 0.15e-6 * side**2 + 2e-9 * side**3
+    refit = 0.2e-3 + 20e-9 * cells + 1e-6 * len(analysis.matrix.columns) + solving
     if analysis.matrix.fill_rank:
-        refit = 2 * refit + 3e-3 + 500e-9 * cells
+        refit = 2 * refit + 2e-3 + 200e-9 * cells
     return bool(BOOTSTRAP_DRAWS * refit <= QUICK_SECONDS)

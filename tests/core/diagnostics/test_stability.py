@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from pca_core.diagnostics import bootstrap
+from pca_core.notices import InputError
+from tests.core.simulated import analysis_of, blocks, noise, plane, with_holes
+
+
+def test_intervals_cover_the_true_share_and_loadings():
+    # Within a block the correlation is 0.8, so a block of three has λ = 2.6 and loadings 1/√3.
+    truth = np.array([1, 1, 1, 0]) / np.sqrt(3)
+    results = [bootstrap(analysis_of(blocks(seed, 100, [3, 1]))) for seed in range(60)]
+    shares = [found.share_low[0] <= 2.6 / 4 <= found.share_high[0] for found in results]
+    loadings = [(f.loading_low[:, 0] <= truth) & (truth <= f.loading_high[:, 0]) for f in results]
+    assert np.mean(shares) >= 0.85
+    assert 0.88 <= np.mean(loadings) <= 0.99
+    assert max(found.share_high[0] - found.share_low[0] for found in results) < 0.15
+
+
+def test_signs_are_aligned_where_the_sign_rule_would_flip_them():
+    found = bootstrap(analysis_of(blocks(0, 200, [4]) * [1, -1, 1, -1]))
+    assert (found.loading_high - found.loading_low)[:, 0].max() < 0.1
+
+
+def test_equal_factors_are_close_and_unequal_ones_are_not():
+    equal = [bootstrap(analysis_of(blocks(seed, 200, [2, 2]))).close_pairs for seed in range(20)]
+    assert sum((0, 1) in pairs for pairs in equal) >= 17
+    assert all((1, 2) not in pairs for pairs in equal)
+    assert (0, 1) not in bootstrap(analysis_of(blocks(0, 200, [4, 2]))).close_pairs
+
+
+def test_filled_cells_do_not_count_as_evidence():
+    values = blocks(0, 100, [3])
+    values[30:, 0] = np.nan
+    aware = analysis_of(values, missing="pca")
+    widths = [
+        (found.share_high - found.share_low)[0]
+        for found in (bootstrap(aware), bootstrap(analysis_of(aware.matrix.values)))
+    ]
+    assert widths[0] > 1.1 * widths[1]
+
+
+@pytest.mark.parametrize(
+    "values", [plane(0, 12, 300), np.eye(8)[:, :2], with_holes(plane(0, 9, 4), 0.3)]
+)
+def test_intervals_hold_the_estimate_on_wide_sparse_and_gappy_tables(values):
+    analysis = analysis_of(values, missing="pca")
+    found, model = bootstrap(analysis), analysis.model
+    shares, loadings = model.explained[:10], model.loadings[:, :10]
+    assert ((found.share_low <= shares) & (shares <= found.share_high)).all()
+    assert ((found.loading_low <= loadings) & (loadings <= found.loading_high)).all()
+
+
+def test_draws_are_seeded_and_ignore_the_target():
+    analysis, reported = analysis_of(plane(0, 20, 3)), []
+    first, second = bootstrap(analysis, reported.append), bootstrap(analysis.with_variance(0.5))
+    assert_array_equal(first.loading_low, second.loading_low)
+    assert (len(reported), reported[-1]) == (first.draws, 1)
+
+
+def test_three_rows_get_a_sentence():
+    with pytest.raises(InputError, match="there are 3"):
+        bootstrap(analysis_of(noise(0, 3, 4)))
