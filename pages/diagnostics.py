@@ -1,0 +1,32 @@
+"""The questions that come after the first picture, one at a time."""
+
+import streamlit as st
+
+from pca_core.notices import N_
+from pca_lens.web import shell
+from pca_lens.web.controls import to_view
+from pca_lens.web.views import notices, odd_rows, questions
+
+QUESTIONS = {
+    "axes": (N_("What do the axes mean?"), questions.show_axes),
+    "count": (N_("How many are real?"), questions.show_count),
+    "groups": (N_("Do groups differ?"), questions.show_groups),
+    "rows": (N_("Which rows are odd?"), odd_rows.show),
+}
+
+study = shell.study()
+_ = study.voice
+
+st.title(_("Diagnostics"), anchor=False)
+with st.container():
+    notices.show_urgent(study.analysis.notices, study.visit, _)
+    st.segmented_control(
+        _("Question"),
+        list(QUESTIONS),
+        format_func=lambda question: _(QUESTIONS[question][0]),
+        required=True,
+        label_visibility="collapsed",
+        **to_view("question"),
+    )
+with st.container(key=f"question-{study.view.question}"):
+    QUESTIONS[study.view.question][1](study)

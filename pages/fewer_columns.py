@@ -1,0 +1,58 @@
+"""Lesson 4: PCA needs every column; Lasso can do without some."""
+
+import pandas as pd
+import streamlit as st
+
+from pca_core.lasso import compare_with_lasso
+from pca_core.notices import NAMES_LISTED, Notice
+from pca_lens.present import lessons
+from pca_lens.present.charts.lessons import lasso_path_chart, predictor_loadings_chart
+from pca_lens.web import shell
+from pca_lens.web.caches import or_refusal
+from pca_lens.web.controls import pick_column
+from pca_lens.web.views.display import card, show_chart, show_frame
+
+study = shell.study()
+analysis = study.analysis
+_ = study.voice.markdown
+
+st.title(_("Fewer columns is another job"), anchor=False)
+st.markdown(
+    _(
+        "However few components you keep, you still need every column to compute them. To stop "
+        "collecting some, name what you want to predict, and use a method such as Lasso."
+    )
+)
+choices = [*analysis.matrix.columns, *analysis.table.columns_with("supplementary")]
+suggested = lessons.telling_pair(analysis)[0]
+target = pick_column(_("Column to predict"), "target", choices, suggested, study.voice)
+
+with st.spinner(_("Cross-validating…")):
+    comparison = study.memo.get(
+        ("lasso", target, analysis.settings.variance),
+        lambda: or_refusal(lambda: compare_with_lasso(analysis, target)),
+    )
+if isinstance(comparison, Notice):
+    st.info(_.say(comparison))
+    st.stop()
+
+left, right = st.columns(2)
+with left, card(_("PCA mixes the columns"))[0]:
+    chart = predictor_loadings_chart(comparison, study.look.in_markdown)
+    show_chart(chart, _("Loadings"), 340)
+with right, card(_("Lasso sets weights to zero"))[0]:
+    show_chart(lasso_path_chart(comparison, study.look.in_markdown), _("Lasso path"), 340)
+
+left, right = st.columns(2)
+with left, card(_("Columns that could be dropped"))[0]:
+    st.markdown(lessons.droppable(comparison, target, _))
+    if len(comparison.droppable) > NAMES_LISTED:
+        names = [study.voice.name(name) for name in comparison.droppable]
+        show_frame(pd.DataFrame({_("Column"): names}), _, height=220)
+with right, card(_("Error on rows not seen"))[0]:
+    show_frame(lessons.error_table(comparison, study.voice), _)
+    notes = [
+        _("Cross-validated root mean square error of {column}; smaller is better.", column=target),
+        *map(_.say, comparison.notices),
+    ]
+    st.caption(" ".join(notes))

@@ -1,0 +1,64 @@
+"""Lesson 3: the solver's own rotations, one at a time."""
+
+import inspect
+
+import streamlit as st
+
+from pca_core.jacobi import readable
+from pca_core.lessons import MOST_REPLAY_COLUMNS, replay
+from pca_core.notices import Notice
+from pca_lens.present.charts.loadings import leading_columns
+from pca_lens.web import shell
+from pca_lens.web.caches import or_refusal
+from pca_lens.web.controls import bound, listed
+from pca_lens.web.views import player
+
+SUGGESTED_COLUMNS = 6
+
+study = shell.study()
+analysis, visit = study.analysis, study.visit
+_ = study.voice.markdown
+columns = analysis.matrix.columns
+
+st.title(_("Jacobi, step by step"), anchor=False)
+st.markdown(
+    _(
+        "Each rotation turns two axes so that one entry off the diagonal becomes zero. When none "
+        "is left, the diagonal holds the eigenvalues."
+    )
+)
+
+names = list(columns)
+with st.container():
+    if len(columns) > MOST_REPLAY_COLUMNS:
+        suggested = leading_columns(analysis.model.loadings[:, :2], SUGGESTED_COLUMNS)
+        wish = study.view.jacobi_columns
+        names = (
+            [columns[i] for i in suggested] if wish is None else [n for n in wish if n in columns]
+        )
+        names = names[:MOST_REPLAY_COLUMNS]
+        st.multiselect(
+            _("Columns to follow, up to {most}", most=MOST_REPLAY_COLUMNS),
+            format_func=study.voice.name,
+            max_selections=MOST_REPLAY_COLUMNS,
+            placeholder=_("Choose columns"),
+            select_all=False,
+            **listed(columns, *names),
+            **bound(
+                "jacobi", names, lambda new: visit.change_view(jacobi_columns=tuple(new), step=0)
+            ),
+        )
+
+steps = study.memo.get(
+    ("replay", *names),
+    lambda: or_refusal(lambda: replay(analysis, [columns.index(name) for name in names])),
+)
+if isinstance(steps, Notice):
+    st.info(_.say(steps))
+elif not steps.steps:
+    st.info(_("These columns are uncorrelated: the matrix is already diagonal, and nothing turns."))
+else:
+    player.show(study, steps, names)
+
+with st.expander(_("The solver's own source")):
+    st.code(inspect.getsource(readable), language="python", wrap_lines=True)

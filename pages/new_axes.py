@@ -1,0 +1,75 @@
+"""Lesson 1: a component is a turned axis that mixes every column."""
+
+import numpy as np
+import streamlit as st
+
+from pca_core.lessons import column_pair
+from pca_core.notices import Share
+from pca_lens.present import lessons
+from pca_lens.present.charts.lessons import share_by_angle_chart, turning_axis_chart
+from pca_lens.present.charts.loadings import loading_bars_chart
+from pca_lens.web import shell
+from pca_lens.web.components import live_slider
+from pca_lens.web.controls import pick_column
+from pca_lens.web.views.display import card, show_chart
+
+study = shell.study()
+analysis, view, visit = study.analysis, study.view, study.visit
+_ = study.voice.markdown
+columns = analysis.matrix.columns
+
+st.title(_("New axes, not fewer columns"), anchor=False)
+st.markdown(
+    _("Turn an axis through the cloud of two columns, and watch how much variance it keeps.")
+)
+
+with st.container(horizontal=True):
+    suggested = lessons.telling_pair(analysis)
+    first = pick_column(_("First column"), "first_column", columns, suggested[0], study.voice)
+    others = [name for name in columns if name != first]
+    default = next(name for name in reversed(suggested) if name != first)
+    second = pick_column(_("Second column"), "second_column", others, default, study.voice)
+
+pair = study.memo.get(
+    ("pair", first, second),
+    lambda: column_pair(analysis, columns.index(first), columns.index(second)),
+)
+angle = min(max(view.angle, 0), 180)
+left, right = st.columns(2, border=True)
+with left:
+    chart = turning_axis_chart(pair, (first, second), angle, study.look.in_markdown)
+    show_chart(chart, _("An axis through two columns"), 400)
+with right:
+    live_slider(
+        _("Angle of the axis"),
+        key="angle",
+        minimum=0,
+        value=angle,
+        labels=[f"{degrees}°" for degrees in range(181)],
+        captions=[
+            _("This axis keeps {share} of the two columns' variance", share=Share(share))
+            for share in pair.share_along(np.arange(181))
+        ],
+        on_change=lambda degrees: visit.change_view(angle=degrees),
+    )
+    show_chart(share_by_angle_chart(pair, angle, study.look), _("Variance kept at each angle"), 260)
+    st.markdown(lessons.peak(pair, analysis.settings.standardize, _))
+    st.button(_("Turn to PC1"), on_click=lambda: visit.change_view(angle=round(pair.best_angle)))
+
+block, title_row = card(_("The same with every column"))
+title_row.button(
+    _("Flip the axis"),
+    icon=":material/swap_horiz:",
+    on_click=lambda: visit.change_view(flipped=not view.flipped),
+)
+with block:
+    sign = -1 if view.flipped else 1
+    st.markdown(lessons.weighted_sum(analysis, sign, _))
+    st.caption(lessons.weighted_sum_key(analysis, _))
+    chart = loading_bars_chart(
+        columns, sign * analysis.model.loadings[:, 0], _("Weight"), study.look.in_markdown
+    )
+    reach = 1.05 * np.abs(analysis.model.loadings[:, 0]).max()
+    chart.figure.update_xaxes(range=[-reach, reach])
+    show_chart(chart, _("Weights in PC1"), chart.height(160))
+    st.markdown(lessons.sign_rule(analysis, view.flipped, _))

@@ -1,0 +1,86 @@
+"""Lesson 2: without standardizing, a change of unit changes the answer."""
+
+import pandas as pd
+import streamlit as st
+
+from pca_core.lessons import with_unit_changed
+from pca_core.notices import Notice
+from pca_lens.present import lessons
+from pca_lens.present.charts.loadings import loading_bars_chart, strongest
+from pca_lens.web import shell
+from pca_lens.web.caches import or_refusal
+from pca_lens.web.controls import pick_column, to_view
+from pca_lens.web.views.display import card, show_chart, show_frame
+
+POWERS = (-3, 0, 3)
+MOST_VARIANCES_LISTED = 200
+
+study = shell.study()
+analysis = study.analysis
+_ = study.voice.markdown
+columns = analysis.matrix.columns
+
+st.title(_("Why standardize"), anchor=False)
+st.markdown(_("Measure one column in another unit, and see which of the two answers moves."))
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    widest = columns[int(analysis.model.spread.argmax())]
+    column = pick_column(_("Column"), "unit_column", columns, widest, study.voice)
+    power = study.view.unit_power if study.view.unit_power in POWERS else 0
+    titles = dict(zip(POWERS, ("÷ 1000", _("As it is"), "× 1000"), strict=True))
+    st.segmented_control(
+        _("Its unit"),
+        POWERS,
+        format_func=titles.__getitem__,
+        required=True,
+        **to_view("unit_power", power),
+    )
+
+with st.spinner(_("Reading and analysing the table…")):
+    models = study.memo.get(
+        ("unit", column if power else None, power),
+        lambda: or_refusal(lambda: with_unit_changed(analysis, columns.index(column), 10.0**power)),
+    )
+if isinstance(models, Notice):
+    st.error(_.say(models))
+    st.stop()
+
+headings = (_("Standardized"), _("Raw"))
+for side, heading, model in zip(st.columns(2), headings, models, strict=True):
+    with side, card(heading)[0]:
+        st.markdown(lessons.first_component(model, columns, _))
+        title = _("Loading on {component}", component="PC1")
+        chart = loading_bars_chart(columns, model.loadings[:, 0], title, study.look.in_markdown)
+        chart.figure.update_xaxes(range=[-1.02, 1.02] if len(columns) <= chart.rows else None)
+        show_chart(chart, f"{heading}: {title}", chart.height(200))
+if power and column in analysis.matrix.logged:
+    st.markdown(_("This column is logged, so a new unit only shifts it, and neither answer moves."))
+
+left, right = st.columns(2)
+with left, card(_("Each column's variance"))[0]:
+    variances = models[1].spread ** 2
+    listed = strongest(variances, MOST_VARIANCES_LISTED)
+    frame = {
+        _("Column"): [study.voice.name(columns[index]) for index in listed],
+        _("Raw"): variances[listed],
+        _("Part of the total (%)"): (100 * variances[listed] / variances.sum()).round(1),
+        _("Standardized"): 1.0,
+    }
+    show_frame(pd.DataFrame(frame), study.voice)
+    if len(listed) < len(columns):
+        st.caption(_("{first} to {last} of {total}", first=1, last=len(listed), total=len(columns)))
+with right, card(_("Which to choose"))[0]:
+    st.markdown(
+        _(
+            "PCA follows variance, and variance depends on the unit: numbers 1000 times larger "
+            "have a million times the variance. Standardizing divides each column by its standard "
+            "deviation, so the unit cancels."
+        )
+    )
+    st.markdown(
+        _(
+            "Raw is the right choice when all columns share one unit and their sizes mean "
+            "something, as in spectra. There, standardizing would make a quiet baseline count as "
+            "much as a peak."
+        )
+    )

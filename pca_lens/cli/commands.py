@@ -1,0 +1,136 @@
+"""What `fit` and `project` do."""
+
+import glob
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from pca_core.streaming import Streamed, fit_stream
+from tqdm import tqdm
+
+from pca_core import model_file
+from pca_core.analysis import Analysis, analyze
+from pca_core.diagnostics import bootstrap, noise_levels, resampling_is_quick
+from pca_core.notices import N_, InputError, refusal
+from pca_core.tables import MAX_FILE_BYTES, read_table
+from pca_lens.choices import View
+from pca_lens.cli import folder
+from pca_lens.cli.arguments import read_options, settings
+from pca_lens.cli.summary import summary
+from pca_lens.present import sentences, tables
+from pca_lens.present.escape import for_terminal
+from pca_lens.present.exports.files import export_files
+from pca_lens.present.exports.gallery import Gallery
+from pca_lens.present.exports.spreadsheets import csv_bytes
+from pca_lens.present.voice import Voice
+
+
+def fit(arguments: Namespace, voice: Voice) -> None:
+    paths = _expanded(arguments.files)
+    is_big = len(paths) > 1 or paths[0].stat().st_size > MAX_FILE_BYTES
+    if is_big or arguments.stream or arguments.scheduler:
+        _fit_in_pieces(paths, arguments, voice)
+    else:
+        _fit_in_memory(paths[0], arguments, voice)
+
+
+def project(arguments: Namespace, voice: Voice) -> None:
+    _ = voice
+    saved = model_file.load_model(arguments.model.read_bytes())
+    table = read_table(arguments.file, **vars(read_options(arguments)))
+    placed = model_file.project(saved, table)
+    text = csv_bytes(tables.placed_table(table, placed.frame, saved.columns, _))
+    if arguments.out:
+        folder.protect([arguments.model, arguments.file], [arguments.out])
+        arguments.out.write_bytes(text)
+    else:
+        sys.stdout.buffer.write(text)
+    for line in (sentences.new_rows_verdict(placed.frame, _), *map(_.say, placed.notices)):
+        print(for_terminal(line), file=sys.stderr)
+
+
+def _expanded(patterns: list[str]) -> list[Path]:
+    """Patterns arrive unexpanded when quoted, and always on Windows."""
+    paths: list[Path] = []
+    for pattern in patterns:
+        matches = [pattern] if Path(pattern).exists() else sorted(glob.glob(pattern))  # noqa: PTH207
+        if not matches:
+            raise refusal("no_file", N_("There is no file called {path}."), path=pattern)
+        paths += map(Path, matches)
+    return paths
+
+
+def _fit_in_memory(path: Path, arguments: Namespace, voice: Voice) -> None:
+    chosen = settings(arguments)
+    analysis = analyze(read_table(path, **vars(read_options(arguments))), chosen)
+    if arguments.out:
+        gallery = _gallery(analysis, arguments.colour, voice)
+        files = export_files(gallery, path.name)
+        folder.protect([path], (arguments.out / name for name in files))
+        arguments.out.mkdir(parents=True, exist_ok=True)
+        for name, make in files.items():
+            (arguments.out / name).write_bytes(make())
+        folder.write_images(gallery, arguments.out)
+    if arguments.json:
+        print(json.dumps(analysis.to_dict()))
+        return
+    basis, columns = sentences.basis(analysis, voice), analysis.matrix.columns
+    print(summary(analysis.model, columns, chosen.variance, basis, analysis.notices, voice))
+
+
+def _gallery(analysis: Analysis, colour: str | None, voice: Voice) -> Gallery:
+    if colour and colour not in analysis.table.roles:
+        raise refusal("no_colour", N_("There is no column {name} to colour by."), name=colour)
+    noise, stability = None, None
+    if resampling_is_quick(analysis):
+        noise = noise_levels(analysis)
+        with suppress(InputError):  # Too few rows: the charts go without intervals.
+            stability = bootstrap(analysis)
+    return Gallery(analysis, View(colour=colour), voice, noise, stability)
+
+
+def _fit_in_pieces(paths: list[Path], arguments: Namespace, voice: Voice) -> None:
+    _ = voice
+    options, chosen = read_options(arguments), settings(arguments)
+    if arguments.scheduler:
+        from pca_core.cluster import fit_cluster
+
+        result = fit_cluster(paths, options, chosen, arguments.scheduler)
+    else:
+        with _progress_bar(_("Reading")) as progress:
+            result = fit_stream(paths, options, chosen, progress)
+    if arguments.out:
+        _write_streamed(result, paths, arguments.out, _)
+    if arguments.json:
+        print(json.dumps(result.to_dict()))
+        return
+    basis = _("{count} of {total} rows", count=result.model.rows, total=result.rows_read)
+    print(summary(result.model, result.columns, chosen.variance, basis, result.notices, _))
+
+
+def _write_streamed(result: Streamed, paths: list[Path], out: Path, voice: Voice) -> None:
+    _ = voice
+    model, target = result.model, result.settings.variance
+    loadings = model.loadings[:, : tables.exported_components(model, target)]
+    small = {
+        out / "loadings.csv": tables.loadings_table(result.columns, loadings, _),
+        out / "variance.csv": tables.variance_table(model, target, _),
+    }
+    folder.protect(paths, [*small, out / "scores.csv"])
+    out.mkdir(parents=True, exist_ok=True)
+    for path, table in small.items():
+        path.write_bytes(csv_bytes(table))
+    with (out / "scores.csv").open("wb") as file, _progress_bar(_("Scores")) as progress:
+        for index, piece in enumerate(result.scores(progress)):
+            file.write(csv_bytes(piece, continued=index > 0))
+
+
+@contextmanager
+def _progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+    """On standard error, and only in a terminal."""
+    shape = "{l_bar}{bar}| {elapsed}<{remaining}"
+    with tqdm(desc=title, total=1.0, bar_format=shape, disable=None, leave=False) as bar:
+        yield lambda fraction: bar.update(min(fraction, 1.0) - bar.n)

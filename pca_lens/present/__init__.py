@@ -1,0 +1,1 @@
+"""Charts, tables, sentences and files made from an analysis; no Streamlit."""

@@ -1,0 +1,23 @@
+"""A figure together with what must be said about it."""
+
+from dataclasses import dataclass
+
+import plotly.graph_objects as go
+
+ROW_HEIGHT = 26
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    figure: go.Figure
+    notes: tuple[str, ...] = ()
+    """Sentences in the voice that the chart was drawn for."""
+    rows: int = 0
+    """How many labelled rows the figure stacks, if it does."""
+
+    @property
+    def caption(self) -> str:
+        return " ".join(self.notes)
+
+    def height(self, at_least: int, margins: int = 70) -> int:
+        return max(at_least, self.rows * ROW_HEIGHT + margins)

@@ -1,0 +1,145 @@
+"""Rows as markers, in two or three dimensions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import NDArray
+
+from pca_core.analysis import Analysis
+from pca_lens.present.charts.points import Groups, colouring, group_colour, rows_to_draw
+from pca_lens.present.charts.style import BLUE, GREY, GROUP_SYMBOLS, Look
+
+SYMBOLS_3D = ("circle", "square", "diamond")
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    """One point for each analysed row. Markers carry their row's position in the table."""
+
+    analysis: Analysis
+    points: NDArray[np.float64]
+    colour: str | None
+    look: Look
+
+    @cached_property
+    def colours(self) -> Groups | NDArray[np.float64] | None:
+        return colouring(self.analysis, self.colour)
+
+    @property
+    def groups(self) -> Groups | None:
+        return self.colours if isinstance(self.colours, Groups) else None
+
+    @cached_property
+    def drawn(self) -> NDArray[np.intp]:
+        return rows_to_draw(self.points, self.groups)
+
+    def row_names(self, rows: NDArray[np.intp]) -> list[str]:
+        return self.analysis.table.row_names(self.analysis.matrix.rows[rows])
+
+    def traces(self) -> list[Any]:
+        _ = self.look.voice.plotly
+        drawn, colours = self.drawn, self.colours
+        if colours is None:
+            return [self._markers(drawn, _("Rows"), {"color": BLUE}, in_legend=False)]
+        if isinstance(colours, Groups):
+            traces, blank = self._group_traces(colours), colours.codes[drawn] < 0
+        else:
+            blank = np.isnan(colours[drawn])
+            scale = {
+                "color": colours[drawn[~blank]],
+                "colorscale": "Viridis",
+                "colorbar": self.look.colour_bar(self.look.short_name(self.colour or "")),
+            }
+            traces = [self._markers(drawn[~blank], "", scale, in_legend=False)]
+        if blank.any():
+            traces.append(self._markers(drawn[blank], _("(no value)"), {"color": GREY}))
+        return traces
+
+    def notes(self) -> list[str]:
+        _ = self.look.voice
+        notes = []
+        if len(self.drawn) < len(self.points):
+            notes.append(
+                _(
+                    "Drawn: a sample of {shown} of {total} rows that keeps the extreme rows and "
+                    "every group. The numbers use all rows.",
+                    shown=len(self.drawn),
+                    total=len(self.points),
+                )
+            )
+        if self.groups is not None and len(self.groups.named) < len(self.groups.names):
+            notes.append(
+                _(
+                    "The {shown} largest of {total} groups have a colour of their own.",
+                    shown=len(self.groups.named),
+                    total=len(self.groups.names),
+                )
+            )
+        if self._is_filled(self.drawn).any():
+            notes.append(_("Hollow points are rows with filled-in cells."))
+        return notes
+
+    def _group_traces(self, groups: Groups) -> list[Any]:
+        _ = self.look.voice.plotly
+        codes, named = groups.codes[self.drawn], groups.named
+        symbols = SYMBOLS_3D if self.points.shape[1] == 3 else GROUP_SYMBOLS
+        traces = [
+            self._markers(
+                self.drawn[codes == code],
+                self.look.short_name(groups.names[code]),
+                {"color": group_colour(order), "symbol": symbols[order % len(symbols)]},
+            )
+            for order, code in enumerate(named)
+        ]
+        rest = self.drawn[(codes >= 0) & ~np.isin(codes, named)]
+        if len(rest):
+            traces.insert(0, self._markers(rest, _("Other groups"), {"color": GREY}))
+        return traces
+
+    def _is_filled(self, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
+        filled = self.analysis.matrix.filled
+        return np.zeros(len(rows), bool) if filled is None else np.asarray(filled[rows].any(axis=1))
+
+    def _hover_texts(self, rows: NDArray[np.intp]) -> list[str]:
+        _ = self.look.voice.plotly
+        names = self.row_names(rows)
+        if not self.analysis.table.columns_with("label"):
+            prefix = _("Row")
+            names = [f"{prefix} {name}" for name in names]
+        texts = [f"<b>{_.escape(name)}</b>" for name in names]
+        if self.colours is None:
+            return texts
+        if isinstance(self.colours, Groups):
+            groups = self.colours
+            values = [
+                "–" if code < 0 else _.name(groups.names[code]) for code in groups.codes[rows]
+            ]
+        else:
+            values = ["–" if np.isnan(value) else _.number(value) for value in self.colours[rows]]
+        column = _.name(self.colour or "")
+        return [f"{text}<br>{column}: {value}" for text, value in zip(texts, values, strict=True)]
+
+    def _markers(
+        self, rows: NDArray[np.intp], name: str, marker: dict[str, Any], in_legend: bool = True
+    ) -> Any:
+        is_3d = self.points.shape[1] == 3
+        size = np.interp(len(self.drawn), [50, 400, 3000], [9, 7, 4]) * (0.6 if is_3d else 1)
+        symbol = marker.get("symbol", "circle")
+        filled = self._is_filled(rows)
+        if filled.any():
+            symbol = np.where(filled, f"{symbol}-open", symbol)
+        axes = "xyz"[: self.points.shape[1]]
+        coordinates = ", ".join(f"%{{{axis}:.3~r}}" for axis in axes)
+        return (go.Scatter3d if is_3d else go.Scatter)(
+            **dict(zip(axes, self.points[rows].T, strict=True)),
+            name=name,
+            showlegend=in_legend,
+            mode="markers",
+            marker=marker | {"size": size, "opacity": 0.82, "symbol": symbol},
+            customdata=self.analysis.matrix.rows[rows].tolist(),
+            hovertext=np.array(self._hover_texts(rows), dtype=object),
+            hovertemplate=f"%{{hovertext}}<br>({coordinates})<extra></extra>".replace(", ", "; "),
+        )

@@ -1,0 +1,64 @@
+"""A matrix drawn as coloured cells, with its values where they fit."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import NDArray
+
+from pca_lens.present.charts.style import Look
+
+MOST_COLUMNS_WITH_VALUES = 12
+
+
+def heatmap(
+    values: NDArray[np.float64],
+    rows: Sequence[str],
+    columns: Sequence[str],
+    look: Look,
+    *,
+    limit: float = 1.0,
+    spec: str = ".2f",
+    columns_on_top: bool = True,
+) -> go.Figure:
+    """Colours diverge from zero and reach their ends at ±limit."""
+    voice = look.voice.plotly
+    cells = [[voice.formatted(value, spec) for value in row] for row in values]
+    hovers = [
+        [f"{voice.name(row)}<br>{voice.name(column)}: {cell}"
+         for column, cell in zip(columns, line, strict=True)]
+        for row, line in zip(rows, cells, strict=True)
+    ]  # fmt: skip
+    has_values = len(columns) <= MOST_COLUMNS_WITH_VALUES
+    trace = go.Heatmap(
+        z=values,
+        zmin=-limit,
+        zmax=limit,
+        colorscale=look.diverging,
+        showscale=not has_values,
+        colorbar=look.colour_bar(),
+        text=cells,
+        texttemplate="%{text}" if has_values else "",
+        textfont={"color": "white" if look.dark else "#0b1220"},
+        hovertext=hovers,
+        hovertemplate="%{hovertext}<extra></extra>",
+        xgap=2,
+        ygap=2,
+    )
+
+    def names_axis(names: Sequence[str], **options: object) -> dict[str, object]:
+        # Positions, not categories: Plotly would merge equal names and sort numeric ones.
+        return look.axis(
+            tickvals=list(range(len(names))),
+            ticktext=[look.short_name(name) for name in names],
+            showgrid=False,
+            fixedrange=True,
+            ticks="",
+            **options,
+        )
+
+    return look.figure(
+        [trace],
+        xaxis=names_axis(columns, side="top" if columns_on_top else "bottom"),
+        yaxis=names_axis(rows, autorange="reversed"),
+    )

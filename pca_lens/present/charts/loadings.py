@@ -1,0 +1,217 @@
+"""How the columns enter the components."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import NDArray
+
+from pca_core.analysis import Analysis
+from pca_core.diagnostics import Stability, column_correlations
+from pca_core.notices import N_
+from pca_lens.choices import LoadingsKind
+from pca_lens.present.charts.chart import Chart
+from pca_lens.present.charts.heatmap import heatmap
+from pca_lens.present.charts.style import BLUE, GROUP_COLOURS, Look, component_name
+
+FEWEST_COLUMNS_FOR_LINES = 8
+MOST_LINES = 4
+MOST_LINE_POINTS = 4000
+_NUMBER_IN_HEADER = re.compile(r"(\D*?)(\d+(?:[.,]\d+)?)(.*)", re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str
+    meaning: str
+
+
+KINDS: dict[LoadingsKind, Kind] = {
+    "loadings": Kind(
+        N_("Loadings"), N_("Each column's weight in a component; the squares sum to 1.")
+    ),
+    "correlations": Kind(
+        N_("Correlations"), N_("How closely each column follows a component, from −1 to 1.")
+    ),
+    "contributions": Kind(
+        N_("Contributions"), N_("Each column's part in a component, in percent; they sum to 100.")
+    ),
+}
+
+
+def weights(analysis: Analysis, kind: LoadingsKind) -> NDArray[np.float64]:
+    """Columns by kept components."""
+    every: NDArray[np.float64] = getattr(analysis.model, kind)
+    return every[:, : analysis.kept]
+
+
+def strongest(strength: NDArray[np.float64], count: int) -> NDArray[np.intp]:
+    """All positions in their order if they fit, else the strongest first."""
+    if len(strength) <= count:
+        return np.arange(len(strength))
+    return np.argsort(-strength, kind="stable")[:count]
+
+
+def leading_columns(loadings: NDArray[np.float64], count: int) -> NDArray[np.intp]:
+    """Each component's largest loadings in turn, so that none is left without its own."""
+    if len(loadings) <= count:
+        return np.arange(len(loadings))
+    size = np.abs(loadings)
+    by_rank = np.argsort(-size, axis=0, kind="stable")[:count].ravel()
+    chosen = np.array(list(dict.fromkeys(by_rank))[:count])
+    order: NDArray[np.intp] = np.argsort(size[chosen].argmax(axis=1), kind="stable")
+    return chosen[order]
+
+
+def header_positions(names: tuple[str, ...]) -> NDArray[np.float64] | None:
+    """The numbers in headers such as wavelengths or years, when they run one way."""
+    positions = []
+    for name in names:
+        match = _NUMBER_IN_HEADER.fullmatch(name)
+        # gene1, gene2 and so on are counted, not ordered.
+        if match is None or match[1].strip() not in ("", "X", "λ"):
+            return None
+        positions.append(float(match[2].replace(",", ".")))
+    steps = np.diff(positions)
+    is_ordered = (steps > 0).all() or (steps < 0).all()
+    return np.array(positions) if is_ordered and len(names) >= FEWEST_COLUMNS_FOR_LINES else None
+
+
+def loadings_chart(
+    analysis: Analysis, kind: LoadingsKind, look: Look, most_rows: int, most_components: int
+) -> Chart:
+    _ = look.voice
+    names = analysis.matrix.columns
+    positions = header_positions(names)
+    values = weights(analysis, kind)[:, : most_components if positions is None else MOST_LINES]
+    count = values.shape[1]
+    notes = [_(KINDS[kind].meaning)]
+    if count < analysis.kept:
+        notes.append(_("First {shown} of {kept} kept components.", shown=count, kept=analysis.kept))
+    if positions is not None:
+        return Chart(_lines(positions, values, _(KINDS[kind].title), look), tuple(notes))
+
+    rows = leading_columns(analysis.model.loadings[:, :count], most_rows)
+    if len(rows) < len(names):
+        notes.append(strongest_note(len(rows), len(names), look))
+    peak = float(np.abs(values[rows]).max())
+    figure = heatmap(
+        values[rows],
+        [names[row] for row in rows],
+        [component_name(index) for index in range(count)],
+        look,
+        limit=1.0 if kind == "correlations" else peak,
+        spec=".1f" if kind == "contributions" and peak >= 1 else ".2f" if peak >= 0.1 else ".3f",
+    )
+    return Chart(figure, tuple(notes), rows=len(rows))
+
+
+def strongest_note(shown: int, total: int, look: Look) -> str:
+    _ = look.voice
+    return _("The {shown} strongest of {total} columns.", shown=shown, total=total)
+
+
+def _lines(
+    positions: NDArray[np.float64], values: NDArray[np.float64], title: str, look: Look
+) -> go.Figure:
+    traces = []
+    for index, curve in enumerate(values.T):
+        drawn = _peaks_and_troughs(curve)
+        traces.append(
+            go.Scatter(
+                x=positions[drawn],
+                y=curve[drawn],
+                name=component_name(index),
+                mode="lines",
+                line={
+                    "color": GROUP_COLOURS[index],
+                    "width": 2,
+                    "dash": ("solid", "dash", "dot", "dashdot")[index],
+                },
+                hovertemplate="%{x}: %{y:.3f}",
+            )
+        )
+    return look.figure(
+        traces,
+        xaxis=look.axis(tickformat="~f", hoverformat="~f"),
+        yaxis=look.axis(title, zeroline=True),
+        showlegend=True,
+    )
+
+
+def _peaks_and_troughs(curve: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Few enough points to draw quickly, with no narrow peak lost."""
+    if len(curve) <= MOST_LINE_POINTS:
+        return np.arange(len(curve))
+    bins = np.array_split(np.arange(len(curve)), MOST_LINE_POINTS // 2)
+    return np.unique([(part[curve[part].argmin()], part[curve[part].argmax()]) for part in bins])
+
+
+def correlation_matrix_chart(analysis: Analysis, look: Look, most_columns: int = 24) -> Chart:
+    _ = look.voice
+    every = analysis.matrix.columns
+    columns = leading_columns(analysis.model.loadings[:, : min(analysis.kept, 8)], most_columns)
+    names = [every[column] for column in columns]
+    notes = [_("Columns that move together end up in the same component.")]
+    if len(names) < len(every):
+        notes.append(strongest_note(len(names), len(every), look))
+    matrix = column_correlations(analysis, columns.tolist())
+    figure = heatmap(matrix, names, names, look, columns_on_top=False)
+    return Chart(figure, tuple(notes), rows=len(names))
+
+
+def weight_bars(names: list[str], values: NDArray[np.float64], title: str, look: Look) -> go.Figure:
+    """One horizontal bar for each column."""
+    rows = list(range(len(names)))
+    bars = go.Bar(
+        x=values,
+        y=rows,
+        orientation="h",
+        marker={"color": BLUE},
+        hovertext=[look.voice.plotly.name(name) for name in names],
+        hovertemplate="%{hovertext}: %{x:.3f}<extra></extra>",
+    )
+    ticks = [look.short_name(name) for name in names]
+    return look.figure(
+        [bars],
+        xaxis=look.axis(title, zeroline=True, fixedrange=True),
+        yaxis=look.axis(
+            tickvals=rows, ticktext=ticks, autorange="reversed", showgrid=False, fixedrange=True
+        ),
+        bargap=0.35,
+    )
+
+
+def loading_bars_chart(
+    names: tuple[str, ...], loadings: NDArray[np.float64], title: str, look: Look, most: int = 15
+) -> Chart:
+    """One component's loadings."""
+    rows = strongest(np.abs(loadings), most)
+    figure = weight_bars([names[row] for row in rows], loadings[rows], title, look)
+    notes = (strongest_note(len(rows), len(names), look),) if len(rows) < len(names) else ()
+    return Chart(figure, notes, rows=len(rows))
+
+
+def loading_intervals_chart(
+    analysis: Analysis, stability: Stability, number: int, look: Look
+) -> Chart:
+    """For the component with this number, or the nearest that has intervals."""
+    _ = look.voice
+    component = int(np.clip(number, 1, len(stability.share_low))) - 1
+    loadings = analysis.model.loadings[:, component]
+    title = _("Loading on {component}", component=component_name(component))
+    chart = loading_bars_chart(analysis.matrix.columns, loadings, title, look)
+    rows = strongest(np.abs(loadings), chart.rows)
+    low, high = stability.loading_low[rows, component], stability.loading_high[rows, component]
+    chart.figure.add_scatter(
+        x=(low + high) / 2,
+        y=np.arange(len(rows)),
+        error_x={"array": (high - low) / 2, "color": look.ink, "thickness": 1.5, "width": 4},
+        customdata=np.column_stack([low, high]),
+        mode="markers",
+        marker={"size": 0.1, "color": look.ink},
+        hovertemplate="%{customdata[0]:.3f} … %{customdata[1]:.3f}<extra></extra>",
+    )
+    note = _("Whiskers are 95% intervals. One that crosses zero leaves that column's pull unsure.")
+    return Chart(chart.figure, (note, *chart.notes), chart.rows)

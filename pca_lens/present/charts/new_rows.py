@@ -1,0 +1,73 @@
+"""New rows on the axes of a fitted model."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from numpy.typing import NDArray
+
+from pca_core.model import Model
+from pca_core.notices import Share
+from pca_core.tables import Table
+from pca_lens.present.charts.chart import Chart
+from pca_lens.present.charts.points import rows_to_draw
+from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, Look, component_name
+
+
+def new_rows_chart(
+    model: Model,
+    table: Table,
+    placed: pd.DataFrame,
+    fitted_scores: NDArray[np.float64] | None,
+    look: Look,
+) -> Chart:
+    """A model with one component has no PC2, so Q goes upward instead."""
+    _ = look.voice
+    titles = [
+        f"{component_name(index)} ({look.voice.plotly.number(Share(share))})"
+        for index, share in enumerate(model.explained[:2])
+    ]
+    has_plane = len(titles) == 2
+    upward = "PC2" if has_plane else "q"
+    placed = placed.dropna(subset="PC1")
+    shown = placed.iloc[rows_to_draw(placed[["PC1", upward, "q"]].to_numpy(float))]
+
+    traces = []
+    if fitted_scores is not None and has_plane:
+        behind = fitted_scores[rows_to_draw(fitted_scores)]
+        traces.append(
+            go.Scatter(
+                x=behind[:, 0],
+                y=behind[:, 1],
+                name=_("Fitted rows"),
+                mode="markers",
+                marker={"color": FAINT, "size": 6},
+                hoverinfo="skip",
+            )
+        )
+    kinds = [(False, _("New rows"), BLUE, "circle"), (True, _("Unlike the fit"), VERMILION, "x")]
+    for unlike, name, colour, symbol in kinds:
+        rows = shown[shown["unlike"] == unlike]
+        traces.append(
+            go.Scatter(
+                x=rows["PC1"],
+                y=rows[upward],
+                name=name,
+                mode="markers",
+                marker={"color": colour, "size": 9, "symbol": symbol, "opacity": 0.85},
+                hovertext=[look.voice.plotly.escape(row) for row in table.row_names(rows.index)],
+                hovertemplate="<b>%{hovertext}</b><br>(%{x:.3~r}; %{y:.3~r})<extra></extra>",
+            )
+        )
+    y_title = titles[1] if has_plane else _("Q: distance off the kept components")
+    figure = look.figure(
+        traces,
+        xaxis=look.axis(titles[0], zeroline=True),
+        yaxis=look.axis(y_title, zeroline=True),
+        showlegend=True,
+    )
+    notes = [_("A row can look ordinary in this plane and still lie far off it.")]
+    if len(shown) < len(placed):
+        notes.append(
+            _("Drawn: a sample of {shown} of {total} rows.", shown=len(shown), total=len(placed))
+        )
+    return Chart(figure, tuple(notes))

@@ -1,0 +1,65 @@
+"""T² against Q: how far each row lies within the kept components, and how far off them."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.diagnostics import outlier_limits
+from pca_lens.present.charts.chart import Chart
+from pca_lens.present.charts.cloud import Cloud
+from pca_lens.present.charts.labels import Labeller, Plot
+from pca_lens.present.charts.style import ORANGE, VERMILION, Look
+
+LEVELS = (0.95, 0.99)
+MOST_LABELS = 10
+
+
+def outlier_chart(
+    analysis: Analysis, distances: pd.DataFrame, colour: str | None, look: Look
+) -> Chart:
+    """`distances` has t2 and q by row. With no Q, rows are spread by their place in the table."""
+    _ = look.voice
+    limits = [outlier_limits(analysis, level) for level in LEVELS]
+    has_q = analysis.kept < len(analysis.model.eigenvalues)
+    upward = distances["q"] if has_q else distances.index + 1
+    cloud = Cloud(analysis, np.column_stack([distances["t2"], upward]), colour, look)
+    corner = np.maximum(cloud.points.max(axis=0), [limits[-1].t2 or 0, limits[-1].q or 0])
+    right, top = corner * 1.1
+    plot = Plot((-0.02 * right, right), (-0.02 * top, top))
+
+    lines = []
+    for level, limit, hue, dash in zip(
+        LEVELS, limits, (ORANGE, VERMILION), ("dash", "solid"), strict=True
+    ):
+        path: list[tuple[Any, Any]] = []
+        if limit.t2 is not None:
+            path += [(limit.t2, 0), (limit.t2, top), (None, None)]
+        if limit.q is not None:
+            path += [(0, limit.q), (right, limit.q)]
+        lines.append(
+            {
+                "x": [x for x, _y in path],
+                "y": [y for _x, y in path],
+                "name": _("{level} limit", level=_.formatted(level, ".0%")),
+                "mode": "lines",
+                "line": {"color": hue, "width": 1.25, "dash": dash},
+                "hoverinfo": "skip",
+            }
+        )
+
+    excess = (cloud.points / [limits[0].t2 or np.inf, limits[0].q or np.inf]).max(axis=1)
+    furthest = np.argsort(-excess)[: min(MOST_LABELS, int((excess > 1).sum()))]
+    labels = Labeller(plot, look).place(cloud.points[furthest], cloud.row_names(furthest), reach=3)
+    y_title = _("Q: distance off the kept components") if has_q else _("Row")
+    figure = look.figure(
+        [*cloud.traces(), *lines],
+        xaxis=look.axis(_("T²: distance within the kept components"), range=plot.x_range),
+        yaxis=look.axis(y_title, range=plot.y_range),
+        annotations=labels,
+        showlegend=True,
+        legend_itemsizing="constant",
+        dragmode="zoom",
+    )
+    return Chart(figure, (*(_.say(notice) for notice in limits[0].notices), *cloud.notes()))

@@ -1,0 +1,126 @@
+"""What all charts share: palette, frame and the wording of axes."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import plotly.graph_objects as go
+from plotly.colors import hex_to_rgb
+
+from pca_core.analysis import Analysis
+from pca_core.notices import Share
+from pca_lens.present.voice import Voice
+
+# Okabe and Ito's hues, which stay apart with the common kinds of colour blindness.
+BLUE, ORANGE, GREEN, VERMILION = "#1b7fc4", "#e69f00", "#009e73", "#d55e00"
+GROUP_COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", VERMILION, "#b5a912", "#8a6bd1")
+# Shape repeats what colour says, for print and for readers who see no difference.
+GROUP_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down")
+GREY = "#8b95a3"
+FAINT = "rgba(139,149,163,0.38)"
+GRID = "rgba(139,149,163,0.16)"
+CLEAR = "rgba(0,0,0,0)"
+FONT_SIZE = 12
+NAME_LENGTH = 28
+
+
+@dataclass(frozen=True)
+class Look:
+    """Whom a chart is drawn for."""
+
+    voice: Voice
+    dark: bool = False
+
+    @property
+    def in_markdown(self) -> "Look":
+        """For a chart whose notes go into Markdown."""
+        return replace(self, voice=self.voice.markdown)
+
+    @property
+    def ink(self) -> str:
+        return "#d5dce5" if self.dark else "#333f4f"
+
+    @property
+    def veil(self) -> str:
+        """Behind a label that may lie over points."""
+        return "rgba(16,21,28,0.7)" if self.dark else "rgba(255,255,255,0.7)"
+
+    @property
+    def diverging(self) -> list[tuple[float, str]]:
+        """Mild enough at both ends for one colour of text to read on every cell."""
+        colours = (
+            ("#a8560c", "#1c2430", "#1b69ad") if self.dark else ("#ec8b30", "#f8f9fb", "#4a9fdf")
+        )
+        return list(zip((0, 0.5, 1), colours, strict=True))
+
+    def short_name(self, name: str, length: int = NAME_LENGTH) -> str:
+        return self.voice.plotly.escape(shortened(self.voice.plain.name(name), length))
+
+    def axis(self, title: str = "", **options: Any) -> dict[str, Any]:
+        font = {"size": FONT_SIZE, "color": self.ink}
+        return {
+            # Even without text, the standoff takes room.
+            "title": {
+                "text": title,
+                "font": font | {"size": FONT_SIZE + 1},
+                "standoff": 8 if title else 0,
+            },
+            "tickfont": font,
+            "automargin": True,
+            "showgrid": True,
+            "gridcolor": GRID,
+            "zeroline": False,
+            "zerolinecolor": FAINT,
+            "exponentformat": "power",
+        } | options
+
+    def figure(self, traces: list[Any], **layout: Any) -> go.Figure:
+        font = {"size": FONT_SIZE, "color": self.ink}
+        frame = {
+            "template": {},
+            "font": font,
+            "separators": self.voice.marks,
+            "margin": {"l": 4, "r": 10, "t": 10, "b": 4, "pad": 2},
+            "paper_bgcolor": CLEAR,
+            "plot_bgcolor": CLEAR,
+            "hovermode": "closest",
+            "showlegend": False,
+            "legend": {
+                "orientation": "h",
+                "x": 0,
+                "y": 1.01,
+                "yanchor": "bottom",
+                "font": font,
+                "title": {"font": font, "side": "left"},
+            },
+        }
+        return go.Figure(traces, frame | layout)
+
+    def colour_bar(self, title: str = "") -> dict[str, Any]:
+        font = {"size": FONT_SIZE, "color": self.ink}
+        title_at_side = {"text": title, "side": "right", "font": font}
+        return {"title": title_at_side, "tickfont": font, "thickness": 10, "outlinewidth": 0}
+
+
+def shortened(text: str, length: int) -> str:
+    """Cut from the middle: long names tend to differ at their ends."""
+    if len(text) <= length:
+        return text
+    tail = length // 3
+    return f"{text[: length - tail - 1].rstrip()}…{text[-tail:].lstrip()}"
+
+
+def translucent(colour: str, opacity: float) -> str:
+    red, green, blue = hex_to_rgb(colour)
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def component_name(index: int) -> str:
+    return f"PC{index + 1}"
+
+
+def component_title(analysis: Analysis, index: int, voice: Voice) -> str:
+    _ = voice
+    name, share = component_name(index), Share(analysis.model.explained[index])
+    if index < analysis.kept:
+        return f"{name} ({voice.number(share)})"
+    return _("{component} ({share}, not kept)", component=name, share=share)

@@ -1,0 +1,43 @@
+"""People's text stays text: the one place for each medium that would interpret it."""
+
+import re
+
+_WORD_JOINER = "\u2060"
+
+_MARKDOWN_SYNTAX = re.compile(
+    r"""[\\`*\[\]<>&~$|#]
+    | (?<![^\W_])_ | _(?![^\W_])   # an underscore inside a word is harmless
+    | ^[-+=]                       # would start a list
+    | (?<=\d)[.)](?=\s|$)          # would start a numbered list""",
+    re.VERBOSE,
+)
+# Streamlit makes links, emoji and arrows out of text that is already unescaped, so those
+# patterns are broken up with an invisible character instead.
+_MARKDOWN_AUTOMATIC = re.compile(
+    r"(?<=:)(?=\S) | (?=@) | (?<=www)(?=\.) | (?<=[-<>~])(?=[-=>])", re.VERBOSE | re.IGNORECASE
+)
+# Besides HTML: % starts a hover field, $ starts TeX, and Streamlit rewrites some #colours.
+_PLOTLY_ENTITIES = str.maketrans({sign: f"&#{ord(sign)};" for sign in "&<>%$#"})
+_FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
+_PLAIN_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?")
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def for_markdown(text: str) -> str:
+    one_line = " ".join(text.split())
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", _MARKDOWN_AUTOMATIC.sub(_WORD_JOINER, one_line))
+
+
+def for_plotly(text: str) -> str:
+    return " ".join(text.split()).translate(_PLOTLY_ENTITIES)
+
+
+def for_csv(text: str) -> str:
+    """A spreadsheet runs a CSV cell that begins like a formula, unless an apostrophe leads."""
+    is_formula = _FORMULA_START.match(text) and not _PLAIN_NUMBER.fullmatch(text)
+    return f"'{text}" if is_formula else text
+
+
+def for_terminal(text: str) -> str:
+    """Without the control characters by which text would steer the terminal."""
+    return _CONTROL.sub(" ", text)

@@ -1,0 +1,231 @@
+"""What an analysis says, in words. Every sentence is computed from the table at hand."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pca_core.analysis import Analysis
+from pca_core.diagnostics import Stability, count_above
+from pca_core.model import Model
+from pca_core.notices import Nn_, Share
+from pca_lens import __version__
+from pca_lens.present.charts.style import component_name
+from pca_lens.present.voice import Voice
+
+MOST_COLUMNS_EACH_WAY = 4
+# A column is named when its loading is at least this part of the component's largest.
+NOTABLE_LOADING = 0.5
+ALMOST_ONE_COLUMN = 0.9
+
+
+def answer(model: Model, target: float, voice: Voice) -> str:
+    _ = voice
+    kept = model.components_for(target)
+    if len(model.eigenvalues) == 1:
+        return _("One component keeps all the variance")
+    return _(
+        Nn_(
+            "{count} of {total} components keeps {share} of the variance",
+            "{count} of {total} components keep {share} of the variance",
+        ),
+        count=kept,
+        total=len(model.eigenvalues),
+        share=Share(model.cumulative[kept - 1]),
+    )
+
+
+def basis(analysis: Analysis, voice: Voice) -> str:
+    """What went in, in a line."""
+    _ = voice
+    matrix = analysis.matrix
+    rows_read = len(analysis.table.frame)
+    measured = len(analysis.table.columns_with("measurement"))
+    rows, columns = matrix.values.shape
+    parts = [
+        _("{count} rows", count=rows)
+        if rows == rows_read
+        else _("{count} of {total} rows", count=rows, total=rows_read),
+        _("{count} columns", count=columns)
+        if columns == measured
+        else _("{count} of {total} columns", count=columns, total=measured),
+        _("standardized") if analysis.settings.standardize else _("not standardized"),
+    ]
+    if matrix.logged:
+        parts.append(
+            _(Nn_("log of {count} column", "log of {count} columns"), count=len(matrix.logged))
+        )
+    if matrix.filled is not None:
+        parts.append(
+            _(
+                "cells filled in: {cells}, rows affected: {rows}",
+                cells=int(np.count_nonzero(matrix.filled)),
+                rows=int(matrix.filled.any(axis=1).sum()),
+            )
+        )
+    return " · ".join(parts)
+
+
+def axis_meaning(analysis: Analysis, component: int, voice: Voice) -> str:
+    _ = voice
+    loadings, columns = analysis.model.loadings[:, component], analysis.matrix.columns
+    order = np.argsort(-np.abs(loadings), kind="stable")
+    top = order[0]
+    if loadings[top] ** 2 >= ALMOST_ONE_COLUMN:
+        return _(
+            "Follows {column}, which gives {share} of it. It is still a mix of columns, with no "
+            "unit of its own.",
+            column=columns[top],
+            share=Share(loadings[top] ** 2),
+        )
+    notable = order[np.abs(loadings[order]) >= NOTABLE_LOADING * abs(loadings[top])]
+    up = notable[loadings[notable] > 0][:MOST_COLUMNS_EACH_WAY]
+    down = notable[loadings[notable] < 0][:MOST_COLUMNS_EACH_WAY]
+    rising, falling = (tuple(columns[column] for column in side) for side in (up, down))
+    if falling:
+        pull = _("Rises with {up}, and falls with {down}.", up=rising, down=falling)
+    else:
+        pull = _("Rises with {up}.", up=rising)
+    share = Share((loadings[up] ** 2).sum() + (loadings[down] ** 2).sum())
+    return f"{pull} " + _("That is {share} of the mix, which has no unit.", share=share)
+
+
+def noise_verdict(analysis: Analysis, levels: NDArray[np.float64], voice: Voice) -> str:
+    _ = voice
+    count = count_above(analysis.model.eigenvalues, levels)
+    if count == 0:
+        return _(
+            "No component rises above noise: shuffled columns give as much as these do. The "
+            "components that the target keeps may describe chance alone."
+        )
+    return _(
+        Nn_(
+            "{count} component rises above noise; the target keeps {kept}.",
+            "{count} components rise above noise; the target keeps {kept}.",
+        ),
+        count=count,
+        kept=analysis.kept,
+    )
+
+
+def stability_verdict(analysis: Analysis, stability: Stability, voice: Voice) -> str:
+    _ = voice
+    pairs = [pair for pair in stability.close_pairs if pair[0] < analysis.kept]
+    if not pairs:
+        checked = min(analysis.kept, len(stability.share_low))
+        return _("Up to {last}, each component can be read apart from the next.",
+                 last=component_name(checked - 1))  # fmt: skip
+    return _(
+        "Too close to be read apart: {pairs}. Another sample of rows could swap or blend them, "
+        "so read each pair as one plane.",
+        pairs=tuple(f"{component_name(first)}/{component_name(second)}" for first, second in pairs),
+    )
+
+
+def outlier_verdict(distances: pd.DataFrame, level: float, tests: int, voice: Voice) -> str:
+    """`tests` is how many of the two limits exist; each flags its share of ordinary rows."""
+    _ = voice
+    return _(
+        Nn_(
+            "{count} of {total} rows lies beyond a {level} limit. Chance alone would put about "
+            "{expected} there.",
+            "{count} of {total} rows lie beyond a {level} limit. Chance alone would put about "
+            "{expected} there.",
+        ),
+        count=int((distances["t2_beyond"] | distances["q_beyond"]).sum()),
+        total=len(distances),
+        level=voice.formatted(level, ".0%"),
+        expected=round(len(distances) * (1 - level**tests), 1),
+    )
+
+
+def group_verdict(column: str, eta_squared: Sequence[float], voice: Voice) -> str:
+    _ = voice
+    best = int(np.argmax(eta_squared))
+    return _(
+        "The groups in {column} differ most along {component}, where they account for {share} of "
+        "the variance (η²).",
+        column=column,
+        component=component_name(best),
+        share=Share(eta_squared[best]),
+    )
+
+
+def new_rows_verdict(placed: pd.DataFrame, voice: Voice) -> str:
+    _ = voice
+    template = Nn_(
+        "{count} of {total} new rows is unlike the fitted data",
+        "{count} of {total} new rows are unlike the fitted data",
+    )
+    return _(template, count=int(placed["unlike"].sum()), total=len(placed))
+
+
+def methods(analysis: Analysis, voice: Voice) -> str:
+    """A paragraph to paste into a paper."""
+    _ = voice
+    matrix, settings = analysis.matrix, analysis.settings
+    rows, columns = matrix.values.shape
+    chosen = sum(row < len(analysis.table.frame) for row in settings.left_out_rows)
+    incomplete = len(analysis.table.frame) - chosen - rows
+    parts = [
+        _(
+            "Principal component analysis was carried out on {rows} observations of {columns} "
+            "variables with {software}.",
+            rows=rows,
+            columns=columns,
+            software=f"PCA Lens {__version__}",
+        )
+    ]
+    if chosen:
+        one_or_many = Nn_(
+            "{count} observation was excluded by the analyst.",
+            "{count} observations were excluded by the analyst.",
+        )
+        parts.append(_(one_or_many, count=chosen))
+    if incomplete:
+        one_or_many = Nn_(
+            "{count} observation was excluded for missing values.",
+            "{count} observations were excluded for missing values.",
+        )
+        parts.append(_(one_or_many, count=incomplete))
+    if len(matrix.logged) == columns:
+        parts.append(_("All variables were replaced by their natural logarithms."))
+    elif matrix.logged:
+        parts.append(_("The natural logarithm was taken of {names}.", names=matrix.logged))
+    if matrix.filled is not None:
+        parts.append(_filling(matrix.filled, matrix.fill_rank, voice))
+    parts.append(
+        _("Variables were centred and scaled to unit variance (divisor n − 1).")
+        if settings.standardize
+        else _("Variables were centred but not scaled (covariance matrix, divisor n − 1).")
+    )
+    parts.append(
+        _(
+            "Components were computed by Jacobi rotations and signed so that each one's largest "
+            "loading is positive. The smallest number of components accounting for at least "
+            "{target} of the variance was retained: {kept}, accounting for {share}.",
+            target=Share(settings.variance),
+            kept=analysis.kept,
+            share=Share(analysis.kept_share),
+        )
+    )
+    return " ".join(parts)
+
+
+def _filling(filled: NDArray[np.bool_], rank: int | None, voice: Voice) -> str:
+    _ = voice
+    count, share = int(filled.sum()), Share(filled.mean())
+    if not rank:
+        return _(
+            "Missing values ({cells}, or {share} of all) were replaced by the variable's mean.",
+            cells=count,
+            share=share,
+        )
+    return _(
+        "Missing values ({cells}, or {share} of all) were imputed by regularised iterative PCA of "
+        "rank {rank}, chosen by cross-validation.",
+        cells=count,
+        share=share,
+        rank=rank,
+    )

@@ -1,0 +1,102 @@
+"""Results as labelled tables."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pca_core.analysis import Analysis
+from pca_core.diagnostics import rebuilt
+from pca_core.model import Model
+from pca_core.tables import Table
+from pca_lens.present.charts.style import component_name
+from pca_lens.present.voice import Voice
+
+
+def exported_components(model: Model, target: float) -> int:
+    """The kept ones, and PC2 even when dropped, since the projection shows it."""
+    return min(max(model.components_for(target), 2), len(model.eigenvalues))
+
+
+def by_component(values: NDArray[np.float64]) -> pd.DataFrame:
+    return pd.DataFrame(values, columns=[component_name(i) for i in range(values.shape[1])])
+
+
+def variance_table(model: Model, target: float, voice: Voice) -> pd.DataFrame:
+    _ = voice
+    count, kept = len(model.eigenvalues), model.components_for(target)
+    return pd.DataFrame(
+        {
+            _("Component"): [component_name(index) for index in range(count)],
+            _("Eigenvalue"): model.eigenvalues,
+            _("Share of variance"): model.explained,
+            _("Cumulative"): model.cumulative,
+            _("Kept"): [_("yes")] * kept + [_("no")] * (count - kept),
+        }
+    )
+
+
+def loadings_table(
+    columns: Sequence[str], values: NDArray[np.float64], voice: Voice
+) -> pd.DataFrame:
+    _ = voice
+    table = by_component(values)
+    table.insert(0, _("Column"), [voice.name(column) for column in columns])
+    return table
+
+
+def beside_rows(
+    table: Table, rows: Sequence[int], results: pd.DataFrame, others: Sequence[str], voice: Voice
+) -> pd.DataFrame:
+    """Results with each row's number in the table and its other columns in front."""
+    _ = voice
+    numbers = pd.DataFrame({_("Row"): np.asarray(rows) + 1})
+    parts = [numbers, table.frame[list(others)].iloc[rows], results]
+    return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+
+
+def _beside_analysed_rows(analysis: Analysis, results: pd.DataFrame, voice: Voice) -> pd.DataFrame:
+    analysed = set(analysis.matrix.columns)
+    others = [name for name in analysis.table.roles if name not in analysed]
+    return beside_rows(analysis.table, analysis.matrix.rows.tolist(), results, others, voice)
+
+
+def scores_table(analysis: Analysis, voice: Voice) -> pd.DataFrame:
+    scores = analysis.scores(exported_components(analysis.model, analysis.settings.variance))
+    return _beside_analysed_rows(analysis, by_component(scores), voice)
+
+
+def rebuilt_table(analysis: Analysis, voice: Voice) -> pd.DataFrame:
+    return _beside_analysed_rows(analysis, rebuilt(analysis), voice)
+
+
+def clean_table(analysis: Analysis, voice: Voice) -> pd.DataFrame:
+    """The rows' names, then exactly the numbers that were analysed."""
+    _ = voice
+    matrix = analysis.matrix
+    logged = set(matrix.logged)
+    names = [f"ln({name})" if name in logged else name for name in matrix.columns]
+    table = pd.DataFrame(matrix.values, columns=names)
+    table.insert(0, _("Row"), analysis.table.row_names(matrix.rows), allow_duplicates=True)
+    return table
+
+
+def placed_table(
+    table: Table, placed: pd.DataFrame, used: Sequence[str], voice: Voice
+) -> pd.DataFrame:
+    """New rows' scores and flags beside the columns that the model does not use."""
+    _ = voice
+    results = placed.rename(columns={"t2": "T²", "q": "Q"}).drop(columns="unlike")
+    flags = np.where(placed["unlike"], _("yes"), _("no"))
+    results[_("Unlike the fit")] = np.where(placed["PC1"].isna(), "", flags)
+    others = table.frame.columns.difference(used, sort=False).tolist()
+    return beside_rows(table, placed.index.tolist(), results, others, voice)
+
+
+def numbered_row_names(table: Table, rows: Sequence[int]) -> list[str]:
+    """Names that differ even when labels repeat."""
+    names = table.row_names(rows)
+    if not table.columns_with("label"):
+        return names
+    return [f"{name} ({row + 1})" for row, name in zip(rows, names, strict=True)]

@@ -1,0 +1,1 @@
+"""Links that open what a person sees; no Streamlit."""

@@ -1,0 +1,50 @@
+"""Choices as query parameters, so that a sample's address is already its link."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import fields, replace
+from typing import Any
+
+import msgspec
+
+from pca_core.notices import InputError
+from pca_lens.choices import Choices
+
+
+def to_parameters(choices: Choices) -> dict[str, str]:
+    """One parameter for each choice that is not the default: text as it is, the rest as JSON."""
+    parameters = {}
+    for part in (choices.reading, choices.settings, choices.view):
+        default = type(part)()
+        for field in fields(part):
+            value = getattr(part, field.name)
+            if value != getattr(default, field.name):
+                is_text = isinstance(value, str)
+                parameters[field.name] = value if is_text else msgspec.json.encode(value).decode()
+    return parameters
+
+
+def from_parameters(parameters: Mapping[str, str]) -> tuple[Choices, tuple[str, ...]]:
+    """The choices, and the names of the parameters whose values made no sense."""
+    unusable: list[str] = []
+
+    def filled(part: Any) -> Any:
+        for field in fields(part):
+            if field.name in parameters:
+                try:
+                    part = replace(
+                        part, **{field.name: _parsed(parameters[field.name], field.type)}
+                    )
+                except (msgspec.MsgspecError, InputError):
+                    unusable.append(field.name)
+        return part
+
+    start = Choices()
+    choices = Choices(filled(start.reading), filled(start.settings), filled(start.view))
+    return choices, tuple(unusable)
+
+
+def _parsed(text: str, kind: Any) -> Any:
+    with suppress(msgspec.ValidationError):
+        return msgspec.convert(text, kind)
+    return msgspec.json.decode(text, type=kind)

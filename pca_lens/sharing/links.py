@@ -1,0 +1,73 @@
+"""Making and opening links: the payload rides in the address when it fits, else in the store."""
+
+import base64
+import ipaddress
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import urlsplit
+
+from pca_core.notices import N_, refusal
+from pca_lens.paths import APP_ROOT
+from pca_lens.sharing.payload import Snapshot, damaged, pack, unpack
+from pca_lens.sharing.store import LinkStore, Receipt
+
+# Proxies commonly refuse a request line over 8 KB.
+LONGEST_LINK = 7500
+CARRIED, STORED, DELETE_KEY = "table", "link", "delete"
+
+
+@dataclass(frozen=True)
+class Link:
+    url: str
+    receipt: Receipt | None = None
+    """Only a stored link has one."""
+
+    @property
+    def delete_url(self) -> str | None:
+        return f"{self.url}&{DELETE_KEY}={self.receipt.delete_key}" if self.receipt else None
+
+
+def create_link(snapshot: Snapshot, page_url: str, store: LinkStore | None, visitor: str) -> Link:
+    """`store` is None where nothing stored would last."""
+    payload = pack(snapshot)
+    if len(payload) < LONGEST_LINK:
+        url = f"{page_url}?{CARRIED}={base64.urlsafe_b64encode(payload).decode().rstrip('=')}"
+        if len(url) <= LONGEST_LINK:
+            return Link(url)
+    if store is None:
+        raise refusal(
+            "no_lasting_store",
+            N_(
+                "This table is too large to travel in an address, and this host does not keep "
+                "files, so the link would stop working. The app's owner can set {setting} in its "
+                "secrets. Until then, send the report instead."
+            ),
+            setting="PCA_LENS_DATABASE_URL",
+        )
+    receipt = store.put(payload, visitor)
+    return Link(f"{page_url}?{STORED}={receipt.id}", receipt)
+
+
+def open_link(parameters: Mapping[str, str], store: LinkStore) -> Snapshot:
+    if STORED in parameters:
+        return unpack(store.get(parameters[STORED]))
+    try:
+        payload = base64.urlsafe_b64decode(parameters[CARRIED] + "==")
+    except ValueError:
+        raise damaged() from None
+    return unpack(payload)
+
+
+def is_loopback(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    return address.is_loopback or address.is_unspecified
+
+
+def is_community_cloud(url: str) -> bool:
+    """Told by its domain, or by the folder into which it clones apps."""
+    host = urlsplit(url).hostname or ""
+    return host.endswith(".streamlit.app") or APP_ROOT.is_relative_to("/mount/src")

@@ -1,0 +1,1 @@
+"""The Streamlit side: shell, sidebar, session state and caches."""

@@ -1,0 +1,81 @@
+"""Keeps the browser's address and the visit in step."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import streamlit as st
+
+from pca_core.notices import N_, InputError, Notice
+from pca_lens.choices import Choices
+from pca_lens.present.samples import FIRST_SAMPLE, SAMPLES
+from pca_lens.present.voice import best_language
+from pca_lens.sharing import links
+from pca_lens.sharing.address import from_parameters, to_parameters
+from pca_lens.web.hosting import link_store
+from pca_lens.web.state import Source, Visit
+
+LOWEST_TARGET = 50
+
+
+def synchronize(visit: Visit) -> None:
+    """The address leads on arrival and after Back; otherwise it follows."""
+    found = st.query_params.to_dict()
+    # A switch of page empties the address, which asks for nothing.
+    if found and not visit.ahead_of_address and found != parameters_of(visit):
+        _follow(found, visit)
+    visit.ahead_of_address = False
+    wanted = parameters_of(visit)
+    # A link that failed stays in the address, so that a reload can try it again.
+    if found != wanted and visit.address_problem is None:
+        st.query_params.from_dict(wanted)
+
+
+def shareable_parameters(visit: Visit) -> dict[str, str]:
+    """Nothing about a person's own table enters the address unless they make a link."""
+    if visit.source.sample is None:
+        return dict(visit.source.link)
+    return {"sample": visit.source.sample.key, **to_parameters(visit.choices)}
+
+
+def parameters_of(visit: Visit) -> dict[str, str]:
+    return shareable_parameters(visit) | ({"lang": visit.language} if visit.language else {})
+
+
+def _follow(found: Mapping[str, str], visit: Visit) -> None:
+    if "lang" in found:
+        visit.language = best_language(found["lang"])
+    link = {
+        key: found[key] for key in (links.CARRIED, links.STORED, links.DELETE_KEY) if key in found
+    }
+    if links.CARRIED in link or links.STORED in link:
+        if link != visit.source.link:
+            _open_link(link, visit)
+    elif found.keys() - {"lang"}:
+        _open_sample(found, visit)
+
+
+def _open_link(link: Mapping[str, str], visit: Visit) -> None:
+    if visit.address_problem is not None:
+        return
+    try:
+        snapshot = links.open_link(link, link_store())
+    except InputError as error:
+        visit.address_problem = error.notice
+    else:
+        visit.open(Source(snapshot.name, snapshot.data, link=link), _on_slider(snapshot.choices))
+
+
+def _open_sample(found: Mapping[str, str], visit: Visit) -> None:
+    choices, unusable = from_parameters(found)
+    sample = found.get("sample", FIRST_SAMPLE)
+    if sample not in SAMPLES:
+        sample, choices, unusable = FIRST_SAMPLE, Choices(), ("sample",)
+    visit.open(Source.of_sample(sample), _on_slider(choices))
+    if unusable:
+        template = N_("The address has a value that cannot be used, for {names}.")
+        visit.address_problem = Notice("bad_address", template, {"names": unusable})
+
+
+def _on_slider(choices: Choices) -> Choices:
+    percent = max(round(choices.settings.variance * 100), LOWEST_TARGET)
+    return replace(choices, settings=replace(choices.settings, variance=percent / 100))

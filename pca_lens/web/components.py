@@ -1,0 +1,73 @@
+"""The few controls that Streamlit does not have, as inline components."""
+
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from pca_lens.present.charts.chart import Chart
+from pca_lens.present.exports.gallery import PNG_SCALE
+from pca_lens.present.voice import Voice
+
+ASSETS = Path(__file__).parent / "assets"
+
+
+@cache
+def _sources(name: str) -> dict[str, Any]:
+    return {path.suffix[1:]: path.read_text("utf-8") for path in ASSETS.glob(f"{name}.*")}
+
+
+def _mount(name: str, **options: Any) -> None:
+    st.components.v2.component(f"pca_lens_{name}", **_sources(name))(**options)
+
+
+def live_slider(
+    label: str,
+    *,
+    key: str,
+    minimum: int,
+    value: int,
+    labels: Sequence[str],
+    on_change: Callable[[int], None],
+    captions: Sequence[str] | None = None,
+    groups: Sequence[int] | None = None,
+) -> None:
+    """Whole numbers from `minimum`, one for each label. During a drag, `on_change` is called
+    only when the value enters another of the `groups`."""
+
+    def last_move() -> dict[str, Any]:
+        return dict(st.session_state.get(key, {}).get("move") or {})
+
+    def moved() -> None:
+        if move := last_move():
+            on_change(min(max(int(move["value"]), minimum), minimum + len(labels) - 1))
+
+    data = {
+        "label": label,
+        "minimum": minimum,
+        "value": value,
+        "serial": last_move().get("serial"),
+        "labels": list(labels),
+        "captions": list(captions or [""] * len(labels)),
+        "groups": list(groups or range(len(labels))),
+    }
+    _mount("slider", key=key, data=data, on_move_change=moved)
+
+
+def save_chart_buttons(chart: Chart, name: str, container: str, voice: Voice) -> None:
+    """Buttons that save the chart drawn in the container with this key."""
+    _ = voice
+    layout = chart.figure.layout
+    data = {
+        "container": container,
+        "labels": {"svg": _("Save as SVG"), "png": _("Save as PNG")},
+        "image": {"filename": name, "width": layout.width, "height": layout.height},
+        "pngScale": PNG_SCALE,
+    }
+    _mount("save_chart", key="save_chart", data=data, width="content")
+
+
+def declare_language(language: str) -> None:
+    _mount("language", key="page_language", data=language)

@@ -1,0 +1,73 @@
+"""What the shell hands to a page."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+
+import streamlit as st
+
+from pca_core.analysis import Analysis
+from pca_core.notices import Notice
+from pca_core.tables import Table
+from pca_lens.choices import View
+from pca_lens.present.charts.points import colour_column
+from pca_lens.present.charts.style import Look
+from pca_lens.present.voice import Voice
+from pca_lens.web import caches
+from pca_lens.web.caches import Memo, Result
+from pca_lens.web.state import Visit
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """An analysis that succeeded, and the visitor who looks at it."""
+
+    visit: Visit
+    look: Look
+    analysis: Analysis
+    colour: str | None
+    memo: Memo
+
+    @property
+    def voice(self) -> Voice:
+        return self.look.voice
+
+    @property
+    def view(self) -> View:
+        return self.visit.choices.view
+
+    @property
+    def key(self) -> str:
+        """For widgets whose state must not outlive this fit."""
+        return caches.fit_key(self.visit.source, self.visit.choices)
+
+    def drawn(self, key: Hashable, draw: Callable[[Look], Result]) -> Result:
+        """`key` holds whatever the drawing depends on, besides the fit and the look."""
+        return self.memo.get((key, self.look), lambda: draw(self.look.in_markdown))
+
+
+@dataclass(frozen=True, eq=False)
+class Context:
+    visit: Visit
+    voice: Voice
+    look: Look
+    table: Table | None
+    table_memo: Memo
+    outcome: Study | Notice
+    """A notice when the table could not be read or analysed."""
+
+
+def context_for(visit: Visit, voice: Voice) -> Context:
+    _ = voice
+    look = Look(voice, dark=st.context.theme.type == "dark")
+    source, choices = visit.source, visit.choices
+    with st.spinner(_("Reading and analysing the table…"), show_time=True):
+        table, table_memo = caches.table_of(source, choices.reading)
+        if isinstance(table, Notice):
+            return Context(visit, voice, look, None, table_memo, table)
+        fit, memo = caches.fit_of(table, source, choices)
+    if isinstance(fit, Notice):
+        return Context(visit, voice, look, table, table_memo, fit)
+    wish = choices.view.colour
+    colour = table_memo.get(("colour", wish), lambda: colour_column(table, wish) or "") or None
+    study = Study(visit, look, fit.with_variance(choices.settings.variance), colour, memo)
+    return Context(visit, voice, look, table, table_memo, study)

@@ -1,0 +1,40 @@
+"""What the host has set up: the store of links, and the address that visitors use."""
+
+import os
+
+import streamlit as st
+
+from pca_lens.sharing.links import is_community_cloud
+from pca_lens.sharing.store import DEFAULT_CAPACITY_MB, DEFAULT_LINKS_A_DAY, LinkStore
+
+
+def _setting(name: str) -> str | None:
+    if name in os.environ:
+        return os.environ[name]
+    return (
+        str(st.secrets[name]) if st.secrets.load_if_toml_exists() and name in st.secrets else None
+    )
+
+
+@st.cache_resource(show_spinner=False, max_entries=1)
+def _store(url: str | None, capacity_mb: float, links_a_day: int) -> LinkStore:
+    return LinkStore(url, int(capacity_mb * 2**20), links_a_day)
+
+
+def link_store() -> LinkStore:
+    return _store(
+        _setting("PCA_LENS_DATABASE_URL"),
+        float(_setting("PCA_LENS_STORE_MB") or DEFAULT_CAPACITY_MB),
+        int(_setting("PCA_LENS_LINKS_A_DAY") or DEFAULT_LINKS_A_DAY),
+    )
+
+
+def lasting_store() -> LinkStore | None:
+    """None where the store would be a file on a disk that does not last."""
+    is_file = (_setting("PCA_LENS_DATABASE_URL") or "sqlite").startswith("sqlite")
+    return None if is_file and is_community_cloud(page_url()) else link_store()
+
+
+def page_url() -> str:
+    # Community Cloud serves the app in a frame under /~/+; a link should open the whole page.
+    return (st.context.url or "").replace("/~/+", "")

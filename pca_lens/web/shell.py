@@ -1,0 +1,92 @@
+"""What surrounds every page: navigation, language, address, sidebar and the analysis."""
+
+from contextvars import ContextVar
+from typing import Any
+
+import streamlit as st
+
+from pca_core.notices import Notice
+from pca_lens.present.voice import Voice, best_language
+from pca_lens.web import address_bar, sidebar
+from pca_lens.web.components import ASSETS
+from pca_lens.web.context import Context, Study, context_for
+from pca_lens.web.state import Visit, current_visit
+from pca_lens.web.views.notices import show_refusal
+
+_context: ContextVar[Context | None] = ContextVar("context", default=None)
+
+
+def run() -> None:
+    st.set_page_config("PCA Lens", str(ASSETS / "icon.svg"), layout="wide")
+    st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
+    visit = current_visit()
+    address_bar.synchronize(visit)
+    voice = _voice(visit)
+    page = st.navigation(_pages(voice), position="top")
+    page_context = context_for(visit, voice)
+    with st.sidebar:
+        sidebar.show(page_context)
+    if visit.address_problem is not None:
+        _ = voice.markdown
+        st.error(
+            _.say(visit.address_problem) + " " + _("What you see below is not from that link."),
+            icon=":material/link_off:",
+        )
+    token = _context.set(page_context)
+    try:
+        page.run()
+    finally:
+        _context.reset(token)
+
+
+def context() -> Context:
+    """For a page that works even when the table was refused."""
+    found = _context.get()
+    if found is None:
+        # On a fresh server, a deep link runs a file in pages/ without app.py. Declaring the
+        # navigation ends that, so the rerun comes through the shell.
+        st.navigation(_pages(Voice()), position="top")
+        st.rerun()
+    return found
+
+
+def study() -> Study:
+    """For a page that needs the analysis. Without one, the page says why and ends here."""
+    page_context = context()
+    if isinstance(page_context.outcome, Notice):
+        _ = page_context.voice
+        st.title(_("This table cannot be analysed yet"), anchor=False)
+        show_refusal(page_context.outcome, page_context.visit, page_context.voice)
+        st.page_link("pages/data.py", label=_("See how it was read"), icon=":material/table:")
+        st.stop()
+    return page_context.outcome
+
+
+def _voice(visit: Visit) -> Voice:
+    sample = visit.source.sample
+    language = best_language(visit.language, st.context.locale)
+    return Voice(language, frozenset(sample.names if sample else ()))
+
+
+def _pages(voice: Voice) -> dict[str, list[Any]]:
+    _ = voice
+
+    # A page's address is its file's name, which is also where a fresh server looks for it.
+    def page(name: str, title: str, icon: str) -> Any:
+        return st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:")
+
+    return {
+        "": [
+            page("explore", _("Explore"), "scatter_plot"),
+            page("data", _("Data"), "table"),
+            page("diagnostics", _("Diagnostics"), "troubleshoot"),
+            page("new_rows", _("New rows"), "add_row_below"),
+            page("export", _("Export"), "download"),
+        ],
+        _("Learn"): [
+            page("new_axes", _("New axes, not fewer columns"), "counter_1"),
+            page("why_standardize", _("Why standardize"), "counter_2"),
+            page("jacobi_steps", _("Jacobi, step by step"), "counter_3"),
+            page("fewer_columns", _("Fewer columns is another job"), "counter_4"),
+        ],
+    }

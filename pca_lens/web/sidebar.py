@@ -1,0 +1,169 @@
+"""The sidebar: which table, how to analyse it, and in which language."""
+
+import streamlit as st
+
+from pca_core.notices import N_, Nn_, Share
+from pca_core.settings import MISSING_POLICIES
+from pca_core.tables import Table
+from pca_lens.present.charts.points import colour_choices
+from pca_lens.present.samples import SAMPLES
+from pca_lens.present.tables import numbered_row_names
+from pca_lens.present.voice import LANGUAGES, Voice, language_name
+from pca_lens.web import share
+from pca_lens.web.address_bar import LOWEST_TARGET
+from pca_lens.web.components import declare_language, live_slider
+from pca_lens.web.context import Context, Study
+from pca_lens.web.controls import bound, listed, to_settings, to_view
+from pca_lens.web.state import Source, Visit
+
+OWN = "own"
+MOST_ROWS_LISTED = 30
+POLICY_NAMES = {
+    "auto": N_("Decide for me"),
+    "drop": N_("Leave out incomplete rows"),
+    "mean": N_("Fill with the column's mean"),
+    "pca": N_("Fill from the other columns"),
+}
+
+
+def show(context: Context) -> None:
+    _, visit = context.voice, context.visit
+    _source(visit, _)
+    st.toggle(
+        _("Standardize"),
+        help=_("Gives every column the same weight. Turn it off only if all share one unit."),
+        **to_settings("standardize"),
+    )
+    _target(context)
+    with st.container():
+        if isinstance(context.outcome, Study):
+            _colour(context.outcome)
+        if context.table is not None:
+            _more_settings(context.table, visit, _)
+            _left_out_rows(context.table, visit, _)
+    with st.container():
+        share.show(context)
+    st.segmented_control(
+        _("Language"),
+        LANGUAGES,
+        format_func=language_name,
+        required=True,
+        label_visibility="collapsed",
+        **bound("language", _.language, visit.speak),
+    )
+    declare_language(_.language)
+
+
+def _source(visit: Visit, voice: Voice) -> None:
+    _ = voice
+    titles = {key: _(sample.title) for key, sample in SAMPLES.items()}
+    if visit.own is not None:
+        titles = {OWN: _("Your table: {name}", name=visit.own.name)} | titles
+
+    def picked(key: str) -> None:
+        visit.open(visit.own if key == OWN and visit.own else Source.of_sample(key))
+
+    def uploaded() -> None:
+        if (file := st.session_state["upload"]) is not None:
+            visit.open(Source(file.name, file.getvalue()))
+        elif visit.own is not None and not visit.own.link:
+            visit.close_own()
+
+    def pasted() -> None:
+        if (text := st.session_state["pasted"]).strip():
+            visit.open(Source(_("pasted text"), text.encode()))
+
+    current = visit.source.sample.key if visit.source.sample else OWN
+    st.selectbox(
+        _("Table"),
+        list(titles),
+        format_func=titles.__getitem__,
+        **bound(f"source-{hash(titles.get(OWN))}", current, picked),
+    )
+    st.file_uploader(_("Upload your own: CSV, Excel, Parquet…"), key="upload", on_change=uploaded)
+    with (
+        st.expander(_("Or paste from a spreadsheet"), type="compact"),
+        st.form("paste", border=False),
+    ):
+        st.text_area(_("Cells, with their header"), key="pasted")
+        st.form_submit_button(_("Use these cells"), on_click=pasted)
+
+
+def _target(context: Context) -> None:
+    _, visit = context.voice, context.visit
+    percents = range(LOWEST_TARGET, 101)
+    counts, captions = None, None
+    if isinstance(study := context.outcome, Study):
+        model = study.analysis.model
+        counts = study.memo.get("counts", lambda: [model.components_for(p / 100) for p in percents])
+        template = Nn_("{count} component keeps {share}", "{count} components keep {share}")
+        cumulative = model.cumulative
+        captions = [_(template, count=k, share=Share(cumulative[k - 1])) for k in counts]
+    live_slider(
+        _("Variance to keep"),
+        key="target",
+        minimum=LOWEST_TARGET,
+        value=round(visit.choices.settings.variance * 100),
+        labels=[f"{percent}%" for percent in percents],
+        captions=captions,
+        groups=counts,
+        on_change=lambda percent: visit.change_settings(variance=percent / 100),
+    )
+
+
+def _colour(study: Study) -> None:
+    _ = study.voice
+    chosen = study.colour or ""
+    st.selectbox(
+        _("Colour by"),
+        format_func=lambda name: _.name(name) if name else _("(nothing)"),
+        **listed(["", *colour_choices(study.analysis.table)], chosen),
+        **to_view("colour", chosen),
+    )
+
+
+def _more_settings(table: Table, visit: Visit, voice: Voice) -> None:
+    _ = voice
+    log = visit.choices.settings.log
+    measurements = table.columns_with("measurement")
+    chosen = [] if isinstance(log, bool) else [name for name in log if name in measurements]
+    with st.expander(_("Missing values and log"), type="compact"):
+        st.selectbox(
+            _("Missing values"),
+            MISSING_POLICIES,
+            format_func=lambda policy: _(POLICY_NAMES[policy]),
+            **to_settings("missing"),
+        )
+        st.toggle(
+            _("Log of every column"),
+            **bound("log_all", log is True, lambda on: visit.change_settings(log=on)),
+        )
+        st.multiselect(
+            _("Log of these columns"),
+            format_func=_.name,
+            placeholder=_("Choose columns"),
+            disabled=log is True,
+            select_all=False,
+            **listed(measurements, *chosen),
+            **bound("log", chosen, lambda names: visit.change_settings(log=tuple(names))),
+        )
+
+
+def _left_out_rows(table: Table, visit: Visit, voice: Voice) -> None:
+    _ = voice
+    rows = [row for row in visit.choices.settings.left_out_rows if 0 <= row < len(table.frame)]
+    if not rows:
+        return
+    if len(rows) <= MOST_ROWS_LISTED:
+        names = dict(zip(rows, numbered_row_names(table, rows), strict=True))
+        st.multiselect(
+            _("Rows you left out"),
+            rows,
+            format_func=names.__getitem__,
+            **bound("left_out", rows, lambda kept: visit.change_settings(left_out_rows=kept)),
+        )
+    st.button(
+        _(Nn_("Put {count} row back", "Put {count} rows back"), count=len(rows)),
+        icon=":material/undo:",
+        on_click=lambda: visit.change_settings(left_out_rows=()),
+    )

@@ -1,0 +1,1 @@
+"""Blocks that the pages are laid out from."""

@@ -1,0 +1,62 @@
+"""How charts and tables reach the page."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pca_lens.present.charts.chart import Chart
+from pca_lens.present.voice import Voice
+
+# Formatting is done cell by cell, so a larger table shows its numbers as they are.
+MOST_FORMATTED_CELLS = 20_000
+
+
+def show_chart(chart: Chart | go.Figure, name: str, height: int, **options: Any) -> Any:
+    """`name` is what a screen reader says, and the name of the saved picture."""
+    if not isinstance(chart, Chart):
+        chart = Chart(chart)
+    config = {
+        "toImageButtonOptions": {"format": "svg", "filename": name},
+        "modeBarButtonsToRemove": ["zoomIn2d", "zoomOut2d", "autoScale2d"],
+    }
+    event = st.plotly_chart(chart.figure, height=height, config=config, alt=name, **options)
+    if chart.notes:
+        st.caption(chart.caption)
+    return event
+
+
+def selected_rows(event: Any) -> list[int]:
+    """The table positions of the points selected in a chart."""
+    rows = (point.get("customdata") for point in event["selection"]["points"])
+    return [row for row in rows if isinstance(row, int)]
+
+
+def show_frame(
+    frame: pd.DataFrame, voice: Voice, written: Callable[[float], str] | None = None, **options: Any
+) -> Any:
+    """Numbers are written in the voice's language, and still sort as numbers."""
+    # A person's column may share a name with one of ours, and a grid needs them to differ.
+    repeats = frame.columns.to_series().groupby(level=0).cumcount()
+    frame = frame.set_axis([name + " " * n for name, n in repeats.items()], axis=1)
+    shown = frame
+    if frame.size <= MOST_FORMATTED_CELLS:
+        numbers = frame.select_dtypes("floating").columns
+        shown = frame.style.format(na_rep="").format(
+            written or voice.number, subset=numbers, na_rep=""
+        )
+    return st.dataframe(shown, hide_index=True, placeholder="", **options)
+
+
+def card(title: str, fill: bool = False) -> tuple[DeltaGenerator, DeltaGenerator]:
+    """A bordered block; returns it with its title row, where controls may join the title.
+
+    With `fill`, it is as tall as the column that holds it.
+    """
+    block = st.container(border=True, gap="xsmall", height="stretch" if fill else "content")
+    row = block.container(horizontal=True, vertical_alignment="center", gap="xsmall")
+    row.header(title, anchor=False, width="stretch")
+    return block, row

@@ -1,0 +1,55 @@
+"""Notices and refusals, each with the button that answers it."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from pca_core.notices import Nn_, Notice
+from pca_lens.present.notices import URGENT, grouped
+from pca_lens.present.voice import Voice
+from pca_lens.web.context import Study
+from pca_lens.web.state import Visit
+
+
+def show_refusal(notice: Notice, visit: Visit, voice: Voice) -> None:
+    st.error(voice.markdown.say(notice), icon=":material/error:")
+    _remedy(notice, "refusal", visit, voice, primary=True)
+
+
+def show_urgent(notices: Sequence[Notice], visit: Visit, voice: Voice) -> None:
+    for index, notice in enumerate(notices):
+        if notice.code in URGENT:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.warning(voice.markdown.say(notice), icon=":material/warning:")
+                _remedy(notice, f"urgent-{index}", visit, voice, primary=True)
+
+
+def show_groups(groups: dict[str, list[Notice]], visit: Visit, voice: Voice) -> None:
+    _ = voice.markdown
+    for heading, notices in groups.items():
+        st.markdown(f"**{_(heading)}**")
+        for index, notice in enumerate(notices):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                st.markdown(_.say(notice), width="stretch")
+                _remedy(notice, f"{heading}-{index}", visit, voice)
+
+
+def show_folded(study: Study) -> None:
+    """The calm notices, behind one line."""
+    _, analysis = study.voice, study.analysis
+    groups = grouped(analysis.notices, analysis.table.notices)
+    if count := sum(map(len, groups.values())):
+        template = Nn_("{count} note on what was decided", "{count} notes on what was decided")
+        with st.popover(_(template, count=count), icon=":material/info:", key="notes"):
+            show_groups(groups, study.visit, _)
+
+
+def _remedy(notice: Notice, key: str, visit: Visit, voice: Voice, primary: bool = False) -> None:
+    _ = voice
+    if (remedy := notice.remedy) is not None:
+        st.button(
+            _(remedy.label),
+            key=f"remedy-{key}",
+            type="primary" if primary else "secondary",
+            on_click=lambda: visit.apply(remedy),
+        )

@@ -1,0 +1,114 @@
+"""New rows against a model: the uploads, the verdict, the chart and the table."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from pca_core.arrays import Floats
+from pca_core.model_file import Placed, SavedModel, dump_model, load_model, project
+from pca_core.notices import Notice
+from pca_core.tables import ReadOptions, Table
+from pca_lens.present.charts.new_rows import new_rows_chart
+from pca_lens.present.charts.style import Look
+from pca_lens.present.exports.spreadsheets import csv_bytes
+from pca_lens.present.sentences import new_rows_verdict
+from pca_lens.present.tables import placed_table
+from pca_lens.web.caches import Memo, new_rows_of, or_refusal
+from pca_lens.web.context import Context, Study
+from pca_lens.web.state import Source
+from pca_lens.web.views.display import card, show_chart, show_frame
+from pca_lens.web.views.reading import ReadingControls
+
+MOST_ROWS_LISTED = 500
+
+
+def kept_upload(label: str, name: str, context: Context) -> Source | None:
+    """An upload that outlasts a switch of page, which Streamlit's own widget does not."""
+    _, uploads = context.voice.markdown, context.visit.uploads
+
+    def changed() -> None:
+        uploads.pop(name, None)
+        context.visit.new_rows_reading = ReadOptions()
+        if (file := st.session_state.get(name)) is not None:
+            uploads[name] = Source(file.name, file.getvalue())
+
+    if st.file_uploader(label, key=name, on_change=changed) is None and name in uploads:
+        st.button(
+            _("Stop using {name}", name=uploads[name].name),
+            icon=":material/close:",
+            key=f"forget-{name}",
+            on_click=changed,
+        )
+    return uploads.get(name)
+
+
+def show(context: Context, rows: Source | None, model_file: Source | None) -> None:
+    # The file must use the model's own column names, so none is translated here.
+    look = replace(context.look, voice=replace(context.voice, our_names=frozenset()))
+    _ = look.voice.markdown
+    visit = context.visit
+    with st.spinner(_("Reading and analysing the table…")):
+        model = _model(context, model_file)
+        saved = model if isinstance(model, Notice) else or_refusal(lambda: load_model(model))
+        table, memo = new_rows_of(rows, visit.new_rows_reading) if rows else (None, Memo())
+    if isinstance(saved, Notice):
+        st.error(_.say(saved))
+        return
+    if table is None:
+        st.info(_("Upload a table with these columns: {columns}.", columns=tuple(saved.columns)))
+        return
+    with st.expander(_("How to read it"), type="compact"):
+        read = table if isinstance(table, Table) else None
+        ReadingControls(visit.new_rows_reading, read, visit.change_new_rows_reading, _.plain).show()
+    if isinstance(table, Notice):
+        st.error(_.say(table))
+        return
+    placed = memo.get(model, lambda: or_refusal(lambda: project(saved, table)))
+    if isinstance(placed, Notice):
+        st.error(_.say(placed))
+        return
+    study = context.outcome if model_file is None else None
+    fitted = None
+    if isinstance(study, Study):
+        fitted = study.analysis.scores(min(2, len(saved.model.eigenvalues)))
+    _results(saved, table, placed, fitted, look)
+
+
+def _results(
+    saved: SavedModel, table: Table, placed: Placed, fitted: Floats | None, look: Look
+) -> None:
+    _ = look.voice.markdown
+    frame = placed.frame
+    st.header(new_rows_verdict(frame, _), anchor=False)
+    for notice in placed.notices:
+        st.markdown(_.say(notice))
+
+    with card(_("Projection"))[0]:
+        chart = new_rows_chart(saved.model, table, frame, fitted, look.in_markdown)
+        show_chart(chart, _("New rows"), 420)
+    block, title_row = card(_("Scores"))
+    title_row.download_button(
+        _("Download as CSV"),
+        lambda: csv_bytes(placed_table(table, frame, saved.columns, _.plain)),
+        file_name="new-rows.csv",
+        mime="text/csv",
+        icon=":material/download:",
+        on_click="ignore",
+    )
+    with block:
+        first = frame.sort_values("unlike", ascending=False, kind="stable").head(MOST_ROWS_LISTED)
+        show_frame(placed_table(table, first, saved.columns, _.plain), _.plain)
+        if len(first) < len(frame):
+            st.caption(
+                _("{first} to {last} of {total}", first=1, last=len(first), total=len(frame))
+            )
+
+
+def _model(context: Context, model_file: Source | None) -> bytes | Notice:
+    """The analysis on screen goes through its model file too, so both give the same answer."""
+    if model_file is not None:
+        return model_file.data
+    if isinstance(study := context.outcome, Notice):
+        return study
+    analysis = study.analysis
+    return study.memo.get(("saved", analysis.kept), lambda: dump_model(analysis).encode())

@@ -1,0 +1,178 @@
+"""What the axes mean, how many are real, and whether groups differ."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pca_core.diagnostics import Stability, outside_relations, rebuild_error
+from pca_core.notices import Share
+from pca_lens.present import sentences
+from pca_lens.present.charts.circle import circle_chart
+from pca_lens.present.charts.loadings import correlation_matrix_chart, loading_intervals_chart
+from pca_lens.present.charts.projection import shown_components
+from pca_lens.present.charts.scree import scree_chart
+from pca_lens.present.charts.style import component_name
+from pca_lens.present.tables import exported_components
+from pca_lens.web.context import Study
+from pca_lens.web.controls import to_view
+from pca_lens.web.views import axes
+from pca_lens.web.views.display import card, show_chart, show_frame
+from pca_lens.web.views.projection import axis_pickers, projection_card
+from pca_lens.web.views.resampling import NOISE, STABILITY
+
+MOST_RELATED_COMPONENTS = 10
+MOST_COSTS_LISTED = 2000
+
+
+def show_axes(study: Study) -> None:
+    _, analysis = study.voice, study.analysis
+    axes.meaning_card(study)
+    left, right = st.columns(2)
+    with left:
+        axes.loadings_card(study, height=440, most_rows=30, grow=True)
+    with right:
+        block, title_row = card(_("Correlation circle"), fill=True)
+        plane = shown_components(analysis, replace(study.view, three_d=False))
+        if len(plane) < 2:
+            block.markdown(_("The circle needs two components, and this table has one."))
+        else:
+            with title_row:
+                axis_pickers(study, plane)
+            with block:
+                chart = circle_chart(analysis, plane, study.look.in_markdown)
+                show_chart(chart, _("Correlation circle"), 440)
+    with card(_("Correlations between columns"))[0]:
+        chart = study.drawn(
+            ("matrix", analysis.kept), lambda look: correlation_matrix_chart(analysis, look)
+        )
+        show_chart(chart, _("Correlations between columns"), chart.height(300, margins=130))
+    _relations_card(study)
+
+
+def show_count(study: Study) -> None:
+    _, analysis = study.voice, study.analysis
+    left, right = st.columns(2)
+    with left:
+        noise_card = card(_("Against noise"), fill=True)[0]
+    with right:
+        stability_card = card(_("How sure are the loadings?"), fill=True)
+    _cost_card(study)
+
+    with noise_card:
+        chart_slot = st.container()
+        levels = NOISE.obtain(study)
+        if levels is not None:
+            axes.show_noise_verdict(study, levels)
+            st.caption(
+                _(
+                    "The noise line is what the same columns give when each is shuffled on its "
+                    "own, 95 times in 100. A component must pass it to count as real."
+                )
+            )
+    with stability_card[0]:
+        stability = STABILITY.obtain(study)
+    with chart_slot:
+        show_chart(scree_chart(analysis, study.look, levels, stability), _("Scree plot"), 360)
+    if stability is not None:
+        _intervals(study, stability, *stability_card)
+
+
+def show_groups(study: Study) -> None:
+    _, relations = study.voice.markdown, _relations(study)
+    grouping = relations[relations["kind"] == "eta_squared"].drop(columns="kind")
+    if study.colour in grouping.index:
+        verdict = sentences.group_verdict(study.colour, grouping.loc[study.colour].tolist(), _)
+        st.markdown(verdict)
+    elif len(grouping):
+        st.markdown(_("Under “Colour by”, pick one of {columns}.", columns=tuple(grouping.index)))
+    else:
+        st.markdown(
+            _("This table has no groups. On the Data page, give a column the role “Group”.")
+        )
+    projection_card(study, height=500, always_ellipses=True)
+    _relations_card(study)
+
+
+def _relations(study: Study) -> pd.DataFrame:
+    analysis = study.analysis
+    count = min(
+        exported_components(analysis.model, analysis.settings.variance), MOST_RELATED_COMPONENTS
+    )
+    return study.memo.get(("relations", count), lambda: outside_relations(analysis, count))
+
+
+def _relations_card(study: Study) -> None:
+    _, relations = study.voice, _relations(study)
+    if relations.empty:
+        return
+    frame = relations.drop(columns="kind")
+    kinds = {"correlation": _("correlation"), "eta_squared": "η²"}
+    frame.insert(0, _("Measure"), relations["kind"].map(kinds))
+    frame.insert(0, _("Column"), relations.index.map(_.name))
+    with card(_("Columns outside the analysis"))[0]:
+        show_frame(frame, _, lambda value: _.formatted(value, ".2f"))
+        st.caption(
+            _(
+                "η² is the share of a component's variance that lies between the groups: 0 when "
+                "their means agree, 1 when they are wholly apart. Many small groups raise it by "
+                "chance."
+            )
+        )
+
+
+def _intervals(
+    study: Study, stability: Stability, block: DeltaGenerator, title_row: DeltaGenerator
+) -> None:
+    _, analysis = study.voice.markdown, study.analysis
+    available = len(stability.share_low)
+    number = min(max(study.view.interval_component, 1), available)
+    title_row.selectbox(
+        _("Component"),
+        range(1, available + 1),
+        format_func=lambda option: component_name(option - 1),
+        label_visibility="collapsed",
+        width=88,
+        **to_view("interval_component", number),
+    )
+    with block:
+        chart = loading_intervals_chart(analysis, stability, number, study.look.in_markdown)
+        show_chart(chart, _("How sure are the loadings?"), chart.height(300))
+        share = _(
+            "{component} keeps {share} of the variance; over {draws} resamples of the rows, the "
+            "95% interval runs from {low} to {high}.",
+            component=component_name(number - 1),
+            share=Share(analysis.model.explained[number - 1]),
+            draws=stability.draws,
+            low=Share(stability.share_low[number - 1]),
+            high=Share(stability.share_high[number - 1]),
+        )
+        st.markdown(f"{share} {sentences.stability_verdict(analysis, stability, _)}")
+
+
+def _cost_card(study: Study) -> None:
+    _, analysis = study.voice, study.analysis
+    with card(_("What the target costs"))[0]:
+        if analysis.kept == len(analysis.model.eigenvalues):
+            st.markdown(_("Every component is kept, so the table can be rebuilt exactly."))
+            return
+        errors = study.memo.get(("cost", analysis.kept), lambda: rebuild_error(analysis))
+        worst = errors.nsmallest(MOST_COSTS_LISTED, "kept")
+        st.caption(
+            _(
+                "Rebuilt from the kept components, a value is typically off by this much, in its "
+                "column's own unit. The columns that lose most come first."
+            )
+        )
+        frame = {
+            _("Column"): worst.index.map(_.name),
+            _("Typical error"): worst["error"],
+            _("Standard deviation"): worst["spread"],
+            _("Variance kept (%)"): (100 * worst["kept"]).round(1),
+        }
+        show_frame(pd.DataFrame(frame), _)
+        if len(worst) < len(errors):
+            st.caption(
+                _("{first} to {last} of {total}", first=1, last=len(worst), total=len(errors))
+            )

@@ -1,0 +1,102 @@
+"""Overriding the reader's guesses."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from pca_core.notices import N_
+from pca_core.tables import ReadOptions, Table
+from pca_lens.present.voice import Voice
+from pca_lens.web.controls import bound
+
+AUTOMATIC = ""
+SEPARATORS = {
+    ",": N_("Comma"),
+    ";": N_("Semicolon"),
+    "\t": N_("Tab"),
+    "|": N_("Bar"),
+    " ": N_("Spaces"),
+}
+DECIMAL_MARKS = {".": N_("Point (1,234.5)"), ",": N_("Comma (1.234,5)")}
+ENCODINGS = {
+    "utf-8": N_("UTF-8"),
+    "utf-16": N_("UTF-16"),
+    "cp1258": N_("Vietnamese (cp1258)"),
+    "cp1252": N_("Western (cp1252)"),
+    "cp1250": N_("Central European (cp1250)"),
+    "cp1251": N_("Cyrillic (cp1251)"),
+}
+TOTALS = {
+    "grand": N_("Leave out the grand total"),
+    "all": N_("Leave out subtotals too"),
+    "none": N_("Keep every row"),
+}
+HEADER_ROWS_LISTED = 100
+WIDTH = 245
+
+
+@dataclass(frozen=True)
+class ReadingControls:
+    """The options that a person chose, the table that they gave, and where changes go."""
+
+    chosen: ReadOptions
+    table: Table | None
+    change: Callable[..., None]
+    voice: Voice
+
+    def show(self) -> None:
+        _ = self.voice
+        header_rows = {0: _("No header")} | {
+            row: _("Line {number}", number=row) for row in range(1, HEADER_ROWS_LISTED + 1)
+        }
+        with st.container(horizontal=True):
+            if self.table is not None and self.table.sheets:
+                self._guess(_("Sheet"), "sheet", {sheet: sheet for sheet in self.table.sheets})
+            self._guess(_("Separator"), "separator", self._named(SEPARATORS), typed=True)
+            self._guess(_("Decimal mark"), "decimal", self._named(DECIMAL_MARKS))
+            self._guess(_("Header"), "header_row", header_rows)
+            self._guess(_("Encoding"), "encoding", self._named(ENCODINGS), typed=True)
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.selectbox(
+                _("Total rows"),
+                list(TOTALS),
+                format_func=self._named(TOTALS).__getitem__,
+                width=WIDTH,
+                **self._bound("totals"),
+            )
+            st.toggle(_("Transpose: my variables are in rows"), **self._bound("transpose"))
+            st.toggle(_("Codes such as −999 are missing"), **self._bound("missing_codes"))
+
+    def _named(self, templates: Mapping[str, str]) -> dict[Any, str]:
+        return {value: self.voice(template) for value, template in templates.items()}
+
+    def _bound(self, name: str) -> dict[str, Any]:
+        return bound(name, getattr(self.chosen, name), lambda new: self.change(**{name: new}))
+
+    def _guess(self, label: str, name: str, titles: dict[Any, str], typed: bool = False) -> None:
+        """A select box whose first option is the reader's own guess."""
+        _ = self.voice
+        chosen = getattr(self.chosen, name)
+        guessed = getattr(self.table.reading, name) if self.table else None
+        if chosen is None and guessed is None and self.table is not None:
+            return  # It does not apply to this format.
+        automatic = _("Automatic")
+        if chosen is None and guessed is not None:
+            automatic = _("Automatic: {guess}", guess=titles.get(guessed, str(guessed)))
+        options = {AUTOMATIC: automatic} | titles
+        if chosen is not None:
+            options.setdefault(chosen, str(chosen))
+        st.selectbox(
+            label,
+            list(options),
+            format_func=lambda option: options.get(option, option),
+            accept_new_options=typed,
+            width=WIDTH,
+            **bound(
+                f"{name}-{hash(automatic)}",
+                AUTOMATIC if chosen is None else chosen,
+                lambda new: self.change(**{name: None if new == AUTOMATIC else new}),
+            ),
+        )
