@@ -18,6 +18,7 @@ Mask: TypeAlias = NDArray[np.bool_]
 
 EPS = float(np.finfo(np.float64).eps)
 NUMERIC_KINDS = "biuf"
+NUMBER_OR_NONE = (Real, Decimal, np.bool_, type(None))
 BLOCK_CELLS = 32_768  # 256 KB: stays in the processor's cache
 FEWEST_BLOCK_ROWS = 1_024  # with fewer, a block's matrix product is mostly overhead
 
@@ -46,8 +47,18 @@ class Grid:
     @classmethod
     def _of_frame(cls, frame: Any, names: tuple[str, ...]) -> Grid:
         if not 0 < frame.shape[1] < frame.shape[0]:
-            return cls(real_array(frame.to_numpy()), frame.shape, names)
-        columns = [real_array(column.to_numpy()) for _, column in frame.items()]
+            # Wide tables are copied anyway, and have too many columns to visit one by one.
+            whole = frame.to_numpy()
+            if whole.dtype.kind in NUMERIC_KINDS or not whole.size:
+                return cls(whole, frame.shape, names)
+        columns = [_as_numbers(column) for _, column in frame.items()]
+        others = np.array([column.dtype.kind not in NUMERIC_KINDS for column in columns])
+        if others.any():
+            raise refusal(
+                "text_columns",
+                N_("There are values that are not numbers in {columns}. Leave those columns out."),
+                columns=column_labels(names, others),
+            )
         return cls(columns, frame.shape, names)
 
     def rows(self, which: slice | NDArray[np.intp] = slice(None)) -> Floats:
@@ -101,11 +112,9 @@ def column_labels(names: tuple[str, ...] | None, which: Mask) -> tuple[str, ...]
 def real_array(data: ArrayLike) -> NDArray[Any]:
     """`data` as an array of real numbers. Text is refused even where it spells a number."""
     try:
-        array = np.asarray(data)
+        array = _as_numbers(data)
     except ValueError as ragged:
         raise _not_numbers() from ragged
-    if array.dtype == object and all(isinstance(x, Real | Decimal | np.bool_) for x in array.flat):
-        array = array.astype(np.float64)
     if array.dtype.kind not in NUMERIC_KINDS:
         raise _not_numbers()
     # asarray drops a mask, and the values under it would count as data.
@@ -114,8 +123,16 @@ def real_array(data: ArrayLike) -> NDArray[Any]:
     return array
 
 
+def _as_numbers(data: ArrayLike) -> NDArray[Any]:
+    """An array in which Python's own numbers have become floats, and None has become NaN."""
+    array = np.asarray(data)
+    if array.dtype == object and all(isinstance(cell, NUMBER_OR_NONE) for cell in array.flat):
+        return array.astype(np.float64)
+    return array
+
+
 def _not_numbers() -> InputError:
     return refusal(
         "not_numbers",
-        N_("The data must be rows and columns of real numbers, with no text, dates or gaps."),
+        N_("The data must be rows and columns of real numbers, with no text or dates."),
     )

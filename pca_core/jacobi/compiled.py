@@ -1,46 +1,70 @@
-"""One-sided Jacobi, compiled."""
+"""One-sided Jacobi, compiled: rotate the rows of a factor F until they are orthogonal.
+
+Their squared lengths are then the eigenvalues of FᵀF, and their directions its eigenvectors. Two
+rows count as orthogonal when their cosine is at most √p·eps, so short rows come out as accurately
+as long ones. The solver stops after a sweep that finds every pair so, and raises after MAX_SWEEPS.
+The order of the rotations is fixed: the result does not depend on how threads are scheduled.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from math import frexp, ldexp
 
 import numpy as np
-from numba import njit
 
-from pca_core.arrays import EPS, Floats
+from pca_core.arrays import Floats
 from pca_core.jacobi.readable import MAX_SWEEPS, ConvergenceError
+from pca_core.jacobi.simd import LANES
+from pca_core.jacobi.sweeps import GROUP, SQUARE, across, measure, within
 
-
-@njit(nogil=True, cache=True, fastmath={"reassoc", "contract"})
-def _dot(x: Floats, y: Floats) -> float:
-    total = 0.0
-    for k in range(len(x)):
-        total += x[k] * y[k]
-    return total
-
-
-@njit(nogil=True, cache=True, fastmath={"contract"})
-def _sweep(rows: Floats, tolerance: float) -> bool:
-    turned = False
-    for i in range(len(rows)):
-        for j in range(i + 1, len(rows)):
-            x, y = rows[i], rows[j]
-            a, b, g = _dot(x, x), _dot(y, y), _dot(x, y)
-            if abs(g) <= tolerance * np.sqrt(a) * np.sqrt(b):
-                continue
-            turned = True
-            h = (b - a) / 2
-            t = g / (h + np.copysign(np.hypot(h, g), h))
-            c = 1 / np.sqrt(1 + t * t)
-            s = t * c
-            for k in range(len(x)):
-                x[k], y[k] = c * x[k] - s * y[k], s * x[k] + c * y[k]
-    return turned
+THREADED_FROM = 256  # rows; below, handing work over costs more than it saves
+LARGEST_EXPONENT = 490  # squares stay finite, with the most room for short rows beneath them
 
 
 def factor_eigh(factor: Floats) -> tuple[Floats, Floats]:
     """Eigenvalues, descending, and eigenvectors of FᵀF for a factor F with independent rows."""
-    rows = np.ascontiguousarray(factor)
-    for _ in range(MAX_SWEEPS):
-        squares = np.einsum("ij,ij->i", rows, rows)
-        order = np.argsort(-squares, kind="stable")
-        rows, squares = rows[order], squares[order]
-        if not _sweep(rows, np.sqrt(rows.shape[1]) * EPS):
-            return squares, rows.T / np.sqrt(squares)
-    raise ConvergenceError(f"Jacobi rotations did not converge in {MAX_SWEEPS} sweeps.")
+    height, width = factor.shape
+    rows, spare = _aligned_zeros(height, width), _aligned_zeros(height, width)
+    boost = ldexp(1, min(LARGEST_EXPONENT - frexp(np.abs(factor).max())[1], LARGEST_EXPONENT))
+    np.multiply(factor, boost, out=rows[:height, :width])
+    sweep = _sweep if height < THREADED_FROM else _sweep_in_two_threads
+
+    settled, sweeps = False, 0
+    while True:
+        # Longest rows first: it saves sweeps, and leaves the padding last.
+        sizes = measure(rows)
+        order = (-sizes[:, SQUARE]).argsort(kind="stable")
+        rows, spare = rows.take(order, axis=0, out=spare, mode="clip"), rows
+        sizes = sizes.take(order, axis=0)
+        if settled:
+            squares = sizes[:height, SQUARE]
+            return squares / boost**2, rows[:height, :width].T / np.sqrt(squares)
+        if sweeps == MAX_SWEEPS:
+            raise ConvergenceError(f"Jacobi rotations did not converge in {MAX_SWEEPS} sweeps.")
+        settled, sweeps = sweep(rows, sizes), sweeps + 1
+
+
+def _sweep(rows: Floats, sizes: Floats) -> bool:
+    return within(rows, sizes, 0, len(rows))
+
+
+def _sweep_in_two_threads(rows: Floats, sizes: Floats) -> bool:
+    """With quarters a, b, c and d, three stages meet every pair, and no row has two writers."""
+    edges = [len(rows) // GROUP * quarter // 4 * GROUP for quarter in range(5)]
+    a, b, c, d = pairwise(edges)
+    settled = True
+    with ThreadPoolExecutor(1) as second_thread:
+        first_half = second_thread.submit(within, rows, sizes, a[0], b[1])
+        settled &= within(rows, sizes, c[0], d[1]) & first_half.result()
+        for with_a, with_b in ((c, d), (d, c)):
+            first_half = second_thread.submit(across, rows, sizes, *a, *with_a)
+            settled &= across(rows, sizes, *b, *with_b) & first_half.result()
+    return settled
+
+
+def _aligned_zeros(height: int, width: int) -> Floats:
+    """Room for whole groups of rows, each of whole packs and starting on a cache line."""
+    shape = (height + -height % GROUP, width + -width % LANES)
+    memory = np.zeros(shape[0] * shape[1] + LANES)
+    start = -memory.ctypes.data // memory.itemsize % LANES
+    return memory[start : start - LANES].reshape(shape)

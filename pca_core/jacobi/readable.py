@@ -88,10 +88,10 @@ def symmetric_matrix(A: ArrayLike) -> Floats:
     """A copy of A with any rounding between its two triangles evened out."""
     matrix = np.asarray(real_array(A), dtype=np.float64)
     if matrix.ndim == 2 and 0 < len(matrix) == matrix.shape[1]:
-        largest = float(np.abs(matrix).max())
-        if largest * len(matrix) <= LARGEST_NORM:
-            gap = matrix.T - matrix
-            if np.abs(gap).max() <= ASYMMETRY_ALLOWED * largest:
+        sizes = np.abs(matrix).max(axis=0)
+        if sizes.max() <= LARGEST_NORM / len(matrix):
+            gap, roots = matrix.T - matrix, np.sqrt(sizes)
+            if (np.abs(gap) <= ASYMMETRY_ALLOWED * roots[:, None] * roots).all():
                 return matrix + gap / 2
     raise refusal(
         "not_symmetric",
