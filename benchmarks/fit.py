@@ -61,7 +61,7 @@ def solver_times() -> Iterator[tuple[str, ...]]:
     """From the same correlation matrix, so our time includes the Cholesky factor."""
     for columns, target in SOLVER_TARGETS.items():
         matrix = np.asarray(np.corrcoef(table(5_000, columns), rowvar=False))
-        ours = partial(principal_axes, matrix, np.ones(columns), columns)
+        ours = partial(principal_axes, matrix, np.ones(columns), rows=5_000)
         yield f"{columns:,}", *cells(compare(ours, partial(np.linalg.eigh, matrix)), target)
 
 

@@ -21,6 +21,7 @@ NUMERIC_KINDS = "biuf"
 NUMBER_OR_NONE = (Real, Decimal, np.bool_, type(None))
 BLOCK_CELLS = 32_768  # 256 KB: stays in the processor's cache
 FEWEST_BLOCK_ROWS = 1_024  # with fewer, a block's matrix product is mostly overhead
+MOST_BLOCK_ROWS = 2_048  # with more, rounding piles up in a block's sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +74,8 @@ class Grid:
     def blocks(self, origin: Floats) -> Iterator[Floats]:
         """The rows minus `origin`, a block at a time. Each block overwrites the one before."""
         count, width = self.shape
-        height = max(1, min(count, max(BLOCK_CELLS // max(width, 1), FEWEST_BLOCK_ROWS)))
+        cached = max(BLOCK_CELLS // max(width, 1), FEWEST_BLOCK_ROWS)
+        height = min(max(count, 1), cached, MOST_BLOCK_ROWS)
         cells = self.cells
         order: Literal["C", "F"] = "F" if isinstance(cells, list) or np.isfortran(cells) else "C"
         buffer = np.empty((height, width), order=order)

@@ -148,7 +148,7 @@ def fit_moments(
     _require_rows(rows)
     varies, scale = _varying(spread, standardize, columns)
     correlation = (moments if varies.all() else moments.select(varies)).correlation
-    values, vectors = principal_axes(correlation, scale, max_rank=rows - 1)
+    values, vectors = principal_axes(correlation, scale, rows)
     loadings = _loadings(vectors, varies)
     return Model(moments.mean, spread, standardize, values, loadings, rows, columns)
 
@@ -176,12 +176,16 @@ def _varying(
 
 def _loadings(vectors: Floats, varies: Mask) -> Floats:
     """Make each vector's largest entry positive, and give constant columns their zeros."""
-    sizes = np.abs(vectors)
+    high, low = vectors.max(axis=0), -vectors.min(axis=0)
+    signs = np.sign(high - low)
+    tie = np.maximum(high, low) * (1 - SIGN_TIE)
     # Among ties the first wins, or the order of the rows could flip a sign.
-    leaders = (sizes >= sizes.max(axis=0) * (1 - SIGN_TIE)).argmax(axis=0)
-    vectors *= np.sign(vectors[leaders, np.arange(len(leaders))])
+    for component in np.flatnonzero(np.minimum(high, low) >= tie):
+        vector = vectors[:, component]
+        signs[component] = np.sign(vector[np.abs(vector) >= tie[component]][0])
+    vectors *= signs
     if varies.all():
         return vectors
-    loadings = np.zeros((len(varies), len(leaders)))
+    loadings = np.zeros((len(varies), len(signs)))
     loadings[varies] = vectors
     return loadings

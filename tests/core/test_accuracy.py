@@ -43,6 +43,31 @@ def test_merged_moments_far_from_zero_match_mpmath(shape):
     assert_allclose(fit_moments(moments, False).eigenvalues, exact_eigenvalues(values), rtol=1e-12)
 
 
+@pytest.mark.parametrize("shape", [(200, 8), (300, 70), (12, 40), (40, 90)])
+def test_the_smallest_scores_are_as_accurate_as_the_largest(shape):
+    values = awkward_table(shape, 1, 0, seed=16)
+    values[:, ::9] *= 1e12
+    model = fit(values, standardize=False)
+    whitened = model.transform(values) / np.sqrt(model.eigenvalues)
+    assert_allclose(np.cov(whitened.T), np.eye(len(model.eigenvalues)), atol=1e-10)
+
+
+@pytest.mark.parametrize("rows", [300, 3_000, 100_000])
+@pytest.mark.parametrize("kinds", [2, 3, 5])
+@pytest.mark.parametrize("arrange", [np.asarray, np.sort])
+def test_rounding_in_indicator_columns_adds_up_to_no_component(rows, kinds, arrange):
+    rng = np.random.default_rng(17)
+    for _ in range(5):
+        values = np.eye(kinds)[arrange(np.arange(rows) % kinds)] * rng.uniform(0.1, 30, kinds)
+        assert len(fit(values).eigenvalues) == kinds - 1
+
+
+def test_a_faint_but_real_component_is_kept():
+    values = awkward_table((5_000, 3), 1, 0, seed=18)
+    values[:, 2] = values[:, 0] + 1e-5 * values[:, 2]
+    assert_allclose(fit(values).eigenvalues, exact_eigenvalues(values, standardize=True), rtol=1e-3)
+
+
 def test_nearly_repeated_rows_of_a_wide_table_keep_the_loadings_orthogonal():
     values = awkward_table((12, 40), 1, 0, seed=15)
     values[1] = values[0] + 1e-5 * values[1]
