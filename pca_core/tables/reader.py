@@ -1,30 +1,53 @@
-"""The two ways in: a file, or a DataFrame."""
+"""The two ways in: a file of any format, or a DataFrame."""
 
-import io
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from pca_core.tables.table import ReadOptions, Role, Table
+from pca_core.notices import N_, InputError, refusal
+from pca_core.tables import limits
+from pca_core.tables.assembly import assemble
+from pca_core.tables.delimited import open_delimited
+from pca_core.tables.frames import PARQUET_SIGNATURE, open_frame, open_parquet
+from pca_core.tables.table import ReadOptions, Table
+from pca_core.tables.transposing import transposed
+from pca_core.tables.workbook import SIGNATURES, open_workbook
 
 
 def read_table(source: str | Path | bytes, **overrides: Any) -> Table:
+    """Read a file, or its bytes. The keywords are the fields of `ReadOptions`."""
     options = ReadOptions(**overrides)
-    table = table_from_frame(
-        pd.read_csv(io.BytesIO(source) if isinstance(source, bytes) else source)
-    )
-    return replace(table, roles={**table.roles, **options.roles}, reading=options)
+    data = source if isinstance(source, bytes) else _contents(Path(source))
+    limits.check_file_size(len(data))
+    if data.startswith(PARQUET_SIGNATURE):
+        opened = open_parquet(data, options)
+    elif data.startswith(SIGNATURES):
+        opened = open_workbook(data, options)
+    else:
+        opened = open_delimited(data, options)
+    return assemble(transposed(opened) if options.transpose else opened)
 
 
 def table_from_frame(frame: pd.DataFrame) -> Table:
-    frame = frame.rename(columns=str).reset_index(drop=True)
-    numeric = set(frame.select_dtypes("number"))
-    roles: dict[str, Role] = {
-        name: "measurement" if name in numeric else "label" if frame[name].is_unique else "group"
-        for name in frame
-    }
-    frame = frame.astype(dict.fromkeys(numeric, float)).replace([np.inf, -np.inf], np.nan)
-    return Table(frame, roles)
+    """Give a DataFrame's columns their roles. Every row and every number stays as it is."""
+    return assemble(open_frame(frame, ReadOptions(missing_codes=False, totals="none")))
+
+
+def unreadable(path: Path, error: OSError) -> InputError:
+    return refusal(
+        "unreadable_file",
+        N_("{path} cannot be opened: {reason}."),
+        path=str(path),
+        reason=error.strerror or str(error),
+    )
+
+
+def _contents(path: Path) -> bytes:
+    try:
+        limits.check_file_size(path.stat().st_size)
+        with path.open("rb") as stream:
+            # A pipe has no size to check beforehand.
+            return stream.read(-1 if path.is_file() else limits.MAX_FILE_BYTES + 1)
+    except OSError as error:
+        raise unreadable(path, error) from error

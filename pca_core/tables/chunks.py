@@ -1,0 +1,80 @@
+"""A batch of cells becomes numbers and text, by the plan."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+
+from pca_core.notices import NAMES_LISTED
+from pca_core.tables.body import Batch
+from pca_core.tables.cells import Floats, Indices, Mask, tidy, tidy_column
+from pca_core.tables.plan import Plan
+from pca_core.tables.remarks import Remarks, Stray
+from pca_core.tables.shapes import Kind, Shapes, is_number, values_of
+
+LONGEST_QUOTED = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    numbers: Floats
+    """The plan's numeric columns, one in each row of the array."""
+    texts: list[pa.Array]
+    """The other columns."""
+    captions: Mapping[int, str] = field(default_factory=dict)
+    """Words that open a row in place of a number, as "Total" does under a column of years."""
+
+    def __len__(self) -> int:
+        return int(self.numbers.shape[1])
+
+    def keep(self, rows: Mask) -> "Chunk":
+        if rows.all():
+            return self
+        return Chunk(self.numbers[:, rows], [text.filter(rows) for text in self.texts])
+
+
+def convert(batch: Batch, plan: Plan) -> tuple[Chunk, Remarks]:
+    cells = batch.cells
+    written = np.flatnonzero(~batch.typed)
+    wanted = plan.numeric[written]
+    texts = [tidy_column(cells.column(place)) for place in np.flatnonzero(~wanted).tolist()]
+    numbers, remarks, captions = batch.values, Remarks.of(batch), {}
+    if wanted.any():
+        readable = _readable(batch, plan, written) & wanted
+        kinds = cells.kinds
+        comma = (kinds == Kind.COMMA) | ((kinds >= Kind.UNSURE_POINT) & plan.comma[written])
+        chosen = readable.ravel()
+        shapes = Shapes(cells.shapes.distinct, cells.shapes.of_cell[chosen])
+        parsed = np.full(kinds.shape, np.nan)
+        parsed[readable] = values_of(cells.flat.filter(chosen), shapes, comma[readable])
+        numbers = np.empty((int(plan.numeric.sum()), len(cells)))
+        numbers[batch.typed[plan.numeric]] = batch.values
+        numbers[~batch.typed[plan.numeric]] = parsed.T[wanted]
+        strays = np.argwhere((kinds > Kind.MISSING) & wanted & ~readable)
+        examples = [_stray(batch, written, *place) for place in strays[:NAMES_LISTED].tolist()]
+        remarks = Remarks.of(batch, examples, len(strays))
+        leading = strays[written[strays[:, 1]] == 0, 0][-NAMES_LISTED:].tolist()
+        captions = {row: _stray(batch, written, row, 0).text for row in leading}
+    numbers[np.isinf(numbers)] = np.nan
+    return Chunk(numbers, texts, captions), remarks
+
+
+def _readable(batch: Batch, plan: Plan, written: Indices) -> Mask:
+    kinds, shapes = batch.cells.kinds, batch.cells.shapes
+    readable = is_number(kinds)
+    if plan.decimal:
+        readable &= kinds != (Kind.COMMA if plan.decimal == "." else Kind.POINT)
+    codes = {unit: at for at, unit in enumerate(dict.fromkeys(it.unit for it in shapes.distinct))}
+    if len(codes) > 1:
+        units = np.array([codes[it.unit] for it in shapes.distinct])[shapes.of_cell]
+        units = units.reshape(kinds.shape)
+        expected = [codes.get(plan.units.get(column, ""), -1) for column in written.tolist()]
+        readable &= (units == codes[""]) | (units == expected)
+    return readable
+
+
+def _stray(batch: Batch, written: Indices, row: int, place: int) -> Stray:
+    cells = batch.cells
+    text = tidy(cells.flat[row * cells.width + place].as_py())[:LONGEST_QUOTED]
+    return Stray(row, int(cells.lines[row]), int(written[place]), text)

@@ -1,0 +1,110 @@
+"""Bytes become text, and text becomes records."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import chardet
+
+from pca_core.notices import N_, InputError, refusal
+from pca_core.tables.cells import Record
+
+SPACES = " "
+GAPS = "  "
+"""Columns lined up with two spaces or more, so that a name may hold one."""
+
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1250", "cp1251", "cp1252", "cp1258", "cp932", "cp949", "gb18030"),
+)
+_SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+_GAP = re.compile(r"\s{2,}|\t")
+
+
+def not_a_table() -> InputError:
+    return refusal(
+        "not_a_table",
+        N_(
+            "This file is not a table that can be read, or it is damaged. "
+            "Use CSV or other delimited text, Excel, OpenDocument or Parquet."
+        ),
+    )
+
+
+def unclosed_quote(line: int) -> InputError:
+    return refusal(
+        "unclosed_quote",
+        N_("A quote that opens on line {line} is never closed. Close it or remove it."),
+        line=str(line),
+    )
+
+
+def guess_encoding(data: bytes) -> str:
+    found = chardet.detect(
+        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
+    )
+    if found["encoding"] is None:
+        raise not_a_table()
+    return found["encoding"].replace("ascii", "utf-8")
+
+
+def open_bytes(source: Path | bytes) -> BinaryIO:
+    return io.BytesIO(source) if isinstance(source, bytes) else source.open("rb")
+
+
+@contextmanager
+def open_text(source: Path | bytes, encoding: str) -> Iterator["io.TextIOWrapper[BinaryIO]"]:
+    """Every kind of line end reads as a line feed."""
+    with open_bytes(source) as stream:
+        try:
+            yield io.TextIOWrapper(stream, encoding)
+        except UnicodeError as error:
+            raise refusal(
+                "wrong_encoding",
+                N_("The file is not all {encoding} text. Name its encoding, or save it as UTF-8."),
+                encoding=encoding,
+            ) from error
+
+
+def split_line(line: str, separator: str) -> list[str]:
+    if separator == GAPS:
+        return _GAP.split(line.strip())
+    if separator != SPACES:
+        try:
+            return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+        except csv.Error:
+            return [line]
+    if '"' not in line:
+        return line.split()
+    return [bare or quoted.replace('""', '"') for quoted, bare in _SPACED_CELL.findall(line)]
+
+
+def split_records(text: str, separator: str, first_line: int) -> tuple[list[Record], str]:
+    """The complete records, and the text of a last one whose quote is still open."""
+    lines = text.removesuffix("\n").split("\n")
+    if separator in (SPACES, GAPS):
+        return [(at, split_line(line, separator)) for at, line in enumerate(lines, first_line)], ""
+    if '"' not in text:
+        return [(at, line.split(separator)) for at, line in enumerate(lines, first_line)], ""
+    # An open quote swallows the extra line, which gives it away.
+    ended = [line + "\n" for line in [*lines, ""]]
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
+    records: list[Record] = []
+    start = 0
+    try:
+        for row in reader:
+            if reader.line_num > len(lines):
+                break
+            if reader.line_num > start + 1:
+                # A quote left open ends at the next cell's opening quote, which strict refuses.
+                spanned = ended[start : reader.line_num]
+                next(csv.reader(spanned, delimiter=separator, skipinitialspace=True, strict=True))
+            records.append((first_line + start, row))
+            start = reader.line_num
+    except csv.Error as error:
+        raise unclosed_quote(first_line + start) from error
+    return records, "".join(ended[start:-1])

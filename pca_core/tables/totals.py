@@ -1,0 +1,171 @@
+"""Rows that sum up other rows. Arithmetic decides; a name only lowers the bar."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow.compute as pc
+
+from pca_core.notices import N_, Nn_, Notice, Remedy
+from pca_core.tables.cells import Floats, Mask, folded
+from pca_core.tables.chunks import Chunk
+from pca_core.tables.codes import Codes
+from pca_core.tables.profile import Profile, Row, texts_of
+
+_TOTAL = re.compile(
+    r"(.* )?(sub ?-?)?(totals?|totale|totaal|gesamt|insgesamt|summe|suma?)\b.*"
+    r"|tong( .*)?|cong|ca nuoc|toan (quoc|tinh|bo)|all|overall|world|ensemble|итого|всего|合计|合計"
+)
+_MEAN = re.compile(r"mean|average|avg|trung binh( .*)?|binh quan|moyenne|mittelwert|promedio")
+_STATISTIC = re.compile(
+    r"sd|se|sem|cv|n|count|std\.?( ?dev)?|st\.? ?dev|standard (deviation|error)|variance|median"
+    r"|min(imum)?|max(imum)?|do lech chuan"
+)
+ROUNDING = 2e-3
+NAMED_ROUNDING = 1e-2
+
+
+def _is_called(pattern: re.Pattern[str], texts: Sequence[str]) -> bool:
+    return any(pattern.fullmatch(folded(text).strip(" :*")) for text in texts)
+
+
+def _close(values: Floats, sums: Floats, tolerance: float) -> Mask:
+    return np.asarray((np.abs(values - sums) <= tolerance * np.abs(values)) & (values != 0))
+
+
+def find_totals(profile: Profile, measured: Mask, codes: Codes) -> list[Row]:
+    """The grand total, and the mean with its companions at the foot of the table."""
+    total, count = profile.total.copy(), profile.count.astype(float)
+    for (column, code), uses in codes.items():
+        total[column] -= code * uses
+        count[column] -= uses
+    foot = _foot(profile)
+    for row in foot:
+        total -= np.nan_to_num(row.values)
+        count -= ~np.isnan(row.values)
+    usable = measured & (profile.nonzero > 2) & np.isfinite(total)
+    if not usable.any():
+        return []
+    mean = total / np.maximum(count, 1)
+    for row in foot:
+        present = usable & ~np.isnan(row.values)
+        if _is_called(_MEAN, row.texts):
+            matches = _close(row.values, mean, 2 * NAMED_ROUNDING)[present].sum()
+            if matches * 2 > present.sum() and profile.rows > len(foot) + 1:
+                return foot
+        elif _is_called(_TOTAL, row.texts) and _is_total(row, total, usable, profile):
+            return foot
+    everything = total + sum(np.nan_to_num(row.values) for row in foot)
+    for row in profile.notable:
+        if _is_total(row, everything - np.nan_to_num(row.values), usable, profile):
+            return [row]
+    return []
+
+
+def _foot(profile: Profile) -> list[Row]:
+    """The last rows, as far as each is named after another statistic."""
+    foot: list[Row] = []
+    for row in reversed(profile.notable):
+        named = any(_is_called(words, row.texts) for words in (_TOTAL, _MEAN, _STATISTIC))
+        subtotal = _is_called(_TOTAL, row.texts) and any(
+            _is_called(_TOTAL, it.texts) for it in foot
+        )
+        if not named or subtotal or row.position != profile.rows - 1 - len(foot):
+            break
+        foot.append(row)
+    return foot[::-1]
+
+
+def _is_total(row: Row, others: Floats, usable: Mask, profile: Profile) -> bool:
+    present = usable & ~np.isnan(row.values)
+    values, others = row.values[present], others[present]
+    if not len(values):
+        return False
+    named = _is_called(_TOTAL, row.texts)
+    # Each level of subtotals counts the whole table once more.
+    for levels in range(1, 4 if profile.rows > 6 and row.texts else 2):
+        if named:
+            matches = _close(values, others / levels, NAMED_ROUNDING / levels**2).sum()
+            # Columns of rates and means do not add up.
+            if matches * 3 >= len(values) and matches >= min(2, len(values)):
+                return True
+            if matches and levels == 1 and _close(values, others, 1e-9).any():
+                return True
+            continue
+        tolerance = ROUNDING / levels**3 if row.texts else 1e-9
+        matches = _close(values, others / levels, tolerance).sum()
+        if profile.rows > 3 and matches > levels and matches >= 0.6 * usable.sum():
+            return True
+    # The total of a longer list than the file holds.
+    return named and profile.rows > 4 and bool(np.mean((values > others) & (others > 0)) >= 0.8)
+
+
+def find_subtotals(chunk: Chunk, measured: Mask) -> list[Row]:
+    """Rows that are called a total, or that add up the runs of rows above or below them."""
+    if not chunk.texts or not measured.any():
+        return []
+    named = _called_total(chunk)
+    values = np.nan_to_num(chunk.numbers[np.flatnonzero(measured)[:50]])
+    rows = set(named)
+    if len(values) > 1 and np.abs(values).max() < 1e300:
+        below = _sums_of_following(values)
+        above = [len(chunk) - 1 - row for row in _sums_of_following(values[:, ::-1])]
+        rows.update(below if len(below) >= len(above) else above)
+    return [Row(row, chunk.numbers[:, row], texts_of(chunk, row)) for row in sorted(rows)]
+
+
+def _called_total(chunk: Chunk) -> list[int]:
+    hint = r"(?i)^(sub ?-?total|(grand )?total|t[oổ]ng (c[oộ]ng|s[oố])|tổng|cộng|cả nước)(\PL|$)"
+    found = [
+        np.asarray(pc.match_substring_regex(text, hint).fill_null(False))
+        for text in chunk.texts[:2]
+    ]
+    rows = np.flatnonzero(np.any(found, axis=0))
+    return rows.tolist() if len(rows) * 2 <= len(chunk) else []
+
+
+def _sums_of_following(values: Floats) -> list[int]:
+    """Heads of runs, if together the runs make up most of the table: one alone may be chance."""
+    rows = values.shape[1]
+    running = np.cumsum(values, axis=1)
+    positive = np.flatnonzero((values >= 0).all(axis=1))
+    best: list[int] = []
+    for guide in positive[:3]:
+        target = running[guide] + values[guide] * (1 - ROUNDING)
+        ends = np.minimum(np.searchsorted(running[guide], target), rows - 1)
+        starts = np.flatnonzero(ends > np.arange(rows) + 1)
+        sums = running[:, ends[starts]] - running[:, starts]
+        matches = _close(values[:, starts], sums, ROUNDING).sum(axis=0)
+        heads = starts[matches >= max(2, len(values) / 2)]
+        covered = np.zeros(rows, bool)
+        for head in heads:
+            covered[head : ends[head] + 1] = True
+        if len(heads) > max(1, len(best)) and covered.mean() >= 0.75:
+            best = heads.tolist()
+    return best
+
+
+def _names(rows: Sequence[Row]) -> dict[str, int | tuple[str, ...]]:
+    def name(row: Row) -> str:
+        called = [text for text in row.texts if _is_called(_TOTAL, [text])]
+        return next(iter([*called, *row.texts]), str(row.position + 1))
+
+    return {"count": len(rows), "rows": tuple(map(name, rows))}
+
+
+def about_totals(rows: Sequence[Row]) -> list[Notice]:
+    text = Nn_(
+        "The row {rows} sums up other rows, so it was left out.",
+        "The rows {rows} sum up other rows, so they were left out.",
+    )
+    remedy = Remedy(N_("Keep every row"), reading={"totals": "none"})
+    return [Notice("total_rows", text, _names(rows), remedy)] if rows else []
+
+
+def about_subtotals(rows: Sequence[Row]) -> list[Notice]:
+    text = Nn_(
+        "The row {rows} looks like a subtotal. It is still in the analysis.",
+        "The rows {rows} look like subtotals. They are still in the analysis.",
+    )
+    remedy = Remedy(N_("Leave out subtotals"), reading={"totals": "all"})
+    return [Notice("subtotal_rows", text, _names(rows), remedy)] if rows else []

@@ -1,0 +1,136 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from pca_core.tables import column_summary, read_table, table_from_frame
+from tests.core.tables.garden import (
+    CSV,
+    HEADER,
+    PLOTS,
+    ROWS,
+    VALUES,
+    assert_garden,
+    codes,
+    with_column,
+)
+
+COUNTER = list(range(1, 10))
+SCATTERED = [5012, 873, 4410, 92, 7731, 1506, 388, 6620, 2947]
+YEARS = [2019, 2021, 2020, 2019, 2021, 2020, 2019, 2021, 2020]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "role"),
+    [
+        *((name, SCATTERED, "label") for name in ("id", "CustomerID", "sample_no", "Zip Code")),
+        *((name, SCATTERED, "label") for name in ("Mã", "Mã số", "MSSV", "Unnamed: 0", "")),
+        *((name, COUNTER, "label") for name in ("STT", "No.", "#", "Sample", "anything")),
+        ("ref", ["007", "012", "113", "045", "208", "033", "090", "151", "064"], "label"),
+        ("id", [str(2**60 + n) for n in SCATTERED], "label"),
+        *((name, YEARS, "date") for name in ("year", "Năm", "fiscal_year")),
+        ("date", [20240101 + n for n in COUNTER], "date"),
+        ("logged_at", [1767000000000 + n for n in SCATTERED], "date"),
+        ("class", [1, 2, 3] * 3, "group"),
+    ],
+)
+def test_numbers_that_are_not_measurements_keep_their_text(name, cells, role):
+    data = with_column(name, cells, first=True)
+    table = read_table(data)
+    assert_garden(table)
+    column = name or "column 1"
+    assert table.roles[column] == role
+    assert table.frame[column].tolist() == [str(cell) for cell in cells]
+    assert table.row_names([0]) == ["Alder"]
+    (told,) = table.notices
+    assert column in told.text
+    assert read_table(data, **told.remedy.reading).frame[column].tolist() == list(map(float, cells))
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        *((name, COUNTER) for name in ("age", "dose", "number of rooms", "Tuổi", "depth (m)")),
+        *((name, SCATTERED) for name in ("width", "lipid", "acid", "lines_of_code", "mA", "NO")),
+        *((name, SCATTERED) for name in ("index", "time", "Mã lực", "Nam", "phones")),
+        ("yield", sorted(SCATTERED)),
+        ("weight", YEARS),
+        ("years", [3, 1, 4, 1, 5, 9, 2, 6, 5]),
+        ("ID", VALUES[:, 1]),
+        ("population", [1_400_000_000 + n for n in SCATTERED]),
+        ("flat", [3] * 9),
+        ("empty", [""] * 9),
+    ],
+)
+def test_real_measurements_stay(name, cells):
+    table = read_table(with_column(name, cells, first=True))
+    assert table.roles[name] == "measurement"
+    assert not table.notices
+
+
+@pytest.mark.parametrize(
+    ("cells", "role"),
+    [
+        (["clay", "sand", "NA"] * 3, "group"),
+        (["TRUE", "FALSE", "TRUE"] * 3, "group"),
+        ([f"S{n}" for n in COUNTER], "label"),
+        ([f"2024-03-0{n}" for n in COUNTER], "date"),
+        ([f"{n}.03.2024" for n in COUNTER], "date"),
+        ([f"1{n}:30" for n in COUNTER], "date"),
+        ([f"{n} Mar 2024" for n in COUNTER], "date"),
+    ],
+)
+def test_roles_of_text(cells, role):
+    table = read_table(with_column("x", cells))
+    assert table.roles["x"] == role
+    assert not table.notices
+
+
+def test_na_is_missing_in_a_group_but_a_name_in_a_label():
+    table = read_table(with_column("soil", ["clay", "sand", "NA"] * 3).replace(b"Elm", b"NA"))
+    assert table.frame["soil"].isna().sum() == 3
+    assert table.frame["plot"][4] == "NA"
+
+
+def test_roles_can_be_overridden():
+    data = with_column("x", ["1", "2", "a", "b", "c", "d", "e", "f", "g"])
+    table = read_table(data, roles={"x": "measurement", "leaf": "group", "root": "supplementary"})
+    assert table.frame["x"].sum() == 3
+    assert table.frame["leaf"][0] == "9.5"
+    assert table.frame["root"].dtype == np.float64
+    assert table.columns_with("measurement") == ["height", "x"]
+    assert codes(table) == ["stray_words"]
+
+
+def test_a_frame_gets_the_same_roles_and_is_left_alone():
+    frame = pd.DataFrame(ROWS, columns=HEADER).set_index("plot")
+    frame = frame.assign(id=SCATTERED, year=YEARS, wet=True, when=pd.Timestamp("2024-03-01"))
+    frame["batch"] = pd.Categorical([1, 2, 3] * 3)
+    frame[7] = [np.inf, *range(8)]
+    frame["n"] = pd.array([None, 4, 1, 7, 2, 9, 3, 3, 5], dtype="Int64")
+    frame["mixed"] = [1.5, "2.5", None, 4, 5, 1, 2, 8, 3]
+    before = frame.copy()
+    table = table_from_frame(frame)
+    assert table.columns_with("measurement") == [*HEADER[1:], "7", "n", "mixed"]
+    assert table.columns_with("date") == ["year", "when"]
+    assert table.columns_with("group") == ["wet", "batch"]
+    assert table.row_names(range(9)) == PLOTS
+    assert table.frame["id"][0] == "5012"
+    assert np.isnan(table.frame["7"][0])
+    np.testing.assert_array_equal(table.frame["mixed"][:4], [1.5, 2.5, np.nan, 4])
+    pd.testing.assert_frame_equal(frame, before)
+
+
+def test_leftover_row_numbers_in_an_index_are_not_a_column():
+    assert list(table_from_frame(pd.DataFrame(VALUES).iloc[[5, 2, 7]]).frame) == ["0", "1", "2"]
+
+
+def test_column_summary():
+    table = read_table(with_column("empty", [""] * 9).replace(b"7.62", b""))
+    summary = column_summary(table)
+    leaf = np.delete(VALUES[:, 1], 1)
+    assert summary.loc["leaf"].tolist()[:5] == ["measurement", 1, 6.9, 9.9, 8]
+    assert summary.loc["height", "histogram"] == np.histogram(VALUES[:, 0], 12)[0].tolist()
+    assert sum(summary.loc["leaf", "histogram"]) == len(leaf)
+    assert summary.loc["empty", ["missing", "distinct"]].tolist() == [9, 0]
+    assert summary.loc["plot", "histogram"] is None
+    assert list(column_summary(read_table(CSV.encode())).index) == HEADER

@@ -1,0 +1,163 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from pca_core.analysis import analyze
+from pca_core.notices import InputError
+from pca_core.settings import Settings
+from pca_core.streaming import fit_stream
+from pca_core.tables import ReadOptions, delimited, frames, read_table
+
+ROWS = 3000
+
+
+@pytest.fixture(autouse=True)
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(delimited, "FIRST_BLOCK", 2000)
+    monkeypatch.setattr(delimited, "BLOCK", 40_000)
+    monkeypatch.setattr(delimited, "ENCODING_SAMPLE", 5000)
+    monkeypatch.setattr(frames, "BATCH_CELLS", 1000)
+
+
+@pytest.fixture
+def frame():
+    random = np.random.default_rng(0)
+    values = random.normal(size=(ROWS, 4)) @ random.normal(size=(4, 4)) + [30, 40, 50, 1e9]
+    frame = pd.DataFrame(values, columns=list("abcd"))
+    frame.insert(0, "name", [f"r{row}" for row in range(ROWS)])
+    frame.insert(0, "serial", np.arange(1, ROWS + 1))
+    return frame
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "table.csv"
+
+
+def stream(path, settings=None, **options):
+    return fit_stream([path], ReadOptions(**options), settings or Settings(), None)
+
+
+def assert_agrees(path, settings=None, **options):
+    streamed = stream(path, settings, **options)
+    analysis = analyze(read_table(path, **options), settings)
+    found, expected = streamed.to_dict(), analysis.to_dict()
+    for key in ("rows_read", "rows_used", "columns", "kept", "logged", "cells_filled"):
+        assert found[key] == expected[key]
+    np.testing.assert_allclose(found["eigenvalues"], expected["eigenvalues"], rtol=1e-10)
+    scores = pd.concat(streamed.scores())
+    np.testing.assert_allclose(
+        scores.filter(like="PC"), analysis.scores(analysis.kept), rtol=0, atol=1e-6
+    )
+    assert scores["name"].tolist() == analysis.table.frame["name"][analysis.matrix.rows].tolist()
+    return {notice.code for notice in streamed.notices}
+
+
+def test_eigenvalues_are_those_of_the_correlation_matrix(frame, path):
+    frame.to_csv(path, index=False)
+    streamed = stream(path)
+    expected = np.linalg.eigvalsh(np.corrcoef(frame[list("abcd")].T))[::-1]
+    np.testing.assert_allclose(streamed.model.eigenvalues, expected, rtol=1e-9)
+    first = next(streamed.scores())
+    assert list(first)[:3] == ["serial", "name", "PC1"]
+    assert first["serial"][0] == "1"
+
+
+@pytest.mark.parametrize("written", [{}, {"sep": ";", "decimal": ","}, {"encoding": "utf-16"}])
+def test_dialects(frame, path, written):
+    frame.to_csv(path, index=False, **written)
+    assert assert_agrees(path, Settings(standardize=False)) == {"identifier_columns"}
+
+
+def test_parquet(frame, path):
+    frame.loc[2900, "a"] = -999
+    frame.to_parquet(path, row_group_size=700)
+    assert "missing_codes" in assert_agrees(path)
+
+
+@pytest.mark.parametrize("policy", ["auto", "drop", "mean"])
+@pytest.mark.parametrize("log", [False, ("a", "c")])
+def test_trouble_far_down(frame, path, policy, log):
+    frame["flat"] = np.where(np.arange(ROWS) % 2, np.nan, 1 + np.arange(ROWS) % 4 * 1e-16)
+    frame.loc[2500, list("abcd")] = np.nan
+    frame.loc[2600, "b"] = np.nan
+    frame.loc[ROWS] = [np.nan, "Total", *frame[list("abcd")].sum(), np.nan]
+    frame = frame.astype({"c": object})
+    frame.loc[2700, "a"], frame.loc[2800, "c"] = -999, "broken"
+    path.write_text(frame.to_csv(index=False) + "\nSource: a test\n")
+    told = assert_agrees(path, Settings(missing=policy, log=log))
+    assert {"missing_codes", "stray_words", "total_rows", "skipped_lines"} <= told
+    assert {"constant_columns", "missing_rows_dropped"} <= told
+
+
+def test_late_rows_change_a_columns_role(frame, path):
+    frame.loc[2990, "serial"] = 5
+    frame["soil"] = [""] * 2900 + ["clay"] * 100
+    frame.rename(columns={"serial": "e"}).to_csv(path, index=False)
+    assert_agrees(path, roles={"b": "supplementary"})
+    assert stream(path).columns == ("e", "a", "b", "c", "d")
+
+
+def test_several_files_are_one_table_and_each_may_have_a_total(frame, path, tmp_path):
+    frame.to_csv(path, index=False)
+    paths = [tmp_path / f"{start}.csv" for start in (0, 1000, 2000)]
+    for at, part_path in enumerate(paths):
+        part = frame[at * 1000 : at * 1000 + 1000].copy()
+        part.loc[ROWS] = [np.nan, "Total", *part[list("abcd")].sum()]
+        part.to_csv(part_path, index=False)
+    seen = []
+    streamed = fit_stream(paths, ReadOptions(), Settings(), seen.append)
+    np.testing.assert_allclose(streamed.model.eigenvalues, stream(path).model.eigenvalues, 1e-10)
+    assert streamed.rows_read == ROWS
+    assert seen == sorted(seen)
+    assert seen[0] < 0.1
+    assert seen[-1] == pytest.approx(1)
+
+
+def test_auto_stops_when_too_many_rows_would_go(frame, path):
+    frame.loc[: ROWS // 5 - 1, "a"] = np.nan
+    frame.to_csv(path, index=False)
+    assert stream(path).model.rows == 0.8 * ROWS
+    frame.loc[ROWS - 1, "b"] = np.nan
+    frame.to_csv(path, index=False)
+    with pytest.raises(InputError, match="--missing drop or --missing mean"):
+        stream(path)
+
+
+@pytest.mark.parametrize(
+    ("settings", "options", "named"),
+    [
+        (Settings(missing="pca"), {}, "--missing pca"),
+        (Settings(left_out_rows=(1,)), {}, "--leave-out"),
+        (Settings(), {"transpose": True}, "--transpose"),
+        (Settings(), {"totals": "all"}, "--totals all"),
+        (Settings(), {"sheet": "one"}, "--sheet"),
+        (Settings(log=("z",)), {}, "lacks: z"),
+        (Settings(log=True), {}, "negative values in b"),
+        (Settings(), {"roles": dict.fromkeys("abc", "ignored")}, "only d"),
+    ],
+)
+def test_refusals_name_their_cause(frame, path, settings, options, named):
+    frame.loc[2000, "b"] = -1
+    frame.to_csv(path, index=False)
+    with pytest.raises(InputError, match=named):
+        stream(path, settings, **options)
+
+
+def test_files_that_cannot_stream(frame, path, tmp_path):
+    frame[:9].to_csv(path, index=False)
+    frame[:9].drop(columns="a").to_csv(tmp_path / "other.csv", index=False)
+    frame[:9].to_excel(tmp_path / "book.xlsx")
+    for name in ("other.csv", "book.xlsx", "absent.csv"):
+        with pytest.raises(InputError, match=name):
+            fit_stream([path, tmp_path / name], ReadOptions(), Settings(), None)
+
+
+def test_a_late_accent_is_read_or_its_encoding_asked_for(frame, path):
+    frame.loc[2999, "name"] = "Café"
+    frame.to_csv(path, index=False)
+    assert_agrees(path)
+    frame.to_csv(path, index=False, encoding="cp1252")
+    with pytest.raises(InputError, match="Name its encoding"):
+        stream(path)
+    assert_agrees(path, encoding="cp1252")
