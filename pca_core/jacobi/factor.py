@@ -51,7 +51,7 @@ def _cholesky_factor(matrix: Floats, terms: int) -> Floats:
     """A factor by pivoted Cholesky, which stops when every residual is rounding noise."""
     from scipy.linalg.lapack import dpstrf
 
-    # Rounding comes from the factorization, and from the sums of `terms` products behind each entry.
+    # Rounding comes from the factorization, and from the `terms` products summed in each entry.
     # Where values repeat, as in 0/1 columns, those round the same way every time and add up.
     noise = (16 * len(matrix) + min(terms, MOST_BLOCK_ROWS) / 2) * EPS * matrix.diagonal().max()
     lower, pivots, rank, _ = dpstrf(matrix.T, tol=noise, lower=True)
