@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any
 
@@ -16,7 +16,9 @@ from pca_core.new_rows import LEAST_ROWS, locate, new_row_limits
 from pca_core.notices import N_, InputError, Nn_, Notice, refusal
 from pca_core.prepare import among
 from pca_core.selection import cell_count, listed_rows
-from pca_core.tables import Table, table_from_frame
+from pca_core.tables import ReadOptions, Table, table_from_frame
+from pca_core.tables.assembly import assemble
+from pca_core.tables.frames import open_frame
 
 KIND = "pca-lens-model"
 FORMAT = 1
@@ -86,14 +88,17 @@ def project(saved: SavedModel, table: Table | pd.DataFrame) -> Placed:
     if not isinstance(table, Table):
         table = table_from_frame(table)
     values = _model_columns(saved, table)
+    # No column of the model names the rows, whatever the reader took it for.
+    table = replace(table, roles={**table.roles, **dict.fromkeys(saved.columns, "measurement")})
     logged = among(saved.columns, saved.logged)
     holes = np.isnan(values)
     no_log = logged & (values <= 0)
     placed = (2 * holes.sum(axis=1) <= len(saved.columns)) & ~no_log.any(axis=1)
-    notices = (*table.notices, *_notices(saved, table, holes, no_log))
+    about_rows = tuple(_notices(saved, table, holes, no_log))
     if not placed.any():
-        causes = notices[len(table.notices) :]
-        raise InputError(causes[0])
+        raise InputError(about_rows[0])
+    # The model decides which columns count, so the reader's remarks on their roles do not apply.
+    about_file = (n for n in table.notices if not (n.remedy and "roles" in n.remedy.reading))
 
     values = values[placed]
     np.log(values, out=values, where=logged)
@@ -105,7 +110,7 @@ def project(saved: SavedModel, table: Table | pd.DataFrame) -> Placed:
         columns=[f"PC{number}" for number in range(1, shown.shape[1] + 1)],
     )
     unlike = (t2 > (saved.t2_limit or np.inf)) | (q > (saved.q_limit or np.inf))
-    return Placed(frame.assign(t2=t2, q=q, unlike=unlike), notices)
+    return Placed(frame.assign(t2=t2, q=q, unlike=unlike), (*about_file, *about_rows))
 
 
 def _not_a_model() -> InputError:
@@ -156,7 +161,24 @@ def _model_columns(saved: SavedModel, table: Table) -> Floats:
         raise refusal("model_columns_absent", template, count=len(absent), columns=absent)
     if table.frame.empty:
         raise refusal("no_new_rows", N_("The table has no rows to place."))
-    return np.asarray(table.frame[list(saved.columns)].to_numpy(dtype=np.float64))
+    frame = table.frame[list(saved.columns)]
+    texts = frame.select_dtypes(exclude="number")
+    for name, cells in texts.items():
+        frame[name] = _numbers(cells, table.reading)
+    return np.asarray(frame.to_numpy(dtype=np.float64))
+
+
+def _numbers(cells: pd.Series, reading: ReadOptions) -> pd.Series:
+    """A column that the reader kept as text: a few new rows give it little to guess from."""
+    plain = pd.to_numeric(cells, errors="coerce")
+    if cells.name not in reading.roles and np.isfinite(plain).sum() == cells.count():
+        return plain
+    # A point is also what the reader reports when the other columns showed no mark at all.
+    decimal = reading.decimal if reading.decimal == "," else None
+    options = ReadOptions(
+        decimal=decimal, roles={"cells": "measurement"}, missing_codes=False, totals="none"
+    )
+    return assemble(open_frame(cells.to_frame("cells"), options)).frame["cells"]
 
 
 def _notices(saved: SavedModel, table: Table, holes: Mask, no_log: Mask) -> Iterator[Notice]:

@@ -21,7 +21,7 @@ FOLDS = 50
 CHEAP_SIDE = 100
 HELD_OUT_IF_CHEAP = 2_000
 HELD_OUT_OTHERWISE = 50
-ENOUGH_TO_COUNT = 400
+ENOUGH_TO_COUNT = 100
 GROSS_DEVIATIONS = 6
 Q_ROUNDING = 1e-24
 ESTIMATING_AXES = 10
@@ -76,16 +76,16 @@ def _held_out_distances(analysis: Analysis) -> Floats:
 def _upper_bound(distances: Floats) -> float:
     """The distance that the next row stays within, with chance EACH_LEVEL.
 
-    With too few rows to count off a quantile, this is Student's prediction bound on cube roots,
-    which are nearly normal for a scaled χ² (Wilson and Hilferty).
+    With too few rows to count off a quantile, this is Student's prediction bound on fourth roots,
+    which are nearly normal for a scaled χ² even with one degree of freedom.
     """
     from scipy.special import stdtrit
 
     if len(distances) >= ENOUGH_TO_COUNT:
         return float(np.quantile(distances, EACH_LEVEL, method="weibull"))
-    roots = np.cbrt(distances)
+    roots = distances**0.25
     # One gross row among the fitted ones would otherwise make room for any new row.
     deviations = roots - np.median(roots)
     roots = roots[deviations <= GROSS_DEVIATIONS * np.quantile(np.abs(deviations), 0.68)]
     margin = stdtrit(len(roots) - 1, EACH_LEVEL) * np.sqrt(1 + 1 / len(roots))
-    return float((roots.mean() + margin * roots.std(ddof=1)) ** 3)
+    return float((roots.mean() + margin * roots.std(ddof=1)) ** 4)

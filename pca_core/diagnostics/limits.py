@@ -106,7 +106,8 @@ def _q_limit(rows: int, dropped: Floats, q: Floats, level: float) -> float:
     quantile = high if excess(high) <= 0 else brentq(excess, low, high, xtol=low)
     normal_spread = np.sqrt(2 * (weights @ weights / dimensions - mean**2) / (dimensions + 2))
     capped = np.minimum(q, np.quantile(q, CAPPED_ABOVE, method="lower")) / largest
-    return float(largest * (mean + (quantile - mean) * max(1, capped.std() / normal_spread)))
+    widened = mean + (quantile - mean) * max(1, capped.std() / normal_spread)
+    return float(largest * max(quantile, widened))
 
 
 def _chance_negative(weights: Floats, counts: Floats) -> float:

@@ -17,7 +17,8 @@ def seeds(count):
 
 
 def report(name, shares):
-    print(f"{name}: {np.min(shares):.1%} to {np.max(shares):.1%}", flush=True)
+    ends = np.unique([np.min(shares), np.max(shares)])
+    print(f"{name}:", " to ".join(f"{share:.1%}" for share in ends), flush=True)
 
 
 def fitted_rows():

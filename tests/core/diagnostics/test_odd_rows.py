@@ -35,6 +35,15 @@ def test_the_limits_hold_their_level_on_clean_normal_rows(make, rows, columns, t
     assert 0.003 <= strict.q_beyond.mean() <= 0.02
 
 
+@pytest.mark.parametrize(("rows", "dropped"), [(12, 1), (12, 9), (200, 3)])
+def test_with_equal_dropped_eigenvalues_the_q_limit_is_a_beta_quantile(rows, dropped):
+    raw = noise(0, rows, dropped + 1)
+    orthonormal = np.linalg.qr(raw - raw.mean(axis=0)).Q * np.sqrt(rows - 1)
+    analysis = analysis_of(orthonormal * [100, *[1] * dropped], standardize=False)
+    beta = stats.beta(dropped / 2, (rows - 1 - dropped) / 2, scale=(rows - 1) ** 2 / rows)
+    assert beta.sf(outlier_limits(analysis).q) == pytest.approx(0.05, abs=0.005)
+
+
 def test_rows_that_differ_in_noise_are_not_flagged_wholesale():
     values = blocks(0, 100, [500]) + noise(1, 100, 500) * np.linspace(0.5, 1, 100)[:, None]
     assert outliers(analysis_of(values, variance=0.3)).q_beyond.mean() <= 0.1
