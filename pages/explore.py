@@ -4,10 +4,11 @@ import streamlit as st
 
 from pca_lens.present import sentences
 from pca_lens.present.charts.scree import scree_chart
+from pca_lens.present.notices import URGENT
 from pca_lens.web import shell
 from pca_lens.web.controls import to_view
 from pca_lens.web.views import axes, notices
-from pca_lens.web.views.display import card, show_chart
+from pca_lens.web.views.display import card, show_chart, side_by_side
 from pca_lens.web.views.projection import projection_card
 from pca_lens.web.views.resampling import NOISE
 
@@ -24,23 +25,31 @@ with st.container(horizontal=True, vertical_alignment="center"):
 with st.container():
     notices.show_urgent(analysis.notices, study.visit, study.voice)
 
-left, right = st.columns([6, 7])
+# An urgent notice takes its room from the charts, which should all fit on one screen.
+spare = 0 if any(notice.code in URGENT for notice in analysis.notices) else 70
+left, right = side_by_side(study.look, 6, 7)
 with left:
     scree_card, title_row = card(_("Scree plot"))
     title_row.toggle(_("Noise line"), **to_view("noise_line"))
-    noise = NOISE.ready(study) if study.view.noise_line else None
+    levels = NOISE.ready(study)
+    noise = levels if study.view.noise_line else None
     with scree_card:
-        show_chart(scree_chart(analysis, study.look, noise), _("Scree plot"), 205)
-    axes.loadings_card(study, height=245, most_rows=13)
+        show_chart(scree_chart(analysis, study.look, noise), _("Scree plot"), 180 + spare // 2)
+        verdict_slot = st.empty()
+        if levels is not None:
+            axes.show_noise_verdict(study, levels, verdict_slot)
+        else:
+            # A line's height is kept free, so that nothing jumps when the verdict arrives.
+            verdict_slot.markdown("&nbsp;")
+    axes.loadings_card(study, height=235 + spare // 2, most_rows=13)
 with right:
-    projection_card(study, height=550)
+    projection_card(study, height=515 + spare)
 axes.meaning_card(study)
 
 # Last, so that everything above is on screen before any resampling starts.
-with scree_card:
-    if study.view.noise_line or NOISE.job(study):
-        levels = NOISE.obtain(study)
-        if levels is not None and study.view.noise_line and noise is None:
-            st.rerun()
-        if levels is not None:
-            axes.show_noise_verdict(study, levels)
+if levels is None and (study.view.noise_line or NOISE.job(study)):
+    levels = NOISE.obtain(study, verdict_slot)
+    if levels is not None and study.view.noise_line:
+        st.rerun()
+    if levels is not None:
+        axes.show_noise_verdict(study, levels, verdict_slot)

@@ -57,9 +57,12 @@ with st.container(horizontal=True):
             st.code(sentences.methods(study.analysis, _), language=None, wrap_lines=True)
 
 with chart_card:
-    with st.container(horizontal=True):
-        for resampling in (NOISE, STABILITY):
-            resampling.obtain(study)
+    paper = st.container(key="paper")
+    requests = st.container(horizontal=True)
+    for resampling in (NOISE, STABILITY):
+        slot = requests.empty()
+        if resampling.obtain(study, slot) is not None:
+            slot.empty()
     gallery = gallery_of(study)
     name = study.view.chart if study.view.chart in gallery.names else gallery.names[0]
     title_row.selectbox(
@@ -73,7 +76,7 @@ with chart_card:
     chart = gallery.chart(name)
     with title_row:
         save_chart_buttons(chart, name, "paper", _)
-    with st.container(key="paper"):
+    with paper:
         st.plotly_chart(
             chart.figure,
             theme=None,
@@ -81,4 +84,4 @@ with chart_card:
             config={"displayModeBar": False},
             alt=_(TITLES[name]),
         )
-    st.caption(_.markdown.escape(chart.caption))
+        st.caption(_.markdown.escape(chart.caption))

@@ -10,7 +10,7 @@ from pca_lens.present.charts.lessons import lasso_path_chart, predictor_loadings
 from pca_lens.web import shell
 from pca_lens.web.caches import or_refusal
 from pca_lens.web.controls import pick_column
-from pca_lens.web.views.display import card, show_chart, show_frame
+from pca_lens.web.views.display import card, show_chart, show_frame, side_by_side
 
 study = shell.study()
 analysis = study.analysis
@@ -36,20 +36,20 @@ if isinstance(comparison, Notice):
     st.info(_.say(comparison))
     st.stop()
 
-left, right = st.columns(2)
-with left, card(_("PCA mixes the columns"))[0]:
+left, right = side_by_side(study.look)
+with left, card(_("PCA mixes the columns"), fill=True)[0]:
     chart = predictor_loadings_chart(comparison, study.look.in_markdown)
     show_chart(chart, _("Loadings"), 340)
-with right, card(_("Lasso sets weights to zero"))[0]:
+with right, card(_("Lasso sets weights to zero"), fill=True)[0]:
     show_chart(lasso_path_chart(comparison, study.look.in_markdown), _("Lasso path"), 340)
 
-left, right = st.columns(2)
-with left, card(_("Columns that could be dropped"))[0]:
+left, right = side_by_side(study.look)
+with left, card(_("Columns that could be dropped"), fill=True)[0]:
     st.markdown(lessons.droppable(comparison, target, _))
     if len(comparison.droppable) > NAMES_LISTED:
         names = [study.voice.name(name) for name in comparison.droppable]
         show_frame(pd.DataFrame({_("Column"): names}), _, height=220)
-with right, card(_("Error on rows not seen"))[0]:
+with right, card(_("Error on rows not seen"), fill=True)[0]:
     show_frame(lessons.error_table(comparison, study.voice), _)
     notes = [
         _("Cross-validated root mean square error of {column}; smaller is better.", column=target),

@@ -11,7 +11,7 @@ from pca_lens.present.charts.loadings import loading_bars_chart
 from pca_lens.web import shell
 from pca_lens.web.components import live_slider
 from pca_lens.web.controls import pick_column
-from pca_lens.web.views.display import card, show_chart
+from pca_lens.web.views.display import card, show_chart, side_by_side
 
 study = shell.study()
 analysis, view, visit = study.analysis, study.view, study.visit
@@ -35,11 +35,11 @@ pair = study.memo.get(
     lambda: column_pair(analysis, columns.index(first), columns.index(second)),
 )
 angle = min(max(view.angle, 0), 180)
-left, right = st.columns(2, border=True)
-with left:
+left, right = side_by_side(study.look)
+with left, st.container(border=True, height="stretch"):
     chart = turning_axis_chart(pair, (first, second), angle, study.look.in_markdown)
     show_chart(chart, _("An axis through two columns"), 400)
-with right:
+with right, st.container(border=True):
     live_slider(
         _("Angle of the axis"),
         key="angle",

@@ -10,7 +10,7 @@ from pca_lens.present.charts.loadings import loading_bars_chart, strongest
 from pca_lens.web import shell
 from pca_lens.web.caches import or_refusal
 from pca_lens.web.controls import pick_column, to_view
-from pca_lens.web.views.display import card, show_chart, show_frame
+from pca_lens.web.views.display import card, show_chart, show_frame, side_by_side
 
 POWERS = (-3, 0, 3)
 MOST_VARIANCES_LISTED = 200
@@ -46,8 +46,8 @@ if isinstance(models, Notice):
     st.stop()
 
 headings = (_("Standardized"), _("Raw"))
-for side, heading, model in zip(st.columns(2), headings, models, strict=True):
-    with side, card(heading)[0]:
+for side, heading, model in zip(side_by_side(study.look), headings, models, strict=True):
+    with side, card(heading, fill=True)[0]:
         st.markdown(lessons.first_component(model, columns, _))
         title = _("Loading on {component}", component="PC1")
         chart = loading_bars_chart(columns, model.loadings[:, 0], title, study.look.in_markdown)
@@ -56,8 +56,8 @@ for side, heading, model in zip(st.columns(2), headings, models, strict=True):
 if power and column in analysis.matrix.logged:
     st.markdown(_("This column is logged, so a new unit only shifts it, and neither answer moves."))
 
-left, right = st.columns(2)
-with left, card(_("Each column's variance"))[0]:
+left, right = side_by_side(study.look)
+with left, card(_("Each column's variance"), fill=True)[0]:
     variances = models[1].spread ** 2
     listed = strongest(variances, MOST_VARIANCES_LISTED)
     frame = {
@@ -69,7 +69,7 @@ with left, card(_("Each column's variance"))[0]:
     show_frame(pd.DataFrame(frame), study.voice)
     if len(listed) < len(columns):
         st.caption(_("{first} to {last} of {total}", first=1, last=len(listed), total=len(columns)))
-with right, card(_("Which to choose"))[0]:
+with right, card(_("Which to choose"), fill=True)[0]:
     st.markdown(
         _(
             "PCA follows variance, and variance depends on the unit: numbers 1000 times larger "

@@ -157,7 +157,15 @@ def droppable(comparison: LassoComparison, target: str, voice: Voice) -> str:
     _ = voice
     dropped, total = comparison.droppable, len(comparison.predictors)
     if not dropped:
-        return _("None: Lasso uses every other column to predict {target}.", target=target)
+        # Penalties descend, so the last zero on a path is the weakest penalty that drops it.
+        stronger = comparison.path[:, comparison.alphas >= comparison.chosen_alpha]
+        lasting = (stronger[:, ::-1] == 0).argmax(axis=1)
+        return _(
+            "None at the chosen penalty: every other column helps to predict {target}. Under a "
+            "stronger one, {column} would be the first to go.",
+            target=target,
+            column=comparison.predictors[int(lasting.argmin())],
+        )
     if len(dropped) == total:
         return _("Lasso finds no column that helps to predict {target}.", target=target)
     return _(

@@ -88,7 +88,7 @@ def axis_meaning(analysis: Analysis, component: int, voice: Voice) -> str:
     else:
         pull = _("Rises with {up}.", up=rising)
     share = Share((loadings[up] ** 2).sum() + (loadings[down] ** 2).sum())
-    return f"{pull} " + _("That is {share} of the mix, which has no unit.", share=share)
+    return pull + " " + _("That is {share} of the mix, which has no unit.", share=share)
 
 
 def noise_verdict(analysis: Analysis, levels: NDArray[np.float64], voice: Voice) -> str:
@@ -171,10 +171,10 @@ def methods(analysis: Analysis, voice: Voice) -> str:
     parts = [
         _(
             "Principal component analysis was carried out on {rows} observations of {columns} "
-            "variables with {software}.",
+            "variables with PCA Lens {version}.",
             rows=rows,
             columns=columns,
-            software=f"PCA Lens {__version__}",
+            version=__version__,
         )
     ]
     if chosen:

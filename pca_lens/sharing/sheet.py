@@ -34,8 +34,8 @@ def without_other_sheets(snapshot: Snapshot, table: Table) -> Snapshot:
 
 
 def _copy_of_sheet(workbook: bytes, name: str) -> bytes:
-    source = CalamineWorkbook.from_filelike(io.BytesIO(workbook), load_merged_cells=False)
-    rows = source.get_sheet_by_name(name).to_python(skip_empty_area=False)
+    source = CalamineWorkbook.from_filelike(io.BytesIO(workbook))
+    rows = source.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
     output = io.BytesIO()
     with xlsxwriter.Workbook(output, {"in_memory": True}) as copy:
         sheet = copy.add_worksheet()

@@ -8,6 +8,7 @@ from typing import Any
 import streamlit as st
 
 from pca_lens.present.charts.chart import Chart
+from pca_lens.present.charts.style import NARROW_PLOT, WIDE_PLOT, Look
 from pca_lens.present.exports.gallery import PNG_SCALE
 from pca_lens.present.voice import Voice
 
@@ -69,5 +70,13 @@ def save_chart_buttons(chart: Chart, name: str, container: str, voice: Voice) ->
     _mount("save_chart", key="save_chart", data=data, width="content")
 
 
-def declare_language(language: str) -> None:
-    _mount("language", key="page_language", data=language)
+def look_for(voice: Voice) -> Look:
+    """By what `watch_screen` last reported."""
+    screen = st.session_state.get("screen", {}).get("screen") or {}
+    dark = bool(screen.get("dark", st.context.theme.type == "dark"))
+    return Look(voice, dark, NARROW_PLOT if screen.get("narrow") else WIDE_PLOT)
+
+
+def watch_screen(look: Look) -> None:
+    data = {"language": look.voice.language, "dark": look.dark, "narrow": look.narrow}
+    _mount("screen", key="screen", data=data, on_screen_change=lambda: None)

@@ -14,6 +14,7 @@ from pca_lens.present.charts.style import Look
 from pca_lens.present.voice import Voice
 from pca_lens.web import caches
 from pca_lens.web.caches import Memo, Result
+from pca_lens.web.components import look_for
 from pca_lens.web.state import Visit
 
 
@@ -58,7 +59,7 @@ class Context:
 
 def context_for(visit: Visit, voice: Voice) -> Context:
     _ = voice
-    look = Look(voice, dark=st.context.theme.type == "dark")
+    look = look_for(voice)
     source, choices = visit.source, visit.choices
     with st.spinner(_("Reading and analysing the table…"), show_time=True):
         table, table_memo = caches.table_of(source, choices.reading)

@@ -49,5 +49,7 @@ def pick_column(label: str, field: str, names: Sequence[str], default: str, voic
     """A select box for one of the view's columns."""
     wish = getattr(current_visit().choices.view, field)
     chosen: str = wish if wish in names else default
-    st.selectbox(label, format_func=voice.name, **listed(names, chosen), **to_view(field, chosen))
+    st.selectbox(
+        label, format_func=voice.name, width=280, **listed(names, chosen), **to_view(field, chosen)
+    )
     return chosen

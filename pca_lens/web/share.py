@@ -20,12 +20,17 @@ from pca_lens.web.views.downloads import download_button
 def show(context: Context) -> None:
     _, visit = context.voice.markdown, context.visit
     on_screen = (visit.source.digest, visit.choices, hosting.page_url())
-    clicked = st.button(
-        _("Create link"), icon=":material/link:", width="stretch", disabled=context.table is None
+    st.button(
+        _("Create link"),
+        icon=":material/link:",
+        width="stretch",
+        disabled=context.table is None,
+        on_click=lambda: setattr(visit, "wants_link", True),
     )
     if visit.source.sample is None:
         st.caption(_("Anyone with the link can see the whole table."))
-    if clicked and not any(made.shows == on_screen for made in visit.links):
+    wanted, visit.wants_link = visit.wants_link, False
+    if wanted and not any(made.shows == on_screen for made in visit.links):
         _create(context, on_screen)
     for made in visit.links:
         if made.shows == on_screen:

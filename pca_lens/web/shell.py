@@ -26,8 +26,10 @@ def run() -> None:
     page_context = context_for(visit, voice)
     with st.sidebar:
         sidebar.show(page_context)
+    _ = voice.markdown
+    if page_context.look.narrow:
+        st.caption(_("Your table, the settings and the other pages are behind » at the top."))
     if visit.address_problem is not None:
-        _ = voice.markdown
         st.error(
             _.say(visit.address_problem) + " " + _("What you see below is not from that link."),
             icon=":material/link_off:",

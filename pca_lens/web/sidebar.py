@@ -11,7 +11,7 @@ from pca_lens.present.tables import numbered_row_names
 from pca_lens.present.voice import LANGUAGES, Voice, language_name
 from pca_lens.web import share
 from pca_lens.web.address_bar import LOWEST_TARGET
-from pca_lens.web.components import declare_language, live_slider
+from pca_lens.web.components import live_slider, watch_screen
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import bound, listed, to_settings, to_view
 from pca_lens.web.state import Source, Visit
@@ -51,7 +51,7 @@ def show(context: Context) -> None:
         label_visibility="collapsed",
         **bound("language", _.language, visit.speak),
     )
-    declare_language(_.language)
+    watch_screen(context.look)
 
 
 def _source(visit: Visit, voice: Voice) -> None:

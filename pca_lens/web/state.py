@@ -58,6 +58,7 @@ class Visit:
     address_problem: Notice | None = None
     ahead_of_address: bool = False
     links: list[MadeLink] = field(default_factory=list)
+    wants_link: bool = False
     uploads: dict[str, Source] = field(default_factory=dict)
     """The New rows page's files."""
     new_rows_reading: ReadOptions = field(default_factory=ReadOptions)

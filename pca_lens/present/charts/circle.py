@@ -6,12 +6,12 @@ from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
 from pca_lens.present.charts.chart import Chart
-from pca_lens.present.charts.labels import Labeller, Plot, arrow
+from pca_lens.present.charts.labels import Labeller, Plot, along_arrows, arrow
 from pca_lens.present.charts.loadings import leading_columns, strongest_note
 from pca_lens.present.charts.style import BLUE, GREY, Look, component_title
 
 MOST_ARROWS = 14
-EDGE = 1.3
+EDGE = 1.4
 
 
 def plane_columns(
@@ -20,13 +20,13 @@ def plane_columns(
     """The columns that shape a plane most, and their correlations with its axes."""
     columns = leading_columns(analysis.model.loadings[:, components], count)
     names = [analysis.matrix.columns[column] for column in columns]
-    return names, analysis.model.correlations[np.ix_(columns, components)]
+    return names, analysis.model.correlations[columns][:, components]
 
 
 def circle_chart(analysis: Analysis, components: tuple[int, ...], look: Look) -> Chart:
     _ = look.voice
     names, tips = plane_columns(analysis, components, MOST_ARROWS)
-    plot = Plot((-EDGE, EDGE), (-EDGE, EDGE), 360, 360)
+    plot = Plot((-EDGE, EDGE), (-EDGE, EDGE), height=370, is_square=True)
     hovers = go.Scatter(
         x=tips[:, 0],
         y=tips[:, 1],
@@ -45,7 +45,7 @@ def circle_chart(analysis: Analysis, components: tuple[int, ...], look: Look) ->
         shapes=[circle | {"line": {"color": GREY, "width": 1}}],
         annotations=[
             *(arrow(tip, BLUE) for tip in tips),
-            *Labeller(plot, look).place(tips, names, reach=12, bold=True),
+            *Labeller(plot, look, along_arrows(tips)).place(tips, names, reach=12, bold=True),
         ],
     )
     notes = [

@@ -1,6 +1,7 @@
 """A matrix drawn as coloured cells, with its values where they fit."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 
 from pca_lens.present.charts.style import Look
 
-MOST_COLUMNS_WITH_VALUES = 12
+MOST_COLUMNS_WITH_VALUES = 14
 
 
 def heatmap(
@@ -29,7 +30,10 @@ def heatmap(
          for column, cell in zip(columns, line, strict=True)]
         for row, line in zip(rows, cells, strict=True)
     ]  # fmt: skip
-    has_values = len(columns) <= MOST_COLUMNS_WITH_VALUES
+    has_values = len(columns) <= MOST_COLUMNS_WITH_VALUES // (2 if look.narrow else 1)
+    # Left to fit the text itself, Plotly makes it smaller than low cells need.
+    width = len(columns) * max(len(cell) for line in cells for cell in line)
+    text_size = 11 if width * 9 <= look.plot_width else None
     trace = go.Heatmap(
         z=values,
         zmin=-limit,
@@ -39,14 +43,14 @@ def heatmap(
         colorbar=look.colour_bar(),
         text=cells,
         texttemplate="%{text}" if has_values else "",
-        textfont={"color": "white" if look.dark else "#0b1220"},
+        textfont={"color": "white" if look.dark else "#0b1220", "size": text_size},
         hovertext=hovers,
         hovertemplate="%{hovertext}<extra></extra>",
         xgap=2,
         ygap=2,
     )
 
-    def names_axis(names: Sequence[str], **options: object) -> dict[str, object]:
+    def names_axis(names: Sequence[str], **options: Any) -> dict[str, Any]:
         # Positions, not categories: Plotly would merge equal names and sort numeric ones.
         return look.axis(
             tickvals=list(range(len(names))),

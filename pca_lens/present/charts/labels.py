@@ -1,6 +1,6 @@
 """Labels beside points, placed so that they neither collide nor leave the plot."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,63 +10,63 @@ from numpy.typing import NDArray
 from pca_lens.present.charts.style import GREY, Look, shortened
 
 LABEL_SIZE = 11
-CHARACTER_WIDTH = 5.9
+CHARACTER_WIDTH = 6.0
 LINE_HEIGHT = 15
-LABEL_LENGTH = 24
-
-Box = tuple[float, float, float, float]
+MARK_RADIUS = 3
+STEPS_TO_CLEAR_MARKS = 4
 
 
 @dataclass(frozen=True)
 class Plot:
-    """Axis ranges, and the least size in pixels at which labels must stay apart."""
+    """Axis ranges, and the least height in pixels at which labels must stay apart."""
 
     x_range: tuple[float, float]
     y_range: tuple[float, float]
-    width: float = 440
-    height: float = 380
-
-    def pixel(self, point: NDArray[np.float64]) -> tuple[float, float]:
-        (left, right), (bottom, top) = self.x_range, self.y_range
-        return (
-            (point[0] - left) / (right - left) * self.width,
-            (point[1] - bottom) / (top - bottom) * self.height,
-        )
+    height: float = 400
+    is_square: bool = False
 
 
 class Labeller:
-    """Places labels first come, first served."""
+    """Places labels first come, first served, clear of the `marks` wherever that is possible."""
 
-    def __init__(self, plot: Plot, look: Look) -> None:
-        self._plot, self._look = plot, look
-        self._taken: list[Box] = []
+    def __init__(self, plot: Plot, look: Look, marks: NDArray[np.float64]) -> None:
+        self._look = look
+        size = np.array([look.plot_width, plot.height])
+        self._size = np.full(2, size.min()) if plot.is_square else size
+        self._corner, far_corner = np.transpose([plot.x_range, plot.y_range])
+        self._scale = self._size / (far_corner - self._corner)
+        self._marks = (marks - self._corner) * self._scale
+        self._taken = np.empty((0, 2, 2))
 
     def place(
         self, points: NDArray[np.float64], names: Sequence[str], *, reach: int, bold: bool = False
     ) -> list[dict[str, Any]]:
-        """Annotations for the labels that find room within `reach` line heights of their point."""
+        """Annotations for the labels that find room within `reach` steps of their point.
+
+        A bold label matters more than the marks, and covers some if it must.
+        """
         annotations = []
         for point, name in zip(points, names, strict=True):
-            text = shortened(self._look.voice.plain.name(name), LABEL_LENGTH)
-            width = len(text) * CHARACTER_WIDTH * (1.08 if bold else 1) + 4
-            x, y = self._plot.pixel(point)
-            outward = np.arctan2(point[1] / np.ptp(self._plot.y_range),
-                                 point[0] / np.ptp(self._plot.x_range))  # fmt: skip
-            for ring, dx, dy in _offsets(outward, width, reach):
-                box = (x + dx - width / 2, y + dy - LINE_HEIGHT / 2, width, LINE_HEIGHT)
-                if self._is_free(box):
-                    self._taken.append(box)
-                    annotations.append(self._annotation(point, text, (dx, dy), ring > 0, bold))
-                    break
+            text = shortened(self._look.voice.plain.name(name), self._look.plot_width // 16)
+            half = np.array([len(text) * CHARACTER_WIDTH / 2 + 2, LINE_HEIGHT / 2])
+            offsets, steps = _offsets(point * self._scale, half, reach)
+            centres = (point - self._corner) * self._scale + offsets
+            covered = (np.abs(centres[:, None] - self._marks) < half + MARK_RADIUS).all(axis=2)
+            is_free = self._is_free(centres, half) & (bold | ~covered.any(axis=1))
+            if is_free.any():
+                cost = steps + np.minimum(covered.sum(axis=1), STEPS_TO_CLEAR_MARKS)
+                best = int(np.where(is_free, cost, np.inf).argmin())
+                self._taken = np.vstack([self._taken, [[centres[best], half]]])
+                offset = tuple(offsets[best])
+                annotations.append(self._annotation(point, text, offset, bool(steps[best]), bold))
         return annotations
 
-    def _is_free(self, box: Box) -> bool:
-        x, y, width, height = box
-        inside = 0 <= x <= self._plot.width - width and 0 <= y <= self._plot.height - height
-        return inside and not any(
-            x < left + wide and left < x + width and y < bottom + high and bottom < y + height
-            for left, bottom, wide, high in self._taken
-        )
+    def _is_free(
+        self, centres: NDArray[np.float64], half: NDArray[np.float64]
+    ) -> NDArray[np.bool_]:
+        inside = np.all((centres >= half) & (centres <= self._size - half), axis=1)
+        gaps = np.abs(centres[:, None] - self._taken[:, 0]) - self._taken[:, 1] - half
+        return np.asarray(inside & (gaps >= 0).any(axis=2).all(axis=1))
 
     def _annotation(
         self,
@@ -90,21 +90,33 @@ class Labeller:
             label["bgcolor"] = self._look.veil
         dx, dy = offset
         if has_leader:
-            return label | {"ax": dx, "ay": -dy, "arrowwidth": 0.6, "arrowcolor": GREY}
+            return label | {
+                "ax": dx,
+                "ay": -dy,
+                "arrowhead": 0,
+                "arrowwidth": 0.6,
+                "arrowcolor": GREY,
+            }
         return label | {"xshift": dx, "yshift": dy}
 
 
-def _offsets(outward: float, width: float, reach: int) -> Iterator[tuple[int, float, float]]:
-    """Label centres around a point: nearest first, and away from the origin first."""
-    for ring in range(reach):
-        gap = 4 + ring * LINE_HEIGHT * 0.8
-        for turn in (0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6):
-            angle = outward + turn * np.pi / 6
-            # Onto the square's edge, so that a diagonal label clears its point too.
-            along, up = np.array([np.cos(angle), np.sin(angle)]) / max(
-                abs(np.cos(angle)), abs(np.sin(angle))
-            )
-            yield ring, float(along * (width / 2 + gap)), float(up * (LINE_HEIGHT / 2 + gap))
+def _offsets(
+    outward: NDArray[np.float64], half: NDArray[np.float64], reach: int
+) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+    """Label centres around a point, and their steps away: nearest first, then outward first."""
+    turns = np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6, 7, -7, 8])
+    angles = np.arctan2(outward[1], outward[0]) + turns * np.pi / 8
+    directions = np.column_stack([np.cos(angles), np.sin(angles)])
+    # Onto the square's edge, so that a diagonal label clears its point too.
+    directions /= np.abs(directions).max(axis=1, keepdims=True)
+    steps = np.repeat(np.arange(reach), len(turns))
+    gaps = MARK_RADIUS + 1 + steps[:, None] * 0.7 * LINE_HEIGHT
+    return np.tile(directions, (reach, 1)) * (half + gaps), steps
+
+
+def along_arrows(tips: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Points on the arrows' shafts, for labels to keep clear of."""
+    return (np.linspace(0, 1, 20)[:, None, None] * tips).reshape(-1, 2)
 
 
 def arrow(tip: NDArray[np.float64], colour: str) -> dict[str, Any]:

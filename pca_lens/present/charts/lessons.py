@@ -37,8 +37,8 @@ def turning_axis_chart(pair: Pair, names: Sequence[str], angle: float, look: Loo
     square = {"range": [-reach, reach], "constrain": "domain", "fixedrange": True}
     figure = look.figure(
         [go.Scatter(x=xy[:, 0], y=xy[:, 1], hoverinfo="skip", **style) for xy, style in layers],
-        xaxis=look.axis(look.short_name(names[0], 40), **square),
-        yaxis=look.axis(look.short_name(names[1], 40), scaleanchor="x", **square),
+        xaxis=look.axis(look.short_name(names[0]), **square),
+        yaxis=look.axis(look.short_name(names[1]), scaleanchor="x", **square),
     )
     notes = [_("Each row casts a shadow on the axis. The wider they spread, the more is kept.")]
     if len(points) < len(pair.points):

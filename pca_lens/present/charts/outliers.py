@@ -10,7 +10,7 @@ from pca_core.diagnostics import outlier_limits
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.cloud import Cloud
 from pca_lens.present.charts.labels import Labeller, Plot
-from pca_lens.present.charts.style import ORANGE, VERMILION, Look
+from pca_lens.present.charts.style import GREY, Look
 
 LEVELS = (0.95, 0.99)
 MOST_LABELS = 10
@@ -27,11 +27,11 @@ def outlier_chart(
     cloud = Cloud(analysis, np.column_stack([distances["t2"], upward]), colour, look)
     corner = np.maximum(cloud.points.max(axis=0), [limits[-1].t2 or 0, limits[-1].q or 0])
     right, top = corner * 1.1
-    plot = Plot((-0.02 * right, right), (-0.02 * top, top))
+    plot = Plot((-0.02 * right, right), (-0.02 * top, top), height=320)
 
     lines = []
     for level, limit, hue, dash in zip(
-        LEVELS, limits, (ORANGE, VERMILION), ("dash", "solid"), strict=True
+        LEVELS, limits, (GREY, look.ink), ("dash", "solid"), strict=True
     ):
         path: list[tuple[Any, Any]] = []
         if limit.t2 is not None:
@@ -51,7 +51,8 @@ def outlier_chart(
 
     excess = (cloud.points / [limits[0].t2 or np.inf, limits[0].q or np.inf]).max(axis=1)
     furthest = np.argsort(-excess)[: min(MOST_LABELS, int((excess > 1).sum()))]
-    labels = Labeller(plot, look).place(cloud.points[furthest], cloud.row_names(furthest), reach=3)
+    labeller = Labeller(plot, look, cloud.points[cloud.drawn])
+    labels = labeller.place(cloud.points[furthest], cloud.row_names(furthest), reach=3)
     y_title = _("Q: distance off the kept components") if has_q else _("Row")
     figure = look.figure(
         [*cloud.traces(), *lines],
@@ -59,7 +60,6 @@ def outlier_chart(
         yaxis=look.axis(y_title, range=plot.y_range),
         annotations=labels,
         showlegend=True,
-        legend_itemsizing="constant",
         dragmode="zoom",
     )
     return Chart(figure, (*(_.say(notice) for notice in limits[0].notices), *cloud.notes()))

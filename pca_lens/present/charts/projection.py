@@ -14,7 +14,7 @@ from pca_lens.choices import View
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.circle import plane_columns
 from pca_lens.present.charts.cloud import Cloud
-from pca_lens.present.charts.labels import Labeller, Plot, arrow
+from pca_lens.present.charts.labels import Labeller, Plot, along_arrows, arrow
 from pca_lens.present.charts.points import colour_column, group_colour
 from pca_lens.present.charts.style import CLEAR, Look, component_name, component_title, translucent
 
@@ -60,7 +60,6 @@ def _figure(cloud: Cloud, behind: list[Any], **layout: Any) -> go.Figure:
         [*behind, *cloud.traces()],
         showlegend=True,
         legend_title_text=title,
-        legend_itemsizing="constant",
         **layout,
     )
 
@@ -101,9 +100,9 @@ def _plane(cloud: Cloud, components: tuple[int, ...], view: View) -> tuple[go.Fi
     outlines, notes = _ellipses(cloud) if view.ellipses else ([], [])
     names, tips = _arrow_tips(cloud, components) if view.arrows else ([], np.empty((0, 2)))
     edges = [np.column_stack([outline.x, outline.y]) for outline in outlines]
-    plot = _plot_around(np.vstack([cloud.points[cloud.drawn], tips * 1.1, *edges]))
+    plot = _plot_around(np.vstack([cloud.points[cloud.drawn], tips * 1.25, *edges]))
 
-    labeller = Labeller(plot, look)
+    labeller = Labeller(plot, look, np.vstack([cloud.points[cloud.drawn], along_arrows(tips)]))
     annotations = [arrow(tip, look.ink) for tip in tips]
     annotations += labeller.place(tips, names, reach=9, bold=True)
     if view.arrows:
@@ -112,7 +111,7 @@ def _plane(cloud: Cloud, components: tuple[int, ...], view: View) -> tuple[go.Fi
         points = cloud.points[cloud.drawn]
         outermost = np.argsort(-((points / points.std(axis=0)) ** 2).sum(axis=1))
         rows = cloud.drawn[outermost[:MOST_ROW_LABELS]]
-        labels = labeller.place(cloud.points[rows], cloud.row_names(rows), reach=2)
+        labels = labeller.place(cloud.points[rows], cloud.row_names(rows), reach=3)
         annotations += labels
         if len(labels) < len(cloud.points):
             notes.append(_("Rows are labelled where there is room; hover for the rest."))

@@ -90,7 +90,12 @@ def scree_chart(
 
 def _component_axis(shown: int, total: int, look: Look) -> dict[str, Any]:
     _ = look.voice.plotly
-    frame = {"range": [0.4, shown + 0.6], "showgrid": False, "fixedrange": True, "tickangle": 0}
+    frame: dict[str, Any] = {
+        "range": [0.4, shown + 0.6],
+        "showgrid": False,
+        "fixedrange": True,
+        "tickangle": 0,
+    }
     if shown <= MOST_NAMED_BARS:
         names = [component_name(index) for index in range(shown)]
         return look.axis(tickvals=list(range(1, shown + 1)), ticktext=names, **frame)

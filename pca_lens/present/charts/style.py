@@ -20,7 +20,7 @@ FAINT = "rgba(139,149,163,0.38)"
 GRID = "rgba(139,149,163,0.16)"
 CLEAR = "rgba(0,0,0,0)"
 FONT_SIZE = 12
-NAME_LENGTH = 28
+NARROW_PLOT, WIDE_PLOT, PAPER_PLOT = 270, 380, 580
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,12 @@ class Look:
 
     voice: Voice
     dark: bool = False
+    plot_width: int = WIDE_PLOT
+    """The least width in pixels that a plot will get; labels are fitted to it."""
+
+    @property
+    def narrow(self) -> bool:
+        return self.plot_width < WIDE_PLOT
 
     @property
     def in_markdown(self) -> "Look":
@@ -52,7 +58,8 @@ class Look:
         )
         return list(zip((0, 0.5, 1), colours, strict=True))
 
-    def short_name(self, name: str, length: int = NAME_LENGTH) -> str:
+    def short_name(self, name: str) -> str:
+        length = self.plot_width // 14
         return self.voice.plotly.escape(shortened(self.voice.plain.name(name), length))
 
     def axis(self, title: str = "", **options: Any) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from pca_lens.present.charts.outliers import outlier_chart
 from pca_lens.present.charts.points import colour_column
 from pca_lens.present.charts.projection import projection_chart, shown_components
 from pca_lens.present.charts.scree import scree_chart
-from pca_lens.present.charts.style import Look
+from pca_lens.present.charts.style import PAPER_PLOT, Look
 from pca_lens.present.voice import Voice
 
 PAPER_WIDTH = 680
@@ -67,7 +67,7 @@ class Gallery:
 
     def _painters(self) -> dict[str, Callable[[], Chart]]:
         analysis, view, stability = self.analysis, self.view, self.stability
-        look, flat = Look(self.voice), replace(view, three_d=False)
+        look, flat = Look(self.voice, plot_width=PAPER_PLOT), replace(view, three_d=False)
         plane = shown_components(analysis, flat)
         colour = colour_column(analysis.table, view.colour)
         painters: dict[str, Callable[[], Chart]] = {

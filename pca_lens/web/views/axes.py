@@ -3,6 +3,7 @@
 from typing import get_args
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pca_core.arrays import Floats
 from pca_core.diagnostics import count_above
@@ -33,7 +34,7 @@ def loadings_card(study: Study, height: int, most_rows: int, grow: bool = False)
     )
     if row.button(_("Full table"), type="tertiary", icon=":material/table:"):
         st.dialog(_(KINDS[kind].title), width="large")(_full_table)(study)
-    most_components = 10 if grow else 7
+    most_components = 4 if study.look.narrow else 8
     chart = study.drawn(
         ("loadings", kind, analysis.kept, most_rows),
         lambda look: loadings_chart(analysis, kind, look, most_rows, most_components),
@@ -71,9 +72,9 @@ def meaning_card(study: Study) -> None:
                 rest.markdown(meanings(MOST_MEANINGS_UNFOLDED, analysis.kept))
 
 
-def show_noise_verdict(study: Study, levels: Floats) -> None:
+def show_noise_verdict(study: Study, levels: Floats, slot: DeltaGenerator) -> None:
     verdict = sentences.noise_verdict(study.analysis, levels, study.voice.markdown)
     if count_above(study.analysis.model.eigenvalues, levels):
-        st.caption(verdict)
+        slot.markdown(verdict)
     else:
-        st.warning(verdict, icon=":material/blur_on:")
+        slot.warning(verdict, icon=":material/blur_on:")

@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pca_lens.present.charts.chart import Chart
+from pca_lens.present.charts.style import Look
 from pca_lens.present.voice import Voice
 
 # Formatting is done cell by cell, so a larger table shows its numbers as they are.
@@ -60,3 +61,8 @@ def card(title: str, fill: bool = False) -> tuple[DeltaGenerator, DeltaGenerator
     row = block.container(horizontal=True, vertical_alignment="center", gap="xsmall")
     row.header(title, anchor=False, width="stretch")
     return block, row
+
+
+def side_by_side(look: Look, left: int = 1, right: int = 1) -> list[DeltaGenerator]:
+    """Two columns of these proportions, or one above the other on a narrow screen."""
+    return [st.container(), st.container()] if look.narrow else list(st.columns([left, right]))

@@ -1,7 +1,6 @@
 """Buttons that hand over files, each made only when it is asked for."""
 
 import mimetypes
-from concurrent.futures import wait
 
 import streamlit as st
 
@@ -33,7 +32,9 @@ def download_button(study: Study, name: str, label: str, place: str = "page") ->
 
 def _file(study: Study, name: str) -> bytes:
     if name in ("report.html", ARCHIVE):
-        wait([job.outcome for job in (NOISE.job(study), STABILITY.job(study)) if job])
+        for job in (NOISE.job(study), STABILITY.job(study)):
+            if job is not None:
+                job.outcome.result()
     _, source = study.voice, study.visit.source
     title = _(source.sample.title) if source.sample else source.name
     files = export_files(gallery_of(study), title)

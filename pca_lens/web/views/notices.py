@@ -19,8 +19,9 @@ def show_refusal(notice: Notice, visit: Visit, voice: Voice) -> None:
 def show_urgent(notices: Sequence[Notice], visit: Visit, voice: Voice) -> None:
     for index, notice in enumerate(notices):
         if notice.code in URGENT:
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.warning(voice.markdown.say(notice), icon=":material/warning:")
+            words, action = st.columns([4, 1], vertical_alignment="center")
+            words.warning(voice.markdown.say(notice), icon=":material/warning:")
+            with action:
                 _remedy(notice, f"urgent-{index}", visit, voice, primary=True)
 
 
@@ -29,8 +30,8 @@ def show_groups(groups: dict[str, list[Notice]], visit: Visit, voice: Voice) -> 
     for heading, notices in groups.items():
         st.markdown(f"**{_(heading)}**")
         for index, notice in enumerate(notices):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.markdown(_.say(notice), width="stretch")
+            with st.container(gap="xsmall"):
+                st.markdown(_.say(notice))
                 _remedy(notice, f"{heading}-{index}", visit, voice)
 
 
@@ -51,5 +52,6 @@ def _remedy(notice: Notice, key: str, visit: Visit, voice: Voice, primary: bool 
             _(remedy.label),
             key=f"remedy-{key}",
             type="primary" if primary else "secondary",
+            wrap=True,
             on_click=lambda: visit.apply(remedy),
         )

@@ -12,7 +12,7 @@ from pca_lens.present.charts.outliers import LEVELS, outlier_chart
 from pca_lens.present.tables import numbered_row_names
 from pca_lens.web.context import Study
 from pca_lens.web.controls import to_view
-from pca_lens.web.views.display import card, selected_rows, show_chart, show_frame
+from pca_lens.web.views.display import card, selected_rows, show_chart, show_frame, side_by_side
 from pca_lens.web.views.projection import leave_out_button
 
 MOST_ROWS_LISTED = 500
@@ -32,7 +32,7 @@ def show(study: Study) -> None:
     beyond = distances[distances["t2_beyond"] | distances["q_beyond"]]
     listed = beyond.loc[excess[beyond.index].nlargest(MOST_ROWS_LISTED).index]
 
-    left, right = st.columns([7, 5])
+    left, right = side_by_side(study.look, 7, 5)
     with left:
         _chart_card(study, distances)
     with right:
@@ -140,6 +140,7 @@ def _explanation_card(study: Study, rows: list[int], row: int) -> None:
         _("Column"): top.index.map(_.name),
         _("Actual"): top["actual"],
         _("Expected"): top["expected"],
+        _("Column's mean"): analysis.table.frame[top.index].iloc[analysis.matrix.rows].mean(),
         _("Part of Q (%)"): (100 * top["q_share"]).round(1),
         _("Part of T² (%)"): (100 * top["t2_share"]).round(1),
     }

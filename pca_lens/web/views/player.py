@@ -12,7 +12,7 @@ from pca_lens.present.charts.lessons import off_diagonal_chart, rotation_chart
 from pca_lens.web.address_bar import synchronize
 from pca_lens.web.components import live_slider
 from pca_lens.web.context import Study
-from pca_lens.web.views.display import card, show_chart, show_frame
+from pca_lens.web.views.display import card, show_chart, show_frame, side_by_side
 
 STEP_SECONDS = 0.9
 
@@ -71,8 +71,8 @@ def _pictures(study: Study, replay: Replay, names: Sequence[str], step: int) -> 
     _ = study.voice.markdown
     is_scaled = study.analysis.settings.standardize
     title = _("The correlation matrix") if is_scaled else _("The covariance matrix")
-    left, right = st.columns([7, 5])
-    with left, card(title)[0]:
+    left, right = side_by_side(study.look, 7, 5)
+    with left, card(title, fill=True)[0]:
         show_chart(rotation_chart(replay, names, step, study.look), title, 420)
         st.caption(lessons.rotation_caption(replay, step, _))
     with right:

@@ -18,7 +18,7 @@ from pca_lens.present.tables import exported_components
 from pca_lens.web.context import Study
 from pca_lens.web.controls import to_view
 from pca_lens.web.views import axes
-from pca_lens.web.views.display import card, show_chart, show_frame
+from pca_lens.web.views.display import card, show_chart, show_frame, side_by_side
 from pca_lens.web.views.projection import axis_pickers, projection_card
 from pca_lens.web.views.resampling import NOISE, STABILITY
 
@@ -29,7 +29,7 @@ MOST_COSTS_LISTED = 2000
 def show_axes(study: Study) -> None:
     _, analysis = study.voice, study.analysis
     axes.meaning_card(study)
-    left, right = st.columns(2)
+    left, right = side_by_side(study.look)
     with left:
         axes.loadings_card(study, height=440, most_rows=30, grow=True)
     with right:
@@ -53,36 +53,35 @@ def show_axes(study: Study) -> None:
 
 def show_count(study: Study) -> None:
     _, analysis = study.voice, study.analysis
-    left, right = st.columns(2)
+    left, right = side_by_side(study.look)
     with left:
         noise_card = card(_("Against noise"), fill=True)[0]
     with right:
-        stability_card = card(_("How sure are the loadings?"), fill=True)
+        stability_card, title_row = card(_("How sure are the loadings?"), fill=True)
     _cost_card(study)
 
-    with noise_card:
-        chart_slot = st.container()
-        levels = NOISE.obtain(study)
-        if levels is not None:
-            axes.show_noise_verdict(study, levels)
-            st.caption(
-                _(
-                    "The noise line is what the same columns give when each is shuffled on its "
-                    "own, 95 times in 100. A component must pass it to count as real."
-                )
+    chart_slot, verdict_slot = noise_card.container(), noise_card.empty()
+    levels = NOISE.obtain(study, verdict_slot)
+    if levels is not None:
+        axes.show_noise_verdict(study, levels, verdict_slot)
+        noise_card.caption(
+            _(
+                "With each column shuffled on its own, components stay under the noise line 95 "
+                "times in 100. A component must pass it to count as real."
             )
-    with stability_card[0]:
-        stability = STABILITY.obtain(study)
+        )
+    stability_slot = stability_card.empty()
+    stability = STABILITY.obtain(study, stability_slot)
     with chart_slot:
-        show_chart(scree_chart(analysis, study.look, levels, stability), _("Scree plot"), 360)
+        show_chart(scree_chart(analysis, study.look, levels, stability), _("Scree plot"), 380)
     if stability is not None:
-        _intervals(study, stability, *stability_card)
+        _intervals(study, stability, stability_slot.container(), title_row)
 
 
 def show_groups(study: Study) -> None:
     _, relations = study.voice.markdown, _relations(study)
     grouping = relations[relations["kind"] == "eta_squared"].drop(columns="kind")
-    if study.colour in grouping.index:
+    if study.colour and study.colour in grouping.index:
         verdict = sentences.group_verdict(study.colour, grouping.loc[study.colour].tolist(), _)
         st.markdown(verdict)
     elif len(grouping):

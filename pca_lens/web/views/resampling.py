@@ -5,7 +5,7 @@ from concurrent.futures import wait
 from dataclasses import dataclass
 from typing import Any, Generic
 
-import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pca_core.arrays import Floats
 from pca_core.diagnostics import Stability, bootstrap, noise_levels, resampling_is_quick
@@ -35,10 +35,13 @@ class Resampling(Generic[Result]):
         outcome = job.outcome.result() if job and job.outcome.done() else None
         return None if isinstance(outcome, Notice) else outcome
 
-    def obtain(self, study: Study) -> Result | None:
-        """The result, after a progress bar; or else a button that asks for it, or the refusal."""
+    def obtain(self, study: Study, slot: DeltaGenerator) -> Result | None:
+        """The result, after a progress bar; or else a button that asks for it, or the refusal.
+
+        All of that goes into `slot`, an `st.empty()` that is the caller's to fill afterwards.
+        """
         _ = study.voice.markdown
-        slot, job = st.empty(), self.job(study)
+        job = self.job(study)
         if job is None:
             slot.button(_(self.request), key=self.name, on_click=lambda: self._start(study))
             return None
@@ -49,7 +52,6 @@ class Resampling(Generic[Result]):
         if isinstance(outcome, Notice):
             slot.markdown(_.say(outcome))
             return None
-        slot.empty()
         return outcome
 
     def _start(self, study: Study) -> None:

@@ -1,0 +1,36 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench catalogue screenshot
+
+run: .venv/installed
+	$(BIN)/streamlit run app.py --server.address 127.0.0.1
+
+test: .venv/installed-dev
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/installed-dev
+	for name in fit accuracy reading page visitors; do $(BIN)/python -m benchmarks.$$name || exit; done
+
+catalogue: .venv/installed-dev
+	$(BIN)/python -m scripts.catalogue $(NEW)
+
+screenshot: .venv/installed-dev
+	$(BIN)/python -m scripts.screenshot
+
+$(BIN)/pip:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: requirements.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet -r requirements.txt
+	touch $@
+
+.venv/installed-dev: requirements.txt requirements-dev.txt requirements-dask.txt | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable ".[dev,dask]"
+	touch $@

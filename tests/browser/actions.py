@@ -1,0 +1,68 @@
+"""What a person does on a page."""
+
+import itertools
+
+from scripts.browser import settle
+
+
+def heading(page):
+    return page.get_by_role("heading", level=1)
+
+
+def slider(page, name="Variance to keep"):
+    return page.get_by_role("slider", name=name)
+
+
+def chart(page, name):
+    return page.get_by_role("figure", name=name, exact=True)
+
+
+def traces(page, name):
+    script = "plot => plot._fullData.map(t => ({name: t.name, type: t.type, x: [...t.x ?? []]}))"
+    return chart(page, name).locator(".js-plotly-plot").evaluate(script)
+
+
+def click(page, text):
+    """A toggle, a tab or a link, by its words."""
+    page.get_by_text(text, exact=True).locator("visible=true").first.click()
+    settle(page)
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).locator("visible=true").first.click()
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
+def go_to(page, title, menu=None):
+    if menu:
+        page.get_by_role("banner").get_by_text(menu, exact=True).first.click()
+    page.get_by_role("link", name=title).locator("visible=true").first.click()
+    settle(page)
+
+
+def download(page, name):
+    with page.expect_download(timeout=90_000) as waiting:
+        page.get_by_role("button", name=name).click()
+    return waiting.value.path().read_bytes()
+
+
+def create_link(page):
+    press(page, "Create link")
+    return page.get_by_test_id("stSidebar").locator("code").first.inner_text()
+
+
+def colliding(texts):
+    """The pairs among these elements whose boxes overlap by more than a hair."""
+    boxes = texts.evaluate_all("all => all.map(e => [e.textContent, e.getBoundingClientRect()])")
+    return [
+        (first, second)
+        for (first, a), (second, b) in itertools.combinations(boxes, 2)
+        if min(a["right"], b["right"]) - max(a["left"], b["left"]) > 1
+        and min(a["bottom"], b["bottom"]) - max(a["top"], b["top"]) > 2
+    ]

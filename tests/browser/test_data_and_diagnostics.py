@@ -1,0 +1,87 @@
+from playwright.sync_api import expect
+
+from scripts.browser import settle, upload
+from tests.browser.actions import chart, choose, click, colliding, go_to, heading, press, traces
+from tests.lens.tables import answer, factors, labelled
+
+
+def test_a_refused_table_is_mended_on_the_data_page(server, visit, saved):
+    frame, page = labelled(), visit(server.url)
+    upload(page, saved(frame))
+    go_to(page, "Data")
+    choose(page, "Separator", "Bar")
+    go_to(page, "Explore")
+    expect(heading(page)).to_have_text("This table cannot be analysed yet")
+    click(page, "See how it was read")
+    press(page, "Undo my changes")
+    choose(page, "Give these columns", "m4")
+    page.keyboard.press("Escape")
+    choose(page, "this role", "Extra number")
+    press(page, "Change role")
+    go_to(page, "Explore")
+    expect(heading(page)).to_have_text(answer(frame.drop(columns="m4")))
+
+
+def test_transposing_turns_annotation_rows_into_colours(server, visit, tmp_path):
+    frame, page = labelled(12, 30), visit(server.url)
+    frame.set_index("name").T.to_csv(tmp_path / "genes.csv")
+    upload(page, tmp_path / "genes.csv")
+    go_to(page, "Data")
+    click(page, "Transpose: my variables are in rows")
+    go_to(page, "Explore")
+    expect(page.get_by_text("12 rows · 30 columns")).to_be_visible()
+    assert {trace["name"] for trace in traces(page, "Projection")} == set(frame["site"])
+
+
+def test_the_data_page_finds_one_column_among_35000(server, visit, saved):
+    page = visit(f"{server.url}/data")
+    upload(page, saved(factors(24, 35_000)))
+    expect(page.get_by_text("1 to 60 of 35,000")).to_be_visible()
+    page.get_by_role("textbox", name="Find columns").fill("m34999")
+    page.keyboard.press("Enter")
+    expect(page.get_by_test_id("stDataFrame").first).to_contain_text("m34999")
+
+
+def test_each_question_has_its_answer(server, visit):
+    page = visit(f"{server.url}/diagnostics?sample=wine")
+    labels = chart(page, "Correlation circle").locator(".annotation-text")
+    expect(labels).to_have_count(13)
+    assert colliding(labels) == []
+    expect(chart(page, "Correlations between columns")).to_contain_text("proline")
+
+    click(page, "How many are real?")
+    expect(page.get_by_text("3 components rise above noise")).to_be_visible()
+    expect(page.get_by_text("Too close to be read apart")).to_be_visible()
+    expect(page.get_by_test_id("stDataFrame")).to_contain_text("Typical error")
+
+    click(page, "Do groups differ?")
+    expect(page.get_by_text("cultivar differ most along PC1")).to_be_visible()
+    expect(page.get_by_text("95% prediction regions")).to_be_visible()
+
+
+def test_a_planted_row_is_found_explained_and_left_out(server, visit, saved):
+    frame, page = labelled(60, 8), visit(f"{server.url}/diagnostics")
+    frame.loc[17, "m3"] += 6
+    upload(page, saved(frame))
+    click(page, "Which rows are odd?")
+    expect(page.get_by_text("Chance alone would put about")).to_be_visible()
+    expect(chart(page, "Odd rows")).to_contain_text("plot 18")
+    reasons = page.get_by_test_id("stDataFrame").last
+    expect(reasons.locator("tbody tr").first).to_contain_text("m3")
+    press(page, "Leave this row out")
+    go_to(page, "Explore")
+    expect(heading(page)).to_have_text(answer(frame.drop(index=17)))
+
+
+def test_rows_are_picked_from_the_chart_and_left_out_from_the_list(server, visit):
+    page = visit(f"{server.url}/diagnostics?sample=apartments&question=rows")
+    points = chart(page, "Odd rows").locator(".scatterlayer .point")
+    highest = points.evaluate_all("all => all.map(p => p.__data__.y)")
+    row = highest.index(max(highest))
+    points.nth(row).click(force=True)
+    settle(page)
+    assert page.url.endswith(f"picked_row={row}")
+    page.get_by_test_id("stDataFrame").first.click(position={"x": 15, "y": 50})
+    settle(page)
+    page.get_by_role("button", name="Leave out 1 selected row").last.click()
+    expect(page.get_by_text("of 119 rows")).to_be_visible()

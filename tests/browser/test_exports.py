@@ -1,0 +1,108 @@
+import io
+import struct
+import xml.etree.ElementTree as ElementTree
+import zipfile
+
+import numpy as np
+import pandas as pd
+from playwright.sync_api import expect
+
+from scripts.browser import ROOT, settle, upload
+from tests.browser.actions import chart, choose, click, download, go_to
+from tests.lens.tables import TRICKY_COLUMNS, TRICKY_GROUPS, labelled, tricky
+
+PAGES = ["Explore", "Data", "Diagnostics", "New rows", "Export"]
+LESSONS = ["New axes", "Why standardize", "Jacobi", "Fewer columns"]
+QUESTIONS = ["How many are real?", "Do groups differ?", "Which rows are odd?"]
+
+
+def test_charts_are_saved_as_vectors_and_as_large_pictures(server, visit, saved):
+    page = visit(f"{server.url}/export")
+    upload(page, saved(labelled(4000)))
+    svg = ElementTree.fromstring(download(page, "Save as SVG"))
+    assert not list(svg.iterfind(".//{*}image"))
+    assert sum(path.get("class") == "point" for path in svg.iterfind(".//{*}path")) == 4000
+    choose(page, "Chart", "Scree plot")
+    assert b"Cumulative" in download(page, "Save as SVG")
+    assert struct.unpack(">I", download(page, "Save as PNG")[16:20])[0] > 2500
+
+
+def test_the_report_draws_offline_and_prints(server, visit, browser, tmp_path):
+    archive = zipfile.ZipFile(io.BytesIO(download(visit(f"{server.url}/export"), "Everything")))
+    assert {"results.xlsx", "reproduce.R", "model.json"} < set(archive.namelist())
+    page = browser.new_context(offline=True).new_page()
+    page.goto((tmp_path / archive.extract("report.html", tmp_path)).as_uri())
+    expect(page.get_by_role("heading", level=1)).to_contain_text("3 of 5 components keep 98.0%")
+    expect(page.locator("main")).to_contain_text("Apartments (synthetic)")
+    expect(page.locator(".js-plotly-plot")).to_have_count(7)
+    expect(page.locator("#projection .point")).to_have_count(120)
+    with page.expect_download() as waiting:
+        page.get_by_role("button", name="SVG").first.click()
+    assert waiting.value.suggested_filename == "projection.svg"
+    assert page.pdf().startswith(b"%PDF")
+
+
+def test_a_saved_model_places_new_rows_and_flags_the_odd_one(server, visit, saved, tmp_path):
+    (tmp_path / "model.json").write_bytes(download(visit(f"{server.url}/export"), "Model"))
+    fitted = pd.read_csv(ROOT / "data/apartments.csv").iloc[:, 1:]
+    new = pd.DataFrame([fitted.mean(), fitted.mean() * [4, 1, 1, 1, 1]]).round(6).iloc[:, ::-1]
+
+    page = visit(f"{server.url}/new_rows?sample=wine")
+    rows, model = page.get_by_test_id("stMain").locator("input[type=file]").all()
+    rows.set_input_files(saved(new))
+    expect(page.get_by_role("alert")).to_contain_text("alcohol")
+    model.set_input_files(tmp_path / "model.json")
+    expect(page.get_by_text("1 of 2 new rows is unlike the fitted data")).to_be_visible()
+    go_to(page, "Explore")
+    go_to(page, "New rows")
+    placed = pd.read_csv(io.BytesIO(download(page, "Download as CSV")))
+    np.testing.assert_allclose(placed.loc[0, ["PC1", "PC2"]].astype(float), 0, atol=1e-5)
+    assert placed["Unlike the fit"].tolist() == ["no", "yes"]
+
+
+def assert_all_plain(page):
+    """Rendered markup would leave these elements, or show in a chart as styled text."""
+    markup = "img[src*='x.png'], a[href*='example'], a[href='x'], em, del, s, u, .katex"
+    assert page.locator(markup).count() == 0
+    assert page.locator("strong, b").filter(has_text="bold").count() == 0
+    assert page.locator(".js-plotly-plot").locator("text a, tspan[style*=italic]").count() == 0
+    text = page.locator("body").inner_text()
+    assert not any(sign in text for sign in ("😄", "&#", "&lt;", "\\*", "\\<"))
+
+
+def test_peoples_text_stays_text_on_every_page_and_in_the_report(server, visit, saved, tmp_path):
+    page = visit(server.url)
+    upload(page, saved(tricky(), "**a**.csv"))
+    shown = page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
+    assert all(name in shown for name in [*TRICKY_COLUMNS, *TRICKY_GROUPS])
+    chart(page, "Projection").locator(".scatterlayer .point").first.hover(force=True)
+    expect(page.locator(".hovertext")).to_contain_text("<u>%{y}</u>")
+    for words in ("Show", "Arrows for columns", "Row labels", "Standardize"):
+        click(page, words)
+    for title in PAGES:
+        go_to(page, title)
+        assert_all_plain(page)
+    (tmp_path / "report.html").write_bytes(download(page, "Report"))
+    assert "%{x} $a$" in "".join(ElementTree.fromstring(download(page, "Save as SVG")).itertext())
+    go_to(page, "Diagnostics")
+    for question in QUESTIONS:
+        click(page, question)
+        assert_all_plain(page)
+    for title in LESSONS:
+        go_to(page, title, menu="Learn")
+        assert_all_plain(page)
+    page.goto((tmp_path / "report.html").as_uri())
+    expect(page.locator("#loadings")).to_contain_text("<b>tag</b>")
+    assert_all_plain(page)
+
+
+def test_a_grids_own_download_runs_no_formula(server, visit, saved):
+    page = visit(f"{server.url}/data")
+    upload(page, saved(tricky()))
+    page.evaluate("delete window.showSaveFilePicker")
+    page.get_by_test_id("stDataFrame").last.hover()
+    settle(page)
+    with page.expect_download() as waiting:
+        page.get_by_role("button", name="Download as CSV").last.click()
+    grid = pd.read_csv(waiting.value.path(), header=None, dtype=str)
+    assert not any(cell.startswith(("=", "@")) for cell in grid.to_numpy().ravel())

@@ -1,0 +1,87 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from pca_core import Settings, analyze
+from pca_core.diagnostics import noise_levels
+from pca_core.lessons import column_pair
+from pca_lens.present import lessons, sentences
+from pca_lens.present.voice import Voice
+from tests.lens.tables import factors, sample
+
+ENGLISH = Voice()
+
+
+@pytest.mark.parametrize(
+    ("standardize", "target", "expected"),
+    [
+        (True, 0.9, "3 of 5 components keep 98.0% of the variance"),
+        (True, 0.8, "2 of 5 components keep 80.6% of the variance"),
+        (False, 0.9, "1 of 5 components keeps 97.9% of the variance"),
+    ],
+)
+def test_the_answer_for_the_reference_apartments(standardize, target, expected):
+    model = sample("apartments", standardize=standardize).model
+    assert sentences.answer(model, target, ENGLISH) == expected
+
+
+def test_meaning_says_which_columns_pull_which_way():
+    rng = np.random.default_rng(0)
+    size = rng.normal(size=200)
+    noisy = {name: sign * size + spread * rng.normal(size=200) for name, sign, spread in [
+        ("up", 1, 0.05), ("down", -1, 0.6), ("along", 1, 0.4), ("apart", 0, 1)]}  # fmt: skip
+    analysis = analyze(pd.DataFrame(noisy))
+    said = sentences.axis_meaning(analysis, 0, ENGLISH)
+    assert said.startswith("Rises with up and along, and falls with down.")
+    assert "no unit" in said
+    assert sentences.axis_meaning(analysis, 1, ENGLISH).startswith("Follows apart")
+
+
+def test_pure_noise_is_called_noise_whatever_the_target_keeps():
+    analysis = analyze(
+        pd.DataFrame(np.random.default_rng(1).normal(size=(12, 200))).add_prefix("g")
+    )
+    assert analysis.kept > 5
+    said = sentences.noise_verdict(analysis, noise_levels(analysis), ENGLISH)
+    assert said.startswith("No component rises above noise")
+
+
+def test_chance_counts_both_limits():
+    flags = pd.DataFrame({"t2_beyond": np.arange(200) < 3, "q_beyond": np.arange(200) < 5})
+    said = sentences.outlier_verdict(flags, 0.95, 2, ENGLISH)
+    assert said == "5 of 200 rows lie beyond a 95% limit. Chance alone would put about 19.5 there."
+
+
+def test_basis_and_methods_account_for_every_row_and_cell():
+    frame = factors(30, 4)
+    frame.iloc[[3, 4], 1] = np.nan
+    frame.iloc[5] = np.nan
+    analysis = analyze(frame, Settings(missing="mean", left_out_rows=(0,), log=("m2",)))
+    assert sentences.basis(analysis, ENGLISH) == (
+        "28 of 30 rows · 4 columns · standardized · log of 1 column · "
+        "cells filled in: 2, rows affected: 2"
+    )
+    methods = sentences.methods(analysis, ENGLISH)
+    for fact in (
+        "28 observations of 4 variables",
+        "1 observation was excluded by the analyst",
+        "1 observation was excluded for missing values",
+        "logarithm was taken of m2",
+        "Missing values (2, or 1.8% of all) were replaced by the variable's mean",
+    ):
+        assert fact in methods
+
+
+def test_pc1_is_written_out_and_flips():
+    analysis = sample("apartments")
+    written = [
+        lessons.weighted_sum(analysis, sign, ENGLISH).replace("\u00a0", " ").replace("*", "")
+        for sign in (1, -1)
+    ]
+    assert written[0].startswith("PC1 = 0.567 × area (m²) + 0.557 × rooms − 0.112 × distance")
+    assert written[1].startswith("PC1 = − 0.567 × area (m²) − 0.557 × rooms + 0.112 × distance")
+
+
+def test_a_round_cloud_has_no_peak_to_claim():
+    analysis = analyze(pd.DataFrame({"a": [1.5, 1.5, -1.5, -1.5], "b": [2.5, -2.5, 2.5, -2.5]}))
+    assert "every angle" in lessons.peak(column_pair(analysis, 0, 1), True, ENGLISH)

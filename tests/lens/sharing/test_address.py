@@ -1,0 +1,27 @@
+import pytest
+
+from pca_core import ReadOptions, Settings
+from pca_lens.choices import Choices, View
+from pca_lens.sharing.address import from_parameters, to_parameters
+
+
+def test_defaults_leave_the_address_clean():
+    assert to_parameters(Choices()) == {}
+
+
+@pytest.mark.parametrize("name", ["", "null", "2020", "true", '"giá" & ý'])
+def test_every_kind_of_choice_comes_back(name):
+    choices = Choices(
+        ReadOptions(separator="\t", header_row=0, transpose=True, roles={name: "group"}),
+        Settings(False, 0.75, "pca", (name,), (3, 9)),
+        View(colour=name, x=3, arrows=True, picked_row=0, jacobi_columns=(name,), level=0.99),
+    )
+    assert from_parameters(to_parameters(choices)) == (choices, ())
+
+
+def test_a_bad_value_is_named_and_the_rest_is_kept():
+    choices, unusable = from_parameters(
+        {"variance": "7", "missing": "guess", "x": "[", "standardize": "false", "utm": "mail"}
+    )
+    assert choices == Choices(settings=Settings(standardize=False))
+    assert unusable == ("variance", "missing", "x")
