@@ -12,6 +12,7 @@ from pca_core.tables import limits
 from pca_core.tables.cells import TEXT, Floats, Mask
 from pca_core.tables.chunks import Chunk
 from pca_core.tables.codes import blank_codes
+from pca_core.tables.layout import no_rows
 from pca_core.tables.plan import Plan
 from pca_core.tables.profile import Profile, Row
 from pca_core.tables.roles import best_label, text_role
@@ -106,6 +107,8 @@ def _table(surveyor: Surveyor, plan: Plan, survey: Survey, verdict: Verdict, who
     found.update(dict.fromkeys(kept_names, "measurement"))
     found |= surveyor.roles
     order = [name for name in names if name in found]
+    if not order:
+        raise no_rows()
     for name, text in texts.items():
         # Among row names, NA is Namibia.
         if found[name] != "label":

@@ -52,6 +52,8 @@ def sift(records: list[Record], layout: Layout) -> Batch:
             texts = [text for text in cells.row(row) if text]
             if all(map(_RULE.fullmatch, texts)) and "---" in "".join(texts).replace("=", "-"):
                 blank[row] = True
+            elif set(texts) == {"-"}:
+                skipped[row] = True
             elif is_text(cells.kinds[row]).any() or cells.lengths[row] == 1:
                 short = cells.lengths[row] * 2 <= width
                 skipped[row] = _is_note(texts, numbers[row], words[row], short, width)

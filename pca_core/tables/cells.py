@@ -42,7 +42,7 @@ class Cells:
             for _, row in records
         )
         return cls(
-            pa.array(list(chain.from_iterable(rows)), TEXT),
+            _with_narrow_digits(pa.array(list(chain.from_iterable(rows)), TEXT)),
             width,
             np.array([line for line, _ in records], np.intp),
             np.array([len(row) for _, row in records], np.intp),
@@ -77,6 +77,15 @@ class Cells:
             return self
         flat = self.flat.filter(np.repeat(rows, self.width))
         return Cells(flat, self.width, self.lines[rows], self.lengths[rows])
+
+
+def _with_narrow_digits(cells: pa.Array) -> pa.Array:
+    """East Asian keyboards type numbers in full-width characters."""
+    if pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+        return cells
+    wide = pc.match_substring_regex(cells, r"^[\s\d.,＋－．，％]*[０-９][\s\d０-９.,．，％]*$")
+    narrow = [unicodedata.normalize("NFKC", cell) for cell in cells.filter(wide).to_pylist()]
+    return pc.replace_with_mask(cells, wide, pa.array(narrow, TEXT))
 
 
 def tidy(cell: str) -> str:

@@ -36,7 +36,12 @@ def is_numeric_header(head: Cells, row: int, below: Indices, numeric: Mask, alon
     if _has_corner(head, row, below, numeric):
         return ordered or bool(apart) or head.kinds[row, 0] == Kind.BLANK
     even = _evenly_spaced(names) and not any(map(_evenly_spaced, body[:3]))
-    if even and (len(names) > 4 or names[0] == 0):
+    counts = names[0] == steps[0] == 1 and (len(names) > 3 or not numeric[0])
+    if even and (len(names) > 4 or names[0] == 0 or counts):
+        return True
+    units = np.array([bool(shape.unit) for shape in head.shapes.distinct])[head.shapes.of_cell]
+    units = units.reshape(head.kinds.shape)[:, columns]
+    if units[row].all() and not units[below].any():
         return True
     return bool(apart) and len(names) > 2 and (ordered or bool((names % 1 == 0).all()))
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -10,10 +11,13 @@ from pca_core.notices import N_, InputError, Nn_, Notice, Remedy, refusal
 from pca_core.tables.cells import Cells, Indices, Mask, Record
 from pca_core.tables.header import is_numeric_header, join_rows, names_all
 from pca_core.tables.limits import check_cells
+from pca_core.tables.names import names_class
 from pca_core.tables.shapes import Kind, is_number, is_text
 
 HEAD_ROWS = 1000
 HEAD_CELLS = 1_000_000
+LONGEST_PREAMBLE = 100
+_COMMENT = re.compile(r"#(?!N/A|[\w/]+[!?])|[%@]|$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,25 +53,22 @@ def find_layout(records: list[Record], header_line: int | None, spaced: bool = F
 
 
 def _uncommented(records: list[Record], header_line: int | None) -> list[Record]:
-    """Leading comments become titles, except a last one that has a name for each column."""
-    count = 0
-    while count < len(records) and re.match(r"#(?!N/A|\w+[!?])|$", " ".join(records[count][1][:2])):
-        count += 1
-    comments = [record for record in records[:count] if any(record[1])]
-    if not comments or count == len(records):
+    """Leading comments become titles, unless they have a name for each column of numbers."""
+    comments = list(takewhile(lambda record: _COMMENT.match(" ".join(record[1][:2])), records))
+    rest = records[len(comments) :]
+    if not rest:
         return records
-    width = len(records[count][1])
-    line, last = next((c for c in comments if c[0] == header_line), comments[-1])
-    if last[0] != "#" or len(last) == width + 1:
-        last = last[1:] if last[0] == "#" else [last[0].lstrip("# "), *last[1:]]
-    following = Cells.of(records[count : count + 1], width).kinds
-    if header_line != line and (len(last) != width or not is_number(following).any()):
-        line = 0
-    titles = [(at, last if at == line else row[:1]) for at, row in records[:count]]
-    # "#1" and "#ff0000" name rows.
-    if re.match(r"#\S", records[count - 1][1][0] if records[count - 1][1] else "") and count > 3:
-        return records
-    return titles + records[count:]
+    width = len(rest[0][1])
+    headerless = is_number(Cells.of(rest[:1], width).kinds).any()
+
+    def bare(line: int, row: list[str]) -> list[str]:
+        if row[:1] == ["#"]:
+            cells = row[1:] if len(row) == width + 1 else row
+        else:
+            cells = [cell.lstrip("# ") for cell in row[:1]] + row[1:]
+        return cells if line == header_line or (headerless and len(cells) == width) else row[:1]
+
+    return [(line, bare(line, row)) for line, row in comments] + rest
 
 
 class _Head:
@@ -121,7 +122,7 @@ class _Head:
         rows = [self._row_at(header_line)] if header_line else []
         if not self.numeric.any():
             return rows or np.flatnonzero(wide)[:1].tolist()
-        start = rows[0] + 1 if rows else int(np.argmax(wide))
+        start = rows[0] + 1 if rows else self._start(wide)
         data = np.flatnonzero(self.numbers > self.words)
         row = start
         for row in range(start, len(self.cells)):
@@ -134,6 +135,20 @@ class _Head:
             ) or (self.words[row] and not rows and wide[row]):
                 rows.append(row)
         return rows or self._narrow_header(row)
+
+    def _start(self, wide: Mask) -> int:
+        """Export details may span the table too; then a gap and the real header follow them."""
+        first = int(np.argmax(wide))
+        data = self.numbers > self.words
+        wordy = wide & (self.numbers == 0) & (self.words * 2 > self.numeric.sum())
+        for row in np.flatnonzero(wordy[1:] & ~wide[:-1]).tolist():
+            header, before = row + 1, data[first : row + 1].sum()
+            if before * 2 > data[header:].sum() or header > LONGEST_PREAMBLE:
+                break
+            names = self.cells.row(header)
+            if before and all(self.cells.row(other) != names for other in range(first, header)):
+                return header
+        return first
 
     def _beside(self, row: int, rows: list[int]) -> bool:
         """A sparse second header row or row of units, rather than a row with a stray word."""
@@ -161,19 +176,22 @@ class _Head:
         # Official forms number their columns under the header: (1), (2), or A, B, 1, 2.
         if above and re.fullmatch(r"(A )?(B )?\(1\) \(2\).*|A (B )?1 2 3.*", " ".join(texts)):
             return True
+        if above and not self.numeric[0] and names_class(texts[0]):
+            return True
         if any(names_all(self.cells.row(other), self.numeric) for other in above):
             return False
         return is_numeric_header(self.cells, row, below, self.numeric, alone=not above)
 
     def naming_row(self, rows: list[int]) -> int:
-        """The row that tells most columns apart; of equals, the first after any blank line."""
+        """The row that tells most columns apart; of equals, the first after any gap."""
         if len(rows) == 1:
             return rows[0]
-        gaps = np.cumsum(~self.filled.any(axis=1))
+        gaps = np.cumsum(~np.isin(np.arange(len(self.cells)), rows))
 
-        def merit(row: int) -> tuple[int, int, int]:
+        def merit(row: int) -> tuple[bool, int, int, int]:
             names = np.array(self.cells.row(row), object)
-            return len(set(names[self.numeric]) - {""}), self.filled[row].sum(), gaps[row]
+            fits = not self.filled[row, self.length :].any()
+            return fits, len(set(names[self.numeric]) - {""}), self.filled[row].sum(), gaps[row]
 
         return max(rows, key=merit)
 
@@ -237,6 +255,8 @@ class _Head:
                 names, used = joined, [main, main + 1]
         for row in range(main - 1, max(-1, main - 3), -1):
             if not guessed or self.spaced or not self.filled[row, 1:].any():
+                break
+            if self.cells.lengths[row] > self.cells.lengths[main]:
                 break
             upper = self._texts(row)
             if not names_all(names, self.numeric) and (row in rows or self._whole(row)):

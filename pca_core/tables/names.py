@@ -27,7 +27,7 @@ _QUANTITY = re.compile(
     r"|mm|km|m|tuoi|lieu|tang|gia|diem|phong|luong|dien tich)\b"
 )
 _CLASS = re.compile(r"class|label|group|cluster|category|species|type|cultivar|nhom|loai|lop")
-_YEAR = re.compile(r"\b(year|yr|nam|annee|jahr|ano|anno|fy)\b")
+_YEAR = re.compile(r"\b(year|yr|nam|annee|jahr|ano|anno|fy|yy|yyyy)\b")
 _MOMENT = re.compile(
     r"\b(date|datetime|time|timestamp|ts|epoch|unix|utc|at|created|updated|day|month|period|dt"
     r"|ngay|thoi gian|datum|fecha)\b"

@@ -97,6 +97,9 @@ def decide(
     words = counts[Kind.WORD] + codes
     # Words mixed with digits are the stuff of ticket numbers, so fewer of them are forgiven.
     numeric = (words == 0) | ((numbers > words) & (codes <= np.maximum(1, numbers / 5)))
+    # Several units side by side (5 kg and 300 g, classes 10A and 10B) are no slip of the pen.
+    for column in units:
+        numeric[column] &= foreign[column] * 20 <= numbers[column]
     whole = counts[Kind.STORED :].sum(axis=0) == 0
     padded = (counts[Kind.ZERO_PADDED] > 0) & (counts[Kind.ZERO_PADDED] * 20 >= numbers)
     identifiers = numeric & whole & (numbers > 0) & (evidence.with_unit == 0)
@@ -149,9 +152,11 @@ def _decimal_commas(counts: Indices, reading: ReadOptions) -> tuple[Mask, Mask]:
     else:
         # 850 beside 1.234 is a count in the thousands; fractions would show as 1.25 somewhere.
         hundreds = counts[Kind.HUNDREDS]
-        grouped = (hundreds >= 2) & (unsure_points >= 3) & (not for_point)
+        grouped = (hundreds >= 2) & (unsure_points >= 3) & (for_comma or not for_point)
         fraction = (hundreds == 0) & (reading.separator == ";" or for_comma)
-        guess = np.where(unsure_commas > unsure_points, fraction, grouped.any())
+        guess = np.where(
+            unsure_commas > unsure_points, fraction, grouped if for_point else grouped.any()
+        )
         doubtful &= (unsure_commas > 0) | guess | (reading.separator == ";") | for_comma
     return np.where(undecided, guess, commas > points), doubtful
 

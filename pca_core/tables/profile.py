@@ -55,6 +55,7 @@ class Profile:
     """Where a total could be: the first and last rows, and the biggest."""
 
     @classmethod
+    @np.errstate(over="ignore", invalid="ignore")
     def of(cls, chunk: Chunk) -> "Profile":
         values = chunk.numbers
         absent = np.isnan(values)
@@ -68,8 +69,7 @@ class Profile:
         )
         before = np.fmax.accumulate(values[rising], axis=1)[:, :-1]
         rising[rising] = ~(values[rising, 1:] <= before).any(axis=1)
-        with np.errstate(over="ignore", invalid="ignore"):
-            total = np.nansum(values, axis=1) if gaps.any() else values.sum(axis=1)
+        total = np.nansum(values, axis=1) if gaps.any() else values.sum(axis=1)
         return cls(
             len(chunk),
             len(chunk) - gaps,

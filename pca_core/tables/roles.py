@@ -20,6 +20,7 @@ Reason: TypeAlias = Literal["identifier", "date", "class", "unnamed"]
 SHORTEST_COUNTER = 8
 ROWS_SAMPLED = 20_000
 _CALENDAR = {"month": 12, "thang": 12, "quarter": 4, "day": 31, "ngay": 31, "hour": 24, "week": 53}
+_CALENDAR |= {"mo": 12, "dy": 31, "hr": 24, "minute": 60, "doy": 366, "mm": 12, "dd": 31, "hh": 24}
 _ROW_NAME = re.compile(r"\b(name|ten|country|sample|label|title)\b")
 _TEXTS = {
     "identifier": Nn_(
@@ -56,15 +57,20 @@ def not_measurements(
         low, high = float(profile.low[column]), float(profile.high[column])
         if _is_date(name, low, high, bool(profile.whole[column])):
             reasons[column] = "date"
+        elif profile.whole[column] and naming.names_identifier(name):
+            reasons[column] = "identifier"
         elif not profile.whole[column] or naming.names_quantity(name):
             continue
-        elif (leads and has_header and not name) or _numbers_rows(profile, column, name, leads):
+        elif _numbers_rows(profile, column, name, leads):
             years = counters[column] and 1800 <= low <= high <= 2100
             reasons[column] = "date" if years else "identifier"
         elif naming.names_class(name) and 0 < high - low < min(50, profile.count[column]):
             reasons[column] = "class"
     reasons |= dict.fromkeys(_calendar_parts(profile, names, reasons), "date")
     if has_header:
+        # R and pandas leave the cell above their row names blank.
+        if first_leads and present[0] and not names[0] and any(names):
+            reasons.setdefault(0, "identifier")
         for column in np.flatnonzero(present & (profile.count * 2 < profile.rows)).tolist():
             if not names[column]:
                 reasons[column] = "unnamed"
@@ -107,7 +113,7 @@ def _calendar_parts(
     parts = [
         column
         for column in np.flatnonzero(profile.whole & (profile.low >= 0)).tolist()
-        if profile.high[column] <= 53
+        if profile.high[column] <= 366
         and profile.high[column] <= _CALENDAR.get(naming.words(names[column]), -1)
     ]
     return parts if len(parts) > 1 or "date" in found.values() else []

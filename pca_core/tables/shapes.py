@@ -62,7 +62,7 @@ _NUMBER = re.compile(
     r"(?:[^\W\d_]|[$€/°^·.]|\d(?!\d)| (?=\D)){0,15}?)?"
     r"(?P<close>\))?"
 )
-_FOOTNOTE_MARK = re.compile(r"(?:\s*(?:[*†‡]+|\(\*+\)|\[\w{1,2}\]|\([a-z]\))| [bepu]{1,3})$")
+_FOOTNOTE_MARK = re.compile(r"(?:\s*(?:[*†‡]+|\(\*+\)|\[\w{1,2}\]|\([a-z]\))| [bepu]{1,3}|\s*±.*)$")
 _MISSING = re.compile(
     rf"(?i)[{_MINUS}—.?_*:…/]+|n[./]?a\.?|[-+]?nan|nat|<na>|null|none|nil|missing|\\n|: [a-z]+"
     rf"|[+{_MINUS}]?(?:inf|infinity|∞)|#[a-z/0-9_ ]+[!?]|#n/a|#nv|#+|err:\d+|-?9\.#\w+"
@@ -95,10 +95,12 @@ _STYLES = tuple(
 _SPACED = str.maketrans(dict.fromkeys(GROUPING, " "))
 _DONG = ("₫", "đ", "vnd", "vnđ", "đồng")
 _ORDINALS = ("st", "nd", "rd", "th")
+# Arrow compiles a pattern at every call, and \pL would take longer than reading a small file.
+_LETTERS = r"A-Za-z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}"
 # Everything else is plainly a word, which spares a column of names the patterns above.
 _WORTH_A_LOOK = (
-    r"(?i)^[^\pL]*(?:$|\pL{0,3}[^\pL]*\d|\pL{1,4}[^\pL]*$|n.[ad]|inf|missing|trace|unknown|not? "
-    rf"|không|{_MONTH}[- ]\d)|^\s*#"
+    rf"^\s*#|^[^{_LETTERS}]*(?:[{_LETTERS}]{{0,4}}[^{_LETTERS}]*(?:$|\d)"
+    rf"|(?i:n.[ad]|inf|missing|trace|unknown|not? |không|{_MONTH}[- ]\d))"
 )
 
 

@@ -104,6 +104,7 @@ class Surveyor:
     def numeric_names(self, plan: Plan) -> list[str]:
         return [self.names[column] for column in np.flatnonzero(plan.numeric).tolist()]
 
+    @np.errstate(over="ignore", invalid="ignore")
     def judge(self, plan: Plan, profile: Profile, totals: Sequence[Row] | None = None) -> Verdict:
         """Given `totals`, the profile is of the table without them."""
         reading, names = self.source.reading, self.numeric_names(plan)

@@ -86,10 +86,12 @@ def split_line(line: str, separator: str) -> list[str]:
 def split_records(text: str, separator: str, first_line: int) -> tuple[list[Record], str]:
     """The complete records, and the text of a last one whose quote is still open."""
     lines = text.removesuffix("\n").split("\n")
+    # One blank line says as much as a run of them.
+    numbered = ((at + first_line, line) for at, line in enumerate(lines) if line or lines[at - 1])
     if separator in (SPACES, GAPS):
-        return [(at, split_line(line, separator)) for at, line in enumerate(lines, first_line)], ""
+        return [(at, split_line(line, separator)) for at, line in numbered], ""
     if '"' not in text:
-        return [(at, line.split(separator)) for at, line in enumerate(lines, first_line)], ""
+        return [(at, line.split(separator)) for at, line in numbered], ""
     # An open quote swallows the extra line, which gives it away.
     ended = [line + "\n" for line in [*lines, ""]]
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
@@ -103,7 +105,8 @@ def split_records(text: str, separator: str, first_line: int) -> tuple[list[Reco
                 # A quote left open ends at the next cell's opening quote, which strict refuses.
                 spanned = ended[start : reader.line_num]
                 next(csv.reader(spanned, delimiter=separator, skipinitialspace=True, strict=True))
-            records.append((first_line + start, row))
+            if row or lines[start - 1]:
+                records.append((first_line + start, row))
             start = reader.line_num
     except csv.Error as error:
         raise unclosed_quote(first_line + start) from error

@@ -115,7 +115,7 @@ def find_subtotals(chunk: Chunk, measured: Mask) -> list[Row]:
 
 
 def _called_total(chunk: Chunk) -> list[int]:
-    hint = r"(?i)^(sub ?-?total|(grand )?total|t[oổ]ng (c[oộ]ng|s[oố])|tổng|cộng|cả nước)(\PL|$)"
+    hint = r"(?i)^(sub ?-?total|(grand )?total|t[oổ]ng (c[oộ]ng|s[oố])|tổng|cộng|cả nước)([ :(]|$)"
     found = [
         np.asarray(pc.match_substring_regex(text, hint).fill_null(False))
         for text in chunk.texts[:2]

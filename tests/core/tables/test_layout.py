@@ -54,6 +54,10 @@ TOLD = {
     "many comments": ("#made by hand\n" * 6 + CSV, "title_lines"),
     "group names above": (",shoot,,soil\n" + CSV, None),
     "units": (HEAD + ",cm,cm,g\n" + BODY, "annotation_rows"),
+    "no units": (HEAD + ",-,-,-\n" + BODY, "skipped_lines"),
+    "wide details": ("Made,2024,1,5\nGains,1,2,3\n\n" + CSV, "title_lines"),
+    "logger line": ("TOA5,north,CR1000,v2,std,program\n" + CSV, "title_lines"),
+    "tagged comments": ("% trial\n@kind {a,b}\n" + CSV, "title_lines"),
     "one unit": (HEAD + ",(cm),,\n" + BODY, "annotation_rows"),
     "annotations": (HEAD + "kind,a,b,a\nlab,x,y,z\n" + BODY, "annotation_rows"),
     "footnotes": (
@@ -91,6 +95,12 @@ def test_the_reported_reading_reads_the_same(form):
     assert_garden(read_table(data, **vars(read_table(data).reading)))
 
 
+def test_a_row_of_class_numbers_is_an_annotation_unless_the_header_is_named():
+    data = (HEAD + "Label,0,0,1\n" + BODY).encode()
+    assert_garden(read_table(data))
+    assert len(read_table(data, header_row=1).frame) == 10
+
+
 def test_no_header_and_its_undo():
     table = read_table(BODY.encode())
     assert_garden(table, ["column 2", "column 3", "column 4"])
@@ -110,7 +120,15 @@ def test_header_one_cell_short():
 
 
 @pytest.mark.parametrize(
-    "header", ["plot,2019,2020,2021", ",400.5,401.1,402.7", "specimen,1100,1102,1104", ",0,1,2"]
+    "header",
+    [
+        "plot,2019,2020,2021",
+        ",400.5,401.1,402.7",
+        "specimen,1100,1102,1104",
+        ",0,1,2",
+        "bed,1,2,3",
+        "bed,5 mM,1 mM,20 mM",
+    ],
 )
 def test_header_of_numbers(header):
     table = read_table(f"{header}\n{BODY}".encode())

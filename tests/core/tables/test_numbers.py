@@ -37,6 +37,8 @@ def column(cells, separator="\t", **options):
         (["Rs. 1,200.5", "Rs. 30", "Rs. 4"], [1200.5, 30, 4]),
         (["1 year", "2 years", "10 years"], [1, 2, 10]),
         (["1.5*", "2.5 p", "3[1]", "4"], [1.5, 2.5, 3, 4]),
+        (["１３．２", "4", "５"], [13.2, 4, 5]),
+        (["1.2 ± 0.1", "3.4±0.25a", "5"], [1.2, 3.4, 5]),
         (["08", "12", "07", "03"], [8, 12, 7, 3]),
     ],
 )
@@ -128,7 +130,7 @@ def test_values_below_a_limit_do_not_turn_a_column_into_text():
 
 
 @pytest.mark.parametrize(
-    "cells", [["5 kg", "300 g", "2 kg", "40 g"], ["1138", "A/5 211", "349", "PC 175", "330"]]
+    "cells", [["5 kg", "300 g", "2 kg", "4 kg"], ["1138", "A/5 211", "349", "PC 175", "330"]]
 )
 def test_mixed_units_and_codes_are_text_and_said_to_be(cells):
     table = column(cells)

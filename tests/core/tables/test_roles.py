@@ -85,6 +85,18 @@ def test_roles_of_text(cells, role):
     assert not table.notices
 
 
+def test_identifiers_that_pandas_wrote_as_floats():
+    table = read_table(with_column("area_code", [float(n) for n in SCATTERED]))
+    assert_garden(table)
+    assert table.frame["area_code"][0] == "5012"
+
+
+def test_the_parts_of_a_date():
+    rows = "".join(f"2020,{day % 2 + 1},{day},{day % 3}.5,{day % 4}\n" for day in range(1, 6))
+    table = read_table(f"YEAR,MO,DY,heat,rain\n{rows}".encode())
+    assert table.columns_with("measurement") == ["heat", "rain"]
+
+
 def test_na_is_missing_in_a_group_but_a_name_in_a_label():
     table = read_table(with_column("soil", ["clay", "sand", "NA"] * 3).replace(b"Elm", b"NA"))
     assert table.frame["soil"].isna().sum() == 3

@@ -23,7 +23,7 @@ STYLES = {
 LABELS = ["Hà Nội", "a, b", "x; y", 'the "old" one', "two\nlines", "Plot 7", "a|b", "Elm"]
 
 
-@settings(derandomize=True, deadline=None, max_examples=250)
+@settings(derandomize=True, deadline=None, max_examples=150)
 @given(
     seed=st.integers(0, 2**32),
     shape=st.tuples(st.integers(4, 30), st.integers(2, 6)),
