@@ -1,0 +1,126 @@
+"""From a file to the analysis: time beside pandas and scikit-learn, and peak memory."""
+
+import multiprocessing
+import tempfile
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
+
+from benchmarks.timing import compare, duration, elapsed, print_table, verdict
+from pca_core.analysis import analyze
+from pca_core.arrays import Floats
+from pca_core.model import fit
+from pca_core.settings import Settings
+from pca_core.streaming import fit_stream
+from pca_core.tables import ReadOptions, read_table
+
+TIME_TARGET = 1.25
+TALL = (570_000, 20)
+WIDE = (60, 30_000)
+BLOCKS_IN_A_GIGABYTE = 10
+
+
+def values(shape: tuple[int, int], seed: int) -> Floats:
+    random = np.random.default_rng(seed)
+    shared = random.normal(size=(shape[0], 1)) * np.linspace(0, 2, shape[1])
+    return np.asarray((random.normal(size=shape) + shared + 20).round(5))
+
+
+def write(path: Path, shape: tuple[int, int], blocks: int = 1) -> Path:
+    names = [f"v{column}" for column in range(shape[1])]
+    with path.open("wb") as stream:
+        for block in range(blocks):
+            table = pa.table(list(values(shape, block).T), names=names)
+            csv.write_csv(table, stream, csv.WriteOptions(include_header=block == 0))
+    return path
+
+
+def megabytes(path: Path) -> str:
+    return f"{path.stat().st_size / 1e6:,.0f} MB"
+
+
+def ours(path: Path) -> Floats:
+    return analyze(read_table(path)).model.eigenvalues
+
+
+def peer(path: Path) -> object:
+    from sklearn.decomposition import PCA
+    from sklearn.preprocessing import StandardScaler
+
+    return PCA().fit(StandardScaler().fit_transform(pd.read_csv(path)))
+
+
+def streamed(path: Path) -> Floats:
+    return fit_stream([path], ReadOptions(), Settings()).model.eigenvalues
+
+
+def _measured(work: Callable[[Path], Floats], path: Path) -> tuple[Floats, float, float]:
+    results: list[Floats] = []
+    seconds = elapsed(lambda: results.append(work(path)))
+    # Unlike getrusage, this peak does not carry over from the parent process.
+    status = Path("/proc/self/status").read_text()
+    return results[0], seconds, int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+
+
+def in_new_process(work: Callable[[Path], Floats], path: Path) -> tuple[Floats, float, float]:
+    """The result, its seconds, and the whole process's peak memory in MB."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_measured, work, path).result()
+
+
+def time_rows(folder: Path) -> Iterator[list[str]]:
+    for name, shape in (("tall", TALL), ("wide", WIDE)):
+        path = write(folder / f"{name}.csv", shape)
+        times = compare(partial(ours, path), partial(peer, path), seconds=10)
+        table = f"{shape[0]:,} × {shape[1]:,}, {megabytes(path)}"
+        ratio = [f"{times.ratio:.2f}", verdict(times.ratio, TIME_TARGET)]
+        yield [table, duration(times.ours), duration(times.peer), *ratio]
+
+
+def memory_rows(folder: Path) -> Iterator[list[str]]:
+    tall = folder / "tall.csv"
+    _, seconds, peak = in_new_process(ours, tall)
+    yield [
+        f"{megabytes(tall)} in memory",
+        duration(seconds),
+        f"{peak:.0f}",
+        verdict(peak, 1000),
+        "",
+    ]
+
+    big = write(folder / "big.csv", TALL, BLOCKS_IN_A_GIGABYTE)
+    eigenvalues, seconds, peak = in_new_process(streamed, big)
+    whole = np.concatenate([values(TALL, block) for block in range(BLOCKS_IN_A_GIGABYTE)])
+    error = float(np.abs(eigenvalues / fit(whole).eigenvalues - 1).max())
+    agreement = f"{error:.1e} ({verdict(error, 1e-10)})"
+    yield [
+        f"{megabytes(big)} streamed",
+        duration(seconds),
+        f"{peak:.0f}",
+        verdict(peak, 600),
+        agreement,
+    ]
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        print_table(
+            "From a CSV file to the analysis, beside read_csv + StandardScaler + PCA()",
+            ["table", "ours", "peer", "ratio", "target"],
+            time_rows(Path(folder)),
+        )
+        print_table(
+            "Peak memory of the whole process (Linux)",
+            ["CSV file", "time", "peak MB", "target", "eigenvalues against the in-memory fit"],
+            memory_rows(Path(folder)),
+        )
+
+
+if __name__ == "__main__":
+    main()
