@@ -32,7 +32,7 @@ from pca_core.tables.text import (
 )
 
 FIRST_BLOCK = 32 * 1024
-BLOCK = 2 * limits.MEGABYTE
+BLOCK = 4 * limits.MEGABYTE
 HEAD_LETTERS = limits.MEGABYTE
 LONGEST_LINE = 16 * limits.MEGABYTE
 ENCODING_SAMPLE = 32 * limits.MEGABYTE
