@@ -20,11 +20,11 @@ _ = study.voice
 st.title(_("Diagnostics"), anchor=False)
 with st.container():
     notices.show_urgent(study.analysis.notices, study.visit, _)
-    st.segmented_control(
+    st.radio(
         _("Question"),
         list(QUESTIONS),
         format_func=lambda question: _(QUESTIONS[question][0]),
-        required=True,
+        horizontal=True,
         label_visibility="collapsed",
         **to_view("question"),
     )

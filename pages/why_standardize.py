@@ -28,11 +28,11 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     column = pick_column(_("Column"), "unit_column", columns, widest, study.voice)
     power = study.view.unit_power if study.view.unit_power in POWERS else 0
     titles = dict(zip(POWERS, ("÷ 1000", _("As it is"), "× 1000"), strict=True))
-    st.segmented_control(
+    st.radio(
         _("Its unit"),
         POWERS,
         format_func=titles.__getitem__,
-        required=True,
+        horizontal=True,
         **to_view("unit_power", power),
     )
 

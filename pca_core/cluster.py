@@ -28,7 +28,7 @@ def fit_cluster(
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
-        text = N_("A cluster needs Dask. Install it with: pip install 'pca-lens[dask]'")
+        text = N_("A cluster needs Dask. In the project's folder, run: pip install '.[dask]'")
         raise refusal("dask_missing", text) from error
     parts = open_parts(paths, options, settings)
     try:

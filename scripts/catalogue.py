@@ -22,9 +22,9 @@ def source_files() -> Iterator[Path]:
 def extracted() -> Catalog:
     template = Catalog()
     for path in source_files():
-        for _line, message, *_rest in extract_from_file("python", path, KEYWORDS):
+        for line, message, *_rest in extract_from_file("python", path, KEYWORDS):
             if message:
-                template.add(message, locations=[(path.relative_to(ROOT).as_posix(), None)])
+                template.add(message, locations=[(path.relative_to(ROOT).as_posix(), line)])
     return template
 
 

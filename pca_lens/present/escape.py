@@ -34,8 +34,16 @@ def for_plotly(text: str) -> str:
 
 def for_csv(text: str) -> str:
     """A spreadsheet runs a CSV cell that begins like a formula, unless an apostrophe leads."""
-    is_formula = _FORMULA_START.match(text) and not _PLAIN_NUMBER.fullmatch(text)
-    return f"'{text}" if is_formula else text
+    return f"'{text}" if _is_like_formula(text) else text
+
+
+def for_grid(text: str) -> str:
+    """A grid's cells can be copied or downloaded into a spreadsheet, so the guard is invisible."""
+    return _WORD_JOINER + text if _is_like_formula(text) else text
+
+
+def _is_like_formula(text: str) -> bool:
+    return bool(_FORMULA_START.match(text)) and not _PLAIN_NUMBER.fullmatch(text)
 
 
 def for_terminal(text: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pca_core.notices import N_, Notice
 
 # Unless these are answered, the result may be wrong, so they are never folded away.
-URGENT = frozenset({"unit_dominates", "ambiguous_numbers"})
+URGENT = frozenset({"unit_dominates", "ambiguous_numbers", "subtotal_rows"})
 SUGGESTIONS = frozenset({"skewed"})
 
 

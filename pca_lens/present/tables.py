@@ -1,6 +1,6 @@
 """Results as labelled tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -100,3 +100,11 @@ def numbered_row_names(table: Table, rows: Sequence[int]) -> list[str]:
     if not table.columns_with("label"):
         return names
     return [f"{name} ({row + 1})" for row, name in zip(rows, names, strict=True)]
+
+
+def with_text_escaped(table: pd.DataFrame, escape: Callable[[str], str]) -> pd.DataFrame:
+    """Headers and text cells go through `escape`; numbers stay numbers."""
+    safe = table.set_axis(range(table.shape[1]), axis=1)
+    for column in safe.select_dtypes(exclude=["number", "bool", "datetime"]):
+        safe[column] = safe[column].map(lambda cell: escape(str(cell)), na_action="ignore")
+    return safe.set_axis([escape(str(name)) for name in table.columns], axis=1)

@@ -17,7 +17,7 @@ _context: ContextVar[Context | None] = ContextVar("context", default=None)
 
 
 def run() -> None:
-    st.set_page_config("PCA Lens", str(ASSETS / "icon.svg"), layout="wide")
+    _configure_page()
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
     visit = current_visit()
     address_bar.synchronize(visit)
@@ -47,6 +47,7 @@ def context() -> Context:
     if found is None:
         # On a fresh server, a deep link runs a file in pages/ without app.py. Declaring the
         # navigation ends that, so the rerun comes through the shell.
+        _configure_page()
         st.navigation(_pages(Voice()), position="top")
         st.rerun()
     return found
@@ -62,6 +63,11 @@ def study() -> Study:
         st.page_link("pages/data.py", label=_("See how it was read"), icon=":material/table:")
         st.stop()
     return page_context.outcome
+
+
+def _configure_page() -> None:
+    """Before any navigation: without an icon of ours, the browser fetches one from Google."""
+    st.set_page_config("PCA Lens", str(ASSETS / "icon.svg"), layout="wide")
 
 
 def _voice(visit: Visit) -> Voice:

@@ -43,11 +43,11 @@ def show(context: Context) -> None:
             _left_out_rows(context.table, visit, _)
     with st.container():
         share.show(context)
-    st.segmented_control(
+    st.radio(
         _("Language"),
         LANGUAGES,
         format_func=language_name,
-        required=True,
+        horizontal=True,
         label_visibility="collapsed",
         **bound("language", _.language, visit.speak),
     )

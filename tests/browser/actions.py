@@ -42,7 +42,9 @@ def choose(page, label, option):
 def go_to(page, title, menu=None):
     if menu:
         page.get_by_role("banner").get_by_text(menu, exact=True).first.click()
-    page.get_by_role("link", name=title).locator("visible=true").first.click()
+    page.get_by_role("menuitem" if menu else "link", name=title).locator(
+        "visible=true"
+    ).first.click()
     settle(page)
 
 

@@ -14,8 +14,8 @@ ADDRESSES = [
     *(f"{name}?sample=penguins" for name in PAGES),
     *(f"diagnostics?sample=penguins&question={name}" for name in ("count", "groups", "rows")),
 ]
-# Faults in Streamlit's own markup, which an app cannot reach.
-STREAMLITS = set()
+# Faults in the markup of Streamlit's uploader and its phone menu, which an app cannot reach.
+STREAMLITS = {"presentation-role-conflict", "list", "listitem"}
 
 
 def test_the_language_follows_the_browser_unless_the_address_says_otherwise(server, visit):

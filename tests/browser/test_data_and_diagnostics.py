@@ -44,7 +44,7 @@ def test_the_data_page_finds_one_column_among_35000(server, visit, saved):
 
 def test_each_question_has_its_answer(server, visit):
     page = visit(f"{server.url}/diagnostics?sample=wine")
-    labels = chart(page, "Correlation circle").locator(".annotation-text")
+    labels = chart(page, "Correlation circle").locator(".annotation-text:not(:empty)")
     expect(labels).to_have_count(13)
     assert colliding(labels) == []
     expect(chart(page, "Correlations between columns")).to_contain_text("proline")

@@ -21,7 +21,9 @@ def test_charts_are_saved_as_vectors_and_as_large_pictures(server, visit, saved)
     upload(page, saved(labelled(4000)))
     svg = ElementTree.fromstring(download(page, "Save as SVG"))
     assert not list(svg.iterfind(".//{*}image"))
-    assert sum(path.get("class") == "point" for path in svg.iterfind(".//{*}path")) == 4000
+    assert (
+        sum("point" in path.get("class", "").split() for path in svg.iterfind(".//{*}path")) == 4000
+    )
     choose(page, "Chart", "Scree plot")
     assert b"Cumulative" in download(page, "Save as SVG")
     assert struct.unpack(">I", download(page, "Save as PNG")[16:20])[0] > 2500
@@ -55,7 +57,7 @@ def test_a_saved_model_places_new_rows_and_flags_the_odd_one(server, visit, save
     expect(page.get_by_text("1 of 2 new rows is unlike the fitted data")).to_be_visible()
     go_to(page, "Explore")
     go_to(page, "New rows")
-    placed = pd.read_csv(io.BytesIO(download(page, "Download as CSV")))
+    placed = pd.read_csv(io.BytesIO(download(page, "Download all rows")))
     np.testing.assert_allclose(placed.loc[0, ["PC1", "PC2"]].astype(float), 0, atol=1e-5)
     assert placed["Unlike the fit"].tolist() == ["no", "yes"]
 

@@ -86,7 +86,7 @@ def test_the_nginx_recipe_carries_an_upload_and_links_under_a_sub_path(
         with listening([nginx, "-e", "stderr", "-c", str(tmp_path / "nginx.conf")], front) as proxy:
             page = visit(f"{proxy.url}/pca/export")
             # The larger one is past nginx's default limit of 1 MB.
-            for rows in (230, 25_000):
+            for rows in (190, 25_000):
                 frame = labelled(rows)
                 upload(page, saved(frame, f"{rows}.csv"))
                 link = create_link(page)

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from pca_lens.present.charts.style import Look
 
 MOST_COLUMNS_WITH_VALUES = 14
+# A size of text, and the pixels of plot that each character in a row of cells then needs.
+TEXT_ROOM = ((11, 12), (10, 9))
 
 
 def heatmap(
@@ -33,7 +35,8 @@ def heatmap(
     has_values = len(columns) <= MOST_COLUMNS_WITH_VALUES // (2 if look.narrow else 1)
     # Left to fit the text itself, Plotly makes it smaller than low cells need.
     width = len(columns) * max(len(cell) for line in cells for cell in line)
-    text_size = 11 if width * 9 <= look.plot_width else None
+    text_size = next((size for size, room in TEXT_ROOM if width * room <= look.plot_width), None)
+    name_length = look.plot_width // 19 if len(columns) > 5 else None
     trace = go.Heatmap(
         z=values,
         zmin=-limit,
@@ -54,7 +57,7 @@ def heatmap(
         # Positions, not categories: Plotly would merge equal names and sort numeric ones.
         return look.axis(
             tickvals=list(range(len(names))),
-            ticktext=[look.short_name(name) for name in names],
+            ticktext=[look.short_name(name, name_length) for name in names],
             showgrid=False,
             fixedrange=True,
             ticks="",

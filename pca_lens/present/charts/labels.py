@@ -13,7 +13,7 @@ LABEL_SIZE = 11
 CHARACTER_WIDTH = 6.0
 LINE_HEIGHT = 15
 MARK_RADIUS = 3
-STEPS_TO_CLEAR_MARKS = 4
+STEPS_TO_CLEAR_MARKS = 3
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Labeller:
     ) -> NDArray[np.bool_]:
         inside = np.all((centres >= half) & (centres <= self._size - half), axis=1)
         gaps = np.abs(centres[:, None] - self._taken[:, 0]) - self._taken[:, 1] - half
-        return np.asarray(inside & (gaps >= 0).any(axis=2).all(axis=1))
+        return np.asarray(inside & np.all(gaps.max(axis=2) >= 0, axis=1))
 
     def _annotation(
         self,

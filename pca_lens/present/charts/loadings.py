@@ -135,7 +135,7 @@ def _lines(
     return look.figure(
         traces,
         xaxis=look.axis(tickformat="~f", hoverformat="~f"),
-        yaxis=look.axis(title, zeroline=True),
+        yaxis=look.axis(title, zeroline=True, rangemode="tozero"),
         showlegend=True,
     )
 

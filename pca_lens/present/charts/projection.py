@@ -20,6 +20,8 @@ from pca_lens.present.charts.style import CLEAR, Look, component_name, component
 
 MOST_ARROWS = 8
 MOST_ROW_LABELS = 120
+# The plot reaches this far past an arrow's tip, across and up, to leave room for its label.
+LABEL_ROOM = (1.6, 1.2)
 
 
 def shown_components(analysis: Analysis, view: View) -> tuple[int, ...]:
@@ -100,7 +102,7 @@ def _plane(cloud: Cloud, components: tuple[int, ...], view: View) -> tuple[go.Fi
     outlines, notes = _ellipses(cloud) if view.ellipses else ([], [])
     names, tips = _arrow_tips(cloud, components) if view.arrows else ([], np.empty((0, 2)))
     edges = [np.column_stack([outline.x, outline.y]) for outline in outlines]
-    plot = _plot_around(np.vstack([cloud.points[cloud.drawn], tips * 1.25, *edges]))
+    plot = _plot_around(np.vstack([cloud.points[cloud.drawn], tips * LABEL_ROOM, *edges]))
 
     labeller = Labeller(plot, look, np.vstack([cloud.points[cloud.drawn], along_arrows(tips)]))
     annotations = [arrow(tip, look.ink) for tip in tips]

@@ -58,8 +58,8 @@ class Look:
         )
         return list(zip((0, 0.5, 1), colours, strict=True))
 
-    def short_name(self, name: str) -> str:
-        length = self.plot_width // 14
+    def short_name(self, name: str, length: int | None = None) -> str:
+        length = length or self.plot_width // 14
         return self.voice.plotly.escape(shortened(self.voice.plain.name(name), length))
 
     def axis(self, title: str = "", **options: Any) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import pandas as pd
 import xlsxwriter
 
 from pca_lens.present.escape import for_csv
+from pca_lens.present.tables import with_text_escaped
 from pca_lens.present.voice import Voice
 
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
@@ -15,11 +16,8 @@ SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
 
 def csv_bytes(table: pd.DataFrame, *, continued: bool = False) -> bytes:
     """With a byte-order mark, which Excel needs to keep accents. A continuation has no header."""
-    safe = table.set_axis(range(table.shape[1]), axis=1)
-    for column in safe.select_dtypes(exclude=["number", "bool", "datetime"]):
-        safe[column] = safe[column].map(lambda cell: for_csv(str(cell)), na_action="ignore")
-    header = False if continued else [for_csv(str(name)) for name in table.columns]
-    text: str = safe.to_csv(index=False, header=header, lineterminator="\r\n")
+    safe = with_text_escaped(table, for_csv)
+    text: str = safe.to_csv(index=False, header=not continued, lineterminator="\r\n")
     return text.encode("utf-8" if continued else "utf-8-sig")
 
 

@@ -5,6 +5,7 @@ import streamlit as st
 
 from pca_core.notices import N_
 from pca_core.tables import Role, Table, column_summary
+from pca_lens.present.escape import for_grid
 from pca_lens.present.voice import Voice
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import listed
@@ -26,7 +27,7 @@ def columns_card(context: Context, table: Table) -> list[str]:
     """Returns the columns on show."""
     _ = context.voice
     block, title_row = card(_("Columns"))
-    names = list(table.roles)
+    names = list(table.frame.columns)
     if len(names) > COLUMNS_A_PAGE // 4:
         with title_row:
             label = _("Find columns")
@@ -71,7 +72,7 @@ def _editor(context: Context, table: Table, names: list[str]) -> None:
     role_by_title = {_(title): role for role, title in ROLE_NAMES.items()}
     grid = pd.DataFrame(
         {
-            "name": [_.name(name) for name in names],
+            "name": [for_grid(_.name(name)) for name in names],
             "role": [_(ROLE_NAMES[table.roles[name]]) for name in names],
             "analysed": [name in analysed for name in names],
             "missing": [_.number(int(count)) for count in summary["missing"]],

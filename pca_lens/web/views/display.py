@@ -10,6 +10,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.style import Look
+from pca_lens.present.escape import for_grid
+from pca_lens.present.tables import with_text_escaped
 from pca_lens.present.voice import Voice
 
 # Formatting is done cell by cell, so a larger table shows its numbers as they are.
@@ -40,6 +42,7 @@ def show_frame(
     frame: pd.DataFrame, voice: Voice, written: Callable[[float], str] | None = None, **options: Any
 ) -> Any:
     """Numbers are written in the voice's language, and still sort as numbers."""
+    frame = with_text_escaped(frame, for_grid)
     # A person's column may share a name with one of ours, and a grid needs them to differ.
     repeats = frame.columns.to_series().groupby(level=0).cumcount()
     frame = frame.set_axis([name + " " * n for name, n in repeats.items()], axis=1)

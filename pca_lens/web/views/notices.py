@@ -30,8 +30,9 @@ def show_groups(groups: dict[str, list[Notice]], visit: Visit, voice: Voice) -> 
     for heading, notices in groups.items():
         st.markdown(f"**{_(heading)}**")
         for index, notice in enumerate(notices):
-            with st.container(gap="xsmall"):
-                st.markdown(_.say(notice))
+            words, action = st.columns([4, 1], vertical_alignment="center")
+            words.markdown(_.say(notice))
+            with action:
                 _remedy(notice, f"{heading}-{index}", visit, voice)
 
 

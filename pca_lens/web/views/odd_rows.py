@@ -37,11 +37,11 @@ def show(study: Study) -> None:
         _chart_card(study, distances)
     with right:
         block, title_row = card(_("Beyond the limit"), fill=True)
-        title_row.segmented_control(
+        title_row.radio(
             _("Limit"),
             LEVELS,
             format_func=lambda option: _.formatted(option, ".0%"),
-            required=True,
+            horizontal=True,
             label_visibility="collapsed",
             **to_view("level", level),
         )
@@ -140,7 +140,7 @@ def _explanation_card(study: Study, rows: list[int], row: int) -> None:
         _("Column"): top.index.map(_.name),
         _("Actual"): top["actual"],
         _("Expected"): top["expected"],
-        _("Column's mean"): analysis.table.frame[top.index].iloc[analysis.matrix.rows].mean(),
+        _("Column's mean"): top["average"],
         _("Part of Q (%)"): (100 * top["q_share"]).round(1),
         _("Part of T² (%)"): (100 * top["t2_share"]).round(1),
     }

@@ -88,7 +88,7 @@ def _results(
         show_chart(chart, _("New rows"), 420)
     block, title_row = card(_("Scores"))
     title_row.download_button(
-        _("Download as CSV"),
+        _("Download all rows"),
         lambda: csv_bytes(placed_table(table, frame, saved.columns, _.plain)),
         file_name="new-rows.csv",
         mime="text/csv",

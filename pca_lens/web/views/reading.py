@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from pca_core.notices import N_
+from pca_core.notices import N_, InputError
 from pca_core.tables import ReadOptions, Table
 from pca_lens.present.voice import Voice
 from pca_lens.web.controls import bound
@@ -34,7 +34,7 @@ TOTALS = {
     "none": N_("Keep every row"),
 }
 HEADER_ROWS_LISTED = 100
-WIDTH = 245
+WIDTH = 232
 
 
 @dataclass(frozen=True)
@@ -88,15 +88,18 @@ class ReadingControls:
         options = {AUTOMATIC: automatic} | titles
         if chosen is not None:
             options.setdefault(chosen, str(chosen))
+
+        def changed(new: Any) -> None:
+            try:
+                self.change(**{name: None if new == AUTOMATIC else new})
+            except InputError as error:
+                st.toast(_.markdown.say(error.notice), duration="long")
+
         st.selectbox(
             label,
             list(options),
             format_func=lambda option: options.get(option, option),
             accept_new_options=typed,
             width=WIDTH,
-            **bound(
-                f"{name}-{hash(automatic)}",
-                AUTOMATIC if chosen is None else chosen,
-                lambda new: self.change(**{name: None if new == AUTOMATIC else new}),
-            ),
+            **bound(f"{name}-{hash(automatic)}", AUTOMATIC if chosen is None else chosen, changed),
         )

@@ -117,4 +117,4 @@ def test_wavelengths_are_drawn_as_lines_and_counted_names_are_not(pattern, order
 
 
 def test_shuffled_numbers_are_not_an_axis():
-    assert header_positions(tuple("3 1 4 15 9 2 6 5 8".split())) is None
+    assert header_positions(tuple("314592687")) is None
