@@ -41,17 +41,10 @@ class Moments:
             zeros = np.zeros(width)
             return cls(0, zeros, zeros, zeros + TINY, np.zeros((width, width)))
         origin = np.sort(_probe(grid), axis=0)[len(_PROBES) // 2]
-        unit = np.ones(width)
         sums, products = _accumulate(grid, origin)
-
-        # Bad and extreme values show in the sums of squares, so clean tables are read only once.
-        squares = products.diagonal()
-        doubtful = ~((squares > SAFE_SIZE**-2) & (squares < SAFE_SIZE**2))
-        if doubtful.any():
-            unit[doubtful] = _units(grid, doubtful)
-            if (unit != 1).any():
-                sums, products = _accumulate(grid, origin, unit)
-
+        unit = _units(grid, products.diagonal())
+        if (unit != 1).any():
+            sums, products = _accumulate(grid, origin, unit)
         products -= sums[:, None] * sums / count
         offset = sums / count * unit
         # A column that never varies must not impose its unit on the moments it is merged with.
@@ -126,14 +119,11 @@ def standard_columns(grid: Grid) -> tuple[Floats, Floats, Floats]:
     This stands in for `Moments` on wide tables, whose cross-products would not fit in memory.
     """
     values = grid.rows()
-    sizes = np.maximum(values.max(axis=0), -values.min(axis=0))
-    unit = _checked_units(grid, sizes)
-    centred = values - values[0]
+    with np.errstate(over="ignore", invalid="ignore"):
+        centred, offset, squares = _centre(values)
+    unit = _units(grid, squares)
     if (unit != 1).any():
-        centred /= unit
-    offset = centred.mean(axis=0)
-    centred -= offset
-    squares = np.einsum("ij,ij->j", centred, centred)
+        centred, offset, squares = _centre(values / unit)
     mean = values[0] + offset * unit
     spread = _spread(squares, len(values), unit, mean)
     centred *= 1 / np.sqrt(np.where(spread > 0, squares, np.inf))
@@ -170,14 +160,22 @@ def _accumulate(grid: Grid, origin: Floats, unit: Floats | None = None) -> tuple
     return sums, products
 
 
-def _units(grid: Grid, which: Mask) -> Floats:
-    sizes = np.zeros(len(which))
-    for position in np.flatnonzero(which):
+def _centre(values: Floats) -> tuple[Floats, Floats, Floats]:
+    """Centred values, their mean measured from the first row, and their sums of squares."""
+    centred = values - values[0]
+    offset = centred.mean(axis=0)
+    centred -= offset
+    return centred, offset, np.einsum("ij,ij->j", centred, centred)
+
+
+def _units(grid: Grid, squares: Floats) -> Floats:
+    """1 for an ordinary column, a power of two for an extreme one; a bad one is refused.
+
+    Both kinds show in the sums of squares, so a clean table is read only once.
+    """
+    sizes = np.zeros(len(squares))
+    for position in np.flatnonzero(~((squares > SAFE_SIZE**-2) & (squares < SAFE_SIZE**2))):
         sizes[position] = np.abs(grid.column(int(position)), dtype=np.float64).max()
-    return _checked_units(grid, sizes)[which]
-
-
-def _checked_units(grid: Grid, sizes: Floats) -> Floats:
     grid.require_finite(sizes)
     if (sizes > LARGEST_VALUE).any():
         raise out_of_range(column_labels(grid.names, sizes > LARGEST_VALUE))
