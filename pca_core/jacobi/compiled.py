@@ -17,7 +17,7 @@ from pca_core.jacobi.readable import MAX_SWEEPS, ConvergenceError
 from pca_core.jacobi.simd import LANES
 from pca_core.jacobi.sweeps import GROUP, SQUARE, across, measure, within
 
-THREADED_FROM = 256  # rows; below, handing work over costs more than it saves
+THREADED_FROM = 384  # rows; below, waiting for a busy core can cost more than the work handed over
 LARGEST_EXPONENT = 490  # squares stay finite, with the most room for short rows beneath them
 
 

@@ -18,7 +18,7 @@ from pca_core.notices import InputError
 TABLES = {
     "small": (60, 5, 5),
     "compiled": (200, 40, 40),
-    "threaded": (600, 260, 260),
+    "threaded": (900, 390, 390),
     "small, short rank": (60, 9, 3),
     "compiled, short rank": (200, 50, 20),
     "many columns, tiny rank": (200, 50, 2),
@@ -273,7 +273,7 @@ def test_transform_refuses_shapes_that_do_not_fit():
 
 
 def test_concurrent_fits_do_not_disturb_each_other():
-    tables = [table(*shape, seed=s) for s in range(3) for shape in [(50, 5), (300, 260), (30, 90)]]
+    tables = [table(*shape, seed=s) for s in range(3) for shape in [(50, 5), (500, 390), (30, 90)]]
     with ThreadPoolExecutor(len(tables)) as visitors:
         models = list(visitors.map(fit, tables))
     for model, values in zip(models, tables, strict=True):

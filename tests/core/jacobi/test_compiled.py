@@ -27,7 +27,7 @@ def test_the_two_solvers_agree(size, seed):
     assert_allclose(np.abs(vectors.T @ expected_vectors), np.eye(size), atol=1e-10)
 
 
-@pytest.mark.parametrize("height", [17, 31, 32, 33, 40, 65, 100, 255, 256, 257, 283])
+@pytest.mark.parametrize("height", [17, 31, 32, 33, 40, 65, 100, 383, 384, 385, 411])
 def test_every_pair_is_met_whatever_the_padding_tiles_and_threads(height):
     assert_decomposes(np.random.default_rng(height).normal(size=(height, height + 11)))
 
@@ -53,7 +53,7 @@ def test_magnitude_does_not_matter(size):
 
 
 def test_threads_give_the_same_bits_every_time():
-    factor = np.random.default_rng(0).normal(size=(compiled.THREADED_FROM, 300))
+    factor = np.random.default_rng(0).normal(size=(compiled.THREADED_FROM, 500))
     assert_array_equal(factor_eigh(factor)[1], factor_eigh(factor)[1])
 
 
