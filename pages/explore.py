@@ -19,7 +19,7 @@ _ = study.voice.markdown
 with st.container(horizontal=True, vertical_alignment="center"):
     with st.container(gap=None):
         st.title(sentences.answer(analysis.model, analysis.settings.variance, _), anchor=False)
-        basis = study.memo.get(("basis", _), lambda: sentences.basis(analysis, _))
+        basis = study.derived(("basis", _), lambda: sentences.basis(analysis, _))
         st.caption(f"{basis} · {_(sample.origin)}" if sample else basis)
     notices.show_folded(study)
 with st.container():

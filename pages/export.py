@@ -73,7 +73,13 @@ with chart_card:
         width=240,
         **to_view("chart", name),
     )
-    chart = gallery.chart(name)
+    made_from = (
+        study.analysis.settings,
+        study.view,
+        gallery.noise is None,
+        gallery.stability is None,
+    )
+    chart = study.derived(("paper", _, *made_from), lambda: gallery.chart(name))
     with title_row:
         save_chart_buttons(chart, name, "paper", _)
     with paper:

@@ -27,11 +27,10 @@ choices = [*analysis.matrix.columns, *analysis.table.columns_with("supplementary
 suggested = lessons.telling_pair(analysis)[0]
 target = pick_column(_("Column to predict"), "target", choices, suggested, study.voice)
 
-with st.spinner(_("Cross-validating…")):
-    comparison = study.memo.get(
-        ("lasso", target, analysis.settings.variance),
-        lambda: or_refusal(lambda: compare_with_lasso(analysis, target)),
-    )
+comparison = study.derived(
+    ("lasso", target, analysis.settings.variance),
+    lambda: or_refusal(lambda: compare_with_lasso(analysis, target)),
+)
 if isinstance(comparison, Notice):
     st.info(_.say(comparison))
     st.stop()

@@ -49,7 +49,7 @@ with st.container():
             ),
         )
 
-steps = study.memo.get(
+steps = study.derived(
     ("replay", *names),
     lambda: or_refusal(lambda: replay(analysis, [columns.index(name) for name in names])),
 )

@@ -30,7 +30,7 @@ with st.container(horizontal=True):
     default = next(name for name in reversed(suggested) if name != first)
     second = pick_column(_("Second column"), "second_column", others, default, study.voice)
 
-pair = study.memo.get(
+pair = study.derived(
     ("pair", first, second),
     lambda: column_pair(analysis, columns.index(first), columns.index(second)),
 )

@@ -36,11 +36,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         **to_view("unit_power", power),
     )
 
-with st.spinner(_("Reading and analysing the table…")):
-    models = study.memo.get(
-        ("unit", column if power else None, power),
-        lambda: or_refusal(lambda: with_unit_changed(analysis, columns.index(column), 10.0**power)),
-    )
+models = study.derived(
+    ("unit", column if power else None, power),
+    lambda: or_refusal(lambda: with_unit_changed(analysis, columns.index(column), 10.0**power)),
+)
 if isinstance(models, Notice):
     st.error(_.say(models))
     st.stop()

@@ -33,7 +33,10 @@ def synchronize(visit: Visit) -> None:
 def shareable_parameters(visit: Visit) -> dict[str, str]:
     """Nothing about a person's own table enters the address unless they make a link."""
     if visit.source.sample is None:
-        return dict(visit.source.link)
+        # Without the key, which would otherwise be passed on with a copied address.
+        return {
+            name: value for name, value in visit.source.link.items() if name != links.DELETE_KEY
+        }
     return {"sample": visit.source.sample.key, **to_parameters(visit.choices)}
 
 

@@ -41,9 +41,18 @@ class Study:
         """For widgets whose state must not outlive this fit."""
         return caches.fit_key(self.visit.source, self.visit.choices)
 
+    def derived(self, key: Hashable, compute: Callable[[], Result]) -> Result:
+        """`key` holds whatever the result depends on, besides the fit."""
+        _ = self.voice
+
+        def with_progress() -> Result:
+            with st.spinner(_("Computing…"), show_time=True):
+                return compute()
+
+        return self.memo.get(key, with_progress)
+
     def drawn(self, key: Hashable, draw: Callable[[Look], Result]) -> Result:
-        """`key` holds whatever the drawing depends on, besides the fit and the look."""
-        return self.memo.get((key, self.look), lambda: draw(self.look.in_markdown))
+        return self.derived((key, self.look), lambda: draw(self.look.in_markdown))
 
 
 @dataclass(frozen=True, eq=False)

@@ -81,7 +81,6 @@ def _deletion(visit: Visit, voice: Voice) -> None:
     opened = visit.source.link
     if links.STORED in opened and links.DELETE_KEY in opened:
         receipt = Receipt(opened[links.STORED], opened[links.DELETE_KEY])
-        st.caption(_("You opened this link with its key. Keep this address to yourself."))
         _delete_button(receipt, "opened", visit, _)
     for made in visit.links:
         if made.link.receipt is not None:

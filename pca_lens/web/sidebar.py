@@ -64,10 +64,11 @@ def _source(visit: Visit, voice: Voice) -> None:
         visit.open(visit.own if key == OWN and visit.own else Source.of_sample(key))
 
     def uploaded() -> None:
-        if (file := st.session_state["upload"]) is not None:
-            visit.open(Source(file.name, file.getvalue()))
-        elif visit.own is not None and not visit.own.link:
+        if visit.uploads.pop("table", None) is visit.own:
             visit.close_own()
+        if (file := st.session_state["upload"]) is not None:
+            visit.uploads["table"] = Source(file.name, file.getvalue())
+            visit.open(visit.uploads["table"])
 
     def pasted() -> None:
         if (text := st.session_state["pasted"]).strip():
@@ -95,7 +96,7 @@ def _target(context: Context) -> None:
     counts, captions = None, None
     if isinstance(study := context.outcome, Study):
         model = study.analysis.model
-        counts = study.memo.get("counts", lambda: [model.components_for(p / 100) for p in percents])
+        counts = study.derived("counts", lambda: [model.components_for(p / 100) for p in percents])
         template = Nn_("{count} component keeps {share}", "{count} components keep {share}")
         cumulative = model.cumulative
         captions = [_(template, count=k, share=Share(cumulative[k - 1])) for k in counts]

@@ -60,7 +60,7 @@ class Visit:
     links: list[MadeLink] = field(default_factory=list)
     wants_link: bool = False
     uploads: dict[str, Source] = field(default_factory=dict)
-    """The New rows page's files."""
+    """What each uploader was last given."""
     new_rows_reading: ReadOptions = field(default_factory=ReadOptions)
     playing: bool = False
     token: str = field(default_factory=secrets.token_hex)

@@ -62,7 +62,9 @@ def test_the_maker_can_delete_a_link_another_day_and_a_recipient_cannot(server, 
     click(page, "Stored link: mine.csv")
     private = page.get_by_test_id("stSidebar").locator("code").last.inner_text()
     expect(visit(link).get_by_role("button", name="Delete link")).to_have_count(0)
-    press(visit(private), "Delete link")
+    maker = visit(private)
+    assert maker.url == link
+    press(maker, "Delete link")
     page = visit(link)
     expect(page.get_by_role("alert")).to_contain_text("It was deleted")
     expect(heading(page)).to_contain_text("98.0%")

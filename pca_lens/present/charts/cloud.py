@@ -139,7 +139,7 @@ class Cloud:
             showlegend=in_legend,
             mode="markers",
             marker=marker | {"size": size, "opacity": 0.82, "symbol": symbol},
-            customdata=self.analysis.matrix.rows[rows].tolist(),
+            customdata=self.analysis.matrix.rows[rows],
             hovertext=np.array(self._hover_texts(rows), dtype=object),
             hovertemplate=f"%{{hovertext}}<br>({coordinates})<extra></extra>".replace(", ", "; "),
         )

@@ -66,7 +66,9 @@ def _page(total: int, size: int, label: str, voice: Voice) -> slice:
 
 def _editor(context: Context, table: Table, names: list[str]) -> None:
     _, visit = context.voice, context.visit
-    summary = column_summary(Table(table.frame[names], {name: table.roles[name] for name in names}))
+    shown = Table(table.frame[names], {name: table.roles[name] for name in names})
+    with st.spinner(_("Computing…")):
+        summary = context.table_memo.get(("summary", *names), lambda: column_summary(shown))
     study = context.outcome
     analysed = set(study.analysis.matrix.columns if isinstance(study, Study) else ())
     role_by_title = {_(title): role for role, title in ROLE_NAMES.items()}

@@ -22,7 +22,7 @@ MOST_COLUMNS_LISTED = 10
 def show(study: Study) -> None:
     _, analysis = study.voice, study.analysis
     level = study.view.level if study.view.level in LEVELS else LEVELS[0]
-    distances, limits = study.memo.get(
+    distances, limits = study.derived(
         ("outliers", analysis.kept, level),
         lambda: (outliers(analysis, level), outlier_limits(analysis, level)),
     )
@@ -134,7 +134,7 @@ def _explanation_card(study: Study, rows: list[int], row: int) -> None:
         icon=":material/block:",
         on_click=lambda: study.visit.leave_out([row]),
     )
-    reasons = study.memo.get(("why", analysis.kept, row), lambda: explain_row(analysis, row))
+    reasons = study.derived(("why", analysis.kept, row), lambda: explain_row(analysis, row))
     top = reasons.head(MOST_COLUMNS_LISTED)
     frame = {
         _("Column"): top.index.map(_.name),

@@ -111,4 +111,4 @@ def _model(context: Context, model_file: Source | None) -> bytes | Notice:
     if isinstance(study := context.outcome, Notice):
         return study
     analysis = study.analysis
-    return study.memo.get(("saved", analysis.kept), lambda: dump_model(analysis).encode())
+    return study.derived(("saved", analysis.kept), lambda: dump_model(analysis).encode())

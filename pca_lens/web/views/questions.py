@@ -99,7 +99,7 @@ def _relations(study: Study) -> pd.DataFrame:
     count = min(
         exported_components(analysis.model, analysis.settings.variance), MOST_RELATED_COMPONENTS
     )
-    return study.memo.get(("relations", count), lambda: outside_relations(analysis, count))
+    return study.derived(("relations", count), lambda: outside_relations(analysis, count))
 
 
 def _relations_card(study: Study) -> None:
@@ -156,7 +156,7 @@ def _cost_card(study: Study) -> None:
         if analysis.kept == len(analysis.model.eigenvalues):
             st.markdown(_("Every component is kept, so the table can be rebuilt exactly."))
             return
-        errors = study.memo.get(("cost", analysis.kept), lambda: rebuild_error(analysis))
+        errors = study.derived(("cost", analysis.kept), lambda: rebuild_error(analysis))
         worst = errors.nsmallest(MOST_COSTS_LISTED, "kept")
         st.caption(
             _(

@@ -52,7 +52,8 @@ def test_no_text_escapes_extraction():
             if isinstance(call, ast.Call) and call.args and isinstance(call.args[0], ast.Constant):
                 name = getattr(call.func, "attr", getattr(call.func, "id", ""))
                 text = call.args[0].value
-                unmarked = name in TEXT_CALLS and text != "&nbsp;"
+                is_logged = ast.unparse(call.func).startswith("_log.")
+                unmarked = name in TEXT_CALLS and text != "&nbsp;" and not is_logged
                 if unmarked or (name in ("_", "voice") and not source.get(text)):
                     escaped.append((path.name, text))
     assert escaped == []
