@@ -1,8 +1,10 @@
-"""What the host has set up: the store of links, and the address that visitors use."""
+"""What the host has set up: the store of links, the address that visitors use, the cores."""
 
 import os
+from functools import cache
 
 import streamlit as st
+from threadpoolctl import threadpool_limits
 
 from pca_lens.sharing.links import is_community_cloud
 from pca_lens.sharing.store import DEFAULT_CAPACITY_MB, DEFAULT_LINKS_A_DAY, LinkStore
@@ -38,3 +40,11 @@ def lasting_store() -> LinkStore | None:
 def page_url() -> str:
     # Community Cloud serves the app in a frame under /~/+; a link should open the whole page.
     return (st.context.url or "").replace("/~/+", "")
+
+
+@cache
+def share_the_cores() -> None:
+    """Each visitor is a thread already. BLAS's own threads spin while they wait for a busy core."""
+    import scipy.linalg  # noqa: F401 - loads SciPy's BLAS, so that the limit reaches it too
+
+    threadpool_limits(1, "blas")

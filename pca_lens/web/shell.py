@@ -7,7 +7,7 @@ import streamlit as st
 
 from pca_core.notices import Notice
 from pca_lens.present.voice import Voice, best_language
-from pca_lens.web import address_bar, sidebar
+from pca_lens.web import address_bar, hosting, sidebar
 from pca_lens.web.components import ASSETS
 from pca_lens.web.context import Context, Study, context_for
 from pca_lens.web.state import Visit, current_visit
@@ -19,6 +19,7 @@ _context: ContextVar[Context | None] = ContextVar("context", default=None)
 def run() -> None:
     _configure_page()
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
+    hosting.share_the_cores()
     visit = current_visit()
     address_bar.synchronize(visit)
     voice = _voice(visit)
