@@ -17,7 +17,7 @@ _NOTE = re.compile(
     r"[#*†(©`]|(sources?|notes?|nguon|ghi chu|chu thich|data from|last updated)\b|.*:( |$)"
     r"|(\S+ ){6}"
 )
-_RULE = re.compile(r"(:?[-=+_]{2,}:?)+")
+_RULE = re.compile(r"[-=+_:]{2,}")
 
 
 @dataclass(frozen=True, eq=False)

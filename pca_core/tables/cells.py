@@ -66,6 +66,17 @@ class Cells:
     def kinds(self) -> NDArray[np.uint8]:
         return self.shapes.kinds.reshape(len(self), self.width)
 
+    @cached_property
+    def unit_names(self) -> list[str]:
+        """The first is no unit."""
+        return sorted({"", *(shape.unit for shape in self.shapes.distinct)})
+
+    @cached_property
+    def units(self) -> Indices:
+        """Each cell's place among the `unit_names`."""
+        places = np.searchsorted(self.unit_names, [shape.unit for shape in self.shapes.distinct])
+        return np.asarray(places[self.shapes.of_cell]).reshape(len(self), self.width)
+
     def row(self, row: int) -> list[str]:
         return [tidy(cell) for cell in self.flat.slice(row * self.width, self.width).to_pylist()]
 

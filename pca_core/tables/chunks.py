@@ -61,14 +61,13 @@ def convert(batch: Batch, plan: Plan) -> tuple[Chunk, Remarks]:
 
 
 def _readable(batch: Batch, plan: Plan, written: Indices) -> Mask:
-    kinds, shapes = batch.cells.kinds, batch.cells.shapes
+    kinds = batch.cells.kinds
     readable = is_number(kinds)
     if plan.decimal:
         readable &= kinds != (Kind.COMMA if plan.decimal == "." else Kind.POINT)
-    codes = {unit: at for at, unit in enumerate(dict.fromkeys(it.unit for it in shapes.distinct))}
+    codes = {unit: at for at, unit in enumerate(batch.cells.unit_names)}
     if len(codes) > 1:
-        units = np.array([codes[it.unit] for it in shapes.distinct])[shapes.of_cell]
-        units = units.reshape(kinds.shape)
+        units = batch.cells.units
         expected = [codes.get(plan.units.get(column, ""), -1) for column in written.tolist()]
         readable &= (units == codes[""]) | (units == expected)
     return readable

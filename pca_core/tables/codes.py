@@ -51,7 +51,7 @@ def _stands_apart(profile: Profile, column: int, code: float, count: int, uses: 
         # Ratings from 1 to 10 with a 99 among them; one large value elsewhere may be real.
         return gap > 4 * span and (uses > 2 or (high <= 10 and bool(profile.whole[column])))
     if code in DOUBTFUL_CODES and low >= 0:
-        return (uses > 1 and code < -9) or (gap > span and (uses > 1 or code < -9))
+        return (uses > 1 and code < -9) or (gap > span and (uses > 1 or code < -10))
     return uses > 1 and gap > 2 * span
 
 

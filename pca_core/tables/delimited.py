@@ -22,6 +22,8 @@ from pca_core.tables.source import Source
 from pca_core.tables.table import ReadOptions
 from pca_core.tables.text import (
     GAPS,
+    LEFTOVERS,
+    LONGEST_LINE,
     SPACES,
     guess_encoding,
     not_a_table,
@@ -34,7 +36,6 @@ from pca_core.tables.text import (
 FIRST_BLOCK = 32 * 1024
 BLOCK = 4 * limits.MEGABYTE
 HEAD_LETTERS = limits.MEGABYTE
-LONGEST_LINE = 16 * limits.MEGABYTE
 ENCODING_SAMPLE = 32 * limits.MEGABYTE
 """How much of a file that stays on disk is shown to the encoding detector."""
 WIDEST_FOR_ARROW = 2000
@@ -173,6 +174,9 @@ def _regular_batch(block: str, separator: str, plain: Mask, line: int) -> Batch 
     if quoted and (
         f'{separator} "' in block or block[block.rfind("\n", 0, -1) + 1 :].count('"') % 2
     ):
+        return None
+    leftover = LEFTOVERS.get(separator)
+    if leftover and leftover in block and leftover + "\n" in block:
         return None
     names = [str(column) for column in range(len(plain))]
     types = {name: pa.float64() if it else TEXT for name, it in zip(names, plain, strict=True)}

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -16,6 +17,9 @@ from pca_core.tables.names import names_identifier
 from pca_core.tables.source import BATCH_CELLS, Source
 from pca_core.tables.table import NUMERIC_ROLES, ReadOptions, Role
 from pca_core.tables.text import not_a_table, open_bytes
+
+if TYPE_CHECKING:
+    from pyarrow.parquet import ParquetFile
 
 PARQUET_SIGNATURE = b"PAR1"
 
@@ -32,11 +36,8 @@ def open_parquet(file: Path | bytes, options: ReadOptions) -> Source:
         with open_bytes(file) as stream:
             parquet = pq.ParquetFile(stream)
             metadata, empty = parquet.metadata, parquet.schema_arrow.empty_table()
-        if isinstance(file, bytes):
-            limits.check_cells(metadata.num_rows, metadata.num_columns)
-            limits.check_smaller_side(metadata.num_rows, metadata.num_columns)
-            groups = map(metadata.row_group, range(metadata.num_row_groups))
-            limits.check_unpacked_size(sum(group.total_byte_size for group in groups))
+            if isinstance(file, bytes):
+                _check_size(parquet)
     except (pa.ArrowException, OSError) as error:
         raise not_a_table() from error
     # pandas saves its index as columns, and names them in its own metadata.
@@ -44,6 +45,18 @@ def open_parquet(file: Path | bytes, options: ReadOptions) -> Source:
     frame = _pandas(empty)
     labels = [at for at, name in enumerate(empty.column_names) if name in index]
     return _source(frame, labels, options, metadata.num_rows, partial(_row_groups, file))
+
+
+def _check_size(parquet: "ParquetFile") -> None:
+    metadata = parquet.metadata
+    limits.check_cells(metadata.num_rows, metadata.num_columns)
+    limits.check_smaller_side(metadata.num_rows, metadata.num_columns)
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    limits.check_unpacked_size(sum(group.total_byte_size for group in groups))
+    # Repeated text is stored once, so its real size shows only in the rows.
+    texts = [field.name for field in parquet.schema_arrow if not pa.types.is_primitive(field.type)]
+    if texts and (head := next(parquet.iter_batches(1000, columns=texts), None)):
+        limits.check_unpacked_size(head.nbytes * metadata.num_rows // head.num_rows)
 
 
 def _source(

@@ -5,11 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pca_core.tables.cells import Cells, Floats, Indices, Mask, folded
+from pca_core.tables.cells import Cells, Floats, Indices, Mask
+from pca_core.tables.names import words
 from pca_core.tables.shapes import Kind, Shapes, is_number, is_text, values_of
 
 ROWS_COMPARED = 30
-_CORNER = re.compile(r"name|sample|country|id|label|wavelength|year|gene|ten|mau|tinh|nam")
+_HEADING = re.compile(
+    r"((name|samples?|country|id|label|wavelength|wavenumber|nm|year|gene|date|time|site|station"
+    r"|file|person|patient|subject|group|class|type|species|sex|ten|mau|tinh) ?)+"
+)
 
 
 def is_numeric_header(head: Cells, row: int, below: Indices, numeric: Mask, alone: bool) -> bool:
@@ -33,17 +37,26 @@ def is_numeric_header(head: Cells, row: int, below: Indices, numeric: Mask, alon
         return True
     if not alone or not distinct:
         return False
-    if _has_corner(head, row, below, numeric):
-        return ordered or bool(apart) or head.kinds[row, 0] == Kind.BLANK
+    headings = _headings(head, row, below)
+    if headings or _has_corner(head, row, below, numeric):
+        return ordered or bool(apart) or headings > 1 or head.kinds[row, 0] == Kind.BLANK
+    # Masses or wavenumbers in order, above rows that go up and down.
+    if ordered and len(names) >= 12 and 0.25 < np.mean(np.diff(body) > 0) < 0.75:
+        return True
     even = _evenly_spaced(names) and not any(map(_evenly_spaced, body[:3]))
     counts = names[0] == steps[0] == 1 and (len(names) > 3 or not numeric[0])
     if even and (len(names) > 4 or names[0] == 0 or counts):
         return True
-    units = np.array([bool(shape.unit) for shape in head.shapes.distinct])[head.shapes.of_cell]
-    units = units.reshape(head.kinds.shape)[:, columns]
-    if units[row].all() and not units[below].any():
+    if head.units[row, columns].all() and not head.units[below][:, columns].any():
         return True
-    return bool(apart) and len(names) > 2 and (ordered or bool((names % 1 == 0).all()))
+    # Behind a row's name, big whole numbers are only a big row.
+    whole = bool(numeric[0] and (names % 1 == 0).all())
+    return bool(apart) and len(names) > 2 and (ordered or whole)
+
+
+def is_row_of_years(head: Cells, row: int, below: Indices, numeric: Mask) -> bool:
+    values = _values(head, np.r_[row, below[:3]], np.flatnonzero(numeric)[:200])
+    return _are_years(values[0]) and not any(map(_are_years, values[1:]))
 
 
 def _values(head: Cells, rows: Indices, columns: Indices) -> Floats:
@@ -72,10 +85,19 @@ def _has_corner(head: Cells, row: int, below: Indices, numeric: Mask) -> bool:
     if head.lengths[row] == head.lengths[below].min() - 1:
         return True
     if corner[0] == Kind.BLANK:
-        return not numeric[0] and bool((head.kinds[below, 0] != Kind.BLANK).all())
-    if numeric[0]:
-        return bool(is_text(corner)[0])
-    return _CORNER.fullmatch(folded(head.row(row)[0])) is not None
+        if numeric[0]:
+            return len(below) > 4 and _evenly_spaced(_values(head, below, np.array([0]))[:, 0])
+        return bool((head.kinds[below, 0] != Kind.BLANK).all())
+    return bool(numeric[0] and is_text(corner)[0])
+
+
+def _headings(head: Cells, row: int, below: Indices) -> int:
+    """How many of the row's first cells are words such as "Sample" that no later row repeats."""
+    return sum(
+        _HEADING.fullmatch(words(text)) is not None
+        and text not in head.column(column).take(below).to_pylist()
+        for column, text in enumerate(head.row(row)[:4])
+    )
 
 
 def names_all(names: Sequence[str], columns: Mask) -> bool:

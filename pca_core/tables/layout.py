@@ -9,9 +9,9 @@ import numpy as np
 
 from pca_core.notices import N_, InputError, Nn_, Notice, Remedy, refusal
 from pca_core.tables.cells import Cells, Indices, Mask, Record
-from pca_core.tables.header import is_numeric_header, join_rows, names_all
+from pca_core.tables.header import is_numeric_header, is_row_of_years, join_rows, names_all
 from pca_core.tables.limits import check_cells
-from pca_core.tables.names import names_class
+from pca_core.tables.names import names_annotation
 from pca_core.tables.shapes import Kind, is_number, is_text
 
 HEAD_ROWS = 1000
@@ -71,6 +71,15 @@ def _uncommented(records: list[Record], header_line: int | None) -> list[Record]
     return [(line, bare(line, row)) for line, row in comments] + rest
 
 
+def _with_odd_unit(cells: Cells) -> Mask:
+    """Side by side above bare numbers, "13C" and "15N" are names, and "1000 ha" is a unit."""
+    units = cells.units
+    odd = units > 0
+    odd &= odd.sum(axis=0) * 2 < is_number(cells.kinds).sum(axis=0)
+    differ = (odd & (units < units.max(axis=1, where=odd, initial=0)[:, None])).any(axis=1)
+    return np.asarray(odd & (differ | (cells.kinds[:, 0] == Kind.BLANK))[:, None])
+
+
 class _Head:
     def __init__(self, records: list[Record], width: int, spaced: bool) -> None:
         self.cells = Cells.of(records, width)
@@ -78,7 +87,8 @@ class _Head:
         self.filled = kinds != Kind.BLANK
         if not self.filled.any():
             raise no_rows()
-        numbers, words = is_number(kinds), is_text(kinds)
+        odd = _with_odd_unit(self.cells)
+        numbers, words = is_number(kinds) & ~odd, is_text(kinds) | odd
         self.full = self._full_rows(numbers)
         self.length = Counter(self.cells.lengths[self.full].tolist() or [1]).most_common(1)[0][0]
         body = self.filled.sum(axis=1) > 2
@@ -109,6 +119,8 @@ class _Head:
         wide = (spanned * 2 > usual) & (self.filled.sum(axis=1) >= min(2, self.length))
         if self.filled[self.full].sum(axis=1).min() > 3:
             wide &= (self.filled.sum(axis=1) > 2) | (self.numbers > 1) | (spanned == columns.sum())
+        if self.length > 1:
+            wide |= ~self.filled[:, 0] & self.filled[:, 1 : self.length].all(axis=1)
         if self.spaced:
             fits = np.isin(self.cells.lengths, (self.length - 1, self.length))
             wide &= fits | (self.numbers > self.words)
@@ -130,9 +142,10 @@ class _Head:
                 if header_line or not self._names_columns(row, data[data > row], rows):
                     break
                 rows.append(row)
-            elif (
-                self.words[row] > self.numbers[row] and (wide[row] or self._beside(row, rows))
-            ) or (self.words[row] and not rows and wide[row]):
+            elif self.words[row] and (
+                (wide[row] and (self.words[row] > self.numbers[row] or not rows))
+                or self._beside(row, rows)
+            ):
                 rows.append(row)
         return rows or self._narrow_header(row)
 
@@ -153,7 +166,9 @@ class _Head:
     def _beside(self, row: int, rows: list[int]) -> bool:
         """A sparse second header row or row of units, rather than a row with a stray word."""
         under_header = bool(rows) and rows[-1] == row - 1
-        no_data = not (self.cells.kinds[row] == Kind.MISSING).any() and not self.numbers[row]
+        no_data = not (self.cells.kinds[row] == Kind.MISSING).any()
+        # A unit may be written 1, but a row of data would have its name.
+        no_data &= not (self.numbers[row] and self.numeric[0])
         return under_header and no_data and not self.filled[row, 0]
 
     def _narrow_header(self, first: int) -> list[int]:
@@ -176,8 +191,13 @@ class _Head:
         # Official forms number their columns under the header: (1), (2), or A, B, 1, 2.
         if above and re.fullmatch(r"(A )?(B )?\(1\) \(2\).*|A (B )?1 2 3.*", " ".join(texts)):
             return True
-        if above and not self.numeric[0] and names_class(texts[0]):
-            return True
+        if above and not self.numeric[0]:
+            counted = len(texts) > 2 and texts == [str(at + 1) for at in range(len(texts))]
+            whole = (self.cells.kinds[row] < Kind.STORED).all()
+            if counted or (whole and names_annotation(texts[0])):
+                return True
+            if not texts[0] and is_row_of_years(self.cells, row, below, self.numeric):
+                return True
         if any(names_all(self.cells.row(other), self.numeric) for other in above):
             return False
         return is_numeric_header(self.cells, row, below, self.numeric, alone=not above)

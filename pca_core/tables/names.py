@@ -13,8 +13,11 @@ _THINGS = (
 )
 _IDENTIFIER = re.compile(
     r"(.* )?(?<!of )(id|ids|uid|uuid|code|zip|zipcode|postcode|fips|isbn|ean|sku|barcode|ssn"
-    r"|identifier|codigo|mssv|msv|mshs|sbd|cmnd|cccd|sdt|stt|entrez|pmid)( \d+| number| no)?"
-    rf"|id [a-z]{{3,}}.*|({_THINGS}) ?(id|no|nr|num|number)|(tele)?phone|so (thu tu|hieu|bao danh)"
+    r"|identifier|codigo|seqn|geoid|mssv|msv|mshs|sbd|cmnd|cccd|sdt|stt|entrez|pmid)"
+    r"( \d| number| no)?"
+    rf"|id [a-z]{{3,}}.*|({_THINGS}) ?(id|no|nr|num|number|#)|(cust|family|town|school|firm)id"
+    r"|subj(ect)?|patient|participant|respondent|specimen|station|stn|postal|(tele)?phone"
+    r"|so (thu tu|tt|hieu|bao danh)"
     r"|(so )?dien thoai|ma (so|sv|hs|nv|kh|sp|hang|tinh|huyen|xa|mau|can|sinh vien|vung)( .*)?"
     r"|unnamed 0|rownames?|level 0|#"
 )
@@ -23,14 +26,15 @@ _QUANTITY = re.compile(
     r"\b(age|dose|dosage|size|count|weight|mass|height|width|length|depth|area|volume|price|cost"
     r"|score|temp|temperature|distance|speed|rooms?|bedrooms|floors?|level|conc|concentration|ph"
     r"|amount|quantity|qty|income|salary|experience|duration|pressure|rate|load|years|months|days"
-    r"|hours|minutes|direction|bearing|wind|of|mg|kg|g|ml|cm"
+    r"|hours|minutes|direction|wdir|wd|wind|bearing|of|mg|kg|g|ml|cm"
     r"|mm|km|m|tuoi|lieu|tang|gia|diem|phong|luong|dien tich)\b"
 )
 _CLASS = re.compile(r"class|label|group|cluster|category|species|type|cultivar|nhom|loai|lop")
+_DESIGN = re.compile(r"sample|batch|replicate|rep|block|plot|site|trial|lan lap")
 _YEAR = re.compile(r"\b(year|yr|nam|annee|jahr|ano|anno|fy|yy|yyyy)\b")
 _MOMENT = re.compile(
-    r"\b(date|datetime|time|timestamp|ts|epoch|unix|utc|at|created|updated|day|month|period|dt"
-    r"|ngay|thoi gian|datum|fecha)\b"
+    r"\b(date|datetime|time|timestamp|ts|epoch|unix|utc|at$|created|updated|dt|yyyymm\w*"
+    r"|ngay|thoi gian|datum|fecha|^(year )?(day|month|period))\b"
 )
 
 
@@ -43,7 +47,9 @@ def words(name: str) -> str:
 def names_identifier(name: str) -> bool:
     # Without its accent, "mã" is also milliamperes and a moving average.
     vietnamese = re.match(r"mã(?![^\W_])(?! lực)", unicodedata.normalize("NFC", name).lower())
-    return bool(vietnamese or _IDENTIFIER.fullmatch(words(name)))
+    # "Area Code (M49)" names its standard, but "ID (mm)" is an inner diameter.
+    stem = re.sub(r"(?i)(?<=code) ?\(.*", "", name)
+    return bool(vietnamese or _IDENTIFIER.fullmatch(words(stem)))
 
 
 def names_numbering(name: str) -> bool:
@@ -59,8 +65,25 @@ def names_class(name: str) -> bool:
     return _CLASS.fullmatch(words(name)) is not None
 
 
-def names_year(name: str) -> bool:
-    return _YEAR.search(words(name)) is not None
+def names_design(name: str) -> bool:
+    """A part of an experiment if it is numbered from 1; a sample may also be a size."""
+    return _DESIGN.fullmatch(words(name)) is not None
+
+
+def names_annotation(name: str) -> bool:
+    """The name of a row whose numbers describe the columns."""
+    return names_class(name) or words(name) in ("batch", "replicate", "year", "eweight")
+
+
+def names_year(name: str, recent: bool) -> bool:
+    """Only `recent` values make a year of "sowing year"; "hours per year" is never one."""
+    if not recent:
+        return words(name) == "year"
+    return (
+        _YEAR.search(words(name)) is not None
+        and "/" not in name
+        and "per" not in words(name).split()
+    )
 
 
 def names_moment(name: str) -> bool:

@@ -32,14 +32,13 @@ class Evidence:
         counts = np.bincount(places.ravel(), minlength=len(Kind) * width).reshape(-1, width)
         counts[Kind.STORED, batch.typed] = np.isfinite(batch.values).sum(axis=1)
         with_unit, units = np.zeros(width, np.intp), Counter[tuple[int, str]]()
-        shapes = batch.cells.shapes
-        names, unit_of = np.unique([shape.unit for shape in shapes.distinct], return_inverse=True)
+        names = batch.cells.unit_names
         if len(names) > 1:
-            cells = unit_of[shapes.of_cell].reshape(batch.cells.kinds.shape)
+            cells = batch.cells.units
             with_unit[columns] = np.count_nonzero(cells, axis=0)
             for place in np.flatnonzero(with_unit[columns]):
                 tally = np.bincount(cells[:, place])[1:]
-                units[int(columns[place]), str(names[tally.argmax() + 1])] = int(tally.max())
+                units[int(columns[place]), names[tally.argmax() + 1]] = int(tally.max())
         return cls(counts, with_unit, units)
 
     def merge(self, other: "Evidence") -> "Evidence":
@@ -67,14 +66,9 @@ class Plan:
     """The person's own choice, which makes strays of numbers written the other way."""
     identifiers: Mask
     """Digits that stay text."""
+    plain: Mask
+    """The columns that any CSV parser reads rightly."""
     notices: tuple[Notice, ...]
-
-    @property
-    def plain(self) -> Mask:
-        """The columns that any CSV parser reads rightly."""
-        plain = self.numeric & ~self.comma.any()
-        plain[list(self.units)] = False
-        return np.asarray(plain)
 
     def reads_like(self, other: "Plan", evidence: Evidence) -> bool:
         unsure = evidence.counts[Kind.UNSURE_POINT :].any(axis=0) | (
@@ -96,13 +90,16 @@ def decide(
     codes = counts[Kind.CODE] + counts[Kind.DATE] + foreign
     words = counts[Kind.WORD] + codes
     # Words mixed with digits are the stuff of ticket numbers, so fewer of them are forgiven.
-    numeric = (words == 0) | ((numbers > words) & (codes <= np.maximum(1, numbers / 5)))
+    fractions = counts[Kind.STORED :].sum(axis=0)
+    enough = (numbers > words) | ((fractions > 2) & (numbers * 2 >= words))
+    numeric = (words == 0) | (enough & (codes <= np.maximum(1, numbers / 5)))
+    # With no number beside them, "<5" and ">5" are classes.
+    numeric &= (numbers > 0) | (counts[Kind.REMARK] == 0)
     # Several units side by side (5 kg and 300 g, classes 10A and 10B) are no slip of the pen.
     for column in units:
         numeric[column] &= foreign[column] * 20 <= numbers[column]
-    whole = counts[Kind.STORED :].sum(axis=0) == 0
     padded = (counts[Kind.ZERO_PADDED] > 0) & (counts[Kind.ZERO_PADDED] * 20 >= numbers)
-    identifiers = numeric & whole & (numbers > 0) & (evidence.with_unit == 0)
+    identifiers = numeric & (fractions == 0) & (numbers > 0) & (evidence.with_unit * 2 < numbers)
     for column in np.flatnonzero(identifiers).tolist():
         name = names[column]
         identifiers[column] = names_identifier(name) or (
@@ -119,7 +116,12 @@ def decide(
     comma, doubtful = _decimal_commas(counts * numeric, reading)
     notices = _about_mixed([names[at] for at in np.flatnonzero(mixed).tolist()])
     notices += _about_doubt(doubtful, comma, counts, names)
-    return Plan(numeric, comma & numeric, units, reading.decimal, identifiers, tuple(notices))
+    comma &= numeric
+    # Between semicolons, a point that first shows far down may well mark thousands.
+    unproven = reading.separator == ";" and not (reading.decimal or counts[Kind.POINT].any())
+    plain = numeric & (not (comma.any() or unproven))
+    plain[list(units)] = False
+    return Plan(numeric, comma, units, reading.decimal, identifiers, plain, tuple(notices))
 
 
 def _units(evidence: Evidence) -> tuple[dict[int, str], Indices]:

@@ -15,15 +15,18 @@ from pca_core.tables.chunks import Chunk
 EDGE_ROWS = 8
 LABEL_COLUMNS = 4
 
-NINES = (999, 9999, 99999, 999999, 9999999, 99999999, 999.9, 999.99, 9999.9, 9999.99, 99999.9)
+NINES = tuple(float("9" * whole + "." + "9" * part) for whole in range(3, 10) for part in range(4))
 PLAIN_CODES = (
     *NINES,
     *(-code for code in NINES),
     *(-998, -997, -888, -777, -666, -9998, -8888, -7777, -999.25, -32767, -32768),
-    *(1e20, 1e30, -1e30, 9.96921e36),
+    *(-888.8, -6999, -7999, -9.99e8, 1e20, 1e30, -1e30, -1e34, 1e36, 9.96921e36),
+    # The lowest 32-bit number, as mapping programs round it.
+    *(-3.4e38, -3.402823e38, -3.4028235e38, -3.4028234663852886e38),
 )
-DOUBTFUL_CODES = (-9, -99, -98, -88, -77, -99.9, -99.99, 99, 99.9, 99.99)
-ROUND_CODES = (-100, -200, -500, -1000, -10000)
+DOUBTFUL_CODES = (-9, -9.99, -9.999, -99, -98, -88, -77, -99.9, -99.99, -99.999, 99, 99.9, 99.99)
+ROUND_CODES = (-200, -500, -1000, -10000)
+"""Without -100, which is a real change in percent."""
 CODES = np.array(PLAIN_CODES + DOUBTFUL_CODES + ROUND_CODES)
 
 

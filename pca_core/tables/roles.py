@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from pca_core.notices import Nn_, Notice, Value
 from pca_core.tables import names as naming
 from pca_core.tables.plan import measure_anyway
-from pca_core.tables.profile import Profile
+from pca_core.tables.profile import EDGE_ROWS, Profile
 from pca_core.tables.table import Role
 
 Reason: TypeAlias = Literal["identifier", "date", "class", "unnamed"]
@@ -20,7 +20,7 @@ Reason: TypeAlias = Literal["identifier", "date", "class", "unnamed"]
 SHORTEST_COUNTER = 8
 ROWS_SAMPLED = 20_000
 _CALENDAR = {"month": 12, "thang": 12, "quarter": 4, "day": 31, "ngay": 31, "hour": 24, "week": 53}
-_CALENDAR |= {"mo": 12, "dy": 31, "hr": 24, "minute": 60, "doy": 366, "mm": 12, "dd": 31, "hh": 24}
+_CALENDAR |= {"mo": 12, "dy": 31, "hr": 24, "minute": 60, "doy": 366, "mon": 12, "dd": 31, "hh": 24}
 _ROW_NAME = re.compile(r"\b(name|ten|country|sample|label|title)\b")
 _TEXTS = {
     "identifier": Nn_(
@@ -64,7 +64,7 @@ def not_measurements(
         elif _numbers_rows(profile, column, name, leads):
             years = counters[column] and 1800 <= low <= high <= 2100
             reasons[column] = "date" if years else "identifier"
-        elif naming.names_class(name) and 0 < high - low < min(50, profile.count[column]):
+        elif _is_class(name, low, high, int(profile.count[column])):
             reasons[column] = "class"
     reasons |= dict.fromkeys(_calendar_parts(profile, names, reasons), "date")
     if has_header:
@@ -74,15 +74,36 @@ def not_measurements(
         for column in np.flatnonzero(present & (profile.count * 2 < profile.rows)).tolist():
             if not names[column]:
                 reasons[column] = "unnamed"
+    elif first_leads and _leads_with_serials(profile):
+        reasons.setdefault(0, "identifier")
     return reasons
+
+
+def _leads_with_serials(profile: Profile) -> bool:
+    """Long whole numbers, not rounded as prices are, that dwarf many other columns."""
+    if len(profile.count) < 6 or profile.rows < 20 or profile.count[0] < profile.rows:
+        return False
+    others = np.fmax.reduce(np.fmax(profile.high[1:], -profile.low[1:]))
+    last = np.array([row.values[0] for row in profile.notable[-EDGE_ROWS:]])
+    long = profile.low[0] >= 1000 and profile.high[0] > 1000 * max(others, 100)
+    return bool(profile.whole[0] and long and np.mean(last % 10 == 0) < 0.6)
+
+
+def _is_class(name: str, low: float, high: float, count: int) -> bool:
+    if naming.names_design(name):
+        return low == 1 < high <= count / 2
+    return naming.names_class(name) and 0 < high - low < min(50, count)
 
 
 def _is_date(name: str, low: float, high: float, whole: bool) -> bool:
     if 1000 <= low <= high <= 2200:
-        return (whole or low >= 1900) and naming.names_year(name) and "per" not in name.lower()
+        return (whole or low >= 1900) and naming.names_year(name, low >= 1600 and high <= 2100)
     epoch = any(6e8 * unit <= low and high <= 2.2e9 * unit for unit in (1, 1e3, 1e6, 1e9))
     # 202403, 20240315 and 20240315093000.
-    packed = whole and any(1900 * unit <= low and high < 2100 * unit for unit in (1e2, 1e4, 1e10))
+    packed = whole and any(
+        all(1900 <= end // unit // 100 < 2100 and end // unit % 100 <= 53 for end in (low, high))
+        for unit in (1, 1e2, 1e4, 1e6, 1e8)
+    )
     if epoch or packed:
         return naming.names_moment(name)
     spreadsheet_days = 20_000 <= low <= high <= 60_000
@@ -110,11 +131,13 @@ def _calendar_parts(
     profile: Profile, names: Sequence[str], found: Mapping[int, Reason]
 ) -> list[int]:
     """Month, day and hour, where they stand together or beside a year."""
+    # Alone, mm is millimetres.
+    longest = _CALENDAR | ({"mm": 60} if {"DD", "dd"} & set(names) else {})
     parts = [
         column
         for column in np.flatnonzero(profile.whole & (profile.low >= 0)).tolist()
         if profile.high[column] <= 366
-        and profile.high[column] <= _CALENDAR.get(naming.words(names[column]), -1)
+        and profile.high[column] <= longest.get(naming.words(names[column]), -1)
     ]
     return parts if len(parts) > 1 or "date" in found.values() else []
 

@@ -49,7 +49,8 @@ def spacing(head: list[str]) -> str:
     lines = _sample(head)
     spaces, gaps = _try(lines, SPACES), _try(lines, GAPS)
     loses_no_numbers = gaps.numbers_per_line >= 0.9 * spaces.numbers_per_line
-    return GAPS if gaps.regular > spaces.regular and loses_no_numbers else SPACES
+    fits = loses_no_numbers or (gaps.regular == 1 and spaces.regular < 0.9)
+    return GAPS if gaps.regular > spaces.regular and fits else SPACES
 
 
 def _spaces_win(spaces: _Trial, best: _Trial, lines: list[str]) -> bool:

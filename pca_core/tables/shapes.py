@@ -58,13 +58,17 @@ _CURRENCY = (
 _NUMBER = re.compile(
     rf"(?P<open>\()?(?P<sign>[+{_MINUS}])?\s*(?P<currency>{_CURRENCY})?\s*(?P<inner>[({_MINUS}])?"
     rf"(?P<digits>{DIGITS})(?P<after>-|\))?\s*"
-    r"(?P<unit>(?:[^\W\d_]|[%‰°℃℉㎡$€£¥₫₹₩₽₺₱฿₪₦¢/])"
-    r"(?:[^\W\d_]|[$€/°^·.]|\d(?!\d)| (?=\D)){0,15}?)?"
+    r"(?P<unit>(?:[^\W\d_]|[%‰°℃℉㎡$€£¥₫₹₩₽₺₱฿₪₦¢]|/(?=\D))"
+    r"(?:[^\W\d_]|/\d{3} ?|[$€/°^·.]|\d(?!\d)| (?=\D)){0,15}?)?"
     r"(?P<close>\))?"
 )
-_FOOTNOTE_MARK = re.compile(r"(?:\s*(?:[*†‡]+|\(\*+\)|\[\w{1,2}\]|\([a-z]\))| [bepu]{1,3}|\s*±.*)$")
+_FOOTNOTE_MARK = re.compile(
+    r"(?:\s*(?:[*†‡]+|\(\*+\)|\[\w{1,2}\]|\([a-z]\))| [bepu]{1,3}"
+    # A spread, or the letters of a significance test.
+    r"|\s*(?:±|\+/-).*|(?<=\d) \([\d.,]+%?\)|(?:(?<=[.,]\d)|(?<=[.,]\d\d))[a-f]{1,4})$"
+)
 _MISSING = re.compile(
-    rf"(?i)[{_MINUS}—.?_*:…/]+|n[./]?a\.?|[-+]?nan|nat|<na>|null|none|nil|missing|\\n|: [a-z]+"
+    rf"(?i)[{_MINUS}—.?_*:…/]+|n[./]?a\.?|[-+]?nan%?|nat|<na>|null|none|nil|missing|\\n|: [a-z]+"
     rf"|[+{_MINUS}]?(?:inf|infinity|∞)|#[a-z/0-9_ ]+[!?]|#n/a|#nv|#+|err:\d+|-?9\.#\w+"
     rf"|(?:{_CURRENCY})\s*-"
 )
@@ -93,6 +97,8 @@ _STYLES = tuple(
     )
 )
 _SPACED = str.maketrans(dict.fromkeys(GROUPING, " "))
+LONGEST_NUMBER = 400
+"""The patterns would take quadratic time over longer cells."""
 _DONG = ("₫", "đ", "vnd", "vnđ", "đồng")
 _ORDINALS = ("st", "nd", "rd", "th")
 # Arrow compiles a pattern at every call, and \pL would take longer than reading a small file.
@@ -111,6 +117,8 @@ def _examine(shape: str) -> Shape:
         return Shape(Kind.BLANK)
     if shape.endswith(EXACT):
         return Shape(Kind.STORED, negative=text.startswith("-"))
+    if len(text) > LONGEST_NUMBER:
+        return Shape(Kind.WORD)
     for kind, pattern in ((Kind.MISSING, _MISSING), (Kind.REMARK, _REMARK), (Kind.DATE, _DATE)):
         if pattern.fullmatch(text):
             return Shape(kind)
@@ -118,7 +126,8 @@ def _examine(shape: str) -> Shape:
 
 
 def _number(text: str) -> Shape | None:
-    plain = unicodedata.normalize("NFC", _FOOTNOTE_MARK.sub("", text)).removeprefix("'")
+    plain = unicodedata.normalize("NFC", _FOOTNOTE_MARK.sub("", text))
+    plain = plain.strip("'") if plain.startswith("'") else plain.removeprefix("~")
     found = _NUMBER.fullmatch(plain.removeprefix('="').removesuffix('"'))
     if not found:
         return None

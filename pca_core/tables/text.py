@@ -12,10 +12,17 @@ import chardet
 
 from pca_core.notices import N_, InputError, refusal
 from pca_core.tables.cells import Record
+from pca_core.tables.limits import MEGABYTE
 
 SPACES = " "
 GAPS = "  "
 """Columns lined up with two spaces or more, so that a name may hold one."""
+LONGEST_LINE = 16 * MEGABYTE
+LEFTOVERS = {",": ";", ";": ","}
+"""What a spreadsheet that expects the other separator adds to the end of each line."""
+
+# A map outline or a gene sequence in one cell passes the default of 128 kB.
+csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
 
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -70,14 +77,26 @@ def open_text(source: Path | bytes, encoding: str) -> Iterator["io.TextIOWrapper
             ) from error
 
 
+def _cells(line: str, separator: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        return [line]
+
+
+def _unwrapped(row: list[str], separator: str) -> list[str]:
+    """A spreadsheet that took a whole line for one cell saves it in quotes. Prose has spaces."""
+    if len(row) == 1 and row[0].count(separator) > row[0].count(separator + " ") * 1.5:
+        return _cells(row[0], separator)
+    return row
+
+
 def split_line(line: str, separator: str) -> list[str]:
     if separator == GAPS:
         return _GAP.split(line.strip())
     if separator != SPACES:
-        try:
-            return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-        except csv.Error:
-            return [line]
+        line = line.rstrip("\n" + LEFTOVERS.get(separator, ""))
+        return _unwrapped(_cells(line, separator), separator)
     if '"' not in line:
         return line.split()
     return [bare or quoted.replace('""', '"') for quoted, bare in _SPACED_CELL.findall(line)]
@@ -86,6 +105,8 @@ def split_line(line: str, separator: str) -> list[str]:
 def split_records(text: str, separator: str, first_line: int) -> tuple[list[Record], str]:
     """The complete records, and the text of a last one whose quote is still open."""
     lines = text.removesuffix("\n").split("\n")
+    if separator in LEFTOVERS:
+        lines = [line.rstrip(LEFTOVERS[separator]) for line in lines]
     # One blank line says as much as a run of them.
     numbered = ((at + first_line, line) for at, line in enumerate(lines) if line or lines[at - 1])
     if separator in (SPACES, GAPS):
@@ -106,7 +127,7 @@ def split_records(text: str, separator: str, first_line: int) -> tuple[list[Reco
                 spanned = ended[start : reader.line_num]
                 next(csv.reader(spanned, delimiter=separator, skipinitialspace=True, strict=True))
             if row or lines[start - 1]:
-                records.append((first_line + start, row))
+                records.append((first_line + start, _unwrapped(row, separator)))
             start = reader.line_num
     except csv.Error as error:
         raise unclosed_quote(first_line + start) from error

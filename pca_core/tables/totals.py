@@ -16,10 +16,14 @@ _TOTAL = re.compile(
     r"(.* )?(sub ?-?)?(totals?|totale|totaal|gesamt|insgesamt|summe|suma?)\b.*"
     r"|tong( .*)?|cong|ca nuoc|toan (quoc|tinh|bo)|all|overall|world|ensemble|итого|всего|合计|合計"
 )
-_MEAN = re.compile(r"mean|average|avg|trung binh( .*)?|binh quan|moyenne|mittelwert|promedio")
+_MEAN = re.compile(
+    r"(.* )?(mean|average|avg|trung binh|binh quan|moyenne|mittelwert|promedio)\b.*|tb|media"
+)
+_LEAST = re.compile(r"min(imum)?\.?|(nho|thap) nhat")
+_MOST = re.compile(r"max(imum)?\.?|(lon|cao) nhat")
 _STATISTIC = re.compile(
-    r"sd|se|sem|cv|n|count|std\.?( ?dev)?|st\.? ?dev|standard (deviation|error)|variance|median"
-    r"|min(imum)?|max(imum)?|do lech chuan"
+    r"(s\.?[de]|sem|c\.?v|[lr]sd|n|count|std|(std?|standard)[. ]*(dev|err)\w*|variance|median"
+    r"|range|[fp](.value|.test)?|do lech chuan|ecart.type)([\W\d_]*)"
 )
 ROUNDING = 2e-3
 NAMED_ROUNDING = 1e-2
@@ -47,26 +51,42 @@ def find_totals(profile: Profile, measured: Mask, codes: Codes) -> list[Row]:
     if not usable.any():
         return []
     mean = total / np.maximum(count, 1)
-    for row in foot:
+
+    def states(row: Row, name: re.Pattern[str], statistic: Floats, share: float) -> bool:
+        matches = _close(row.values, statistic, 2 * NAMED_ROUNDING) | (row.values == statistic)
         present = usable & ~np.isnan(row.values)
-        if _is_called(_MEAN, row.texts):
-            matches = _close(row.values, mean, 2 * NAMED_ROUNDING)[present].sum()
-            if matches * 2 > present.sum() and profile.rows > len(foot) + 1:
-                return foot
-        elif _is_called(_TOTAL, row.texts) and _is_total(row, total, usable, profile):
-            return foot
+        return _is_called(name, row.texts) and matches[present].sum() > share * present.sum()
+
+    first, has_body = profile.notable[0], profile.rows > len(foot) + 1
+    # A total may be given both above and below its parts.
+    again = has_body and any(
+        np.array_equal(first.values[usable], row.values[usable], equal_nan=True) for row in foot
+    )
+    top = [first] if again and _is_called(_TOTAL, first.texts) else []
+    parts = total - sum(np.nan_to_num(row.values) for row in top)
+    has_range = all(
+        any(states(row, name, end, 0.8) for row in foot)
+        for name, end in ((_LEAST, profile.low), (_MOST, profile.high))
+    )
+    for row in foot:
+        if has_body and (has_range or states(row, _MEAN, mean, 0.5)):
+            return top + foot
+        if _is_called(_TOTAL, row.texts) and _is_total(row, parts, usable, profile):
+            return top + foot
     everything = total + sum(np.nan_to_num(row.values) for row in foot)
     for row in profile.notable:
         if _is_total(row, everything - np.nan_to_num(row.values), usable, profile):
             return [row]
-    return []
+    return [first] if profile.rows > 5 and states(first, _MEAN, mean, 0.8) else []
 
 
 def _foot(profile: Profile) -> list[Row]:
     """The last rows, as far as each is named after another statistic."""
     foot: list[Row] = []
     for row in reversed(profile.notable):
-        named = any(_is_called(words, row.texts) for words in (_TOTAL, _MEAN, _STATISTIC))
+        named = any(
+            _is_called(words, row.texts) for words in (_TOTAL, _MEAN, _LEAST, _MOST, _STATISTIC)
+        )
         subtotal = _is_called(_TOTAL, row.texts) and any(
             _is_called(_TOTAL, it.texts) for it in foot
         )
@@ -96,7 +116,8 @@ def _is_total(row: Row, others: Floats, usable: Mask, profile: Profile) -> bool:
         matches = _close(values, others / levels, tolerance).sum()
         if profile.rows > 3 and matches > levels and matches >= 0.6 * usable.sum():
             return True
-    # The total of a longer list than the file holds.
+    # The total of a longer list than the file holds; amid the rows, "Total Energies" is a firm.
+    named &= row.position in (0, profile.rows - 1) or all(" " not in it for it in row.texts)
     return named and profile.rows > 4 and bool(np.mean((values > others) & (others > 0)) >= 0.8)
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
+from xml.parsers import expat
 
 from python_calamine import (
     CalamineError,
@@ -30,6 +31,7 @@ from pca_core.tables.text import not_a_table
 
 ZIP_SIGNATURE = b"PK\x03\x04"
 SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, expat.ExpatError, EOFError, RuntimeError)
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 
 
@@ -53,7 +55,7 @@ def open_workbook(data: bytes, options: ReadOptions) -> Source:
     except PasswordError as error:
         text = N_("The workbook is locked with a password. Save a copy without one.")
         raise refusal("locked_workbook", text) from error
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except _DAMAGE as error:
         raise not_a_table() from error
     notices = layout.notices
     if others := tuple(name for name in candidates if name != sheet.name):
@@ -72,6 +74,11 @@ def _check_size(data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         limits.check_unpacked_size(sum(member.file_size for member in archive.infolist()))
         for name in archive.namelist():
+            if name == "content.xml":
+                parser = expat.ParserCreate()
+                parser.StartElementHandler = _OpenDocumentExtent().add
+                with archive.open(name) as member:
+                    parser.ParseFile(member)
             if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
                 continue
             rows = columns = 0
@@ -81,6 +88,31 @@ def _check_size(data: bytes) -> None:
                     rows = max(rows, int(found[-1][1]) if found else 0)
                     columns = max([columns, *map(_column_number, {cell[0] for cell in found})])
                     limits.check_cells(rows, columns)
+
+
+class _OpenDocumentExtent:
+    """A few bytes can repeat a row a million times, and all sheets are loaded at once."""
+
+    def __init__(self) -> None:
+        self.earlier_sheets = self.row = self.column = self.height = self.width = 0
+
+    def add(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag in ("table:table-cell", "table:covered-table-cell"):
+            self.column += _repeats(attributes.get("table:number-columns-repeated", ""))
+            filled = "office:value-type" in attributes or "table:formula" in attributes
+            if filled and (self.row > self.height or self.column > self.width):
+                self.height, self.width = self.row, max(self.width, self.column)
+                limits.check_cells(self.earlier_sheets + self.height * self.width, 1)
+        elif tag == "table:table-row":
+            self.row += _repeats(attributes.get("table:number-rows-repeated", ""))
+            self.column = 0
+        elif tag == "table:table":
+            self.earlier_sheets += self.height * self.width
+            self.row = self.height = self.width = 0
+
+
+def _repeats(count: str) -> int:
+    return int(count[:18]) if count.isdecimal() else 1
 
 
 def _column_number(letters: bytes) -> int:

@@ -19,7 +19,18 @@ from tests.core.tables.garden import (
 
 ALL = [HEADER, *ROWS]
 TOP, REST = lines(ROWS[:4]), lines(ROWS[4:])
+
+
+def wrapped(text):
+    return "".join('"' + line.replace('"', '""') + '"\n' for line in text.splitlines())
+
+
 QUIET = {
+    "whole lines in quotes": wrapped(CSV),
+    "quotes within quoted lines": wrapped(lines(ALL, ";").replace("Elm", '"Elm"')),
+    "some lines in quotes": HEAD + wrapped(TOP) + REST,
+    "leftover semicolons": CSV.replace("\n", ";;\n"),
+    "quoted lines and leftovers": wrapped(CSV).replace("\n", ";\n"),
     "tidy": CSV,
     "semicolons": lines(ALL, ";"),
     "tabs": lines(ALL, "\t"),
@@ -54,6 +65,10 @@ TOLD = {
     "many comments": ("#made by hand\n" * 6 + CSV, "title_lines"),
     "group names above": (",shoot,,soil\n" + CSV, None),
     "units": (HEAD + ",cm,cm,g\n" + BODY, "annotation_rows"),
+    "units with numbers": (HEAD + ",1000 t,1000 ha,1000 t\n" + BODY, "annotation_rows"),
+    "a unit of 1": (HEAD + ",1,cm,\n" + BODY, "annotation_rows"),
+    "quoted title": ('"Plots by height, leaf, root, and year"\n' + CSV, "title_lines"),
+    "long rule": (CSV + "-" * 80 + " end\n", "skipped_lines"),
     "no units": (HEAD + ",-,-,-\n" + BODY, "skipped_lines"),
     "wide details": ("Made,2024,1,5\nGains,1,2,3\n\n" + CSV, "title_lines"),
     "logger line": ("TOA5,north,CR1000,v2,std,program\n" + CSV, "title_lines"),
@@ -95,8 +110,9 @@ def test_the_reported_reading_reads_the_same(form):
     assert_garden(read_table(data, **vars(read_table(data).reading)))
 
 
-def test_a_row_of_class_numbers_is_an_annotation_unless_the_header_is_named():
-    data = (HEAD + "Label,0,0,1\n" + BODY).encode()
+@pytest.mark.parametrize("row", ["Label,0,0,1", "Batch,1,1,2", ",2020,2020,2019", "1,2,3,4"])
+def test_a_row_of_class_numbers_is_an_annotation_unless_the_header_is_named(row):
+    data = (HEAD + row + "\n" + BODY).encode()
     assert_garden(read_table(data))
     assert len(read_table(data, header_row=1).frame) == 10
 
@@ -127,6 +143,7 @@ def test_header_one_cell_short():
         "specimen,1100,1102,1104",
         ",0,1,2",
         "bed,1,2,3",
+        "Sample ID,5,10,40",
         "bed,5 mM,1 mM,20 mM",
     ],
 )
@@ -224,3 +241,43 @@ def test_transpose_reads_each_variable_by_its_own_cells():
     assert table.frame["share"].tolist() == [5, 7, 9, 4]
     assert table.columns_with("measurement") == ["share", "mass"]
     assert table.columns_with("group") == ["soil"]
+
+
+def test_names_that_start_with_digits():
+    table = read_table(f"plot,13C,15N,2-Hexanol\n{BODY}".encode())
+    assert_garden(table, ["13C", "15N", "2-Hexanol"])
+
+
+def test_ordered_masses_above_rows_that_go_up_and_down():
+    values = np.random.default_rng(0).integers(0, 300, (9, 14))
+    rows = [[plot, *row] for plot, row in zip(PLOTS, values, strict=True)]
+    table = read_table(lines([["vial", *(n * n + 0.5 for n in range(14))], *rows]).encode())
+    np.testing.assert_array_equal(measured(table), values)
+
+
+def test_numbers_for_names_beside_numbered_rows():
+    rows = [[at, *row] for at, row in enumerate(VALUES, 1)]
+    assert_garden(read_table(lines([["", 2, 5, 40], *rows]).encode()), ["2", "5", "40"])
+
+
+def test_a_blank_corner_above_numbered_rows_and_one_measurement():
+    table = read_table(lines([["", "height"], *enumerate(VALUES[:, 0], 1)]).encode())
+    assert table.columns_with("measurement") == ["height"]
+
+
+@pytest.mark.parametrize(
+    "top", ["Giant,900,700,800\n", "Nam,4,7,9\n", HEAD + "Group,40.5,8.5,5.5\n"]
+)
+def test_a_first_row_that_only_resembles_a_heading_is_data(top):
+    assert len(read_table((top + BODY).encode()).frame) == 10
+
+
+def test_aligned_text_with_numbers_in_it():
+    ages = ["< 12 years", "12-15 years", "16 or more"] * 3
+    rows = [[age, *row] for age, row in zip(ages, VALUES, strict=True)]
+    assert_garden(read_table(lines([HEADER, *rows], "   ").encode()))
+
+
+def test_very_long_cells():
+    for cell in ("ACGT" * 50_000, "1 " * 50_000 + "!"):
+        assert_garden(read_table(CSV.replace("Elm", f'"{cell}"').encode()))

@@ -152,6 +152,10 @@ def test_every_digit_counts():
         ([-9999, -9999, -9999, -9999, -9999, -9999, -9999, -2.9, 3.6], -9999),
         ([13.6, -1.9, -200, 22.5, -200, 30.1, 8.2, 17.0, 11.4], -200),
         ([3.1, 4.5, 9999, 2.2, 5.0, 3.3, 4.1, 2.9, 3.6], 9999),
+        *(
+            ([3.1, 4.5, code, 2.2, 5.0, 3.3, 4.1, code, 3.6], code)
+            for code in (-9.99, -999.999, -6999, -1e34)
+        ),
         ([1, 4, 99, 2, 5, 3, 4, 2, 3], 99),
         ([3.1, 4.5, -99, 2.2, 5.0, 3.3, 4.1, 2.9, 3.6], -99),
     ],
@@ -178,6 +182,7 @@ def test_a_code_is_missing_wherever_it_is_outside_and_nowhere_else():
         [-99, 40, -12, 65, 3, -55, 20, 81, -30],
         [499, 999, 249, 799, 999, 349, 599, 699, 149],
         [12.5, 14.1, 99, 18.2, 11.9, 16.4, 13.3, 15.0, 17.7],
+        [12, -100, -8, 4, -100, 10, 9, -6, 15],
         [120, 80, -200, 45, 300, 10, 95, 60, 150],
     ],
 )
@@ -185,3 +190,21 @@ def test_real_values_that_look_like_codes_stay(cells):
     table = read_table(with_column("x", cells))
     assert table.frame["x"].tolist() == cells
     assert not table.notices
+
+
+@pytest.mark.parametrize(
+    "form", ["'{}'", "~{}", "{} mg/100g", "{} (0.4)", "{} +/- 0.4", "{}a", "{}bc"]
+)
+def test_what_stands_beside_a_number(form):
+    assert column(["1.25", form.format(2.5), form.format(7.25)]).frame["value"].sum() == 11
+
+
+def test_a_word_that_fills_half_a_column_of_fractions():
+    table = column(["x", "1.5", "x", "2.5", "x", "4.5", "x"])
+    assert table.frame["value"].sum() == 8.5
+    assert codes(table) == ["stray_words"]
+
+
+def test_thousands_that_first_show_far_down():
+    text = "a;b\n" + "850;3\n920;5\n" * 4000 + "1.234;4\n2.345;6\n12.500;7\n"
+    assert read_table(text.encode()).frame["a"].tolist()[-3:] == [1234, 2345, 12500]

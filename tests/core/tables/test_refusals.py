@@ -139,3 +139,23 @@ def test_a_cell_in_the_far_corner_of_a_sheet():
     book = openpyxl.load_workbook(io.BytesIO(saved(FRAME.to_excel)))
     book.active["XFD1048576"] = 1
     assert refused(saved(book.save)).code == "too_many_cells"
+
+
+@pytest.mark.parametrize(("rows", "sheets"), [(9, 1), (3, 3)])
+def test_repeated_cells_of_an_opendocument_file_are_counted_first(rows, sheets, monkeypatch):
+    sheet = (
+        f'<table:table><table:table-row table:number-rows-repeated="{rows}">'
+        '<table:table-cell table:number-columns-repeated="4" office:value-type="float"/>'
+        "</table:table-row></table:table>"
+    )
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr("content.xml", f"<document>{sheet * sheets}</document>")
+    monkeypatch.setattr(limits, "MAX_CELLS", 30)
+    assert refused(stream.getvalue()).code == "too_many_cells"
+
+
+def test_repeated_text_in_a_parquet_file_counts_in_full(monkeypatch):
+    data = saved(pd.DataFrame({"text": ["x" * 500] * 2000, "n": 1}).to_parquet)
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 500_000)
+    assert refused(data).code == "unpacks_too_big"

@@ -11,6 +11,7 @@ from tests.core.tables.garden import (
     VALUES,
     assert_garden,
     codes,
+    lines,
     with_column,
 )
 
@@ -30,6 +31,9 @@ YEARS = [2019, 2021, 2020, 2019, 2021, 2020, 2019, 2021, 2020]
         *((name, YEARS, "date") for name in ("year", "Năm", "fiscal_year")),
         ("date", [20240101 + n for n in COUNTER], "date"),
         ("logged_at", [1767000000000 + n for n in SCATTERED], "date"),
+        *((name, SCATTERED, "label") for name in ("Subject", "Patient #", "Area Code (M49)")),
+        ("YYYYMMDD", [20240101 + 2 * n for n in COUNTER], "date"),
+        ("Replicate", [1, 2, 3] * 3, "group"),
         ("class", [1, 2, 3] * 3, "group"),
     ],
 )
@@ -54,6 +58,10 @@ def test_numbers_that_are_not_measurements_keep_their_text(name, cells, role):
         *((name, SCATTERED) for name in ("index", "time", "Mã lực", "Nam", "phones")),
         ("yield", sorted(SCATTERED)),
         ("weight", YEARS),
+        *((name, SCATTERED) for name in ("ID50", "ID (mm)", "sample", "block")),
+        ("hours/year", YEARS),
+        ("rain_year", [1100 + n // 10 for n in SCATTERED]),
+        ("sales at cost", [1_400_000_000 + n for n in SCATTERED]),
         ("years", [3, 1, 4, 1, 5, 9, 2, 6, 5]),
         ("ID", VALUES[:, 1]),
         ("population", [1_400_000_000 + n for n in SCATTERED]),
@@ -72,6 +80,8 @@ def test_real_measurements_stay(name, cells):
     [
         (["clay", "sand", "NA"] * 3, "group"),
         (["TRUE", "FALSE", "TRUE"] * 3, "group"),
+        (["<6", ">6", "<6"] * 3, "group"),
+        (["1/2", "2/2", "1/1"] * 3, "group"),
         ([f"S{n}" for n in COUNTER], "label"),
         ([f"2024-03-0{n}" for n in COUNTER], "date"),
         ([f"{n}.03.2024" for n in COUNTER], "date"),
@@ -89,6 +99,12 @@ def test_identifiers_that_pandas_wrote_as_floats():
     table = read_table(with_column("area_code", [float(n) for n in SCATTERED]))
     assert_garden(table)
     assert table.frame["area_code"][0] == "5012"
+
+
+def test_an_identifier_with_a_letter_loses_no_row():
+    table = read_table(with_column("subject", [*SCATTERED[:8], "207a"]))
+    assert table.frame["subject"][8] == "207a"
+    assert codes(table) == ["identifier_columns"]
 
 
 def test_the_parts_of_a_date():
@@ -146,3 +162,13 @@ def test_column_summary():
     assert summary.loc["empty", ["missing", "distinct"]].tolist() == [9, 0]
     assert summary.loc["plot", "histogram"] is None
     assert list(column_summary(read_table(CSV.encode())).index) == HEADER
+
+
+@pytest.mark.parametrize(
+    ("low", "high", "step", "role"),
+    [(10**4, 10**8, 1, "label"), (100, 10**5, 1000, "measurement"), (1000, 9000, 1, "measurement")],
+)
+def test_without_a_header_only_long_unrounded_numbers_are_serials(low, high, step, role):
+    random = np.random.default_rng(0)
+    rows = np.c_[random.integers(low, high, 30) * step, random.integers(1, 11, (30, 6))]
+    assert read_table(lines(rows).encode()).roles["column 1"] == role

@@ -37,6 +37,12 @@ def test_a_total_is_left_out_until_undone(name, place):
         [["Total", SUM[0], SUM[1], 5.1]],
         [["Total", *np.round(SUM, 1)]],
         [["Mean", *VALUES.mean(axis=0).round(1)], ["SD", *VALUES.std(axis=0).round(2)]],
+        [
+            ["Garden average", *VALUES.mean(axis=0).round(1)],
+            ["CV (%)", 9, 8, 7],
+            ["LSD 5%", 1, 2, 1],
+        ],
+        [["Min", *VALUES.min(axis=0)], ["Max", *VALUES.max(axis=0)]],
         [["Total", *SUM], ["Average", *VALUES.mean(axis=0).round(2)]],
     ],
 )
@@ -82,3 +88,12 @@ def test_small_counts_are_not_taken_for_totals():
     for _ in range(60):
         counts = random.integers(0, 6, size=(random.integers(6, 20), 3)).tolist()
         assert not read([[f"r{at}", *row] for at, row in enumerate(counts)]).notices
+
+
+def test_a_mean_on_top_and_a_total_at_both_ends():
+    assert_garden(read([["Average", *VALUES.mean(axis=0).round(2)], *ROWS]))
+    assert_garden(read([["Total", *SUM], *ROWS, ["Total", *SUM]]))
+
+
+def test_a_big_firm_called_total_stays():
+    assert len(read([*ROWS[:4], ["Total Energies", 900, 200, 300], *ROWS[4:]]).frame) == 10
