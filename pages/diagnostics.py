@@ -22,11 +22,9 @@ with st.container():
     notices.show_urgent(study.analysis.notices, study.visit, _)
     st.radio(
         _("Question"),
-        list(QUESTIONS),
-        format_func=lambda question: _(QUESTIONS[question][0]),
         horizontal=True,
         label_visibility="collapsed",
-        **to_view("question"),
+        **to_view("question", {key: _(title) for key, (title, _show) in QUESTIONS.items()}),
     )
 with st.container(key=f"question-{study.view.question}"):
     QUESTIONS[study.view.question][1](study)

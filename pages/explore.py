@@ -16,7 +16,7 @@ study = shell.study()
 analysis, sample = study.analysis, study.visit.source.sample
 _ = study.voice.markdown
 
-with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=not study.look.narrow, vertical_alignment="center"):
     with st.container(gap=None):
         st.title(sentences.answer(analysis.model, analysis.settings.variance, _), anchor=False)
         basis = study.derived(("basis", _), lambda: sentences.basis(analysis, _))

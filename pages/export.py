@@ -67,11 +67,9 @@ with chart_card:
     name = study.view.chart if study.view.chart in gallery.names else gallery.names[0]
     title_row.selectbox(
         _("Chart"),
-        gallery.names,
-        format_func=lambda option: _(TITLES[option]),
         label_visibility="collapsed",
         width=240,
-        **to_view("chart", name),
+        **to_view("chart", {option: _(TITLES[option]) for option in gallery.names}, name),
     )
     made_from = (
         study.analysis.settings,

@@ -10,7 +10,7 @@ from pca_core.notices import Notice
 from pca_lens.present.charts.loadings import leading_columns
 from pca_lens.web import shell
 from pca_lens.web.caches import or_refusal
-from pca_lens.web.controls import bound, listed
+from pca_lens.web.controls import bound, can_type, column_titles
 from pca_lens.web.views import player
 
 SUGGESTED_COLUMNS = 6
@@ -39,13 +39,15 @@ with st.container():
         names = names[:MOST_REPLAY_COLUMNS]
         st.multiselect(
             _("Columns to follow, up to {most}", most=MOST_REPLAY_COLUMNS),
-            format_func=study.voice.name,
             max_selections=MOST_REPLAY_COLUMNS,
             placeholder=_("Choose columns"),
             select_all=False,
-            **listed(columns, *names),
+            accept_new_options=can_type(columns),
             **bound(
-                "jacobi", names, lambda new: visit.change_view(jacobi_columns=tuple(new), step=0)
+                "jacobi",
+                names,
+                lambda new: visit.change_view(jacobi_columns=tuple(new), step=0),
+                column_titles(columns, _, *names),
             ),
         )
 

@@ -37,7 +37,9 @@ pair = study.derived(
 angle = min(max(view.angle, 0), 180)
 left, right = side_by_side(study.look)
 with left, st.container(border=True, height="stretch"):
-    chart = turning_axis_chart(pair, (first, second), angle, study.look.in_markdown)
+    chart = turning_axis_chart(
+        pair, (first, second), analysis.settings.standardize, angle, study.look.in_markdown
+    )
     show_chart(chart, _("An axis through two columns"), 400)
 with right, st.container(border=True):
     live_slider(

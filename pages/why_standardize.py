@@ -30,10 +30,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     titles = dict(zip(POWERS, ("÷ 1000", _("As it is"), "× 1000"), strict=True))
     st.radio(
         _("Its unit"),
-        POWERS,
-        format_func=titles.__getitem__,
         horizontal=True,
-        **to_view("unit_power", power),
+        **to_view("unit_power", titles, power),
     )
 
 models = study.derived(
@@ -61,11 +59,11 @@ with left, card(_("Each column's variance"), fill=True)[0]:
     listed = strongest(variances, MOST_VARIANCES_LISTED)
     frame = {
         _("Column"): [study.voice.name(columns[index]) for index in listed],
-        _("Raw"): variances[listed],
+        _("Variance"): variances[listed],
         _("Part of the total (%)"): (100 * variances[listed] / variances.sum()).round(1),
-        _("Standardized"): 1.0,
     }
     show_frame(pd.DataFrame(frame), study.voice)
+    st.caption(_("These are the raw variances. Standardized, each is 1."))
     if len(listed) < len(columns):
         st.caption(_("{first} to {last} of {total}", first=1, last=len(listed), total=len(columns)))
 with right, card(_("Which to choose"), fill=True)[0]:

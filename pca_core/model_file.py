@@ -187,20 +187,21 @@ def _notices(saved: SavedModel, table: Table, holes: Mask, no_log: Mask) -> Iter
     estimated = (holes.sum(axis=1) > 0) & ~sparse & ~refused
     no_log_wording = Nn_(
         "{count} row has no place, because the model takes the logarithm of {columns}, "
-        "which needs values above zero: {rows}.",
+        "which needs values above zero. Row: {rows}.",
         "{count} rows have no place, because the model takes the logarithm of {columns}, "
-        "which needs values above zero: {rows}.",
+        "which needs values above zero. Rows: {rows}.",
     )
     sparse_wording = Nn_(
-        "{count} row has no place, because it is more than half empty ({cells} in {columns}): "
-        "{rows}.",
+        "{count} row has no place, because it is more than half empty ({cells} in {columns}). "
+        "Row: {rows}.",
         "{count} rows have no place, because they are more than half empty ({cells} in "
-        "{columns}): {rows}.",
+        "{columns}). Rows: {rows}.",
     )
     estimated_wording = Nn_(
-        "{count} row was placed by its measured values, in spite of {cells} in {columns}: {rows}.",
-        "{count} rows were placed by their measured values, in spite of {cells} in {columns}: "
-        "{rows}.",
+        "{count} row was placed by its measured values, in spite of {cells} in {columns}. "
+        "Row: {rows}.",
+        "{count} rows were placed by their measured values, in spite of {cells} in {columns}. "
+        "Rows: {rows}.",
     )
     for code, wording, rows, cells in (
         ("new_rows_no_log", no_log_wording, refused, no_log),

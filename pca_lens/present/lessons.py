@@ -119,9 +119,7 @@ def rotation_caption(replay: Replay, step: int, voice: Voice) -> str:
 def rotation_numbers(replay: Replay, step: int, voice: Voice) -> str:
     _ = voice
     if step == 0:
-        return _(
-            "Press Play or Next to make the first of {count} rotations.", count=len(replay.steps)
-        )
+        return _("Press Play or Next to make the first rotation.")
     rotation = replay.steps[step - 1]
     before = replay.steps[step - 2].matrix if step > 1 else replay.start
     p, q = rotation.p + 1, rotation.q + 1

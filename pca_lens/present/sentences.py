@@ -7,9 +7,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
-from pca_core.diagnostics import Stability, count_above
+from pca_core.diagnostics import Limits, Stability, count_above
 from pca_core.model import Model
-from pca_core.notices import Nn_, Share
+from pca_core.notices import N_, Nn_, Phrase, Share, Value
 from pca_lens import __version__
 from pca_lens.present.charts.style import component_name
 from pca_lens.present.voice import Voice
@@ -18,6 +18,9 @@ MOST_COLUMNS_EACH_WAY = 4
 # A column is named when its loading is at least this part of the component's largest.
 NOTABLE_LOADING = 0.5
 ALMOST_ONE_COLUMN = 0.9
+AXES_ARE_MIXES = N_(
+    "Each axis is a mix of all the columns, and has no unit. Only its strongest are named."
+)
 
 
 def answer(model: Model, target: float, voice: Voice) -> str:
@@ -73,22 +76,20 @@ def axis_meaning(analysis: Analysis, component: int, voice: Voice) -> str:
     order = np.argsort(-np.abs(loadings), kind="stable")
     top = order[0]
     if loadings[top] ** 2 >= ALMOST_ONE_COLUMN:
-        return _(
-            "Follows {column}, which gives {share} of it. It is still a mix of columns, with no "
-            "unit of its own.",
-            column=columns[top],
-            share=Share(loadings[top] ** 2),
-        )
+        return _("Follows {column} almost alone.", column=columns[top])
     notable = order[np.abs(loadings[order]) >= NOTABLE_LOADING * abs(loadings[top])]
-    up = notable[loadings[notable] > 0][:MOST_COLUMNS_EACH_WAY]
-    down = notable[loadings[notable] < 0][:MOST_COLUMNS_EACH_WAY]
-    rising, falling = (tuple(columns[column] for column in side) for side in (up, down))
-    if falling:
-        pull = _("Rises with {up}, and falls with {down}.", up=rising, down=falling)
-    else:
-        pull = _("Rises with {up}.", up=rising)
-    share = Share((loadings[up] ** 2).sum() + (loadings[down] ** 2).sum())
-    return pull + " " + _("That is {share} of the mix, which has no unit.", share=share)
+    up, down = notable[loadings[notable] > 0], notable[loadings[notable] < 0]
+    if len(up) == len(columns) > MOST_COLUMNS_EACH_WAY:
+        return _("Rises with all {count} columns together: an overall level.", count=len(up))
+
+    def named(side: NDArray[np.intp]) -> tuple[Value, ...]:
+        names = tuple(columns[column] for column in side[:MOST_COLUMNS_EACH_WAY])
+        rest = len(side) - len(names)
+        return (*names, Phrase(N_("{count} more"), {"count": rest})) if rest else names
+
+    if len(down):
+        return _("Rises with {up}, and falls with {down}.", up=named(up), down=named(down))
+    return _("Rises with {up}.", up=named(up))
 
 
 def noise_verdict(analysis: Analysis, levels: NDArray[np.float64], voice: Voice) -> str:
@@ -114,8 +115,10 @@ def stability_verdict(analysis: Analysis, stability: Stability, voice: Voice) ->
     pairs = [pair for pair in stability.close_pairs if pair[0] < analysis.kept]
     if not pairs:
         checked = min(analysis.kept, len(stability.share_low))
-        return _("Up to {last}, each component can be read apart from the next.",
-                 last=component_name(checked - 1))  # fmt: skip
+        return _(
+            "Up to {last}, no component is too close to another to be read apart.",
+            last=component_name(checked - 1),
+        )
     return _(
         "Too close to be read apart: {pairs}. Another sample of rows could swap or blend them, "
         "so read each pair as one plane.",
@@ -123,9 +126,12 @@ def stability_verdict(analysis: Analysis, stability: Stability, voice: Voice) ->
     )
 
 
-def outlier_verdict(distances: pd.DataFrame, level: float, tests: int, voice: Voice) -> str:
-    """`tests` is how many of the two limits exist; each flags its share of ordinary rows."""
+def outlier_verdict(distances: pd.DataFrame, level: float, limits: Limits, voice: Voice) -> str:
     _ = voice
+    # Each limit flags its own share of ordinary rows.
+    tests = (limits.t2 is not None) + (limits.q is not None)
+    if not tests:
+        return _("No limit can be set with so few rows.")
     return _(
         Nn_(
             "{count} of {total} rows lies beyond a {level} limit. Chance alone would put about "
@@ -192,7 +198,9 @@ def methods(analysis: Analysis, voice: Voice) -> str:
     if len(matrix.logged) == columns:
         parts.append(_("All variables were replaced by their natural logarithms."))
     elif matrix.logged:
-        parts.append(_("The natural logarithm was taken of {names}.", names=matrix.logged))
+        # In full: a paper cannot say "and 3 more".
+        names = ", ".join(voice.plain.name(name) for name in matrix.logged)
+        parts.append(_("The natural logarithm was taken of {names}.", names=names))
     if matrix.filled is not None:
         parts.append(_filling(matrix.filled, matrix.fill_rank, voice))
     parts.append(

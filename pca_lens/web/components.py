@@ -70,11 +70,18 @@ def save_chart_buttons(chart: Chart, name: str, container: str, voice: Voice) ->
     _mount("save_chart", key="save_chart", data=data, width="content")
 
 
+def _screen() -> dict[str, Any]:
+    """What `watch_screen` last reported."""
+    return dict(st.session_state.get("screen", {}).get("screen") or {})
+
+
+def screen_is_narrow() -> bool:
+    return bool(_screen().get("narrow"))
+
+
 def look_for(voice: Voice) -> Look:
-    """By what `watch_screen` last reported."""
-    screen = st.session_state.get("screen", {}).get("screen") or {}
-    dark = bool(screen.get("dark", st.context.theme.type == "dark"))
-    return Look(voice, dark, NARROW_PLOT if screen.get("narrow") else WIDE_PLOT)
+    dark = bool(_screen().get("dark", st.context.theme.type == "dark"))
+    return Look(voice, dark, NARROW_PLOT if screen_is_narrow() else WIDE_PLOT)
 
 
 def watch_screen(look: Look) -> None:

@@ -4,52 +4,75 @@ The visit is the only truth, so a link, a notice's button and a switch of page o
 move the widgets without knowing about them.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
 
+from pca_lens.present.charts.style import component_name
 from pca_lens.present.voice import Voice
 from pca_lens.web.state import current_visit
 
 MOST_OPTIONS = 500
 
-
-def bound(name: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """The `key` and `on_change` arguments for a widget."""
-    # The browser knows an option by its label, so each language has widgets of its own.
-    key = f"{name}-{current_visit().language}"
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+Titles = Mapping[Any, str]
 
 
-def to_view(name: str, shown: Any = None) -> dict[str, Any]:
+def bound(
+    name: str, value: Any, on_change: Callable[[Any], None], titles: Titles | None = None
+) -> dict[str, Any]:
+    """Arguments for a toggle or, with the options' `titles`, for a widget that picks among them.
+
+    A widget whose value or titles change behind its back is replaced by a new one. Were it only
+    updated, a browser that missed the update would send the old value back as a person's choice.
+    """
+    generations = current_visit().widget_generations
+    stem = f"{name}-{hash(tuple((titles or {}).items()))}"
+    if st.session_state.get(f"{stem}-{generations[name]}", value) != value:
+        generations[name] += 1
+    key = f"{stem}-{generations[name]}"
+    arguments = {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+    if titles is None:
+        return arguments | {"value": value}
+    start = {"default": value} if isinstance(value, list) else {"index": list(titles).index(value)}
+    return arguments | start | offered(titles)
+
+
+def offered(titles: Titles) -> dict[str, Any]:
+    # An option that a person typed has no title.
+    return {"options": list(titles), "format_func": lambda option: titles.get(option, option)}
+
+
+def to_view(name: str, titles: Titles | None = None, shown: Any = None) -> dict[str, Any]:
     """`shown` is the value in effect, where the view only holds a wish."""
     visit = current_visit()
     value = getattr(visit.choices.view, name) if shown is None else shown
-    return bound(name, value, lambda new: visit.change_view(**{name: new}))
+    return bound(name, value, lambda new: visit.change_view(**{name: new}), titles)
 
 
-def to_settings(name: str) -> dict[str, Any]:
+def to_settings(name: str, titles: Titles | None = None) -> dict[str, Any]:
     visit = current_visit()
     value = getattr(visit.choices.settings, name)
-    return bound(name, value, lambda new: visit.change_settings(**{name: new}))
+    return bound(name, value, lambda new: visit.change_settings(**{name: new}), titles)
 
 
-def listed(names: Sequence[str], *chosen: str) -> dict[str, Any]:
-    """The options of a list of columns. Of very many, the first are listed and any can be typed."""
-    if len(names) <= MOST_OPTIONS:
-        return {"options": names}
-    options = list(dict.fromkeys([*names[:MOST_OPTIONS], *chosen]))
-    return {"options": options, "accept_new_options": True}
+def column_titles(names: Sequence[str], voice: Voice, *chosen: str) -> dict[str, str]:
+    """Of very many columns the first are listed; see `can_type`."""
+    return {name: voice.plain.name(name) for name in (*names[:MOST_OPTIONS], *chosen)}
+
+
+def can_type(names: Sequence[str]) -> bool:
+    return len(names) > MOST_OPTIONS
+
+
+def component_titles(count: int) -> dict[int, str]:
+    return {index + 1: component_name(index) for index in range(count)}
 
 
 def pick_column(label: str, field: str, names: Sequence[str], default: str, voice: Voice) -> str:
     """A select box for one of the view's columns."""
     wish = getattr(current_visit().choices.view, field)
     chosen: str = wish if wish in names else default
-    st.selectbox(
-        label, format_func=voice.name, width=280, **listed(names, chosen), **to_view(field, chosen)
-    )
+    arguments = to_view(field, column_titles(names, voice, chosen), chosen)
+    st.selectbox(label, width=280, accept_new_options=can_type(names), **arguments)
     return chosen

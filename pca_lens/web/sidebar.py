@@ -3,7 +3,6 @@
 import streamlit as st
 
 from pca_core.notices import N_, Nn_, Share
-from pca_core.settings import MISSING_POLICIES
 from pca_core.tables import Table
 from pca_lens.present.charts.points import colour_choices
 from pca_lens.present.samples import SAMPLES
@@ -13,7 +12,7 @@ from pca_lens.web import share
 from pca_lens.web.address_bar import LOWEST_TARGET
 from pca_lens.web.components import live_slider, watch_screen
 from pca_lens.web.context import Context, Study
-from pca_lens.web.controls import bound, listed, to_settings, to_view
+from pca_lens.web.controls import bound, can_type, column_titles, to_settings, to_view
 from pca_lens.web.state import Source, Visit
 
 OWN = "own"
@@ -45,11 +44,11 @@ def show(context: Context) -> None:
         share.show(context)
     st.radio(
         _("Language"),
-        LANGUAGES,
-        format_func=language_name,
         horizontal=True,
         label_visibility="collapsed",
-        **bound("language", _.language, visit.speak),
+        **bound(
+            "language", _.language, visit.speak, {code: language_name(code) for code in LANGUAGES}
+        ),
     )
     watch_screen(context.look)
 
@@ -75,12 +74,7 @@ def _source(visit: Visit, voice: Voice) -> None:
             visit.open(Source(_("pasted text"), text.encode()))
 
     current = visit.source.sample.key if visit.source.sample else OWN
-    st.selectbox(
-        _("Table"),
-        list(titles),
-        format_func=titles.__getitem__,
-        **bound(f"source-{hash(titles.get(OWN))}", current, picked),
-    )
+    st.selectbox(_("Table"), **bound("source", current, picked, titles))
     st.file_uploader(_("Upload your own: CSV, Excel, Parquet…"), key="upload", on_change=uploaded)
     with (
         st.expander(_("Or paste from a spreadsheet"), type="compact"),
@@ -114,12 +108,10 @@ def _target(context: Context) -> None:
 
 def _colour(study: Study) -> None:
     _ = study.voice
-    chosen = study.colour or ""
+    chosen, names = study.colour or "", colour_choices(study.analysis.table)
+    titles = {"": _("(nothing)")} | column_titles(names, _, *filter(None, [chosen]))
     st.selectbox(
-        _("Colour by"),
-        format_func=lambda name: _.name(name) if name else _("(nothing)"),
-        **listed(["", *colour_choices(study.analysis.table)], chosen),
-        **to_view("colour", chosen),
+        _("Colour by"), accept_new_options=can_type(names), **to_view("colour", titles, chosen)
     )
 
 
@@ -129,24 +121,24 @@ def _more_settings(table: Table, visit: Visit, voice: Voice) -> None:
     measurements = table.columns_with("measurement")
     chosen = [] if isinstance(log, bool) else [name for name in log if name in measurements]
     with st.expander(_("Missing values and log"), type="compact"):
-        st.selectbox(
-            _("Missing values"),
-            MISSING_POLICIES,
-            format_func=lambda policy: _(POLICY_NAMES[policy]),
-            **to_settings("missing"),
-        )
+        policies = {policy: _(title) for policy, title in POLICY_NAMES.items()}
+        st.selectbox(_("Missing values"), **to_settings("missing", policies))
         st.toggle(
             _("Log of every column"),
             **bound("log_all", log is True, lambda on: visit.change_settings(log=on)),
         )
         st.multiselect(
             _("Log of these columns"),
-            format_func=_.name,
             placeholder=_("Choose columns"),
             disabled=log is True,
             select_all=False,
-            **listed(measurements, *chosen),
-            **bound("log", chosen, lambda names: visit.change_settings(log=tuple(names))),
+            accept_new_options=can_type(measurements),
+            **bound(
+                "log",
+                chosen,
+                lambda names: visit.change_settings(log=tuple(names)),
+                column_titles(measurements, _, *chosen),
+            ),
         )
 
 
@@ -159,9 +151,9 @@ def _left_out_rows(table: Table, visit: Visit, voice: Voice) -> None:
         names = dict(zip(rows, numbered_row_names(table, rows), strict=True))
         st.multiselect(
             _("Rows you left out"),
-            rows,
-            format_func=names.__getitem__,
-            **bound("left_out", rows, lambda kept: visit.change_settings(left_out_rows=kept)),
+            **bound(
+                "left_out", rows, lambda kept: visit.change_settings(left_out_rows=kept), names
+            ),
         )
     st.button(
         _(Nn_("Put {count} row back", "Put {count} rows back"), count=len(rows)),

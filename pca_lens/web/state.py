@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -63,6 +64,7 @@ class Visit:
     """What each uploader was last given."""
     new_rows_reading: ReadOptions = field(default_factory=ReadOptions)
     playing: bool = False
+    widget_generations: Counter[str] = field(default_factory=Counter)
     token: str = field(default_factory=secrets.token_hex)
 
     def open(self, source: Source, choices: Choices | None = None) -> None:

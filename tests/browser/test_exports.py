@@ -26,6 +26,8 @@ def test_charts_are_saved_as_vectors_and_as_large_pictures(server, visit, saved)
     )
     choose(page, "Chart", "Scree plot")
     assert b"Cumulative" in download(page, "Save as SVG")
+    choose(page, "Chart", "Loadings")
+    assert b"<image" not in download(page, "Save as SVG")
     assert struct.unpack(">I", download(page, "Save as PNG")[16:20])[0] > 2500
 
 

@@ -41,10 +41,10 @@ def test_the_rotations_play_pause_and_end_on_the_eigenvalues(server, visit):
     assert slider(page, "Rotation").input_value() == paused
     assert page.url.endswith(f"step={paused}")
     expect(page.get_by_text("θ = (a[")).to_be_visible()
-    expect(chart(page, "The correlation matrix").locator(".shapelayer path")).to_have_count(2)
+    expect(chart(page, "The matrix, turned").locator(".shapelayer path")).to_have_count(2)
     slider(page, "Rotation").press("End")
     expect(page.get_by_text("differ by at most")).to_be_visible()
-    expect(chart(page, "The correlation matrix")).to_contain_text(f"{0.582 * 5:.2f}")
+    expect(chart(page, "The matrix, turned")).to_contain_text(f"{0.582 * 5:.2f}")
     click(page, "The solver's own source")
     expect(page.locator("code")).to_contain_text("def rotations")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import plotly.graph_objects as go
 
-ROW_HEIGHT = 26
+ROW_HEIGHT = 23
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,6 +14,9 @@ from pca_lens.present.charts.style import BLUE, GREY, GROUP_SYMBOLS, Look
 
 SYMBOLS_3D = ("circle", "square", "diamond")
 
+Layer = tuple[NDArray[np.intp], str, dict[str, Any]]
+"""Rows, their name in the legend if any, and their marker."""
+
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
@@ -41,11 +44,30 @@ class Cloud:
 
     def traces(self) -> list[Any]:
         _ = self.look.voice.plotly
+        layers = self._layers()
+        traces = [self._markers(*layer) for layer in layers]
+        if not self._is_filled(self.drawn).any():
+            return traces
+        # Plotly's key would copy a trace's first point, hollow or not, so each gets its own.
+        keys = [(name, marker) for rows, name, marker in layers if name and len(rows)]
+        keys.append((_("Has filled-in cells"), {"color": GREY, "symbol": "circle-open"}))
+        nowhere = dict.fromkeys("xyz"[: self.points.shape[1]], (None,))
+        return [trace.update(showlegend=False) for trace in traces] + [
+            self._scatter(**nowhere, name=name, legendgroup=name, mode="markers", marker=marker)
+            for name, marker in keys
+        ]
+
+    @property
+    def _scatter(self) -> Any:
+        return go.Scatter3d if self.points.shape[1] == 3 else go.Scatter
+
+    def _layers(self) -> list[Layer]:
+        _ = self.look.voice.plotly
         drawn, colours = self.drawn, self.colours
         if colours is None:
-            return [self._markers(drawn, _("Rows"), {"color": BLUE}, in_legend=False)]
+            return [(drawn, "", {"color": BLUE})]
         if isinstance(colours, Groups):
-            traces, blank = self._group_traces(colours), colours.codes[drawn] < 0
+            layers, blank = self._group_layers(colours), colours.codes[drawn] < 0
         else:
             blank = np.isnan(colours[drawn])
             scale = {
@@ -53,10 +75,10 @@ class Cloud:
                 "colorscale": "Viridis",
                 "colorbar": self.look.colour_bar(self.look.short_name(self.colour or "")),
             }
-            traces = [self._markers(drawn[~blank], "", scale, in_legend=False)]
+            layers = [(drawn[~blank], "", scale)]
         if blank.any():
-            traces.append(self._markers(drawn[blank], _("(no value)"), {"color": GREY}))
-        return traces
+            layers.append((drawn[blank], _("(no value)"), {"color": GREY, "symbol": "square"}))
+        return layers
 
     def notes(self) -> list[str]:
         _ = self.look.voice
@@ -78,16 +100,14 @@ class Cloud:
                     total=len(self.groups.names),
                 )
             )
-        if self._is_filled(self.drawn).any():
-            notes.append(_("Hollow points are rows with filled-in cells."))
         return notes
 
-    def _group_traces(self, groups: Groups) -> list[Any]:
+    def _group_layers(self, groups: Groups) -> list[Layer]:
         _ = self.look.voice.plotly
         codes, named = groups.codes[self.drawn], groups.named
         symbols = SYMBOLS_3D if self.points.shape[1] == 3 else GROUP_SYMBOLS
-        traces = [
-            self._markers(
+        layers: list[Layer] = [
+            (
                 self.drawn[codes == code],
                 self.look.short_name(groups.names[code]),
                 {"color": group_colour(order), "symbol": symbols[order % len(symbols)]},
@@ -96,8 +116,8 @@ class Cloud:
         ]
         rest = self.drawn[(codes >= 0) & ~np.isin(codes, named)]
         if len(rest):
-            traces.insert(0, self._markers(rest, _("Other groups"), {"color": GREY}))
-        return traces
+            layers.insert(0, (rest, _("Other groups"), {"color": GREY}))
+        return layers
 
     def _is_filled(self, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
         filled = self.analysis.matrix.filled
@@ -122,24 +142,23 @@ class Cloud:
         column = _.name(self.colour or "")
         return [f"{text}<br>{column}: {value}" for text, value in zip(texts, values, strict=True)]
 
-    def _markers(
-        self, rows: NDArray[np.intp], name: str, marker: dict[str, Any], in_legend: bool = True
-    ) -> Any:
+    def _markers(self, rows: NDArray[np.intp], name: str, marker: dict[str, Any]) -> Any:
         is_3d = self.points.shape[1] == 3
-        size = np.interp(len(self.drawn), [50, 400, 3000], [9, 7, 4]) * (0.6 if is_3d else 1)
+        size = np.interp(len(self.drawn), [50, 400, 3000], [9, 7, 4]) * (0.5 if is_3d else 1)
         symbol = marker.get("symbol", "circle")
         filled = self._is_filled(rows)
         if filled.any():
             symbol = np.where(filled, f"{symbol}-open", symbol)
         axes = "xyz"[: self.points.shape[1]]
-        coordinates = ", ".join(f"%{{{axis}:.3~r}}" for axis in axes)
-        return (go.Scatter3d if is_3d else go.Scatter)(
+        coordinates = "; ".join(f"%{{{axis}:.3~r}}" for axis in axes)
+        return self._scatter(
             **dict(zip(axes, self.points[rows].T, strict=True)),
             name=name,
-            showlegend=in_legend,
+            legendgroup=name,
+            showlegend=bool(name),
             mode="markers",
             marker=marker | {"size": size, "opacity": 0.82, "symbol": symbol},
             customdata=self.analysis.matrix.rows[rows],
             hovertext=np.array(self._hover_texts(rows), dtype=object),
-            hovertemplate=f"%{{hovertext}}<br>({coordinates})<extra></extra>".replace(", ", "; "),
+            hovertemplate=f"%{{hovertext}}<br>({coordinates})<extra></extra>",
         )

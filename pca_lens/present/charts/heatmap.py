@@ -1,6 +1,7 @@
 """A matrix drawn as coloured cells, with its values where they fit."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,7 @@ from numpy.typing import NDArray
 from pca_lens.present.charts.style import Look
 
 MOST_COLUMNS_WITH_VALUES = 14
-# A size of text, and the pixels of plot that each character in a row of cells then needs.
-TEXT_ROOM = ((11, 12), (10, 9))
+CELL = 0.96
 
 
 def heatmap(
@@ -26,31 +26,40 @@ def heatmap(
 ) -> go.Figure:
     """Colours diverge from zero and reach their ends at ±limit."""
     voice = look.voice.plotly
-    cells = [[voice.formatted(value, spec) for value in row] for row in values]
+    cells = [voice.formatted(value, spec) for value in values.ravel()]
     hovers = [
-        [f"{voice.name(row)}<br>{voice.name(column)}: {cell}"
-         for column, cell in zip(columns, line, strict=True)]
-        for row, line in zip(rows, cells, strict=True)
-    ]  # fmt: skip
+        f"{voice.name(row)}<br>{voice.name(column)}: {cell}"
+        for (row, column), cell in zip(product(rows, columns), cells, strict=True)
+    ]
     has_values = len(columns) <= MOST_COLUMNS_WITH_VALUES // (2 if look.narrow else 1)
-    # Left to fit the text itself, Plotly makes it smaller than low cells need.
-    width = len(columns) * max(len(cell) for line in cells for cell in line)
-    text_size = next((size for size, room in TEXT_ROOM if width * room <= look.plot_width), None)
+    # Pixels a character. Left to fit the text itself, Plotly makes it smaller than it need be.
+    room = look.plot_width / (len(columns) * max(map(len, cells)))
     name_length = look.plot_width // 19 if len(columns) > 5 else None
-    trace = go.Heatmap(
-        z=values,
-        zmin=-limit,
-        zmax=limit,
-        colorscale=look.diverging,
-        showscale=not has_values,
-        colorbar=look.colour_bar(),
-        text=cells,
-        texttemplate="%{text}" if has_values else "",
-        textfont={"color": "white" if look.dark else "#0b1220", "size": text_size},
+    down, across = np.indices(values.shape).reshape(2, -1)
+    # Bars, because Plotly's own heatmap is a bitmap even in SVG.
+    trace = go.Bar(
+        base=across - CELL / 2,
+        x=np.full(values.size, CELL),
+        y=down,
+        width=CELL,
+        orientation="h",
+        marker={
+            "color": values.ravel(),
+            "cmin": -limit,
+            "cmax": limit,
+            "colorscale": look.diverging,
+            "showscale": not has_values,
+            "colorbar": look.colour_bar(),
+            "line": {"width": 0},
+        },
+        text=cells if has_values else None,
+        textposition="inside",
+        insidetextanchor="middle",
+        textangle=0,
+        textfont={"color": "white" if look.dark else "#0b1220", "size": 11 if room >= 12 else 10},
+        constraintext="none" if room >= 9 else "both",
         hovertext=hovers,
         hovertemplate="%{hovertext}<extra></extra>",
-        xgap=2,
-        ygap=2,
     )
 
     def names_axis(names: Sequence[str], **options: Any) -> dict[str, Any]:
@@ -66,6 +75,9 @@ def heatmap(
 
     return look.figure(
         [trace],
-        xaxis=names_axis(columns, side="top" if columns_on_top else "bottom"),
-        yaxis=names_axis(rows, autorange="reversed"),
+        xaxis=names_axis(
+            columns, side="top" if columns_on_top else "bottom", range=[-0.5, len(columns) - 0.5]
+        ),
+        yaxis=names_axis(rows, range=[len(rows) - 0.5, -0.5]),
+        barmode="overlay",
     )

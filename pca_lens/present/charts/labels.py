@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_lens.present.charts.style import GREY, Look, shortened
+from pca_lens.present.charts.style import CLEAR, GREY, Look, shortened
 
 LABEL_SIZE = 11
 CHARACTER_WIDTH = 6.0
@@ -57,8 +57,8 @@ class Labeller:
                 cost = steps + np.minimum(covered.sum(axis=1), STEPS_TO_CLEAR_MARKS)
                 best = int(np.where(is_free, cost, np.inf).argmin())
                 self._taken = np.vstack([self._taken, [[centres[best], half]]])
-                offset = tuple(offsets[best])
-                annotations.append(self._annotation(point, text, offset, bool(steps[best]), bold))
+                centre = centres[best] / self._scale + self._corner
+                annotations.append(self._annotation(point, text, centre, bold))
         return annotations
 
     def _is_free(
@@ -69,35 +69,21 @@ class Labeller:
         return np.asarray(inside & np.all(gaps.max(axis=2) >= 0, axis=1))
 
     def _annotation(
-        self,
-        point: NDArray[np.float64],
-        text: str,
-        offset: tuple[float, float],
-        has_leader: bool,
-        bold: bool,
+        self, point: NDArray[np.float64], text: str, centre: NDArray[np.float64], bold: bool
     ) -> dict[str, Any]:
-        label = {
-            "x": point[0],
-            "y": point[1],
+        """Placed in the data's units, so that a larger plot can only move labels apart."""
+        return {
+            **_line(centre, point, GREY),
             "text": self._look.voice.plotly.escape(text),
             "font": {"size": LABEL_SIZE, "color": self._look.ink, "weight": 600 if bold else 400},
+            "bgcolor": self._look.veil if bold else CLEAR,
             "xanchor": "center",
             "yanchor": "middle",
             "borderpad": 0,
-            "showarrow": has_leader,
+            "arrowhead": 0,
+            "arrowwidth": 0.6,
+            "standoff": MARK_RADIUS,
         }
-        if bold:
-            label["bgcolor"] = self._look.veil
-        dx, dy = offset
-        if has_leader:
-            return label | {
-                "ax": dx,
-                "ay": -dy,
-                "arrowhead": 0,
-                "arrowwidth": 0.6,
-                "arrowcolor": GREY,
-            }
-        return label | {"xshift": dx, "yshift": dy}
 
 
 def _offsets(
@@ -121,16 +107,9 @@ def along_arrows(tips: NDArray[np.float64]) -> NDArray[np.float64]:
 
 def arrow(tip: NDArray[np.float64], colour: str) -> dict[str, Any]:
     """An annotation that is an arrow from the origin."""
-    return {
-        "x": tip[0],
-        "y": tip[1],
-        "ax": 0,
-        "ay": 0,
-        "axref": "x",
-        "ayref": "y",
-        "text": "",
-        "showarrow": True,
-        "arrowhead": 2,
-        "arrowwidth": 1.4,
-        "arrowcolor": colour,
-    }
+    return _line(np.zeros(2), tip, colour) | {"text": "", "arrowhead": 2, "arrowwidth": 1.4}
+
+
+def _line(start: NDArray[np.float64], end: NDArray[np.float64], colour: str) -> dict[str, Any]:
+    ends = {"ax": start[0], "ay": start[1], "x": end[0], "y": end[1]}
+    return ends | {"axref": "x", "ayref": "y", "showarrow": True, "arrowcolor": colour}

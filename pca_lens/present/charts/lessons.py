@@ -18,7 +18,9 @@ MOST_PATHS = 8
 MOST_GREY_PATHS = 60
 
 
-def turning_axis_chart(pair: Pair, names: Sequence[str], angle: float, look: Look) -> Chart:
+def turning_axis_chart(
+    pair: Pair, names: Sequence[str], standardized: bool, angle: float, look: Look
+) -> Chart:
     """The cloud, an axis through it, and each point's shadow on that axis."""
     _ = look.voice
     points = pair.points[rows_to_draw(pair.points)]
@@ -34,11 +36,12 @@ def turning_axis_chart(pair: Pair, names: Sequence[str], angle: float, look: Loo
         (points, {"mode": "markers", "marker": {"color": BLUE, "size": 6, "opacity": 0.8}}),
         (shadows, {"mode": "markers", "marker": {"color": VERMILION, "size": 5}}),
     ]
+    treated = _("standardized") if standardized else _("centred")
     square = {"range": [-reach, reach], "constrain": "domain", "fixedrange": True}
     figure = look.figure(
         [go.Scatter(x=xy[:, 0], y=xy[:, 1], hoverinfo="skip", **style) for xy, style in layers],
-        xaxis=look.axis(look.short_name(names[0]), **square),
-        yaxis=look.axis(look.short_name(names[1]), scaleanchor="x", **square),
+        xaxis=look.axis(f"{look.short_name(names[0])}, {treated}", **square),
+        yaxis=look.axis(f"{look.short_name(names[1])}, {treated}", scaleanchor="x", **square),
     )
     notes = [_("Each row casts a shadow on the axis. The wider they spread, the more is kept.")]
     if len(points) < len(pair.points):

@@ -104,6 +104,8 @@ def loadings_chart(
         limit=1.0 if kind == "correlations" else peak,
         spec=".1f" if kind == "contributions" and peak >= 1 else ".2f" if peak >= 0.1 else ".3f",
     )
+    if look.on_paper:
+        figure.layout.xaxis.title.update(text=_(KINDS[kind].title), standoff=8)
     return Chart(figure, tuple(notes), rows=len(rows))
 
 

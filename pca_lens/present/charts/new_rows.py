@@ -12,6 +12,8 @@ from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.points import rows_to_draw
 from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, Look, component_name
 
+MOST_LABELS = 5
+
 
 def new_rows_chart(
     model: Model,
@@ -52,10 +54,11 @@ def new_rows_chart(
                 x=rows["PC1"],
                 y=rows[upward],
                 name=name,
-                mode="markers",
+                mode="markers+text" if unlike and len(rows) <= MOST_LABELS else "markers",
+                textposition="top center",
                 marker={"color": colour, "size": 9, "symbol": symbol, "opacity": 0.85},
-                hovertext=[look.voice.plotly.escape(row) for row in table.row_names(rows.index)],
-                hovertemplate="<b>%{hovertext}</b><br>(%{x:.3~r}; %{y:.3~r})<extra></extra>",
+                text=[look.voice.plotly.escape(row) for row in table.row_names(rows.index)],
+                hovertemplate="<b>%{text}</b><br>(%{x:.3~r}; %{y:.3~r})<extra></extra>",
             )
         )
     y_title = titles[1] if has_plane else _("Q: distance off the kept components")

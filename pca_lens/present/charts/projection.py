@@ -19,9 +19,11 @@ from pca_lens.present.charts.points import colour_column, group_colour
 from pca_lens.present.charts.style import CLEAR, Look, component_name, component_title, translucent
 
 MOST_ARROWS = 8
+LAST_IN_LEGEND = 2000
 MOST_ROW_LABELS = 120
 # The plot reaches this far past an arrow's tip, across and up, to leave room for its label.
 LABEL_ROOM = (1.6, 1.2)
+ELLIPSE_ROOM = 0.3
 
 
 def shown_components(analysis: Analysis, view: View) -> tuple[int, ...]:
@@ -92,8 +94,13 @@ def _space(cloud: Cloud, components: tuple[int, ...]) -> go.Figure:
         }
         for axis, component in zip("xyz", components, strict=True)
     }
-    camera = {"eye": {"x": 1.5, "y": 1.5, "z": 1.0}}
-    return _figure(cloud, [], scene=scene | {"aspectmode": "cube", "camera": camera})
+    camera = {"eye": {"x": 1.85, "y": 1.85, "z": 1.1}, "center": {"z": -0.1}}
+    return _figure(
+        cloud,
+        [],
+        scene=scene | {"aspectmode": "cube", "camera": camera},
+        legend_itemsizing="constant",
+    )
 
 
 def _plane(cloud: Cloud, components: tuple[int, ...], view: View) -> tuple[go.Figure, list[str]]:
@@ -101,22 +108,25 @@ def _plane(cloud: Cloud, components: tuple[int, ...], view: View) -> tuple[go.Fi
     _ = look.voice
     outlines, notes = _ellipses(cloud) if view.ellipses else ([], [])
     names, tips = _arrow_tips(cloud, components) if view.arrows else ([], np.empty((0, 2)))
-    edges = [np.column_stack([outline.x, outline.y]) for outline in outlines]
-    plot = _plot_around(np.vstack([cloud.points[cloud.drawn], tips * LABEL_ROOM, *edges]))
+    points = cloud.points[cloud.drawn]
+    # The huge ellipse of a tiny group is cut off, or it would shrink the points to a blob.
+    slack = ELLIPSE_ROOM * np.ptp(points, axis=0)
+    bounds = points.min(axis=0) - slack, points.max(axis=0) + slack
+    edges = [np.column_stack([outline.x, outline.y]).clip(*bounds) for outline in outlines]
+    plot = _plot_around(np.vstack([points, tips * LABEL_ROOM, *edges]))
 
-    labeller = Labeller(plot, look, np.vstack([cloud.points[cloud.drawn], along_arrows(tips)]))
+    labeller = Labeller(plot, look, np.vstack([points, along_arrows(tips)]))
     annotations = [arrow(tip, look.ink) for tip in tips]
     annotations += labeller.place(tips, names, reach=9, bold=True)
     if view.arrows:
         notes.append(_("Arrows point where the strongest columns grow."))
     if view.row_labels:
-        points = cloud.points[cloud.drawn]
         outermost = np.argsort(-((points / points.std(axis=0)) ** 2).sum(axis=1))
         rows = cloud.drawn[outermost[:MOST_ROW_LABELS]]
         labels = labeller.place(cloud.points[rows], cloud.row_names(rows), reach=3)
         annotations += labels
         if len(labels) < len(cloud.points):
-            notes.append(_("Rows are labelled where there is room; hover for the rest."))
+            notes.append(_("Rows are labelled where there is room."))
 
     x_title, y_title = (component_title(analysis, c, look.voice.plotly) for c in components)
     figure = _figure(
@@ -147,8 +157,10 @@ def _ellipses(cloud: Cloud) -> tuple[list[go.Scatter], list[str]]:
     _ = cloud.look.voice
     groups = cloud.groups
     if groups is None:
-        return [], [_("Colour by a column of groups to get their ellipses.")]
-    outlines, without = [], []
+        hint = _("Colour by a column of groups to get their ellipses.")
+        return [], [] if cloud.look.on_paper else [hint]
+    outlines: list[go.Scatter] = []
+    without = []
     members = pd.Series(groups.codes).groupby(groups.codes).indices
     for order, code in enumerate(groups.named):
         outline = ellipse(cloud.points[members[code]])
@@ -165,7 +177,10 @@ def _ellipses(cloud: Cloud) -> tuple[list[go.Scatter], list[str]]:
                 fill="toself",
                 fillcolor=translucent(colour, 0.07),
                 hoverinfo="skip",
-                showlegend=False,
+                name=_("95% prediction ellipse"),
+                legendgroup="ellipses",
+                legendrank=LAST_IN_LEGEND,
+                showlegend=not outlines,
             )
         )
     notes = []

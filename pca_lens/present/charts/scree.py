@@ -84,7 +84,7 @@ def scree_chart(
         barmode="overlay",
         bargap=0.25,
         showlegend=True,
-        legend_itemwidth=30,
+        legend_xref="container",
     )
 
 

@@ -37,6 +37,10 @@ class Look:
         return self.plot_width < WIDE_PLOT
 
     @property
+    def on_paper(self) -> bool:
+        return self.plot_width == PAPER_PLOT
+
+    @property
     def in_markdown(self) -> "Look":
         """For a chart whose notes go into Markdown."""
         return replace(self, voice=self.voice.markdown)
@@ -73,6 +77,8 @@ class Look:
             },
             "tickfont": font,
             "automargin": True,
+            # On a small screen a finger on a chart should scroll the page.
+            "fixedrange": self.narrow,
             "showgrid": True,
             "gridcolor": GRID,
             "zeroline": False,
@@ -86,10 +92,16 @@ class Look:
             "template": {},
             "font": font,
             "separators": self.voice.marks,
-            "margin": {"l": 4, "r": 10, "t": 10, "b": 4, "pad": 2},
+            "margin": {"l": 4, "r": 10 if self.narrow else 22, "t": 10, "b": 4, "pad": 2},
             "paper_bgcolor": CLEAR,
             "plot_bgcolor": CLEAR,
             "hovermode": "closest",
+            "modebar": {
+                "orientation": "v",
+                "bgcolor": CLEAR,
+                "color": GREY,
+                "activecolor": self.ink,
+            },
             "showlegend": False,
             "legend": {
                 "orientation": "h",

@@ -36,7 +36,13 @@ TITLES = {
     "loading-intervals": N_("How sure are the loadings?"),
     "odd-rows": N_("Odd rows"),
 }
-_HEIGHTS = {"scree": 340, "loadings": 260, "loading-intervals": 260}
+_HEIGHTS = {
+    "scree": 300,
+    "loadings": 260,
+    "loading-intervals": 260,
+    "correlation-matrix": 360,
+    "odd-rows": 420,
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +67,7 @@ class Gallery:
             font_family="Arial, Helvetica, sans-serif",
             margin={"l": 12, "r": 20, "t": 20, "b": 12},
             width=PAPER_WIDTH,
-            height=chart.height(_HEIGHTS.get(name, 540), margins=110),
+            height=chart.height(_HEIGHTS.get(name, 500), margins=110),
         )
         return chart
 

@@ -2,6 +2,7 @@
 
 from plotly.offline import get_plotlyjs
 
+from pca_core.diagnostics import outlier_limits, outliers
 from pca_core.notices import Share
 from pca_lens.present import sentences
 from pca_lens.present.charts.style import component_name
@@ -9,6 +10,7 @@ from pca_lens.present.exports.gallery import PNG_SCALE, TITLES, Gallery
 from pca_lens.present.exports.templating import render
 
 MOST_COMPONENTS_LISTED = 30
+LEVEL = 0.95
 
 
 def report_html(gallery: Gallery, source: str) -> bytes:
@@ -20,6 +22,8 @@ def report_html(gallery: Gallery, source: str) -> bytes:
         verdicts.append(sentences.noise_verdict(analysis, gallery.noise, _))
     if gallery.stability is not None:
         verdicts.append(sentences.stability_verdict(analysis, gallery.stability, _))
+    odd = outliers(analysis, LEVEL)
+    verdicts.append(sentences.outlier_verdict(odd, LEVEL, outlier_limits(analysis, LEVEL), _))
     charts = {name: gallery.chart(name) for name in gallery.names}
     return render(
         "report.html",
@@ -27,6 +31,7 @@ def report_html(gallery: Gallery, source: str) -> bytes:
         words={
             "title": _("Principal component analysis of {table}", table=source),
             "axes": _("What the axes mean"),
+            "mixes": _(sentences.AXES_ARE_MIXES),
             "notices": _("What was decided"),
             "charts": _("Charts"),
             "methods": _("Methods"),

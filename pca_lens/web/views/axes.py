@@ -1,13 +1,10 @@
 """The cards about components: scree, loadings and meaning."""
 
-from typing import get_args
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pca_core.arrays import Floats
 from pca_core.diagnostics import count_above
-from pca_lens.choices import LoadingsKind
 from pca_lens.present import sentences
 from pca_lens.present.charts.loadings import KINDS, loadings_chart, weights
 from pca_lens.present.charts.style import component_name
@@ -25,12 +22,10 @@ def loadings_card(study: Study, height: int, most_rows: int, grow: bool = False)
     block, row = card(_("Loadings"), fill=True)
     row.selectbox(
         _("Show the loadings as"),
-        get_args(LoadingsKind),
-        format_func=lambda option: _(KINDS[option].title),
         label_visibility="collapsed",
         width=140,
         filter_mode=None,
-        **to_view("loadings"),
+        **to_view("loadings", {option: _(about.title) for option, about in KINDS.items()}),
     )
     if row.button(_("Full table"), type="tertiary", icon=":material/table:"):
         st.dialog(_(KINDS[kind].title), width="large")(_full_table)(study)
@@ -70,6 +65,7 @@ def meaning_card(study: Study) -> None:
             rest = st.expander(label, type="compact", key="other_meanings", on_change="rerun")
             if rest.open:
                 rest.markdown(meanings(MOST_MEANINGS_UNFOLDED, analysis.kept))
+        st.caption(_(sentences.AXES_ARE_MIXES))
 
 
 def show_noise_verdict(study: Study, levels: Floats, slot: DeltaGenerator) -> None:

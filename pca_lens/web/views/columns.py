@@ -8,7 +8,7 @@ from pca_core.tables import Role, Table, column_summary
 from pca_lens.present.escape import for_grid
 from pca_lens.present.voice import Voice
 from pca_lens.web.context import Context, Study
-from pca_lens.web.controls import listed
+from pca_lens.web.controls import can_type, column_titles, offered
 from pca_lens.web.views.display import card, show_frame
 
 COLUMNS_A_PAGE = 60
@@ -128,10 +128,10 @@ def _role_form(context: Context, names: list[str], is_filtered: bool) -> None:
     with form, st.container(horizontal=True, vertical_alignment="bottom"):
         st.multiselect(
             _("Give these columns"),
-            format_func=_.name,
             placeholder=everything,
             key="role_columns",
-            **listed(names),
+            accept_new_options=can_type(names),
+            **offered(column_titles(names, _)),
         )
         st.selectbox(
             _("this role"),

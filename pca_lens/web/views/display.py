@@ -13,6 +13,7 @@ from pca_lens.present.charts.style import Look
 from pca_lens.present.escape import for_grid
 from pca_lens.present.tables import with_text_escaped
 from pca_lens.present.voice import Voice
+from pca_lens.web.components import screen_is_narrow
 
 # Formatting is done cell by cell, so a larger table shows its numbers as they are.
 MOST_FORMATTED_CELLS = 20_000
@@ -25,6 +26,8 @@ def show_chart(chart: Chart | go.Figure, name: str, height: int, **options: Any)
     config = {
         "toImageButtonOptions": {"format": "svg", "filename": name},
         "modeBarButtonsToRemove": ["zoomIn2d", "zoomOut2d", "autoScale2d"],
+        # A touch screen would keep the toolbar over the chart for good.
+        "displayModeBar": False if screen_is_narrow() else "hover",
     }
     event = st.plotly_chart(chart.figure, height=height, config=config, alt=name, **options)
     if chart.notes:

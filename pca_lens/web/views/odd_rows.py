@@ -39,18 +39,12 @@ def show(study: Study) -> None:
         block, title_row = card(_("Beyond the limit"), fill=True)
         title_row.radio(
             _("Limit"),
-            LEVELS,
-            format_func=lambda option: _.formatted(option, ".0%"),
             horizontal=True,
             label_visibility="collapsed",
-            **to_view("level", level),
+            **to_view("level", {option: _.formatted(option, ".0%") for option in LEVELS}, level),
         )
         with block:
-            tests = (limits.t2 is not None) + (limits.q is not None)
-            if tests:
-                st.markdown(sentences.outlier_verdict(distances, level, tests, _.markdown))
-            else:
-                st.markdown(_("No limit can be set with so few rows."))
+            st.markdown(sentences.outlier_verdict(distances, level, limits, _.markdown))
             if len(listed):
                 _list(study, listed, len(beyond))
 
@@ -123,11 +117,9 @@ def _explanation_card(study: Study, rows: list[int], row: int) -> None:
     block, title_row = card(_("Why this row stands out"))
     title_row.selectbox(
         _("Row"),
-        rows,
-        format_func=names.__getitem__,
         label_visibility="collapsed",
         width=240,
-        **to_view("picked_row", row),
+        **to_view("picked_row", names, row),
     )
     title_row.button(
         _("Leave this row out"),
@@ -138,7 +130,7 @@ def _explanation_card(study: Study, rows: list[int], row: int) -> None:
     top = reasons.head(MOST_COLUMNS_LISTED)
     frame = {
         _("Column"): top.index.map(_.name),
-        _("Actual"): top["actual"],
+        _("Actual"): top["actual"].mask(top["filled"]),
         _("Expected"): top["expected"],
         _("Column's mean"): top["average"],
         _("Part of Q (%)"): (100 * top["q_share"]).round(1),
@@ -146,9 +138,14 @@ def _explanation_card(study: Study, rows: list[int], row: int) -> None:
     }
     with block:
         show_frame(pd.DataFrame(frame), _)
-        st.caption(
+        notes = [
             _(
                 "The columns most responsible come first. Expected is the value rebuilt from the "
                 "kept components."
             )
-        )
+        ]
+        if top["filled"].any():
+            notes.append(_("A blank is a missing cell, for which an estimate stood in."))
+        if top.index.isin(analysis.matrix.logged).any():
+            notes.append(_("A logged column's mean is the geometric mean."))
+        st.caption(" ".join(notes))

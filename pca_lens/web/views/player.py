@@ -71,6 +71,8 @@ def _pictures(study: Study, replay: Replay, names: Sequence[str], step: int) -> 
     _ = study.voice.markdown
     is_scaled = study.analysis.settings.standardize
     title = _("The correlation matrix") if is_scaled else _("The covariance matrix")
+    if step:
+        title = _("The matrix, turned")
     left, right = side_by_side(study.look, 7, 5)
     with left, card(title, fill=True)[0]:
         show_chart(rotation_chart(replay, names, step, study.look), title, 420)

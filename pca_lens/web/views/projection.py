@@ -9,9 +9,8 @@ import streamlit as st
 from pca_core.notices import Nn_
 from pca_lens.choices import View
 from pca_lens.present.charts.projection import projection_chart, shown_components
-from pca_lens.present.charts.style import component_name
 from pca_lens.web.context import Study
-from pca_lens.web.controls import bound, to_view
+from pca_lens.web.controls import bound, component_titles, to_view
 from pca_lens.web.views.display import card, selected_rows, show_chart
 
 AXES = ("x", "y", "z")
@@ -51,14 +50,13 @@ def axis_pickers(study: Study, shown: Sequence[int]) -> None:
         study.visit.change_view(**(numbers | swapped | {axis: number}))
 
     labels = {"x": _("Horizontal axis"), "y": _("Vertical axis"), "z": _("Third axis")}
+    titles = component_titles(len(study.analysis.model.eigenvalues))
     for axis, number in numbers.items():
         st.selectbox(
             labels[axis],
-            range(1, len(study.analysis.model.eigenvalues) + 1),
-            format_func=lambda option: component_name(option - 1),
             label_visibility="collapsed",
             width=88,
-            **bound(axis, number, partial(pick, axis)),
+            **bound(axis, number, partial(pick, axis), titles),
         )
 
 

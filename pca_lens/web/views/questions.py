@@ -16,7 +16,7 @@ from pca_lens.present.charts.scree import scree_chart
 from pca_lens.present.charts.style import component_name
 from pca_lens.present.tables import exported_components
 from pca_lens.web.context import Study
-from pca_lens.web.controls import to_view
+from pca_lens.web.controls import component_titles, to_view
 from pca_lens.web.views import axes
 from pca_lens.web.views.display import card, show_chart, show_frame, side_by_side
 from pca_lens.web.views.projection import axis_pickers, projection_card
@@ -129,11 +129,9 @@ def _intervals(
     number = min(max(study.view.interval_component, 1), available)
     title_row.selectbox(
         _("Component"),
-        range(1, available + 1),
-        format_func=lambda option: component_name(option - 1),
         label_visibility="collapsed",
         width=88,
-        **to_view("interval_component", number),
+        **to_view("interval_component", component_titles(available), number),
     )
     with block:
         chart = loading_intervals_chart(analysis, stability, number, study.look.in_markdown)

@@ -9,7 +9,7 @@ import streamlit as st
 from pca_core.notices import N_, InputError
 from pca_core.tables import ReadOptions, Table
 from pca_lens.present.voice import Voice
-from pca_lens.web.controls import bound
+from pca_lens.web.controls import Titles, bound
 
 AUTOMATIC = ""
 SEPARATORS = {
@@ -52,19 +52,20 @@ class ReadingControls:
             row: _("Line {number}", number=row) for row in range(1, HEADER_ROWS_LISTED + 1)
         }
         with st.container(horizontal=True):
-            if self.table is not None and self.table.sheets:
-                self._guess(_("Sheet"), "sheet", {sheet: sheet for sheet in self.table.sheets})
-            self._guess(_("Separator"), "separator", self._named(SEPARATORS), typed=True)
+            sheets = self.table.sheets if self.table else ()
+            # A sheet that was refused gives no table, and so no list of the others.
+            if sheets or self.chosen.sheet is not None:
+                self._guess(_("Sheet"), "sheet", {sheet: sheet for sheet in sheets})
+            else:
+                self._guess(_("Separator"), "separator", self._named(SEPARATORS), typed=True)
+                self._guess(_("Encoding"), "encoding", self._named(ENCODINGS), typed=True)
             self._guess(_("Decimal mark"), "decimal", self._named(DECIMAL_MARKS))
             self._guess(_("Header"), "header_row", header_rows)
-            self._guess(_("Encoding"), "encoding", self._named(ENCODINGS), typed=True)
         with st.container(horizontal=True, vertical_alignment="bottom"):
             st.selectbox(
                 _("Total rows"),
-                list(TOTALS),
-                format_func=self._named(TOTALS).__getitem__,
                 width=WIDTH,
-                **self._bound("totals"),
+                **self._bound("totals", self._named(TOTALS)),
             )
             st.toggle(_("Transpose: my variables are in rows"), **self._bound("transpose"))
             st.toggle(_("Codes such as −999 are missing"), **self._bound("missing_codes"))
@@ -72,8 +73,9 @@ class ReadingControls:
     def _named(self, templates: Mapping[str, str]) -> dict[Any, str]:
         return {value: self.voice(template) for value, template in templates.items()}
 
-    def _bound(self, name: str) -> dict[str, Any]:
-        return bound(name, getattr(self.chosen, name), lambda new: self.change(**{name: new}))
+    def _bound(self, name: str, titles: Titles | None = None) -> dict[str, Any]:
+        value = getattr(self.chosen, name)
+        return bound(name, value, lambda new: self.change(**{name: new}), titles)
 
     def _guess(self, label: str, name: str, titles: dict[Any, str], typed: bool = False) -> None:
         """A select box whose first option is the reader's own guess."""
@@ -97,9 +99,7 @@ class ReadingControls:
 
         st.selectbox(
             label,
-            list(options),
-            format_func=lambda option: options.get(option, option),
             accept_new_options=typed,
             width=WIDTH,
-            **bound(f"{name}-{hash(automatic)}", AUTOMATIC if chosen is None else chosen, changed),
+            **bound(name, AUTOMATIC if chosen is None else chosen, changed, options),
         )

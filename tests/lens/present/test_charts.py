@@ -67,7 +67,10 @@ def test_filled_rows_are_hollow():
     chart = projection_chart(analyze(frame, Settings(missing="mean")), View(), LOOK)
     symbols = chart.figure.data[0].marker.symbol
     assert [row for row, symbol in enumerate(symbols) if symbol == "circle-open"] == [2, 7]
-    assert "Hollow" in chart.caption
+    keys = [trace for trace in chart.figure.data if trace.showlegend is not False]
+    assert [(key.name, key.marker.symbol) for key in keys] == [
+        ("Has filled-in cells", "circle-open")
+    ]
 
 
 def test_a_big_projection_keeps_the_extreme_row_and_the_rare_group_and_says_so():
@@ -104,7 +107,9 @@ def test_correlations_are_those_of_columns_with_scores():
     analysis = analyze(frame, Settings(standardize=False, variance=1))
     scores = pd.Series(PCA(svd_solver="full").fit_transform(frame)[:, 1])
     chart = loadings_chart(analysis, "correlations", LOOK, 12, 8)
-    np.testing.assert_allclose(chart.figure.data[0].z[:, 1], frame.corrwith(scores), atol=1e-9)
+    np.testing.assert_allclose(
+        chart.figure.data[0].marker.color[1::5], frame.corrwith(scores), atol=1e-9
+    )
 
 
 @pytest.mark.parametrize(
@@ -113,7 +118,7 @@ def test_correlations_are_those_of_columns_with_scores():
 def test_wavelengths_are_drawn_as_lines_and_counted_names_are_not(pattern, ordered):
     names = [pattern.format(400 + 5 * step) for step in range(20)]
     chart = loadings_chart(analyze(factors(15, 20, names=names)), "loadings", LOOK, 12, 8)
-    assert chart.figure.data[0].type == ("scatter" if ordered else "heatmap")
+    assert chart.figure.data[0].type == ("scatter" if ordered else "bar")
 
 
 def test_shuffled_numbers_are_not_an_axis():

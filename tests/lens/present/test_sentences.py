@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from pca_core import Settings, analyze
-from pca_core.diagnostics import noise_levels
+from pca_core.diagnostics import Limits, noise_levels
 from pca_core.lessons import column_pair
 from pca_lens.present import lessons, sentences
 from pca_lens.present.voice import Voice
@@ -33,7 +33,6 @@ def test_meaning_says_which_columns_pull_which_way():
     analysis = analyze(pd.DataFrame(noisy))
     said = sentences.axis_meaning(analysis, 0, ENGLISH)
     assert said.startswith("Rises with up and along, and falls with down.")
-    assert "no unit" in said
     assert sentences.axis_meaning(analysis, 1, ENGLISH).startswith("Follows apart")
 
 
@@ -48,7 +47,7 @@ def test_pure_noise_is_called_noise_whatever_the_target_keeps():
 
 def test_chance_counts_both_limits():
     flags = pd.DataFrame({"t2_beyond": np.arange(200) < 3, "q_beyond": np.arange(200) < 5})
-    said = sentences.outlier_verdict(flags, 0.95, 2, ENGLISH)
+    said = sentences.outlier_verdict(flags, 0.95, Limits(t2=6.0, q=1.0), ENGLISH)
     assert said == "5 of 200 rows lie beyond a 95% limit. Chance alone would put about 19.5 there."
 
 
@@ -85,3 +84,16 @@ def test_pc1_is_written_out_and_flips():
 def test_a_round_cloud_has_no_peak_to_claim():
     analysis = analyze(pd.DataFrame({"a": [1.5, 1.5, -1.5, -1.5], "b": [2.5, -2.5, 2.5, -2.5]}))
     assert "every angle" in lessons.peak(column_pair(analysis, 0, 1), True, ENGLISH)
+
+
+def test_equal_loadings_are_an_overall_level():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.normal(size=(30, 1)) + 0.1 * rng.normal(size=(30, 12)))
+    said = sentences.axis_meaning(analyze(frame.add_prefix("m")), 0, ENGLISH)
+    assert said.startswith("Rises with all 12 columns")
+
+
+def test_methods_name_every_logged_column():
+    names = tuple(f"m{index}" for index in range(11))
+    methods = sentences.methods(analyze(factors(30, 12), Settings(log=names)), ENGLISH)
+    assert f"taken of {', '.join(names)}." in methods

@@ -126,6 +126,15 @@ def test_choices_about_one_table_wait_for_its_return():
     assert app.session_state["visit"].choices == chosen
 
 
+def test_an_estimate_is_never_shown_as_a_rows_actual_value():
+    frame = labelled(40, 6)
+    frame.loc[5, "m2"] = np.nan
+    chosen = Choices(settings=Settings(missing="mean"), view=View(question="rows", picked_row=5))
+    reasons = app_with(csv_of(frame), chosen, "diagnostics").dataframe[-1].value
+    actual = reasons.set_index("Column")["Actual"].sort_index()
+    np.testing.assert_allclose(actual, frame.loc[5, actual.index].astype(float))
+
+
 def test_transposing_forgets_rows_and_columns_that_are_no_more():
     chosen = Choices(settings=Settings(log=("m1",), left_out_rows=(2,)))
     app = app_with(csv_of(labelled().drop(columns="site")), chosen, "data")
