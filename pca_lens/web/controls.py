@@ -11,7 +11,7 @@ import streamlit as st
 
 from pca_lens.present.charts.style import component_name
 from pca_lens.present.voice import Voice
-from pca_lens.web.state import current_visit
+from pca_lens.web.state import Source, current_visit
 
 MOST_OPTIONS = 500
 
@@ -76,3 +76,16 @@ def pick_column(label: str, field: str, names: Sequence[str], default: str, voic
     arguments = to_view(field, column_titles(names, voice, chosen), chosen)
     st.selectbox(label, width=280, accept_new_options=can_type(names), **arguments)
     return chosen
+
+
+def uploader(label: str, name: str, on_change: Callable[[Source | None], None]) -> bool:
+    """Hands over each file once, or None when it is removed. Returns whether it shows a file."""
+
+    def changed() -> None:
+        file = st.session_state[name]
+        on_change(None if file is None else Source(file.name, file.getvalue()))
+
+    # Streamlit would copy the whole file on every rerun, and it has been handed over already.
+    if (held := st.session_state.get(name)) is not None:
+        held.truncate(0)
+    return st.file_uploader(label, key=name, on_change=changed) is not None

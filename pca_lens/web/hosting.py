@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from urllib.parse import urlsplit
 
 import streamlit as st
 from threadpoolctl import threadpool_limits
@@ -39,7 +40,8 @@ def lasting_store() -> LinkStore | None:
 
 def page_url() -> str:
     # Community Cloud serves the app in a frame under /~/+; a link should open the whole page.
-    return (st.context.url or "").replace("/~/+", "")
+    url = urlsplit((st.context.url or "").replace("/~/+", ""))
+    return url._replace(path=url.path or "/").geturl()
 
 
 @cache

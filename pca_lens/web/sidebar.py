@@ -12,7 +12,7 @@ from pca_lens.web import share
 from pca_lens.web.address_bar import LOWEST_TARGET
 from pca_lens.web.components import live_slider, watch_screen
 from pca_lens.web.context import Context, Study
-from pca_lens.web.controls import bound, can_type, column_titles, to_settings, to_view
+from pca_lens.web.controls import bound, can_type, column_titles, to_settings, to_view, uploader
 from pca_lens.web.state import Source, Visit
 
 OWN = "own"
@@ -62,12 +62,12 @@ def _source(visit: Visit, voice: Voice) -> None:
     def picked(key: str) -> None:
         visit.open(visit.own if key == OWN and visit.own else Source.of_sample(key))
 
-    def uploaded() -> None:
+    def uploaded(source: Source | None) -> None:
         if visit.uploads.pop("table", None) is visit.own:
             visit.close_own()
-        if (file := st.session_state["upload"]) is not None:
-            visit.uploads["table"] = Source(file.name, file.getvalue())
-            visit.open(visit.uploads["table"])
+        if source is not None:
+            visit.uploads["table"] = source
+            visit.open(source)
 
     def pasted() -> None:
         if (text := st.session_state["pasted"]).strip():
@@ -75,7 +75,7 @@ def _source(visit: Visit, voice: Voice) -> None:
 
     current = visit.source.sample.key if visit.source.sample else OWN
     st.selectbox(_("Table"), **bound("source", current, picked, titles))
-    st.file_uploader(_("Upload your own: CSV, Excel, Parquet…"), key="upload", on_change=uploaded)
+    uploader(_("Upload your own: CSV, Excel, Parquet…"), "upload", uploaded)
     with (
         st.expander(_("Or paste from a spreadsheet"), type="compact"),
         st.form("paste", border=False),

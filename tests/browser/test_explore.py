@@ -84,6 +84,7 @@ def test_labels_do_not_collide(server, visit, width):
     expect(labels.filter(has_text="flavanoids")).to_have_count(1)
     assert labels.count() > 10
     assert colliding(labels) == []
+    assert chart(page, "Scree plot").locator(".nsewdrag").bounding_box()["width"] > 240
     assert colliding(chart(page, "Loadings").locator("text")) == []
 
 
@@ -144,6 +145,7 @@ def test_choices_about_one_upload_do_not_reach_the_one_that_replaces_it(server, 
     upload(page, saved(labelled(columns=7), "first.csv"))
     click(page, "Missing values and log")
     choose(page, "Log of these columns", "m6")
+    page.keyboard.press("Escape")
     chart(page, "Projection").locator(".scatterlayer .point").first.click(force=True)
     press(page, "Leave out 1 selected row")
     expect(page.get_by_text("39 of 40 rows · 7 columns · standardized · log of 1")).to_be_visible()

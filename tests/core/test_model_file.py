@@ -74,7 +74,7 @@ def test_a_column_that_looks_like_row_numbers_is_used_and_not_called_unused():
 def test_words_in_a_short_column_are_missing_cells():
     placed = project(TREES, read_table(b"Girth,Height,Volume\n12,75,22\n9,broken,14\n9,lost,14\n"))
     assert_allclose(placed.frame[NUMBERS].loc[0], FROM_R[0])
-    assert notice(placed, "new_rows_estimated").text.endswith("in Height: 2 and 3.")
+    assert notice(placed, "new_rows_estimated").text.endswith("in Height. Rows: 2 and 3.")
 
 
 def test_a_missing_column_is_refused_by_name():

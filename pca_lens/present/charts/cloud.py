@@ -9,7 +9,14 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
-from pca_lens.present.charts.points import Groups, colouring, group_colour, rows_to_draw
+from pca_lens.present.charts.points import (
+    PAPER_SAMPLE_SIZE,
+    SAMPLE_SIZE,
+    Groups,
+    colouring,
+    group_colour,
+    rows_to_draw,
+)
 from pca_lens.present.charts.style import BLUE, GREY, GROUP_SYMBOLS, Look
 
 SYMBOLS_3D = ("circle", "square", "diamond")
@@ -37,7 +44,8 @@ class Cloud:
 
     @cached_property
     def drawn(self) -> NDArray[np.intp]:
-        return rows_to_draw(self.points, self.groups)
+        size = PAPER_SAMPLE_SIZE if self.look.on_paper else SAMPLE_SIZE
+        return rows_to_draw(self.points, self.groups, size)
 
     def row_names(self, rows: NDArray[np.intp]) -> list[str]:
         return self.analysis.table.row_names(self.analysis.matrix.rows[rows])
@@ -157,7 +165,9 @@ class Cloud:
             legendgroup=name,
             showlegend=bool(name),
             mode="markers",
-            marker=marker | {"size": size, "opacity": 0.82, "symbol": symbol},
+            marker=marker | {"size": size, "symbol": symbol},
+            # For the whole trace: an opacity on each marker doubles the browser's work.
+            opacity=0.85,
             customdata=self.analysis.matrix.rows[rows],
             hovertext=np.array(self._hover_texts(rows), dtype=object),
             hovertemplate=f"%{{hovertext}}<br>({coordinates})<extra></extra>",

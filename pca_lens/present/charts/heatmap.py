@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import NDArray
+from plotly.colors import hex_to_rgb
 
+from pca_lens.present.charts.labels import CHARACTER_WIDTH
 from pca_lens.present.charts.style import Look
 
 MOST_COLUMNS_WITH_VALUES = 14
@@ -34,7 +36,8 @@ def heatmap(
     has_values = len(columns) <= MOST_COLUMNS_WITH_VALUES // (2 if look.narrow else 1)
     # Pixels a character. Left to fit the text itself, Plotly makes it smaller than it need be.
     room = look.plot_width / (len(columns) * max(map(len, cells)))
-    name_length = look.plot_width // 19 if len(columns) > 5 else None
+    name_length = look.plot_width // (19 if len(columns) > 5 else 14)
+    longest = max(len(voice.plain.name(name)) for name in rows)
     down, across = np.indices(values.shape).reshape(2, -1)
     # Bars, because Plotly's own heatmap is a bitmap even in SVG.
     trace = go.Bar(
@@ -43,15 +46,8 @@ def heatmap(
         y=down,
         width=CELL,
         orientation="h",
-        marker={
-            "color": values.ravel(),
-            "cmin": -limit,
-            "cmax": limit,
-            "colorscale": look.diverging,
-            "showscale": not has_values,
-            "colorbar": look.colour_bar(),
-            "line": {"width": 0},
-        },
+        marker={"color": _colours(values.ravel() / limit, look), "line": {"width": 0}},
+        customdata=values.ravel(),
         text=cells if has_values else None,
         textposition="inside",
         insidetextanchor="middle",
@@ -74,10 +70,25 @@ def heatmap(
         )
 
     return look.figure(
-        [trace],
+        [trace] if has_values else [trace, _colour_key(limit, look)],
         xaxis=names_axis(
             columns, side="top" if columns_on_top else "bottom", range=[-0.5, len(columns) - 0.5]
         ),
         yaxis=names_axis(rows, range=[len(rows) - 0.5, -0.5]),
         barmode="overlay",
+        margin_l=CHARACTER_WIDTH * min(longest, name_length) + 22,
+        margin_t=32 if columns_on_top else 10,
+        margin_b=4,
     )
+
+
+def _colours(fractions: NDArray[np.float64], look: Look) -> list[str]:
+    """For values from −1 to 1. Left to Plotly, each bar's colour costs a console warning."""
+    channels = np.transpose([hex_to_rgb(colour) for colour in look.diverging])
+    mixed = np.transpose([np.interp(fractions, (-1, 0, 1), channel) for channel in channels])
+    return [f"rgb({red:.0f},{green:.0f},{blue:.0f})" for red, green, blue in mixed]
+
+
+def _colour_key(limit: float, look: Look) -> go.Scatter:
+    scale = {"color": [-limit, limit], "colorscale": look.diverging, "colorbar": look.colour_bar()}
+    return go.Scatter(x=[None], y=[None], mode="markers", marker=scale)

@@ -11,8 +11,10 @@ from pca_core.tables import Table
 from pca_lens.present.charts.style import GROUP_COLOURS
 
 MOST_POINTS = 5000
-SAMPLE_SIZE = 2000
-EXTREME_ROWS = 200
+SAMPLE_SIZE = 1000
+"""On screen, where every marker slows each redraw."""
+PAPER_SAMPLE_SIZE = 4000
+EXTREME_ROWS = 100
 ROWS_FROM_EACH_GROUP = 5
 MOST_GROUPS = 12
 SEED = 0
@@ -69,7 +71,9 @@ def group_colour(order: int) -> str:
     return GROUP_COLOURS[order % len(GROUP_COLOURS)]
 
 
-def rows_to_draw(points: NDArray[np.float64], groups: Groups | None = None) -> NDArray[np.intp]:
+def rows_to_draw(
+    points: NDArray[np.float64], groups: Groups | None = None, sample_size: int = SAMPLE_SIZE
+) -> NDArray[np.intp]:
     """Every row, or a seeded sample that keeps the extreme rows and some of every group."""
     count = len(points)
     if count <= MOST_POINTS:
@@ -78,7 +82,7 @@ def rows_to_draw(points: NDArray[np.float64], groups: Groups | None = None) -> N
     spread = points.std(axis=0)
     distance = (((points - points.mean(axis=0)) / np.where(spread > 0, spread, 1)) ** 2).sum(axis=1)
     chosen = [
-        generator.choice(count, SAMPLE_SIZE, replace=False),
+        generator.choice(count, sample_size, replace=False),
         np.argpartition(distance, -EXTREME_ROWS)[-EXTREME_ROWS:],
         points.argmin(axis=0),
         points.argmax(axis=0),
@@ -86,6 +90,8 @@ def rows_to_draw(points: NDArray[np.float64], groups: Groups | None = None) -> N
     # With more groups than points to spare, they are labels rather than groups.
     if groups is not None and len(groups.names) <= MOST_POINTS:
         each = ROWS_FROM_EACH_GROUP if len(groups.names) <= MOST_GROUPS**2 else 1
-        shuffled = pd.Series(groups.codes).sample(frac=1, random_state=generator)
-        chosen.append(shuffled.groupby(shuffled.to_numpy(), sort=False).head(each).index.to_numpy())
+        by_group = np.argsort(groups.codes.astype(np.int16), kind="stable")
+        sizes = np.bincount(groups.codes + 1)
+        starts, sizes = (np.cumsum(sizes) - sizes)[sizes > 0], sizes[sizes > 0]
+        chosen.append(by_group[starts + generator.integers(sizes, size=(each, len(sizes)))].ravel())
     return np.unique(np.concatenate(chosen))

@@ -60,9 +60,10 @@ def projection_chart(analysis: Analysis, view: View, look: Look) -> Chart:
 
 def _figure(cloud: Cloud, behind: list[Any], **layout: Any) -> go.Figure:
     title = cloud.look.short_name(cloud.colour) if cloud.colour and cloud.groups else ""
+    traces = [*behind, *cloud.traces()]
     return cloud.look.figure(
-        [*behind, *cloud.traces()],
-        showlegend=True,
+        traces,
+        showlegend=any(trace.showlegend is not False for trace in traces),
         legend_title_text=title,
         **layout,
     )

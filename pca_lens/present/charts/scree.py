@@ -84,7 +84,9 @@ def scree_chart(
         barmode="overlay",
         bargap=0.25,
         showlegend=True,
-        legend_xref="container",
+        margin_r=8,
+        margin_t=38,
+        margin_b=32 if shown <= MOST_NAMED_BARS else 46,
     )
 
 

@@ -55,12 +55,9 @@ class Look:
         return "rgba(16,21,28,0.7)" if self.dark else "rgba(255,255,255,0.7)"
 
     @property
-    def diverging(self) -> list[tuple[float, str]]:
+    def diverging(self) -> list[str]:
         """Mild enough at both ends for one colour of text to read on every cell."""
-        colours = (
-            ("#a8560c", "#1c2430", "#1b69ad") if self.dark else ("#ec8b30", "#f8f9fb", "#4a9fdf")
-        )
-        return list(zip((0, 0.5, 1), colours, strict=True))
+        return ["#a8560c", "#1c2430", "#1b69ad"] if self.dark else ["#ec8b30", "#f8f9fb", "#4a9fdf"]
 
     def short_name(self, name: str, length: int | None = None) -> str:
         length = length or self.plot_width // 14
@@ -88,11 +85,14 @@ class Look:
 
     def figure(self, traces: list[Any], **layout: Any) -> go.Figure:
         font = {"size": FONT_SIZE, "color": self.ink}
+        top = 42 if layout.get("showlegend") else 10
         frame = {
             "template": {},
             "font": font,
             "separators": self.voice.marks,
-            "margin": {"l": 4, "r": 10 if self.narrow else 22, "t": 10, "b": 4, "pad": 2},
+            # Room for ordinary ticks, titles and one line of legend. Plotly adds more when it
+            # must, but only by drawing the chart again.
+            "margin": {"l": 58, "r": 10 if self.narrow else 22, "t": top, "b": 50, "pad": 2},
             "paper_bgcolor": CLEAR,
             "plot_bgcolor": CLEAR,
             "hovermode": "closest",
@@ -106,7 +106,7 @@ class Look:
             "legend": {
                 "orientation": "h",
                 "x": 0,
-                "y": 1.01,
+                "y": 1,
                 "yanchor": "bottom",
                 "font": font,
                 "title": {"font": font, "side": "left"},

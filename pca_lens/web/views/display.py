@@ -23,6 +23,8 @@ def show_chart(chart: Chart | go.Figure, name: str, height: int, **options: Any)
     """`name` is what a screen reader says, and the name of the saved picture."""
     if not isinstance(chart, Chart):
         chart = Chart(chart)
+    # Otherwise the browser draws it at a default height first, and then again.
+    chart.figure.layout.height = height
     config = {
         "toImageButtonOptions": {"format": "svg", "filename": name},
         "modeBarButtonsToRemove": ["zoomIn2d", "zoomOut2d", "autoScale2d"],

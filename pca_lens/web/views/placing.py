@@ -15,6 +15,7 @@ from pca_lens.present.sentences import new_rows_verdict
 from pca_lens.present.tables import placed_table
 from pca_lens.web.caches import Memo, new_rows_of, or_refusal
 from pca_lens.web.context import Context, Study
+from pca_lens.web.controls import uploader
 from pca_lens.web.state import Source
 from pca_lens.web.views.display import card, show_chart, show_frame
 from pca_lens.web.views.reading import ReadingControls
@@ -26,13 +27,13 @@ def kept_upload(label: str, name: str, context: Context) -> Source | None:
     """An upload that outlasts a switch of page, which Streamlit's own widget does not."""
     _, uploads = context.voice.markdown, context.visit.uploads
 
-    def changed() -> None:
+    def changed(source: Source | None = None) -> None:
         uploads.pop(name, None)
         context.visit.new_rows_reading = ReadOptions()
-        if (file := st.session_state.get(name)) is not None:
-            uploads[name] = Source(file.name, file.getvalue())
+        if source is not None:
+            uploads[name] = source
 
-    if st.file_uploader(label, key=name, on_change=changed) is None and name in uploads:
+    if not uploader(label, name, changed) and name in uploads:
         st.button(
             _("Stop using {name}", name=uploads[name].name),
             icon=":material/close:",

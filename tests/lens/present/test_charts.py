@@ -108,7 +108,7 @@ def test_correlations_are_those_of_columns_with_scores():
     scores = pd.Series(PCA(svd_solver="full").fit_transform(frame)[:, 1])
     chart = loadings_chart(analysis, "correlations", LOOK, 12, 8)
     np.testing.assert_allclose(
-        chart.figure.data[0].marker.color[1::5], frame.corrwith(scores), atol=1e-9
+        chart.figure.data[0].customdata[1::5], frame.corrwith(scores), atol=1e-9
     )
 
 
