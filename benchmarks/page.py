@@ -11,7 +11,7 @@ from benchmarks.timing import print_table
 from scripts.browser import ROOT, chromium, serving, settle, upload
 
 ROUNDS = 12
-SIZES = (120, 5_000, 10_000, 100_000, 1_000_000)
+SIZES = (120, 2_000, 10_000, 100_000, 1_000_000)
 HUNDRED_MB_ROWS = 1_020_000
 
 # Streamlit mounts a changed chart anew, so a redrawn chart is an element not seen before.

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
 from pca_lens.present.charts.points import (
-    PAPER_SAMPLE_SIZE,
-    SAMPLE_SIZE,
+    ON_PAPER,
+    ON_SCREEN,
     Groups,
     colouring,
     group_colour,
@@ -44,8 +44,7 @@ class Cloud:
 
     @cached_property
     def drawn(self) -> NDArray[np.intp]:
-        size = PAPER_SAMPLE_SIZE if self.look.on_paper else SAMPLE_SIZE
-        return rows_to_draw(self.points, self.groups, size)
+        return rows_to_draw(self.points, self.groups, ON_PAPER if self.look.on_paper else ON_SCREEN)
 
     def row_names(self, rows: NDArray[np.intp]) -> list[str]:
         return self.analysis.table.row_names(self.analysis.matrix.rows[rows])

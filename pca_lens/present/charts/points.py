@@ -10,13 +10,13 @@ from pca_core.analysis import Analysis
 from pca_core.tables import Table
 from pca_lens.present.charts.style import GROUP_COLOURS
 
-MOST_POINTS = 5000
-SAMPLE_SIZE = 1000
-"""On screen, where every marker slows each redraw."""
-PAPER_SAMPLE_SIZE = 4000
+# Up to the first number every row is drawn; past it, a sample of the second.
+ON_SCREEN = (2000, 1000)  # every marker slows each redraw of the page
+ON_PAPER = (5000, 4000)
 EXTREME_ROWS = 100
 ROWS_FROM_EACH_GROUP = 5
 MOST_GROUPS = 12
+MOST_GROUPS_SAMPLED = 5000
 SEED = 0
 
 
@@ -72,11 +72,11 @@ def group_colour(order: int) -> str:
 
 
 def rows_to_draw(
-    points: NDArray[np.float64], groups: Groups | None = None, sample_size: int = SAMPLE_SIZE
+    points: NDArray[np.float64], groups: Groups | None = None, limits: tuple[int, int] = ON_SCREEN
 ) -> NDArray[np.intp]:
     """Every row, or a seeded sample that keeps the extreme rows and some of every group."""
-    count = len(points)
-    if count <= MOST_POINTS:
+    count, (most, sample_size) = len(points), limits
+    if count <= most:
         return np.arange(count)
     generator = np.random.default_rng(SEED)
     spread = points.std(axis=0)
@@ -88,7 +88,7 @@ def rows_to_draw(
         points.argmax(axis=0),
     ]
     # With more groups than points to spare, they are labels rather than groups.
-    if groups is not None and len(groups.names) <= MOST_POINTS:
+    if groups is not None and len(groups.names) <= MOST_GROUPS_SAMPLED:
         each = ROWS_FROM_EACH_GROUP if len(groups.names) <= MOST_GROUPS**2 else 1
         by_group = np.argsort(groups.codes.astype(np.int16), kind="stable")
         sizes = np.bincount(groups.codes + 1)

@@ -6,7 +6,6 @@ from sklearn.decomposition import PCA
 from pca_core import Settings, analyze
 from pca_lens.choices import View
 from pca_lens.present.charts.loadings import header_positions, loadings_chart
-from pca_lens.present.charts.points import MOST_POINTS
 from pca_lens.present.charts.projection import projection_chart, shown_components
 from pca_lens.present.charts.scree import scree_chart
 from pca_lens.present.charts.style import Look
@@ -81,7 +80,7 @@ def test_a_big_projection_keeps_the_extreme_row_and_the_rare_group_and_says_so()
     frame.loc[777, columns] += 3 * centred.loc[centred["m3"].idxmax()]
     chart = projection_chart(analyze(frame), View(colour="kind"), LOOK)
     rows = [row for trace in chart.figure.data for row in trace.customdata]
-    assert len(rows) < MOST_POINTS
+    assert len(rows) < 2000
     assert {777, 41_234} <= set(rows)
     assert "a sample of" in chart.caption
 
