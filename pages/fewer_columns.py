@@ -40,7 +40,11 @@ with left, card(_("PCA mixes the columns"), fill=True)[0]:
     chart = predictor_loadings_chart(comparison, study.look.in_markdown)
     show_chart(chart, _("Loadings"), 340)
 with right, card(_("Lasso sets weights to zero"), fill=True)[0]:
-    show_chart(lasso_path_chart(comparison, study.look.in_markdown), _("Lasso path"), 340)
+    show_chart(
+        lasso_path_chart(comparison, study.look.in_markdown),
+        _("Lasso path"),
+        460 if study.look.narrow else 340,
+    )
 
 left, right = side_by_side(study.look)
 with left, card(_("Columns that could be dropped"), fill=True)[0]:

@@ -8,13 +8,13 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from pca_core.streaming import Streamed, fit_stream
 from tqdm import tqdm
 
 from pca_core import model_file
 from pca_core.analysis import Analysis, analyze
 from pca_core.diagnostics import bootstrap, noise_levels, resampling_is_quick
 from pca_core.notices import N_, InputError, refusal
+from pca_core.streaming import Streamed, fit_stream
 from pca_core.tables import MAX_FILE_BYTES, read_table
 from pca_lens.choices import View
 from pca_lens.cli import folder

@@ -76,7 +76,7 @@ def _screen() -> dict[str, Any]:
 
 
 def screen_is_narrow() -> bool:
-    return bool(_screen().get("narrow"))
+    return bool(_screen().get("narrow", "Mobi" in st.context.headers.get("User-Agent", "")))
 
 
 def look_for(voice: Voice) -> Look:

@@ -28,10 +28,11 @@ def run() -> None:
     with st.sidebar:
         sidebar.show(page_context)
     _ = voice.markdown
+    remarks = st.container()
     if page_context.look.narrow:
-        st.caption(_("Your table, the settings and the other pages are behind » at the top."))
+        remarks.caption(_("Your table, the settings and the other pages are behind » at the top."))
     if visit.address_problem is not None:
-        st.error(
+        remarks.error(
             _.say(visit.address_problem) + " " + _("What you see below is not from that link."),
             icon=":material/link_off:",
         )

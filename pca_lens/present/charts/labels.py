@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_lens.present.charts.style import CLEAR, GREY, Look, shortened
+from pca_lens.present.charts.style import GREY, Look, shortened
 
 LABEL_SIZE = 11
 CHARACTER_WIDTH = 6.0
@@ -47,7 +47,7 @@ class Labeller:
         """
         annotations = []
         for point, name in zip(points, names, strict=True):
-            text = shortened(self._look.voice.plain.name(name), self._look.plot_width // 16)
+            text = shortened(self._look.voice.plain.name(name), self._look.plot_width // 13)
             half = np.array([len(text) * CHARACTER_WIDTH / 2 + 2, LINE_HEIGHT / 2])
             offsets, steps = _offsets(point * self._scale, half, reach)
             centres = (point - self._corner) * self._scale + offsets
@@ -76,7 +76,7 @@ class Labeller:
             **_line(centre, point, GREY),
             "text": self._look.voice.plotly.escape(text),
             "font": {"size": LABEL_SIZE, "color": self._look.ink, "weight": 600 if bold else 400},
-            "bgcolor": self._look.veil if bold else CLEAR,
+            "bgcolor": self._look.veil,
             "xanchor": "center",
             "yanchor": "middle",
             "borderpad": 0,
