@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 
 import pytest
 
@@ -41,3 +42,9 @@ def _store_of_our_own(tmp_path_factory):
         store = tmp_path_factory.mktemp("store") / "links.sqlite"
         patch.setenv("PCA_LENS_DATABASE_URL", f"sqlite:///{store}")
         yield
+
+
+@pytest.fixture(autouse=True)
+def _main_module_restored(monkeypatch):
+    """AppTest leaves app.py as __main__, which any process spawned later would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])

@@ -82,5 +82,5 @@ def test_a_scheduler_that_does_not_answer(paths, monkeypatch):
 
 def test_without_the_extra(paths, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InputError, match=r"pca-lens\[dask\]"):
+    with pytest.raises(InputError, match=r"install .\.\[dask\]"):
         fit_cluster(paths, ReadOptions(), Settings(), "unused")
