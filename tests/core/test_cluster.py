@@ -1,3 +1,4 @@
+import json
 import os
 import socket
 import sys
@@ -11,6 +12,7 @@ from pca_core.cluster import fit_cluster
 from pca_core.notices import InputError
 from pca_core.settings import Settings
 from pca_core.tables import ReadOptions
+from pca_lens.cli import main
 
 distributed = pytest.importorskip("distributed")
 
@@ -45,6 +47,13 @@ def test_two_workers(paths, workers):
     streamed = fit_cluster(paths, ReadOptions(), Settings(), workers.scheduler_address)
     np.testing.assert_allclose(streamed.model.eigenvalues, EIGENVALUES, rtol=1e-10)
     assert sum(map(len, streamed.scores())) == len(COMPLETE)
+
+
+def test_the_command_takes_a_pattern_and_a_scheduler(paths, workers, capsys):
+    pattern = str(paths[0].with_name("*.parquet"))
+    assert main(["fit", pattern, "--scheduler", workers.scheduler_address, "--json"]) == 0
+    found = json.loads(capsys.readouterr().out)["eigenvalues"]
+    np.testing.assert_allclose(found, EIGENVALUES, rtol=1e-10)
 
 
 def test_a_refusal_on_a_worker_arrives_as_itself(workers, tmp_path):
