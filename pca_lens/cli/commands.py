@@ -114,9 +114,8 @@ def _fit_in_pieces(paths: list[Path], arguments: Namespace, voice: Voice) -> Non
 def _write_streamed(result: Streamed, paths: list[Path], out: Path, voice: Voice) -> None:
     _ = voice
     model, target = result.model, result.settings.variance
-    loadings = model.loadings[:, : tables.exported_components(model, target)]
     small = {
-        out / "loadings.csv": tables.loadings_table(result.columns, loadings, _),
+        out / "loadings.csv": tables.exported_loadings(model, result.columns, target, _),
         out / "variance.csv": tables.variance_table(model, target, _),
     }
     folder.protect(paths, [*small, out / "scores.csv"])

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
 from pca_core.diagnostics import Limits, Stability, count_above
 from pca_core.model import Model
 from pca_core.notices import N_, Nn_, Phrase, Share, Value
@@ -92,7 +93,7 @@ def axis_meaning(analysis: Analysis, component: int, voice: Voice) -> str:
     return _("Rises with {up}.", up=named(up))
 
 
-def noise_verdict(analysis: Analysis, levels: NDArray[np.float64], voice: Voice) -> str:
+def noise_verdict(analysis: Analysis, levels: Floats, voice: Voice) -> str:
     _ = voice
     count = count_above(analysis.model.eigenvalues, levels)
     if count == 0:

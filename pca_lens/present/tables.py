@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
 from pca_core.diagnostics import rebuilt
 from pca_core.model import Model
 from pca_core.tables import Table
@@ -19,7 +19,7 @@ def exported_components(model: Model, target: float) -> int:
     return min(max(model.components_for(target), 2), len(model.eigenvalues))
 
 
-def by_component(values: NDArray[np.float64]) -> pd.DataFrame:
+def by_component(values: Floats) -> pd.DataFrame:
     return pd.DataFrame(values, columns=[component_name(i) for i in range(values.shape[1])])
 
 
@@ -37,13 +37,17 @@ def variance_table(model: Model, target: float, voice: Voice) -> pd.DataFrame:
     )
 
 
-def loadings_table(
-    columns: Sequence[str], values: NDArray[np.float64], voice: Voice
-) -> pd.DataFrame:
+def loadings_table(columns: Sequence[str], values: Floats, voice: Voice) -> pd.DataFrame:
     _ = voice
     table = by_component(values)
     table.insert(0, _("Column"), [voice.name(column) for column in columns])
     return table
+
+
+def exported_loadings(
+    model: Model, columns: Sequence[str], target: float, voice: Voice
+) -> pd.DataFrame:
+    return loadings_table(columns, model.loadings[:, : exported_components(model, target)], voice)
 
 
 def beside_rows(

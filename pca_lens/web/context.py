@@ -58,12 +58,15 @@ class Study:
 @dataclass(frozen=True, eq=False)
 class Context:
     visit: Visit
-    voice: Voice
     look: Look
     table: Table | None
     table_memo: Memo
     outcome: Study | Notice
     """A notice when the table could not be read or analysed."""
+
+    @property
+    def voice(self) -> Voice:
+        return self.look.voice
 
 
 def context_for(visit: Visit, voice: Voice) -> Context:
@@ -73,11 +76,11 @@ def context_for(visit: Visit, voice: Voice) -> Context:
     with st.spinner(_("Reading and analysing the table…"), show_time=True):
         table, table_memo = caches.table_of(source, choices.reading)
         if isinstance(table, Notice):
-            return Context(visit, voice, look, None, table_memo, table)
+            return Context(visit, look, None, table_memo, table)
         fit, memo = caches.fit_of(table, source, choices)
     if isinstance(fit, Notice):
-        return Context(visit, voice, look, table, table_memo, fit)
+        return Context(visit, look, table, table_memo, fit)
     wish = choices.view.colour
     colour = table_memo.get(("colour", wish), lambda: colour_column(table, wish) or "") or None
     study = Study(visit, look, fit.with_variance(choices.settings.variance), colour, memo)
-    return Context(visit, voice, look, table, table_memo, study)
+    return Context(visit, look, table, table_memo, study)

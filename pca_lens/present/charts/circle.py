@@ -1,10 +1,9 @@
 """The correlation circle: each column's correlations with two components."""
 
-import numpy as np
 import plotly.graph_objects as go
-from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.labels import Labeller, Plot, along_arrows, arrow
 from pca_lens.present.charts.loadings import leading_columns, strongest_note
@@ -16,7 +15,7 @@ EDGE = 1.4
 
 def plane_columns(
     analysis: Analysis, components: tuple[int, ...], count: int
-) -> tuple[list[str], NDArray[np.float64]]:
+) -> tuple[list[str], Floats]:
     """The columns that shape a plane most, and their correlations with its axes."""
     columns = leading_columns(analysis.model.loadings[:, components], count)
     names = [analysis.matrix.columns[column] for column in columns]

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
 from pca_lens.present.charts.points import (
     ON_PAPER,
     ON_SCREEN,
@@ -30,12 +31,12 @@ class Cloud:
     """One point for each analysed row. Markers carry their row's position in the table."""
 
     analysis: Analysis
-    points: NDArray[np.float64]
+    points: Floats
     colour: str | None
     look: Look
 
     @cached_property
-    def colours(self) -> Groups | NDArray[np.float64] | None:
+    def colours(self) -> Groups | Floats | None:
         return colouring(self.analysis, self.colour)
 
     @property

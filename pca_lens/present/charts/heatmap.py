@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from numpy.typing import NDArray
 from plotly.colors import hex_to_rgb
 
+from pca_core.arrays import Floats
 from pca_lens.present.charts.labels import CHARACTER_WIDTH
 from pca_lens.present.charts.style import Look
 
@@ -17,7 +17,7 @@ CELL = 0.96
 
 
 def heatmap(
-    values: NDArray[np.float64],
+    values: Floats,
     rows: Sequence[str],
     columns: Sequence[str],
     look: Look,
@@ -82,7 +82,7 @@ def heatmap(
     )
 
 
-def _colours(fractions: NDArray[np.float64], look: Look) -> list[str]:
+def _colours(fractions: Floats, look: Look) -> list[str]:
     """For values from −1 to 1. Left to Plotly, each bar's colour costs a console warning."""
     channels = np.transpose([hex_to_rgb(colour) for colour in look.diverging])
     mixed = np.transpose([np.interp(fractions, (-1, 0, 1), channel) for channel in channels])

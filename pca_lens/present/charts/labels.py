@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pca_core.arrays import Floats
 from pca_lens.present.charts.style import GREY, Look, shortened
 
 LABEL_SIZE = 11
@@ -29,7 +30,7 @@ class Plot:
 class Labeller:
     """Places labels first come, first served, clear of the `marks` wherever that is possible."""
 
-    def __init__(self, plot: Plot, look: Look, marks: NDArray[np.float64]) -> None:
+    def __init__(self, plot: Plot, look: Look, marks: Floats) -> None:
         self._look = look
         size = np.array([look.plot_width, plot.height])
         self._size = np.full(2, size.min()) if plot.is_square else size
@@ -39,7 +40,7 @@ class Labeller:
         self._taken = np.empty((0, 2, 2))
 
     def place(
-        self, points: NDArray[np.float64], names: Sequence[str], *, reach: int, bold: bool = False
+        self, points: Floats, names: Sequence[str], *, reach: int, bold: bool = False
     ) -> list[dict[str, Any]]:
         """Annotations for the labels that find room within `reach` steps of their point.
 
@@ -61,16 +62,12 @@ class Labeller:
                 annotations.append(self._annotation(point, text, centre, bold))
         return annotations
 
-    def _is_free(
-        self, centres: NDArray[np.float64], half: NDArray[np.float64]
-    ) -> NDArray[np.bool_]:
+    def _is_free(self, centres: Floats, half: Floats) -> NDArray[np.bool_]:
         inside = np.all((centres >= half) & (centres <= self._size - half), axis=1)
         gaps = np.abs(centres[:, None] - self._taken[:, 0]) - self._taken[:, 1] - half
         return np.asarray(inside & np.all(gaps.max(axis=2) >= 0, axis=1))
 
-    def _annotation(
-        self, point: NDArray[np.float64], text: str, centre: NDArray[np.float64], bold: bool
-    ) -> dict[str, Any]:
+    def _annotation(self, point: Floats, text: str, centre: Floats, bold: bool) -> dict[str, Any]:
         """Placed in the data's units, so that a larger plot can only move labels apart."""
         return {
             **_line(centre, point, GREY),
@@ -86,9 +83,7 @@ class Labeller:
         }
 
 
-def _offsets(
-    outward: NDArray[np.float64], half: NDArray[np.float64], reach: int
-) -> tuple[NDArray[np.float64], NDArray[np.intp]]:
+def _offsets(outward: Floats, half: Floats, reach: int) -> tuple[Floats, NDArray[np.intp]]:
     """Label centres around a point, and their steps away: nearest first, then outward first."""
     turns = np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6, 7, -7, 8])
     angles = np.arctan2(outward[1], outward[0]) + turns * np.pi / 8
@@ -100,16 +95,16 @@ def _offsets(
     return np.tile(directions, (reach, 1)) * (half + gaps), steps
 
 
-def along_arrows(tips: NDArray[np.float64]) -> NDArray[np.float64]:
+def along_arrows(tips: Floats) -> Floats:
     """Points on the arrows' shafts, for labels to keep clear of."""
     return (np.linspace(0, 1, 20)[:, None, None] * tips).reshape(-1, 2)
 
 
-def arrow(tip: NDArray[np.float64], colour: str) -> dict[str, Any]:
+def arrow(tip: Floats, colour: str) -> dict[str, Any]:
     """An annotation that is an arrow from the origin."""
     return _line(np.zeros(2), tip, colour) | {"text": "", "arrowhead": 2, "arrowwidth": 1.4}
 
 
-def _line(start: NDArray[np.float64], end: NDArray[np.float64], colour: str) -> dict[str, Any]:
+def _line(start: Floats, end: Floats, colour: str) -> dict[str, Any]:
     ends = {"ax": start[0], "ay": start[1], "x": end[0], "y": end[1]}
     return ends | {"axref": "x", "ayref": "y", "showarrow": True, "arrowcolor": colour}

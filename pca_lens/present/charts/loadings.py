@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
 from pca_core.diagnostics import Stability, column_correlations
 from pca_core.notices import N_
 from pca_lens.choices import LoadingsKind
@@ -16,6 +17,8 @@ from pca_lens.present.charts.heatmap import heatmap
 from pca_lens.present.charts.style import BLUE, GROUP_COLOURS, Look, component_name
 
 FEWEST_COLUMNS_FOR_LINES = 8
+MOST_BARS = 15
+MOST_CORRELATED_COLUMNS = 24
 MOST_LINES = 4
 MOST_LINE_POINTS = 4000
 _NUMBER_IN_HEADER = re.compile(r"(\D*?)(\d+(?:[.,]\d+)?)(.*)", re.DOTALL)
@@ -40,20 +43,20 @@ KINDS: dict[LoadingsKind, Kind] = {
 }
 
 
-def weights(analysis: Analysis, kind: LoadingsKind) -> NDArray[np.float64]:
+def weights(analysis: Analysis, kind: LoadingsKind) -> Floats:
     """Columns by kept components."""
-    every: NDArray[np.float64] = getattr(analysis.model, kind)
+    every: Floats = getattr(analysis.model, kind)
     return every[:, : analysis.kept]
 
 
-def strongest(strength: NDArray[np.float64], count: int) -> NDArray[np.intp]:
+def strongest(strength: Floats, count: int) -> NDArray[np.intp]:
     """All positions in their order if they fit, else the strongest first."""
     if len(strength) <= count:
         return np.arange(len(strength))
     return np.argsort(-strength, kind="stable")[:count]
 
 
-def leading_columns(loadings: NDArray[np.float64], count: int) -> NDArray[np.intp]:
+def leading_columns(loadings: Floats, count: int) -> NDArray[np.intp]:
     """Each component's largest loadings in turn, so that none is left without its own."""
     if len(loadings) <= count:
         return np.arange(len(loadings))
@@ -64,7 +67,7 @@ def leading_columns(loadings: NDArray[np.float64], count: int) -> NDArray[np.int
     return chosen[order]
 
 
-def header_positions(names: tuple[str, ...]) -> NDArray[np.float64] | None:
+def header_positions(names: tuple[str, ...]) -> Floats | None:
     """The numbers in headers such as wavelengths or years, when they run one way."""
     positions = []
     for name in names:
@@ -114,9 +117,7 @@ def strongest_note(shown: int, total: int, look: Look) -> str:
     return _("The {shown} strongest of {total} columns.", shown=shown, total=total)
 
 
-def _lines(
-    positions: NDArray[np.float64], values: NDArray[np.float64], title: str, look: Look
-) -> go.Figure:
+def _lines(positions: Floats, values: Floats, title: str, look: Look) -> go.Figure:
     traces = []
     for index, curve in enumerate(values.T):
         drawn = _peaks_and_troughs(curve)
@@ -142,7 +143,7 @@ def _lines(
     )
 
 
-def _peaks_and_troughs(curve: NDArray[np.float64]) -> NDArray[np.intp]:
+def _peaks_and_troughs(curve: Floats) -> NDArray[np.intp]:
     """Few enough points to draw quickly, with no narrow peak lost."""
     if len(curve) <= MOST_LINE_POINTS:
         return np.arange(len(curve))
@@ -150,10 +151,12 @@ def _peaks_and_troughs(curve: NDArray[np.float64]) -> NDArray[np.intp]:
     return np.unique([(part[curve[part].argmin()], part[curve[part].argmax()]) for part in bins])
 
 
-def correlation_matrix_chart(analysis: Analysis, look: Look, most_columns: int = 24) -> Chart:
+def correlation_matrix_chart(analysis: Analysis, look: Look) -> Chart:
     _ = look.voice
     every = analysis.matrix.columns
-    columns = leading_columns(analysis.model.loadings[:, : min(analysis.kept, 8)], most_columns)
+    columns = leading_columns(
+        analysis.model.loadings[:, : min(analysis.kept, 8)], MOST_CORRELATED_COLUMNS
+    )
     names = [every[column] for column in columns]
     notes = [_("Columns that move together end up in the same component.")]
     if len(names) < len(every):
@@ -163,7 +166,7 @@ def correlation_matrix_chart(analysis: Analysis, look: Look, most_columns: int =
     return Chart(figure, tuple(notes), rows=len(names))
 
 
-def weight_bars(names: list[str], values: NDArray[np.float64], title: str, look: Look) -> go.Figure:
+def _weight_bars(names: list[str], values: Floats, title: str, look: Look) -> go.Figure:
     """One horizontal bar for each column."""
     rows = list(range(len(names)))
     bars = go.Bar(
@@ -185,12 +188,10 @@ def weight_bars(names: list[str], values: NDArray[np.float64], title: str, look:
     )
 
 
-def loading_bars_chart(
-    names: tuple[str, ...], loadings: NDArray[np.float64], title: str, look: Look, most: int = 15
-) -> Chart:
+def loading_bars_chart(names: tuple[str, ...], loadings: Floats, title: str, look: Look) -> Chart:
     """One component's loadings."""
-    rows = strongest(np.abs(loadings), most)
-    figure = weight_bars([names[row] for row in rows], loadings[rows], title, look)
+    rows = strongest(np.abs(loadings), MOST_BARS)
+    figure = _weight_bars([names[row] for row in rows], loadings[rows], title, look)
     notes = (strongest_note(len(rows), len(names), look),) if len(rows) < len(names) else ()
     return Chart(figure, notes, rows=len(rows))
 

@@ -1,10 +1,9 @@
 """New rows on the axes of a fitted model."""
 
-import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from numpy.typing import NDArray
 
+from pca_core.arrays import Floats
 from pca_core.model import Model
 from pca_core.notices import Share
 from pca_core.tables import Table
@@ -19,7 +18,7 @@ def new_rows_chart(
     model: Model,
     table: Table,
     placed: pd.DataFrame,
-    fitted_scores: NDArray[np.float64] | None,
+    fitted_scores: Floats | None,
     look: Look,
 ) -> Chart:
     """A model with one component has no PC2, so Q goes upward instead."""

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.diagnostics import outlier_limits
+from pca_core.diagnostics import Limits, outlier_limits
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.cloud import Cloud
 from pca_lens.present.charts.labels import Labeller, Plot
@@ -14,6 +14,13 @@ from pca_lens.present.charts.style import GREY, Look
 
 LEVELS = (0.95, 0.99)
 MOST_LABELS = 10
+
+
+def excess(distances: pd.DataFrame, limits: Limits) -> pd.Series:
+    """Each row's larger distance, as a multiple of its limit."""
+    return np.maximum(
+        distances["t2"] / (limits.t2 or np.inf), distances["q"] / (limits.q or np.inf)
+    )
 
 
 def outlier_chart(
@@ -49,8 +56,8 @@ def outlier_chart(
             }
         )
 
-    excess = (cloud.points / [limits[0].t2 or np.inf, limits[0].q or np.inf]).max(axis=1)
-    furthest = np.argsort(-excess)[: min(MOST_LABELS, int((excess > 1).sum()))]
+    multiples = excess(distances, limits[0]).to_numpy()
+    furthest = np.argsort(-multiples)[: min(MOST_LABELS, int((multiples > 1).sum()))]
     labeller = Labeller(plot, look, cloud.points[cloud.drawn])
     labels = labeller.place(cloud.points[furthest], cloud.row_names(furthest), reach=3)
     y_title = _("Q: distance off the kept components") if has_q else _("Row")

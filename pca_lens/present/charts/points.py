@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
 from pca_core.tables import Table
 from pca_lens.present.charts.style import GROUP_COLOURS
 
@@ -53,7 +54,7 @@ def colour_column(table: Table, wish: str | None) -> str | None:
     return None
 
 
-def colouring(analysis: Analysis, column: str | None) -> Groups | NDArray[np.float64] | None:
+def colouring(analysis: Analysis, column: str | None) -> Groups | Floats | None:
     """Groups for a text column, numbers for a numeric one."""
     if column is None:
         return None
@@ -61,7 +62,7 @@ def colouring(analysis: Analysis, column: str | None) -> Groups | NDArray[np.flo
     is_number = pd.api.types.is_numeric_dtype(cells) and not pd.api.types.is_bool_dtype(cells)
     role = analysis.table.roles[column]
     if is_number and (role in ("measurement", "supplementary") or cells.nunique() > MOST_GROUPS):
-        numbers: NDArray[np.float64] = cells.to_numpy(float)
+        numbers: Floats = cells.to_numpy(float)
         return numbers
     codes, names = pd.factorize(cells, sort=True)
     return Groups(codes, tuple(f"{name:.15g}" if is_number else str(name) for name in names))
@@ -72,7 +73,7 @@ def group_colour(order: int) -> str:
 
 
 def rows_to_draw(
-    points: NDArray[np.float64], groups: Groups | None = None, limits: tuple[int, int] = ON_SCREEN
+    points: Floats, groups: Groups | None = None, limits: tuple[int, int] = ON_SCREEN
 ) -> NDArray[np.intp]:
     """Every row, or a seeded sample that keeps the extreme rows and some of every group."""
     count, (most, sample_size) = len(points), limits

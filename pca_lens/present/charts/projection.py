@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
-from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
 from pca_core.diagnostics import ellipse
 from pca_core.notices import Share
 from pca_lens.choices import View
@@ -69,9 +69,7 @@ def _figure(cloud: Cloud, behind: list[Any], **layout: Any) -> go.Figure:
     )
 
 
-def _line_chart(
-    analysis: Analysis, scores: NDArray[np.float64], colour: str | None, look: Look
-) -> Chart:
+def _line_chart(analysis: Analysis, scores: Floats, colour: str | None, look: Look) -> Chart:
     _ = look.voice
     rank = np.argsort(np.argsort(scores, kind="stable")) + 1
     cloud = Cloud(analysis, np.column_stack([scores, rank]), colour, look)
@@ -141,13 +139,13 @@ def _plane(cloud: Cloud, components: tuple[int, ...], view: View) -> tuple[go.Fi
     return figure, notes
 
 
-def _plot_around(points: NDArray[np.float64]) -> Plot:
+def _plot_around(points: Floats) -> Plot:
     margin = 0.06 * np.ptp(points, axis=0)
     low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
     return Plot((low[0], high[0]), (low[1], high[1]))
 
 
-def _arrow_tips(cloud: Cloud, components: tuple[int, ...]) -> tuple[list[str], NDArray[np.float64]]:
+def _arrow_tips(cloud: Cloud, components: tuple[int, ...]) -> tuple[list[str], Floats]:
     """Correlations times each axis's spread: a row's place along an arrow estimates its value."""
     names, correlations = plane_columns(cloud.analysis, components, MOST_ARROWS)
     spread = np.sqrt(cloud.analysis.model.eigenvalues[list(components)])

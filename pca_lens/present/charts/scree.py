@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
 from pca_core.diagnostics import Stability
 from pca_lens.present.charts.style import (
     BLUE,
@@ -24,7 +24,7 @@ MOST_NAMED_BARS = 8
 def scree_chart(
     analysis: Analysis,
     look: Look,
-    noise: NDArray[np.float64] | None = None,
+    noise: Floats | None = None,
     stability: Stability | None = None,
 ) -> go.Figure:
     _ = look.voice.plotly
@@ -34,7 +34,7 @@ def scree_chart(
     numbers = np.arange(1, shown + 1)
     hover = "PC%{x}: %{y:.1%}"
 
-    def line(name: str, shares: NDArray[np.float64], colour: str, dash: str) -> go.Scatter:
+    def line(name: str, shares: Floats, colour: str, dash: str) -> go.Scatter:
         return go.Scatter(
             x=numbers[: len(shares)],
             y=shares[:shown],

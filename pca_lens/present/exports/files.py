@@ -28,8 +28,7 @@ def export_files(gallery: Gallery, source: str) -> dict[str, Maker]:
         return tables.scores_table(analysis, _)
 
     def loadings() -> pd.DataFrame:
-        values = model.loadings[:, : tables.exported_components(model, target)]
-        return tables.loadings_table(analysis.matrix.columns, values, _)
+        return tables.exported_loadings(model, analysis.matrix.columns, target, _)
 
     def variance() -> pd.DataFrame:
         return tables.variance_table(model, target, _)

@@ -3,10 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-import numpy as np
-from numpy.typing import NDArray
-
 from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
 from pca_core.diagnostics import Stability, outliers
 from pca_core.notices import N_
 from pca_lens.choices import View
@@ -52,7 +50,7 @@ class Gallery:
     analysis: Analysis
     view: View
     voice: Voice
-    noise: NDArray[np.float64] | None = None
+    noise: Floats | None = None
     stability: Stability | None = None
 
     @property

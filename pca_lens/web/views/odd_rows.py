@@ -2,13 +2,12 @@
 
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
 from pca_core.diagnostics import explain_row, outlier_limits, outliers
 from pca_lens.present import sentences
-from pca_lens.present.charts.outliers import LEVELS, outlier_chart
+from pca_lens.present.charts.outliers import LEVELS, excess, outlier_chart
 from pca_lens.present.tables import numbered_row_names
 from pca_lens.web.context import Study
 from pca_lens.web.controls import to_view
@@ -26,11 +25,8 @@ def show(study: Study) -> None:
         ("outliers", analysis.kept, level),
         lambda: (outliers(analysis, level), outlier_limits(analysis, level)),
     )
-    excess = np.maximum(
-        distances["t2"] / (limits.t2 or np.inf), distances["q"] / (limits.q or np.inf)
-    )
     beyond = distances[distances["t2_beyond"] | distances["q_beyond"]]
-    listed = beyond.loc[excess[beyond.index].nlargest(MOST_ROWS_LISTED).index]
+    listed = beyond.loc[excess(beyond, limits).nlargest(MOST_ROWS_LISTED).index]
 
     left, right = side_by_side(study.look, 7, 5)
     with left:
