@@ -4,6 +4,8 @@ from playwright.sync_api import expect
 from scripts.browser import chromium, serving, settle
 
 expect.set_options(timeout=30_000)
+PHONE_WIDTH = 390
+PHONE = "Mozilla/5.0 (Linux; Android 14) Chrome/130.0 Mobile Safari/537.36"
 
 
 @pytest.fixture(scope="module")
@@ -24,6 +26,9 @@ def visit(browser):
     contexts, strangers = [], []
 
     def opened(url, width=1440, height=900, **options):
+        if width == PHONE_WIDTH:
+            # A narrow desktop window is drawn wide once, before the server learns its width.
+            options["user_agent"] = PHONE
         viewport = {"width": width, "height": height}
         contexts.append(browser.new_context(viewport=viewport, **{"locale": "en-US"} | options))
         page = contexts[-1].new_page()

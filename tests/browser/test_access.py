@@ -75,3 +75,9 @@ def test_every_page_passes_axe_and_fits_its_width(server, visit, width, scheme, 
             for node in fault["nodes"][:2]
         ]
     assert faults == []
+
+
+def test_a_window_made_narrow_gets_the_narrow_layout(server, visit):
+    page = visit(f"{server.url}/?sample=wine")
+    page.set_viewport_size({"width": 400, "height": 900})
+    expect(page.get_by_text("First 4 of 8 kept components")).to_be_visible()
