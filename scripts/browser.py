@@ -20,11 +20,22 @@ LOOPBACK = (
     *("--server.headless", "true"),
     *("--browser.gatherUsageStats", "false"),
 )
+# A busy server may take longer to begin a rerun than the pause that `_SETTLED` waits for.
+_NOTE_REQUESTS = """() => {
+  if ('unanswered' in window) return;
+  window.unanswered = false;
+  const send = WebSocket.prototype.send;
+  WebSocket.prototype.send = function (message) {
+    window.unanswered = true;
+    this.addEventListener('message', () => (window.unanswered = false), { once: true });
+    send.call(this, message);
+  };
+}"""
 # Idle for a few frames running: one rerun can ask for another, and charts draw after it ends.
 _SETTLED = """() => {
   const app = document.querySelector('[data-testid=stApp]');
   const idle = app?.dataset.testScriptState === 'notRunning' && document.querySelector('h1')
-    && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
+    && !window.unanswered && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
     && [...document.querySelectorAll('[data-testid=stPlotlyChart]')]
       .every(chart => chart.querySelector('.main-svg'));
   window.idleSince = idle ? window.idleSince ?? performance.now() : undefined;
@@ -102,6 +113,7 @@ def chromium() -> Iterator[Browser]:
 
 def settle(page: Page, seconds: float = 90) -> None:
     page.wait_for_function(_SETTLED, timeout=seconds * 1000)
+    page.evaluate(_NOTE_REQUESTS)
 
 
 def upload(page: Page, path: Path) -> None:

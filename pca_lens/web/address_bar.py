@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pca_core.notices import N_, InputError, Notice
 from pca_lens.choices import Choices
@@ -20,10 +21,12 @@ LOWEST_TARGET = 50
 def synchronize(visit: Visit) -> None:
     """The address leads on arrival and after Back; otherwise it follows."""
     found = st.query_params.to_dict()
-    # A switch of page empties the address, which asks for nothing.
-    if found and not visit.ahead_of_address and found != parameters_of(visit):
+    # A lagging browser sends an old address too, so a difference alone does not mean Back.
+    run = get_script_run_ctx()
+    leads = not visit.has_arrived or (run is not None and run.is_history_navigation)
+    if leads and found != parameters_of(visit):
         _follow(found, visit)
-    visit.ahead_of_address = False
+    visit.has_arrived = True
     wanted = parameters_of(visit)
     # A link that failed stays in the address, so that a reload can try it again.
     if found != wanted and visit.address_problem is None:
@@ -58,8 +61,6 @@ def _follow(found: Mapping[str, str], visit: Visit) -> None:
 
 
 def _open_link(link: Mapping[str, str], visit: Visit) -> None:
-    if visit.address_problem is not None:
-        return
     try:
         snapshot = links.open_link(link, link_store())
     except InputError as error:

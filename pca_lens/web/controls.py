@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from pca_lens.present.charts.style import component_name
 from pca_lens.present.voice import Voice
@@ -31,7 +32,16 @@ def bound(
     if st.session_state.get(f"{stem}-{generations[name]}", value) != value:
         generations[name] += 1
     key = f"{stem}-{generations[name]}"
-    arguments = {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+    heard = value
+
+    def changed() -> None:
+        nonlocal heard
+        # A lagging browser sends a widget that is gone again, and Streamlit calls that a change.
+        if (sent := st.session_state[key]) != heard:
+            heard = sent
+            on_change(sent)
+
+    arguments = {"key": key, "on_change": changed}
     if titles is None:
         return arguments | {"value": value}
     start = {"default": value} if isinstance(value, list) else {"index": list(titles).index(value)}
@@ -80,12 +90,21 @@ def pick_column(label: str, field: str, names: Sequence[str], default: str, voic
 
 def uploader(label: str, name: str, on_change: Callable[[Source | None], None]) -> bool:
     """Hands over each file once, or None when it is removed. Returns whether it shows a file."""
+    handed_over = current_visit().handed_over
+
+    def held() -> UploadedFile | None:
+        file = st.session_state.get(name)
+        return file if isinstance(file, UploadedFile) else None
 
     def changed() -> None:
-        file = st.session_state[name]
-        on_change(None if file is None else Source(file.name, file.getvalue()))
+        if (file := held()) is None:
+            on_change(None)
+        elif file.file_id != handed_over.get(name):
+            source = Source(file.name, file.getvalue())
+            handed_over[name] = file.file_id
+            on_change(source)
 
-    # Streamlit would copy the whole file on every rerun, and it has been handed over already.
-    if (held := st.session_state.get(name)) is not None:
-        held.truncate(0)
+    # Streamlit would copy the whole file on every rerun.
+    if (file := held()) is not None and file.file_id == handed_over.get(name):
+        file.truncate(0)
     return st.file_uploader(label, key=name, on_change=changed) is not None

@@ -136,7 +136,7 @@ def _more_settings(table: Table, visit: Visit, voice: Voice) -> None:
             **bound(
                 "log",
                 chosen,
-                lambda names: visit.change_settings(log=tuple(names)),
+                visit.for_this_table(lambda names: visit.change_settings(log=tuple(names))),
                 column_titles(measurements, _, *chosen),
             ),
         )
@@ -149,12 +149,8 @@ def _left_out_rows(table: Table, visit: Visit, voice: Voice) -> None:
         return
     if len(rows) <= MOST_ROWS_LISTED:
         names = dict(zip(rows, numbered_row_names(table, rows), strict=True))
-        st.multiselect(
-            _("Rows you left out"),
-            **bound(
-                "left_out", rows, lambda kept: visit.change_settings(left_out_rows=kept), names
-            ),
-        )
+        keep_out = visit.for_this_table(lambda kept: visit.change_settings(left_out_rows=kept))
+        st.multiselect(_("Rows you left out"), **bound("left_out", rows, keep_out, names))
     st.button(
         _(Nn_("Put {count} row back", "Put {count} rows back"), count=len(rows)),
         icon=":material/undo:",

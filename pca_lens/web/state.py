@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -19,6 +19,7 @@ from pca_lens.sharing.store import Receipt
 
 # These options decide what the rows and columns are, so choices that name them start afresh.
 _RESHAPING = frozenset({"separator", "header_row", "encoding", "sheet", "transpose"})
+_RENUMBERING = _RESHAPING | {"totals"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,11 +58,13 @@ class Visit:
     set_aside: dict[str, Choices] = field(default_factory=dict)
     language: str | None = None
     address_problem: Notice | None = None
-    ahead_of_address: bool = False
+    has_arrived: bool = False
     links: list[MadeLink] = field(default_factory=list)
     wants_link: bool = False
     uploads: dict[str, Source] = field(default_factory=dict)
     """What each uploader was last given."""
+    handed_over: dict[str, str] = field(default_factory=dict)
+    """Streamlit's id for each of those files."""
     new_rows_reading: ReadOptions = field(default_factory=ReadOptions)
     playing: bool = False
     widget_generations: Counter[str] = field(default_factory=Counter)
@@ -86,6 +89,25 @@ class Visit:
             self.open(Source.of_sample(FIRST_SAMPLE))
         self.own = None
 
+    @property
+    def table_key(self) -> int:
+        """Changes whenever the rows and columns may be other ones."""
+        reading = self.choices.reading
+        return hash((self.source.digest, *(getattr(reading, name) for name in _RENUMBERING)))
+
+    def for_this_table(self, action: Callable[..., None]) -> Callable[..., None]:
+        """For a control that names rows or columns, and stays on screen while another table loads.
+
+        Its key must hold `table_key`, or the click goes to the next table's control instead.
+        """
+        drawn_for = self.table_key
+
+        def guarded(*arguments: Any) -> None:
+            if self.table_key == drawn_for:
+                action(*arguments)
+
+        return guarded
+
     def change_view(self, **changes: Any) -> None:
         self._choose(replace(self.choices, view=replace(self.choices.view, **changes)))
 
@@ -99,7 +121,7 @@ class Visit:
         if changed & _RESHAPING:
             reading, view = replace(reading, roles={}), View()
             settings = replace(settings, log=settings.log is True)
-        if changed & {*_RESHAPING, "totals"}:
+        if changed & _RENUMBERING:
             settings = replace(settings, left_out_rows=())
         roles = {**reading.roles, **changes.pop("roles", {})}
         if isinstance(settings.log, tuple):
@@ -128,10 +150,10 @@ class Visit:
             self.open(replace(self.source, link={}), self.choices)
 
     def speak(self, language: str) -> None:
-        self.language, self.ahead_of_address = language, True
+        self.language = language
 
     def _choose(self, choices: Choices) -> None:
-        self.choices, self.ahead_of_address, self.address_problem = choices, True, None
+        self.choices, self.address_problem = choices, None
 
 
 def current_visit() -> Visit:

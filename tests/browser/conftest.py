@@ -40,6 +40,8 @@ def visit(browser):
     yield opened
     pages = [page for context in contexts for page in context.pages]
     crashes = sum(page.get_by_test_id("stException").count() for page in pages)
+    for page in pages:  # Shown when the test has failed.
+        print(page.url[:200], page.locator("h1, [role=alert]").all_inner_texts())
     for context in contexts:
         context.close()
     assert crashes == 0

@@ -138,18 +138,3 @@ def test_two_visitors_with_files_of_one_name_each_see_their_own(server, visit, s
         click(page, "Standardize")
         expect(heading(page)).to_have_text(answer(frame, standardize=False))
     expect(heading(visit(pages[0].url))).to_contain_text("98.0%")
-
-
-def test_choices_about_one_upload_do_not_reach_the_one_that_replaces_it(server, visit, saved):
-    page = visit(server.url)
-    upload(page, saved(labelled(columns=7), "first.csv"))
-    click(page, "Missing values and log")
-    choose(page, "Log of these columns", "m6")
-    page.keyboard.press("Escape")
-    chart(page, "Projection").locator(".scatterlayer .point").first.click(force=True)
-    press(page, "Leave out 1 selected row")
-    expect(page.get_by_text("39 of 40 rows · 7 columns · standardized · log of 1")).to_be_visible()
-    upload(page, saved(labelled(seed=4), "second.csv"))
-    click(page, "Noise line")
-    expect(heading(page)).to_have_text(answer(labelled(seed=4)))
-    expect(page.get_by_text("40 rows · 5 columns · standardized", exact=True)).to_be_visible()

@@ -97,7 +97,7 @@ def _editor(context: Context, table: Table, names: list[str]) -> None:
     st.data_editor(
         grid,
         key=key,
-        on_change=edited,
+        on_change=visit.for_this_table(edited),
         hide_index=True,
         placeholder="",
         height=min(len(names), 14) * 33 + 36,
@@ -118,18 +118,19 @@ def _editor(context: Context, table: Table, names: list[str]) -> None:
 def _role_form(context: Context, names: list[str], is_filtered: bool) -> None:
     """Several roles at once; it is also the way in for a keyboard or a small screen."""
     _, visit = context.voice, context.visit
+    columns_key = f"role_columns-{visit.table_key}"
 
     def submit() -> None:
-        picked = st.session_state["role_columns"] or (names if is_filtered else [])
+        picked = st.session_state[columns_key] or (names if is_filtered else [])
         visit.change_reading(roles=dict.fromkeys(picked, st.session_state["role"]))
 
     everything = _("All {count} found", count=len(names)) if is_filtered else _("Choose columns")
-    form = st.form("roles", border=False, clear_on_submit=True)
+    form = st.form(f"roles-{visit.table_key}", border=False, clear_on_submit=True)
     with form, st.container(horizontal=True, vertical_alignment="bottom"):
         st.multiselect(
             _("Give these columns"),
             placeholder=everything,
-            key="role_columns",
+            key=columns_key,
             accept_new_options=can_type(names),
             **offered(column_titles(names, _)),
         )
@@ -140,4 +141,4 @@ def _role_form(context: Context, names: list[str], is_filtered: bool) -> None:
             key="role",
             width=180,
         )
-        st.form_submit_button(_("Change role"), on_click=submit)
+        st.form_submit_button(_("Change role"), on_click=visit.for_this_table(submit))

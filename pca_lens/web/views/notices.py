@@ -51,8 +51,8 @@ def _remedy(notice: Notice, key: str, visit: Visit, voice: Voice, primary: bool 
     if (remedy := notice.remedy) is not None:
         st.button(
             _(remedy.label),
-            key=f"remedy-{key}",
+            key=f"remedy-{key}-{visit.table_key}",
             type="primary" if primary else "secondary",
             wrap=True,
-            on_click=lambda: visit.apply(remedy),
+            on_click=visit.for_this_table(lambda: visit.apply(remedy)),
         )

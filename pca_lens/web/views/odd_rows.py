@@ -120,7 +120,8 @@ def _explanation_card(study: Study, rows: list[int], row: int) -> None:
     title_row.button(
         _("Leave this row out"),
         icon=":material/block:",
-        on_click=lambda: study.visit.leave_out([row]),
+        key=f"leave-out-picked-{study.visit.table_key}",
+        on_click=study.visit.for_this_table(lambda: study.visit.leave_out([row])),
     )
     reasons = study.derived(("why", analysis.kept, row), lambda: explain_row(analysis, row))
     top = reasons.head(MOST_COLUMNS_LISTED)

@@ -77,6 +77,6 @@ def leave_out_button(study: Study, rows: Sequence[int], place: str) -> None:
         st.button(
             _(template, count=len(rows)),
             icon=":material/block:",
-            key=f"leave-out-{place}",
-            on_click=lambda: study.visit.leave_out(rows),
+            key=f"leave-out-{place}-{study.visit.table_key}",
+            on_click=study.visit.for_this_table(lambda: study.visit.leave_out(rows)),
         )
