@@ -13,6 +13,8 @@ from pca_core.notices import N_, refusal
 LEADING = 10
 LEAST_ROWS = 8
 TAILS = (0.025, 0.975)
+ROWS_PER_DEGREE_OF_FREEDOM = 3
+"""Set by simulation, on tables of 10 to 400 rows."""
 CHI_SQUARED_95 = 5.991
 """With two degrees of freedom: two equal eigenvalues can be split in two independent ways."""
 
@@ -48,13 +50,14 @@ def bootstrap(analysis: Analysis, progress: Progress | None = None) -> Stability
         loadings[draw] = _aligned(refit, overlap)
         covariances[draw] = overlap * refit.explained @ overlap.T
 
-    share_low, share_high = _share_intervals(model.explained[:count], shares)
+    widening = _widening(model.rows)
+    share_low, share_high = _share_intervals(model.explained[:count], shares, widening)
     low, high = np.quantile(loadings, TAILS, axis=0, method="weibull", overwrite_input=True)
     return Stability(
         share_low,
         share_high,
-        np.minimum(low, axes),
-        np.maximum(high, axes),
+        np.maximum(axes + widening * np.minimum(low - axes, 0), np.minimum(axes, -1)),
+        np.minimum(axes + widening * np.maximum(high - axes, 0), np.maximum(axes, 1)),
         _close_pairs(model.explained[:count], covariances),
         BOOTSTRAP_DRAWS,
     )
@@ -74,13 +77,24 @@ def _aligned(refit: Model, overlap: Floats) -> Floats:
     return aligned
 
 
-def _share_intervals(shares: Floats, draws: Floats) -> tuple[Floats, Floats]:
+def _widening(rows: int) -> float:
+    """Student's t over the normal, since the draws' spread is itself only an estimate.
+
+    Shares and loadings rest on products of values, whose long tails make that estimate rough.
+    """
+    from scipy.special import ndtri, stdtrit
+
+    return float(stdtrit(rows / ROWS_PER_DEGREE_OF_FREEDOM, TAILS[1]) / ndtri(TAILS[1]))
+
+
+def _share_intervals(shares: Floats, draws: Floats, widening: float) -> tuple[Floats, Floats]:
     """Percentile intervals, moved to centre on the estimate.
 
     Repeated rows inflate the leading shares, on wide tables by more than the interval's width.
     """
     low, middle, high = np.quantile(draws, (TAILS[0], 0.5, TAILS[1]), axis=0, method="weibull")
-    return np.clip(shares + (low - middle), 0, 1), np.clip(shares + (high - middle), 0, 1)
+    below, above = widening * (low - middle), widening * (high - middle)
+    return np.clip(shares + below, 0, 1), np.clip(shares + above, 0, 1)
 
 
 def _close_pairs(shares: Floats, covariances: Floats) -> tuple[tuple[int, int], ...]:

@@ -7,15 +7,18 @@ from pca_core.notices import InputError
 from tests.core.simulated import analysis_of, blocks, noise, plane, with_holes
 
 
-def test_intervals_cover_the_true_share_and_loadings():
+@pytest.mark.parametrize("rows", [12, 100])
+def test_intervals_cover_the_true_share_and_loadings(rows):
     # Within a block the correlation is 0.8, so a block of three has λ = 2.6 and loadings 1/√3.
     truth = np.array([1, 1, 1, 0]) / np.sqrt(3)
-    results = [bootstrap(analysis_of(blocks(seed, 100, [3, 1]))) for seed in range(60)]
+    analyses = [analysis_of(blocks(seed, rows, [3, 1])) for seed in range(60)]
+    results = [bootstrap(analysis) for analysis in analyses]
     shares = [found.share_low[0] <= 2.6 / 4 <= found.share_high[0] for found in results]
     loadings = [(f.loading_low[:, 0] <= truth) & (truth <= f.loading_high[:, 0]) for f in results]
-    assert np.mean(shares) >= 0.85
-    assert 0.88 <= np.mean(loadings) <= 0.99
-    assert max(found.share_high[0] - found.share_low[0] for found in results) < 0.15
+    assert np.mean(shares) >= 0.9
+    assert 0.91 <= np.mean(loadings) <= 0.99
+    needed = 2 * 1.96 * np.std([analysis.model.explained[0] for analysis in analyses])
+    assert np.median([found.share_high[0] - found.share_low[0] for found in results]) < 1.6 * needed
 
 
 def test_signs_are_aligned_where_the_sign_rule_would_flip_them():
