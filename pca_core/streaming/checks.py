@@ -5,11 +5,11 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from pca_core.arrays import Mask
 from pca_core.notices import N_, Nn_, Notice, Share, refusal
 from pca_core.selection import LEAST_COMPLETE_PERCENT, cell_count
 from pca_core.settings import Settings
 from pca_core.streaming.tally import Tally
-from pca_core.tables.cells import Mask
 
 Names = NDArray[np.object_]
 

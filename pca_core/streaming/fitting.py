@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.analysis import summarize
+from pca_core.arrays import Mask
 from pca_core.model import Model, fit_moments
 from pca_core.notices import Nn_, Notice
 from pca_core.settings import Settings
@@ -20,7 +21,6 @@ from pca_core.streaming.passes import Passes, settle
 from pca_core.streaming.tally import Recipe, column_moments, merge_columns
 from pca_core.tables import limits
 from pca_core.tables.assembly import as_text
-from pca_core.tables.cells import Mask
 from pca_core.tables.plan import Plan
 from pca_core.tables.profile import Profile
 from pca_core.tables.survey import Surveyor, Verdict

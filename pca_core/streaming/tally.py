@@ -6,9 +6,10 @@ from functools import reduce
 
 import numpy as np
 
+from pca_core.arrays import Floats, Mask
 from pca_core.moments import Moments
 from pca_core.streaming.parts import Part, Progress
-from pca_core.tables.cells import Floats, Indices, Mask
+from pca_core.tables.cells import Indices
 from pca_core.tables.chunks import Chunk
 from pca_core.tables.codes import Codes, blank_codes
 from pca_core.tables.plan import Plan

@@ -8,8 +8,9 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pca_core.arrays import Floats, Mask
 from pca_core.tables import limits
-from pca_core.tables.cells import TEXT, Floats, Mask
+from pca_core.tables.cells import TEXT
 from pca_core.tables.chunks import Chunk
 from pca_core.tables.codes import blank_codes
 from pca_core.tables.layout import no_rows

@@ -8,8 +8,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pca_core.arrays import Floats, Mask
 from pca_core.notices import N_, refusal
-from pca_core.tables.cells import TEXT, Cells, Floats, Indices, Mask, Record, folded
+from pca_core.tables.cells import TEXT, Cells, Indices, Record, folded
 from pca_core.tables.layout import Layout
 from pca_core.tables.shapes import PADDING, Kind, is_number, is_text
 

@@ -12,12 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from pca_core.arrays import Mask
 from pca_core.tables.limits import check_cells
 from pca_core.tables.shapes import EXACT, PADDING, Shapes, shapes_of
 
 Indices = NDArray[np.intp]
-Mask = NDArray[np.bool_]
-Floats = NDArray[np.float64]
 Record = tuple[int, list[str]]
 """The line on which a row starts, from 1, and its cells."""
 

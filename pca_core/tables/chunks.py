@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 import pyarrow as pa
 
+from pca_core.arrays import Floats, Mask
 from pca_core.notices import NAMES_LISTED
 from pca_core.tables.body import Batch
-from pca_core.tables.cells import Floats, Indices, Mask, tidy, tidy_column
+from pca_core.tables.cells import Indices, tidy, tidy_column
 from pca_core.tables.plan import Plan
 from pca_core.tables.remarks import Remarks, Stray
 from pca_core.tables.shapes import Kind, Shapes, is_number, values_of

@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from pca_core.arrays import Floats, Mask
 from pca_core.notices import N_, Nn_, Notice, Remedy, Value
-from pca_core.tables.cells import Floats, Mask
 from pca_core.tables.profile import DOUBTFUL_CODES, PLAIN_CODES, Profile
 
 Codes: TypeAlias = Mapping[tuple[int, float], int]

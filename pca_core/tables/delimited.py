@@ -11,10 +11,11 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv as arrow_csv
 
+from pca_core.arrays import Mask
 from pca_core.notices import N_, Notice
 from pca_core.tables import limits
 from pca_core.tables.body import Batch, sift
-from pca_core.tables.cells import TEXT, Cells, Mask
+from pca_core.tables.cells import TEXT, Cells
 from pca_core.tables.layout import HEAD_ROWS, Layout, find_layout, no_rows
 from pca_core.tables.separator import guess_separator, spacing
 from pca_core.tables.shapes import is_number

@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from pca_core.arrays import Mask
 from pca_core.tables import limits
 from pca_core.tables.body import Batch
-from pca_core.tables.cells import TEXT, Cells, Mask, stored_text, tidy
+from pca_core.tables.cells import TEXT, Cells, stored_text, tidy
 from pca_core.tables.header import unique_names
 from pca_core.tables.names import names_identifier
 from pca_core.tables.source import BATCH_CELLS, Source

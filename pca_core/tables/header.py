@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pca_core.tables.cells import Cells, Floats, Indices, Mask
+from pca_core.arrays import Floats, Mask
+from pca_core.tables.cells import Cells, Indices
 from pca_core.tables.names import words
 from pca_core.tables.shapes import Kind, Shapes, is_number, is_text, values_of
 

@@ -7,8 +7,9 @@ from itertools import takewhile
 
 import numpy as np
 
+from pca_core.arrays import Mask
 from pca_core.notices import N_, InputError, Nn_, Notice, Remedy, refusal
-from pca_core.tables.cells import Cells, Indices, Mask, Record
+from pca_core.tables.cells import Cells, Indices, Record
 from pca_core.tables.header import is_numeric_header, is_row_of_years, join_rows, names_all
 from pca_core.tables.limits import check_cells
 from pca_core.tables.names import names_annotation

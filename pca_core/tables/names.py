@@ -15,7 +15,8 @@ _IDENTIFIER = re.compile(
     r"(.* )?(?<!of )(id|ids|uid|uuid|code|zip|zipcode|postcode|fips|isbn|ean|sku|barcode|ssn"
     r"|identifier|codigo|seqn|geoid|mssv|msv|mshs|sbd|cmnd|cccd|sdt|stt|entrez|pmid)"
     r"( \d| number| no)?"
-    rf"|id [a-z]{{3,}}.*|({_THINGS}) ?(id|no|nr|num|number|#)|(cust|family|town|school|firm)id"
+    rf"|id [a-z]{{3,}}.*|({_THINGS}) ?(id|no|nr|num|number|#)|p?id(no|nr|num|code)|mrn"
+    r"|(cust|family|town|school|firm|pt|pat|u?subj|hh|resp|emp|stu|indiv|object)id(no|nr|num)?"
     r"|subj(ect)?|patient|participant|respondent|specimen|station|stn|postal|(tele)?phone"
     r"|so (thu tu|tt|hieu|bao danh)"
     r"|(so )?dien thoai|ma (so|sv|hs|nv|kh|sp|hang|tinh|huyen|xa|mau|can|sinh vien|vung)( .*)?"
@@ -30,6 +31,7 @@ _QUANTITY = re.compile(
     r"|mm|km|m|tuoi|lieu|tang|gia|diem|phong|luong|dien tich)\b"
 )
 _CLASS = re.compile(r"class|label|group|cluster|category|species|type|cultivar|nhom|loai|lop")
+_OUTCOME = re.compile(r"target|outcome|diagnosis")
 _DESIGN = re.compile(r"sample|batch|replicate|rep|block|plot|site|trial|lan lap")
 _YEAR = re.compile(r"\b(year|yr|nam|annee|jahr|ano|anno|fy|yy|yyyy)\b")
 _MOMENT = re.compile(
@@ -63,6 +65,11 @@ def names_quantity(name: str) -> bool:
 
 def names_class(name: str) -> bool:
     return _CLASS.fullmatch(words(name)) is not None
+
+
+def names_outcome(name: str) -> bool:
+    """A class if it holds a few small codes; a target may also be a price."""
+    return _OUTCOME.fullmatch(words(name)) is not None
 
 
 def names_design(name: str) -> bool:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pca_core.arrays import Mask
 from pca_core.notices import N_, Nn_, Notice, Remedy, Value
 from pca_core.tables.body import Batch
-from pca_core.tables.cells import Indices, Mask
+from pca_core.tables.cells import Indices
 from pca_core.tables.names import names_identifier, names_quantity
 from pca_core.tables.shapes import Kind
 from pca_core.tables.table import NUMERIC_ROLES, ReadOptions, Role

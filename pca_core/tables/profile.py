@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pca_core.tables.cells import Floats, Indices, Mask
+from pca_core.arrays import Floats, Mask
+from pca_core.tables.cells import Indices
 from pca_core.tables.chunks import Chunk
 
 EDGE_ROWS = 8

@@ -92,6 +92,8 @@ def _leads_with_serials(profile: Profile) -> bool:
 def _is_class(name: str, low: float, high: float, count: int) -> bool:
     if naming.names_design(name):
         return low == 1 < high <= count / 2
+    if naming.names_outcome(name):
+        return -1 <= low <= 1 and low < high <= 9
     return naming.names_class(name) and 0 < high - low < min(50, count)
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
+from pca_core.arrays import Mask
 from pca_core.notices import Notice
 from pca_core.tables.body import Batch
-from pca_core.tables.cells import Mask
 from pca_core.tables.layout import Layout
 from pca_core.tables.table import ReadOptions, Role
 

@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
+from pca_core.arrays import Mask
 from pca_core.notices import N_, Nn_, Notice, Value, refusal
-from pca_core.tables.cells import Mask, tidy
+from pca_core.tables.cells import tidy
 from pca_core.tables.chunks import Chunk, convert
 from pca_core.tables.codes import Codes, about_codes, find_codes
 from pca_core.tables.header import unique_names

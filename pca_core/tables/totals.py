@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow.compute as pc
 
+from pca_core.arrays import Floats, Mask
 from pca_core.notices import N_, Nn_, Notice, Remedy
-from pca_core.tables.cells import Floats, Mask, folded
+from pca_core.tables.cells import folded
 from pca_core.tables.chunks import Chunk
 from pca_core.tables.codes import Codes
 from pca_core.tables.profile import Profile, Row, texts_of
@@ -27,6 +28,8 @@ _STATISTIC = re.compile(
 )
 ROUNDING = 2e-3
 NAMED_ROUNDING = 1e-2
+MEAN_BY_CHANCE = 1e-6
+MOST_DECIMALS = 9
 
 
 def _is_called(pattern: re.Pattern[str], texts: Sequence[str]) -> bool:
@@ -35,6 +38,14 @@ def _is_called(pattern: re.Pattern[str], texts: Sequence[str]) -> bool:
 
 def _close(values: Floats, sums: Floats, tolerance: float) -> Mask:
     return np.asarray((np.abs(values - sums) <= tolerance * np.abs(values)) & (values != 0))
+
+
+def _last_place(values: Floats) -> Floats:
+    """What one unit in each value's last digit is worth: 0.01 for 8.25."""
+    step = np.full(len(values), np.nan)
+    for decimals in range(MOST_DECIMALS, -1, -1):
+        step[values.round(decimals) == values] = 10.0**-decimals
+    return np.fmax(step, 1e-9 * np.abs(values))
 
 
 def find_totals(profile: Profile, measured: Mask, codes: Codes) -> list[Row]:
@@ -77,7 +88,12 @@ def find_totals(profile: Profile, measured: Mask, codes: Codes) -> list[Row]:
     for row in profile.notable:
         if _is_total(row, everything - np.nan_to_num(row.values), usable, profile):
             return [row]
-    return [first] if profile.rows > 5 and states(first, _MEAN, mean, 0.8) else []
+    if profile.rows <= 5:
+        return []
+    if states(first, _MEAN, mean, 0.8):
+        return [first]
+    ends = (profile.notable[-1], first)
+    return [row for row in ends if _is_mean(row, mean, usable, profile)][:1]
 
 
 def _foot(profile: Profile) -> list[Row]:
@@ -102,6 +118,9 @@ def _is_total(row: Row, others: Floats, usable: Mask, profile: Profile) -> bool:
     if not len(values):
         return False
     named = _is_called(_TOTAL, row.texts)
+    # Where signs cancel, a sum is as small as any row, and a digit or two can match by chance.
+    one_sign = ((profile.low >= 0) | (profile.high <= 0))[present]
+    telling = one_sign | (np.abs(values) >= 100 * _last_place(values))
     # Each level of subtotals counts the whole table once more.
     for levels in range(1, 4 if profile.rows > 6 and row.texts else 2):
         if named:
@@ -113,12 +132,25 @@ def _is_total(row: Row, others: Floats, usable: Mask, profile: Profile) -> bool:
                 return True
             continue
         tolerance = ROUNDING / levels**3 if row.texts else 1e-9
-        matches = _close(values, others / levels, tolerance).sum()
-        if profile.rows > 3 and matches > levels and matches >= 0.6 * usable.sum():
+        close = _close(values, others / levels, tolerance)
+        enough = close.sum() > levels and close.sum() >= 0.6 * usable.sum()
+        if profile.rows > 3 and enough and (close & telling).any():
             return True
     # The total of a longer list than the file holds; amid the rows, "Total Energies" is a firm.
     named &= row.position in (0, profile.rows - 1) or all(" " not in it for it in row.texts)
     return named and profile.rows > 4 and bool(np.mean((values > others) & (others > 0)) >= 0.8)
+
+
+def _is_mean(row: Row, mean: Floats, usable: Mask, profile: Profile) -> bool:
+    """Equal to the mean in every digit written, and in too many digits to be chance."""
+    present = usable & ~np.isnan(row.values) & (profile.high > profile.low)
+    values = row.values[present]
+    step = _last_place(values)
+    if len(values) < 2 or not (np.abs(values - mean[present]) <= 0.51 * step).all():
+        return False
+    # A few extreme cells stretch the range, so a value's own size bounds it too.
+    room = np.minimum((profile.high - profile.low)[present], np.abs(values))
+    return bool(np.prod(step / np.maximum(room / 4, step)) < MEAN_BY_CHANCE)
 
 
 def find_subtotals(chunk: Chunk, measured: Mask) -> list[Row]:

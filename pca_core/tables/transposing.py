@@ -7,10 +7,11 @@ from functools import partial
 import numpy as np
 import pyarrow as pa
 
+from pca_core.arrays import Mask
 from pca_core.notices import Nn_, Notice
 from pca_core.tables import limits
 from pca_core.tables.body import Batch
-from pca_core.tables.cells import TEXT, Cells, Indices, Mask, tidy
+from pca_core.tables.cells import TEXT, Cells, Indices, tidy
 from pca_core.tables.header import unique_names
 from pca_core.tables.layout import no_rows
 from pca_core.tables.names import names_identifier

@@ -20,10 +20,11 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
+from pca_core.arrays import Mask
 from pca_core.notices import N_, InputError, Notice, Remedy, refusal
 from pca_core.tables import limits
 from pca_core.tables.body import Batch, sift
-from pca_core.tables.cells import Mask, Record, stored_text
+from pca_core.tables.cells import Record, stored_text
 from pca_core.tables.layout import HEAD_ROWS, Layout, find_layout, no_rows
 from pca_core.tables.source import BATCH_CELLS, Source
 from pca_core.tables.table import ReadOptions

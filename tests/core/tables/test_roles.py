@@ -35,6 +35,8 @@ YEARS = [2019, 2021, 2020, 2019, 2021, 2020, 2019, 2021, 2020]
         ("YYYYMMDD", [20240101 + 2 * n for n in COUNTER], "date"),
         ("Replicate", [1, 2, 3] * 3, "group"),
         ("class", [1, 2, 3] * 3, "group"),
+        *((name, SCATTERED, "label") for name in ("pidnum", "PTID", "USUBJID", "idno", "MRN")),
+        *((name, [0, 1, 1] * 3, "group") for name in ("Outcome", "target", "diagnosis")),
     ],
 )
 def test_numbers_that_are_not_measurements_keep_their_text(name, cells, role):
@@ -58,6 +60,7 @@ def test_numbers_that_are_not_measurements_keep_their_text(name, cells, role):
         *((name, SCATTERED) for name in ("index", "time", "Mã lực", "Nam", "phones")),
         ("yield", sorted(SCATTERED)),
         ("weight", YEARS),
+        *((name, SCATTERED) for name in ("target", "outcome", "rapid", "PID")),
         *((name, SCATTERED) for name in ("ID50", "ID (mm)", "sample", "block")),
         ("hours/year", YEARS),
         ("rain_year", [1100 + n // 10 for n in SCATTERED]),

@@ -90,9 +90,40 @@ def test_small_counts_are_not_taken_for_totals():
         assert not read([[f"r{at}", *row] for at, row in enumerate(counts)]).notices
 
 
+@pytest.mark.parametrize(
+    ("changes", "is_total"),
+    [([3, -2, 1, -1, -3, 2, 1], False), ([31.5, -20.2, 14.1, -9.3, 2.6], True)],
+)
+def test_a_sum_of_mixed_signs_needs_more_than_a_digit_or_two(changes, is_total):
+    values = np.array([changes, changes[::-1], np.roll(changes, 2)]).T
+    rows = [[f"r{at}", *row] for at, row in enumerate([*values, values.sum(axis=0).round(1)])]
+    assert len(read(rows).frame) == len(rows) - is_total
+
+
 def test_a_mean_on_top_and_a_total_at_both_ends():
     assert_garden(read([["Average", *VALUES.mean(axis=0).round(2)], *ROWS]))
     assert_garden(read([["Total", *SUM], *ROWS, ["Total", *SUM]]))
+
+
+@pytest.mark.parametrize("name", ["", "Whole garden"])
+@pytest.mark.parametrize("place", [0, 9])
+@pytest.mark.parametrize("decimals", [2, 15])
+def test_a_mean_that_is_not_called_one(name, place, decimals):
+    mean = [name, *VALUES.mean(axis=0).round(decimals)]
+    table = read([*ROWS[:place], mean, *ROWS[place:]])
+    assert_garden(table)
+    assert codes(table) == ["total_rows"]
+
+
+@pytest.mark.parametrize("decimals", [0, 1, 2])
+def test_an_ordinary_row_near_the_mean_stays(decimals):
+    near = VALUES.mean(axis=0).round(decimals) + np.array([0, 0, 0.02 * (decimals == 2)])
+    assert len(read([*ROWS, ["Oak", *near]]).frame) == 10
+
+
+def test_a_row_of_zeros_under_sparse_counts_stays():
+    counts = np.vstack([np.tile(np.eye(40, dtype=int) * 15, (3, 1)), np.zeros(40, int)])
+    assert len(read_table(lines([[f"s{n}" for n in range(40)], *counts]).encode()).frame) == 121
 
 
 def test_a_big_firm_called_total_stays():
