@@ -45,7 +45,7 @@ def _last_place(values: Floats) -> Floats:
     step = np.full(len(values), np.nan)
     for decimals in range(MOST_DECIMALS, -1, -1):
         step[values.round(decimals) == values] = 10.0**-decimals
-    return np.fmax(step, 1e-9 * np.abs(values))
+    return np.asarray(np.fmax(step, 1e-9 * np.abs(values)))
 
 
 def find_totals(profile: Profile, measured: Mask, codes: Codes) -> list[Row]:
