@@ -10,7 +10,7 @@ from pca_lens.present.charts.loadings import loading_bars_chart, strongest
 from pca_lens.web import shell
 from pca_lens.web.caches import or_refusal
 from pca_lens.web.controls import pick_column, to_view
-from pca_lens.web.views.display import card, show_chart, show_frame, side_by_side
+from pca_lens.web.views.display import card, show_chart, show_cut, show_frame, side_by_side
 
 POWERS = (-3, 0, 3)
 MOST_VARIANCES_LISTED = 200
@@ -64,8 +64,7 @@ with left, card(_("Each column's variance"), fill=True)[0]:
     }
     show_frame(pd.DataFrame(frame), study.voice)
     st.caption(_("These are the raw variances. Standardized, each is 1."))
-    if len(listed) < len(columns):
-        st.caption(_("{first} to {last} of {total}", first=1, last=len(listed), total=len(columns)))
+    show_cut(len(listed), len(columns), _)
 with right, card(_("Which to choose"), fill=True)[0]:
     st.markdown(
         _(

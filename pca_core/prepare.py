@@ -22,6 +22,11 @@ from pca_core.settings import Settings
 from pca_core.tables.table import Table
 
 NO_LOG = N_("Take the logarithm off these columns")
+LOG_UNKNOWN = N_("The logarithm was asked for columns that this table lacks: {columns}.")
+LOG_REFUSED = N_(
+    "A logarithm needs values above zero, and there are zeros or negative values in "
+    "{columns}. Take the logarithm of the other columns only."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,9 +84,8 @@ def _columns_to_log(selection: Selection, settings: Settings) -> tuple[str, ...]
         return selection.columns if settings.log else ()
     known = selection.table.roles
     if unknown := tuple(name for name in settings.log if name not in known):
-        template = N_("The logarithm was asked for columns that this table lacks: {columns}.")
         remedy = Remedy(NO_LOG, {"log": tuple(name for name in settings.log if name in known)})
-        raise InputError(Notice("log_unknown", template, {"columns": unknown}, remedy))
+        raise InputError(Notice("log_unknown", LOG_UNKNOWN, {"columns": unknown}, remedy))
     return selection.names(among(selection.columns, settings.log))
 
 
@@ -89,13 +93,9 @@ def _with_logs(selection: Selection, logged: tuple[str, ...]) -> Selection:
     chosen = among(selection.columns, logged)
     refused = chosen & (selection.values <= 0).any(axis=0)
     if refused.any():
-        template = N_(
-            "A logarithm needs values above zero, and there are zeros or negative values in "
-            "{columns}. Take the logarithm of the other columns only."
-        )
         remedy = Remedy(NO_LOG, {"log": selection.names(chosen & ~refused)})
         values = {"columns": selection.names(refused)}
-        raise InputError(Notice("log_refused", template, values, remedy))
+        raise InputError(Notice("log_refused", LOG_REFUSED, values, remedy))
     return replace(
         selection, values=np.log(selection.values, out=selection.values.copy(), where=chosen)
     )

@@ -18,6 +18,7 @@ from pca_core.notices import (
     Notice,
     Phrase,
     Remedy,
+    Template,
     Value,
     refusal,
 )
@@ -70,11 +71,7 @@ def cell_count(count: int) -> Phrase:
     return Phrase(Nn_("{count} missing cell", "{count} missing cells"), {"count": int(count)})
 
 
-def measurements(table: Table) -> Selection:
-    """Every row of the measurement columns; copied only if the frame holds them apart."""
-    columns = tuple(table.columns_with("measurement"))
-    if table.frame.empty:
-        raise refusal("empty_table", N_("The table has no rows of values. Add at least two."))
+def require_two_measurements(columns: tuple[str, ...]) -> None:
     if not columns:
         raise refusal(
             "no_measurements",
@@ -92,6 +89,42 @@ def measurements(table: Table) -> Selection:
             ),
             column=columns[0],
         )
+
+
+def too_few_varying(flat: tuple[str, ...], remedy: Remedy | None = None) -> InputError:
+    template = N_(
+        "PCA needs at least two numeric columns that vary, and these are constant or empty "
+        "in the rows used: {columns}. Add rows or columns whose values differ."
+    )
+    return InputError(Notice("too_few_varying", template, {"columns": flat}, remedy))
+
+
+def missing_everywhere(columns: tuple[str, ...], remedy: Remedy | None = None) -> InputError:
+    template = N_(
+        "Fewer than two rows are complete, because values are missing in {columns}. "
+        "Fill in the missing cells, or leave those columns out."
+    )
+    return InputError(Notice("missing_everywhere", template, {"columns": columns}, remedy))
+
+
+def about_constant(columns: tuple[str, ...]) -> list[Notice]:
+    wording = Nn_(
+        "{count} column was left out because it does not vary in the rows used: {columns}.",
+        "{count} columns were left out because they do not vary in the rows used: {columns}.",
+    )
+    return _about_columns("constant_columns", wording, columns)
+
+
+def _about_columns(code: str, wording: Template, columns: tuple[str, ...]) -> list[Notice]:
+    return [Notice(code, wording, {"count": len(columns), "columns": columns})] if columns else []
+
+
+def measurements(table: Table) -> Selection:
+    """Every row of the measurement columns; copied only if the frame holds them apart."""
+    columns = tuple(table.columns_with("measurement"))
+    if table.frame.empty:
+        raise refusal("empty_table", N_("The table has no rows of values. Add at least two."))
+    require_two_measurements(columns)
     if len(table.frame) == 1:
         raise refusal("one_row", N_("The table has only one row of values. Add at least one more."))
     values = table.frame[list(columns)].to_numpy(dtype=np.float64)
@@ -120,30 +153,15 @@ def varying(selection: Selection) -> Selection:
     if not flat.any():
         return selection
     if np.count_nonzero(~flat) < 2:
-        template = N_(
-            "PCA needs at least two numeric columns that vary, and these are constant or empty "
-            "in the rows used: {columns}. Add rows or columns whose values differ."
-        )
-        values = {"columns": selection.names(flat)}
-        raise InputError(Notice("too_few_varying", template, values, selection.undo()))
+        raise too_few_varying(selection.names(flat), selection.undo())
     empty = flat.copy()
     empty[flat] = np.isnan(selection.values[:, flat]).all(axis=0)
     empty_wording = Nn_(
         "{count} column was left out because it is empty in the rows used: {columns}.",
         "{count} columns were left out because they are empty in the rows used: {columns}.",
     )
-    constant_wording = Nn_(
-        "{count} column was left out because it does not vary in the rows used: {columns}.",
-        "{count} columns were left out because they do not vary in the rows used: {columns}.",
-    )
-    notices = [
-        Notice(code, wording, {"count": len(names), "columns": names})
-        for code, wording, names in (
-            ("empty_columns", empty_wording, selection.names(empty)),
-            ("constant_columns", constant_wording, selection.names(flat & ~empty)),
-        )
-        if names
-    ]
+    notices = _about_columns("empty_columns", empty_wording, selection.names(empty))
+    notices += about_constant(selection.names(flat & ~empty))
     kept = selection.without_columns(flat, notices[0])
     return replace(kept, notices=(*selection.notices, *notices))
 
@@ -166,11 +184,7 @@ def _complete_rows(selection: Selection, holes: Mask) -> Selection:
     incomplete = holes.sum(axis=1) > 0
     columns = selection.names(holes.sum(axis=0) > 0)
     if np.count_nonzero(~incomplete) < 2:
-        template = N_(
-            "Fewer than two rows are complete, because values are missing in {columns}. "
-            "Fill in the missing cells, or leave those columns out."
-        )
-        raise InputError(Notice("missing_everywhere", template, {"columns": columns}, FILL_IN))
+        raise missing_everywhere(columns, FILL_IN)
     notice = Notice(
         "missing_rows_dropped",
         Nn_(

@@ -52,12 +52,13 @@ def bootstrap(analysis: Analysis, progress: Progress | None = None) -> Stability
 
     widening = _widening(model.rows)
     share_low, share_high = _share_intervals(model.explained[:count], shares, widening)
-    low, high = np.quantile(loadings, TAILS, axis=0, method="weibull", overwrite_input=True)
+    ends = np.quantile(loadings, TAILS, axis=0, method="weibull", overwrite_input=True)
+    low, high = np.clip(axes + widening * (ends - axes), -1, 1)
     return Stability(
         share_low,
         share_high,
-        np.maximum(axes + widening * np.minimum(low - axes, 0), np.minimum(axes, -1)),
-        np.minimum(axes + widening * np.maximum(high - axes, 0), np.maximum(axes, 1)),
+        np.minimum(low, axes),
+        np.maximum(high, axes),
         _close_pairs(model.explained[:count], covariances),
         BOOTSTRAP_DRAWS,
     )

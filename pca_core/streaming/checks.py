@@ -7,7 +7,14 @@ from numpy.typing import NDArray
 
 from pca_core.arrays import Mask
 from pca_core.notices import N_, Nn_, Notice, Share, refusal
-from pca_core.selection import LEAST_COMPLETE_PERCENT, cell_count
+from pca_core.prepare import LOG_REFUSED, LOG_UNKNOWN, among
+from pca_core.selection import (
+    LEAST_COMPLETE_PERCENT,
+    cell_count,
+    missing_everywhere,
+    require_two_measurements,
+    too_few_varying,
+)
 from pca_core.settings import Settings
 from pca_core.streaming.tally import Tally
 
@@ -18,42 +25,19 @@ def columns_to_log(columns: Names, known: list[str], settings: Settings) -> Mask
     if isinstance(settings.log, bool):
         return np.full(len(columns), settings.log)
     if unknown := tuple(name for name in settings.log if name not in known):
-        text = N_("The logarithm was asked for columns that this table lacks: {columns}.")
-        raise refusal("log_unknown", text, columns=unknown)
-    return np.array([name in settings.log for name in columns])
+        raise refusal("log_unknown", LOG_UNKNOWN, columns=unknown)
+    return among(columns.tolist(), settings.log)
 
 
 def require_positive(refused: Names) -> None:
     if len(refused):
-        text = N_(
-            "A logarithm needs values above zero, and there are zeros or negative values in "
-            "{columns}. Take the logarithm of the other columns only."
-        )
-        raise refusal("log_refused", text, columns=tuple(refused))
+        raise refusal("log_refused", LOG_REFUSED, columns=tuple(refused))
 
 
 def require_two(varying: Names, measured: Names) -> None:
-    if len(varying) >= 2:
-        return
-    if not len(measured):
-        text = N_(
-            "No column holds numeric measurements, and PCA needs at least two. If there are "
-            "numbers in the table, check the separator, the decimal mark and the column roles."
-        )
-        raise refusal("no_measurements", text)
-    if len(measured) == 1:
-        text = N_(
-            "PCA needs at least two numeric columns, and only {column} was found. "
-            "Add another, or check the column roles."
-        )
-        raise refusal("one_measurement", text, column=measured[0])
-    text = N_(
-        "PCA needs at least two numeric columns that vary, and these are constant or empty "
-        "in the rows used: {columns}. Add rows or columns whose values differ."
-    )
-    raise refusal(
-        "too_few_varying", text, columns=tuple(it for it in measured if it not in varying)
-    )
+    require_two_measurements(tuple(measured))
+    if len(varying) < 2:
+        raise too_few_varying(tuple(it for it in measured if it not in varying))
 
 
 def about_missing(tally: Tally, names: Names, rows: int, settings: Settings) -> list[Notice]:
@@ -68,11 +52,7 @@ def about_missing(tally: Tally, names: Names, rows: int, settings: Settings) -> 
         )
         raise refusal("missing_in_stream", text, share=Share(complete / rows), columns=columns)
     if tally.moments.count < 2:
-        text = N_(
-            "Fewer than two rows are complete, because values are missing in {columns}. "
-            "Fill in the missing cells, or leave those columns out."
-        )
-        raise refusal("missing_everywhere", text, columns=columns)
+        raise missing_everywhere(columns)
     dropped = rows - tally.moments.count
     lost = tally.holes.sum() if settings.missing != "mean" else dropped * len(names)
     left_out = Nn_(

@@ -13,7 +13,8 @@ import pandas as pd
 from pca_core.analysis import summarize
 from pca_core.arrays import Mask
 from pca_core.model import Model, fit_moments
-from pca_core.notices import Nn_, Notice
+from pca_core.notices import Notice
+from pca_core.selection import about_constant
 from pca_core.settings import Settings
 from pca_core.streaming.checks import about_missing, columns_to_log, require_positive, require_two
 from pca_core.streaming.parts import Part, Progress, open_parts, shares
@@ -113,13 +114,8 @@ def fit_parts(passes: Passes, settings: Settings) -> Streamed:
     used = tuple(names[columns[varies]])
     require_two(names[columns[varies]], names[measured])
     require_positive(names[columns[varies & recipe.logged & (tally.lowest <= 0)]])
-    if flat := tuple(names[np.setdiff1d(np.flatnonzero(measured), columns[varies])]):
-        text = Nn_(
-            "{count} column was left out because it does not vary in the rows used: {columns}.",
-            "{count} columns were left out because they do not vary in the rows used: {columns}.",
-        )
-        notices.append(Notice("constant_columns", text, {"count": len(flat), "columns": flat}))
-
+    flat = np.setdiff1d(np.flatnonzero(measured), columns[varies])
+    notices += about_constant(tuple(names[flat]))
     others = np.flatnonzero(~measured & (profile.count > 0)).tolist()
     carried = {at: at in verdict.reasons for at in others}
     empty_rows = profile.rows - tally.moments.count

@@ -31,7 +31,7 @@ class Part:
     totals: tuple[int, ...] = ()
     """Positions of the rows to pass over."""
 
-    def survey(self, plan: Plan, progress: Progress | None = None) -> Survey | None:
+    def survey(self, progress: Progress | None, plan: Plan) -> Survey | None:
         survey = None
         for _, seen, done in read_chunks(self.source, plan):
             survey = survey.merge(seen) if survey else seen
@@ -48,7 +48,7 @@ class Part:
             if progress:
                 progress(done)
 
-    def profile(self, plan: Plan, progress: Progress | None = None) -> Profile | None:
+    def profile(self, progress: Progress | None, plan: Plan) -> Profile | None:
         profiles = map(Profile.of, self.chunks(plan, progress))
         first = next(profiles, None)
         return first and reduce(Profile.merge, profiles, first)

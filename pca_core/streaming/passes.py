@@ -34,20 +34,12 @@ class Passes:
         return reduce(Tally.merge, self.each(partial(tally, recipe=recipe), last=True))
 
 
-def _survey(part: Part, progress: Progress | None, plan: Plan) -> Survey | None:
-    return part.survey(plan, progress)
-
-
-def _profile(part: Part, progress: Progress | None, plan: Plan) -> Profile | None:
-    return part.profile(plan, progress)
-
-
 def settle(passes: Passes, surveyor: Surveyor) -> tuple[Plan, Survey, Verdict, Profile]:
     """The plan and what it found, and the profile of the table without its total rows."""
     surveys: list[Survey | None] = []
 
     def run(plan: Plan) -> Survey | None:
-        surveys[:] = passes.each(partial(_survey, plan=plan))
+        surveys[:] = passes.each(partial(Part.survey, plan=plan))
         found = [survey for survey in surveys if survey]
         return reduce(Survey.merge, found) if found else None
 
@@ -68,5 +60,5 @@ def settle(passes: Passes, surveyor: Surveyor) -> tuple[Plan, Survey, Verdict, P
         start = end
     if not totals:
         return plan, survey, verdict, survey.profile
-    profile = reduce(Profile.merge, filter(None, passes.each(partial(_profile, plan=plan))))
+    profile = reduce(Profile.merge, filter(None, passes.each(partial(Part.profile, plan=plan))))
     return plan, survey, surveyor.judge(plan, profile, totals), profile

@@ -92,8 +92,7 @@ def placed_table(
     """New rows' scores and flags beside the columns that the model does not use."""
     _ = voice
     results = placed.rename(columns={"t2": "T²", "q": "Q"}).drop(columns="unlike")
-    flags = np.where(placed["unlike"], _("yes"), _("no"))
-    results[_("Unlike the fit")] = np.where(placed["PC1"].isna(), "", flags)
+    results[_("Unlike the fit")] = np.where(placed["unlike"], _("yes"), _("no"))
     others = table.frame.columns.difference(used, sort=False).tolist()
     return beside_rows(table, placed.index.tolist(), results, others, voice)
 

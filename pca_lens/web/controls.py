@@ -48,6 +48,12 @@ def bound(
     return arguments | start | offered(titles)
 
 
+def table_button(name: str, on_click: Callable[[], None]) -> dict[str, Any]:
+    """Arguments for a button that acts on this table's rows or columns, and on no later table's."""
+    visit = current_visit()
+    return {"key": f"{name}-{visit.table_key}", "on_click": visit.for_this_table(on_click)}
+
+
 def offered(titles: Titles) -> dict[str, Any]:
     # An option that a person typed has no title.
     return {"options": list(titles), "format_func": lambda option: titles.get(option, option)}

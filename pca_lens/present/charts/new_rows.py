@@ -29,7 +29,6 @@ def new_rows_chart(
     ]
     has_plane = len(titles) == 2
     upward = "PC2" if has_plane else "q"
-    placed = placed.dropna(subset="PC1")
     shown = placed.iloc[rows_to_draw(placed[["PC1", upward, "q"]].to_numpy(float))]
 
     traces = []

@@ -73,7 +73,6 @@ class Gallery:
         analysis, view, stability = self.analysis, self.view, self.stability
         look, flat = Look(self.voice, plot_width=PAPER_PLOT), replace(view, three_d=False)
         plane = shown_components(analysis, flat)
-        colour = colour_column(analysis.table, view.colour)
         painters: dict[str, Callable[[], Chart]] = {
             "projection": lambda: projection_chart(analysis, flat, look)
         }
@@ -88,5 +87,7 @@ class Gallery:
             painters["loading-intervals"] = lambda: loading_intervals_chart(
                 analysis, stability, view.interval_component, look
             )
-        painters["odd-rows"] = lambda: outlier_chart(analysis, outliers(analysis), colour, look)
+        painters["odd-rows"] = lambda: outlier_chart(
+            analysis, outliers(analysis), colour_column(analysis.table, view.colour), look
+        )
         return painters

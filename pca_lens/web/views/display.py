@@ -60,6 +60,13 @@ def show_frame(
     return st.dataframe(shown, hide_index=True, placeholder="", **options)
 
 
+def show_cut(listed: int, total: int, voice: Voice) -> None:
+    """Says so when only the start of a list is shown."""
+    _ = voice
+    if listed < total:
+        st.caption(_("{first} to {last} of {total}", first=1, last=listed, total=total))
+
+
 def card(title: str, fill: bool = False) -> tuple[DeltaGenerator, DeltaGenerator]:
     """A bordered block; returns it with its title row, where controls may join the title.
 

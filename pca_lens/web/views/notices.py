@@ -8,6 +8,7 @@ from pca_core.notices import Nn_, Notice
 from pca_lens.present.notices import URGENT, grouped
 from pca_lens.present.voice import Voice
 from pca_lens.web.context import Study
+from pca_lens.web.controls import table_button
 from pca_lens.web.state import Visit
 
 
@@ -51,8 +52,7 @@ def _remedy(notice: Notice, key: str, visit: Visit, voice: Voice, primary: bool 
     if (remedy := notice.remedy) is not None:
         st.button(
             _(remedy.label),
-            key=f"remedy-{key}-{visit.table_key}",
             type="primary" if primary else "secondary",
             wrap=True,
-            on_click=visit.for_this_table(lambda: visit.apply(remedy)),
+            **table_button(f"remedy-{key}", lambda: visit.apply(remedy)),
         )

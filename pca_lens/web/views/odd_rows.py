@@ -10,8 +10,15 @@ from pca_lens.present import sentences
 from pca_lens.present.charts.outliers import LEVELS, excess, outlier_chart
 from pca_lens.present.tables import numbered_row_names
 from pca_lens.web.context import Study
-from pca_lens.web.controls import to_view
-from pca_lens.web.views.display import card, selected_rows, show_chart, show_frame, side_by_side
+from pca_lens.web.controls import table_button, to_view
+from pca_lens.web.views.display import (
+    card,
+    selected_rows,
+    show_chart,
+    show_cut,
+    show_frame,
+    side_by_side,
+)
 from pca_lens.web.views.projection import leave_out_button
 
 MOST_ROWS_LISTED = 500
@@ -102,8 +109,7 @@ def _list(study: Study, listed: pd.DataFrame, total: int) -> None:
         key=key,
         on_select=lambda: _pick(study, chosen(st.session_state[key])),
     )
-    if len(listed) < total:
-        st.caption(_("{first} to {last} of {total}", first=1, last=len(listed), total=total))
+    show_cut(len(listed), total, _)
     leave_out_button(study, chosen(event), "list")
 
 
@@ -120,8 +126,7 @@ def _explanation_card(study: Study, rows: list[int], row: int) -> None:
     title_row.button(
         _("Leave this row out"),
         icon=":material/block:",
-        key=f"leave-out-picked-{study.visit.table_key}",
-        on_click=study.visit.for_this_table(lambda: study.visit.leave_out([row])),
+        **table_button("leave-out-picked", lambda: study.visit.leave_out([row])),
     )
     reasons = study.derived(("why", analysis.kept, row), lambda: explain_row(analysis, row))
     top = reasons.head(MOST_COLUMNS_LISTED)

@@ -17,7 +17,7 @@ from pca_lens.web.caches import Memo, new_rows_of, or_refusal
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import uploader
 from pca_lens.web.state import Source
-from pca_lens.web.views.display import card, show_chart, show_frame
+from pca_lens.web.views.display import card, show_chart, show_cut, show_frame
 from pca_lens.web.views.reading import ReadingControls
 
 MOST_ROWS_LISTED = 500
@@ -49,9 +49,13 @@ def show(context: Context, rows: Source | None, model_file: Source | None) -> No
     _ = look.voice.markdown
     visit = context.visit
     with st.spinner(_("Reading and analysing the table…")):
-        model = _model(context, model_file)
-        saved = model if isinstance(model, Notice) else or_refusal(lambda: load_model(model))
         table, memo = new_rows_of(rows, visit.new_rows_reading) if rows else (None, Memo())
+        model = _model(context, model_file)
+        saved = (
+            model
+            if isinstance(model, Notice)
+            else memo.get(("loaded", model), lambda: or_refusal(lambda: load_model(model)))
+        )
     if isinstance(saved, Notice):
         st.error(_.say(saved))
         return
@@ -99,10 +103,7 @@ def _results(
     with block:
         first = frame.sort_values("unlike", ascending=False, kind="stable").head(MOST_ROWS_LISTED)
         show_frame(placed_table(table, first, saved.columns, _.plain), _.plain)
-        if len(first) < len(frame):
-            st.caption(
-                _("{first} to {last} of {total}", first=1, last=len(first), total=len(frame))
-            )
+        show_cut(len(first), len(frame), _)
 
 
 def _model(context: Context, model_file: Source | None) -> bytes | Notice:

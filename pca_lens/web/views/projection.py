@@ -10,7 +10,7 @@ from pca_core.notices import Nn_
 from pca_lens.choices import View
 from pca_lens.present.charts.projection import projection_chart, shown_components
 from pca_lens.web.context import Study
-from pca_lens.web.controls import bound, component_titles, to_view
+from pca_lens.web.controls import bound, component_titles, table_button, to_view
 from pca_lens.web.views.display import card, selected_rows, show_chart
 
 AXES = ("x", "y", "z")
@@ -77,6 +77,5 @@ def leave_out_button(study: Study, rows: Sequence[int], place: str) -> None:
         st.button(
             _(template, count=len(rows)),
             icon=":material/block:",
-            key=f"leave-out-{place}-{study.visit.table_key}",
-            on_click=study.visit.for_this_table(lambda: study.visit.leave_out(rows)),
+            **table_button(f"leave-out-{place}", lambda: study.visit.leave_out(rows)),
         )

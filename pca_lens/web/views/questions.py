@@ -18,7 +18,7 @@ from pca_lens.present.tables import exported_components
 from pca_lens.web.context import Study
 from pca_lens.web.controls import component_titles, to_view
 from pca_lens.web.views import axes
-from pca_lens.web.views.display import card, show_chart, show_frame, side_by_side
+from pca_lens.web.views.display import card, show_chart, show_cut, show_frame, side_by_side
 from pca_lens.web.views.projection import axis_pickers, projection_card
 from pca_lens.web.views.resampling import NOISE, STABILITY
 
@@ -169,7 +169,4 @@ def _cost_card(study: Study) -> None:
             _("Variance kept (%)"): (100 * worst["kept"]).round(1),
         }
         show_frame(pd.DataFrame(frame), _)
-        if len(worst) < len(errors):
-            st.caption(
-                _("{first} to {last} of {total}", first=1, last=len(worst), total=len(errors))
-            )
+        show_cut(len(worst), len(errors), _)
