@@ -8,14 +8,7 @@ import plotly.graph_objects as go
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics import Stability
-from pca_lens.present.charts.style import (
-    BLUE,
-    FAINT,
-    GREEN,
-    VERMILION,
-    Look,
-    component_name,
-)
+from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, Look, component_name
 
 FEWEST_BARS_SHOWN = 50
 MOST_NAMED_BARS = 8
@@ -34,14 +27,15 @@ def scree_chart(
     numbers = np.arange(1, shown + 1)
     hover = "PC%{x}: %{y:.1%}"
 
-    def line(name: str, shares: Floats, colour: str, dash: str) -> go.Scatter:
+    def line(name: str, shares: Floats, dash: str, symbol: str) -> go.Scatter:
         return go.Scatter(
             x=numbers[: len(shares)],
             y=shares[:shown],
             name=name,
             mode="lines+markers" if shown <= 25 else "lines",
-            line={"color": colour, "width": 1.75, "dash": dash},
-            marker={"size": 5},
+            # Ink, because the palette's other hues vanish where the line crosses a kept bar.
+            line={"color": look.ink, "width": 1.75, "dash": dash},
+            marker={"size": 5, "symbol": symbol},
             cliponaxis=False,
             hovertemplate=hover,
         )
@@ -58,7 +52,7 @@ def scree_chart(
         for name, part, colour in bars
         if len(numbers[part])
     ]
-    traces.append(line(_("Cumulative"), model.cumulative, look.ink, "solid"))
+    traces.append(line(_("Cumulative"), model.cumulative, "solid", "circle"))
     target = analysis.settings.variance
     traces.append(
         go.Scatter(
@@ -71,7 +65,7 @@ def scree_chart(
         )
     )
     if noise is not None:
-        traces.append(line(_("Noise"), noise / model.eigenvalues.sum(), GREEN, "dot"))
+        traces.append(line(_("Noise"), noise / model.eigenvalues.sum(), "dot", "diamond-open"))
     if stability is not None:
         traces.append(_share_intervals(stability, look))
 
