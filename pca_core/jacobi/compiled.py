@@ -14,9 +14,9 @@ import numpy as np
 
 from pca_core.arrays import Floats
 from pca_core.jacobi.readable import MAX_SWEEPS, ConvergenceError
-from pca_core.jacobi.simd import LANES
 from pca_core.jacobi.sweeps import GROUP, SQUARE, across, measure, within
 
+CACHE_LINE = 8  # floats; whole packs on every processor
 THREADED_FROM = 384  # rows; below, waiting for a busy core can cost more than the work handed over
 LARGEST_EXPONENT = 490  # squares stay finite, with the most room for short rows beneath them
 
@@ -63,8 +63,8 @@ def _sweep_in_two_threads(rows: Floats, sizes: Floats) -> bool:
 
 
 def _aligned_zeros(height: int, width: int) -> Floats:
-    """Room for whole groups of rows, each of whole packs and starting on a cache line."""
-    shape = (height + -height % GROUP, width + -width % LANES)
-    memory = np.zeros(shape[0] * shape[1] + LANES)
-    start = -memory.ctypes.data // memory.itemsize % LANES
-    return memory[start : start - LANES].reshape(shape)
+    """Room for whole groups of rows, each filling whole cache lines."""
+    shape = (height + -height % GROUP, width + -width % CACHE_LINE)
+    memory = np.zeros(shape[0] * shape[1] + CACHE_LINE)
+    start = -memory.ctypes.data // memory.itemsize % CACHE_LINE
+    return memory[start : start - CACHE_LINE].reshape(shape)

@@ -1,4 +1,4 @@
-"""Vector arithmetic for Numba code, on four packs of eight floats at a time.
+"""Vector arithmetic for Numba code, on four packs of LANES floats at a time.
 
 Numba's own vectorizer gives up on a loop that writes eight rows of one array, since it cannot tell
 that they do not overlap. LLVM lowers these types to whatever vector instructions the processor has.
@@ -13,13 +13,15 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 from numba import extending, njit, types
 from numba.core.cgutils import get_or_insert_function
+from numba.core.codegen import get_host_cpu_features
 from numba.extending import models, register_model
 
 from pca_core.arrays import Floats
 
 Four: TypeAlias = tuple[Any, Any, Any, Any]
 
-LANES = 8
+# A pack wider than a register would push the sums out to memory.
+LANES = 8 if "+avx512f" in get_host_cpu_features() else 4
 _VECTOR = ir.VectorType(ir.DoubleType(), LANES)
 
 # Numba supplies an intrinsic's first argument itself, which its type hints do not say.

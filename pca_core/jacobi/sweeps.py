@@ -85,7 +85,7 @@ def _meet(rows: Floats, sizes: Floats, x: int, y: int, angles: Floats) -> bool:
     tolerance = _tolerance(rows)
     xs, ys = _four(x), _four(y)
     dots, sines, halves = angles[0], angles[1], angles[2]
-    _all_dots(rows, xs, ys, dots)
+    _all_dots(rows, xs, y, dots)
     settled, idle, gentle = True, True, True
     for pair in range(16):
         i, j = _pair(x, y, pair)
@@ -189,16 +189,19 @@ def _dots(rows: Floats, xs: Four, ys: Four) -> Four:
 
 
 @inlined
-def _all_dots(rows: Floats, xs: Four, ys: Four, dots: Floats) -> None:
-    a = b = c = d = zeros()
-    for k in range(0, rows.shape[1], LANES):
-        u, v = load(rows, xs, k), load(rows, ys, k)
-        a, v = multiply_add(u, v, a), cycled(v)
-        b, v = multiply_add(u, v, b), cycled(v)
-        c, v = multiply_add(u, v, c), cycled(v)
-        d = multiply_add(u, v, d)
-    for pair, dot in enumerate(totals(a) + totals(b) + totals(c) + totals(d)):
-        dots[pair] = dot
+def _all_dots(rows: Floats, xs: Four, y: int, dots: Floats) -> None:
+    """In `_pair`'s order. Eight sums at a time: 16 would not fit in AVX2's registers."""
+    for j in (0, 2):
+        first, second = y + j, y + j + 1
+        a = b = zeros()
+        for k in range(0, rows.shape[1], LANES):
+            u, v = load(rows, xs, k), load(rows, (first, second, first, second), k)
+            a = multiply_add(u, (v[0], v[0], v[0], v[0]), a)
+            b = multiply_add(u, (v[1], v[1], v[1], v[1]), b)
+        for i, dot in enumerate(totals(a)):
+            dots[(j - i) % 4 * 4 + i] = dot
+        for i, dot in enumerate(totals(b)):
+            dots[(j + 1 - i) % 4 * 4 + i] = dot
 
 
 @inlined
