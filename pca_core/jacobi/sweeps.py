@@ -195,9 +195,9 @@ def _all_dots(rows: Floats, xs: Four, y: int, dots: Floats) -> None:
         first, second = y + j, y + j + 1
         a = b = zeros()
         for k in range(0, rows.shape[1], LANES):
-            u, v = load(rows, xs, k), load(rows, (first, second, first, second), k)
-            a = multiply_add(u, (v[0], v[0], v[0], v[0]), a)
-            b = multiply_add(u, (v[1], v[1], v[1], v[1]), b)
+            u = load(rows, xs, k)
+            a = multiply_add(u, load(rows, (first, first, first, first), k), a)
+            b = multiply_add(u, load(rows, (second, second, second, second), k), b)
         for i, dot in enumerate(totals(a)):
             dots[(j - i) % 4 * 4 + i] = dot
         for i, dot in enumerate(totals(b)):
