@@ -8,7 +8,7 @@ from sklearn.decomposition import PCA
 
 from benchmarks.timing import print_table
 from pca_core.arrays import Floats
-from pca_core.model import fit
+from pca_core.fitting import fit
 
 DIGITS = 80
 SEEDS = range(5)

@@ -13,8 +13,8 @@ from threadpoolctl import threadpool_info
 
 from benchmarks.timing import Comparison, compare, duration, print_table, verdict
 from pca_core.arrays import Floats
-from pca_core.jacobi.factor import principal_axes
-from pca_core.model import fit
+from pca_core.fitting import fit
+from pca_core.jacobi import principal_axes
 
 FIT_TARGETS = {
     (120, 5): 1.0,

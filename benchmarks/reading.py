@@ -15,7 +15,7 @@ from pyarrow import csv
 from benchmarks.timing import compare, duration, elapsed, print_table, verdict
 from pca_core.analysis import analyze
 from pca_core.arrays import Floats
-from pca_core.model import fit
+from pca_core.fitting import fit
 from pca_core.settings import Settings
 from pca_core.streaming import fit_stream
 from pca_core.tables import ReadOptions, read_table

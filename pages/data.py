@@ -12,7 +12,7 @@ from pca_lens.web.views.reading import ReadingControls
 
 context = shell.context()
 table, visit, outcome = context.table, context.visit, context.outcome
-_ = context.voice
+_ = context.translator
 
 st.title(_("The table as it was read"), anchor=False)
 from_reading = table.notices if table else ()

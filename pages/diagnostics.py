@@ -15,7 +15,7 @@ QUESTIONS = {
 }
 
 study = shell.study()
-_ = study.voice
+_ = study.translator
 
 st.title(_("Diagnostics"), anchor=False)
 with st.container():

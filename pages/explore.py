@@ -14,27 +14,27 @@ from pca_lens.web.views.resampling import NOISE
 
 study = shell.study()
 analysis, sample = study.analysis, study.visit.source.sample
-_ = study.voice.markdown
+_ = study.translator.markdown
 
-with st.container(horizontal=not study.look.narrow, vertical_alignment="center"):
+with st.container(horizontal=not study.style.narrow, vertical_alignment="center"):
     with st.container(gap=None):
         st.title(sentences.answer(analysis.model, analysis.settings.variance, _), anchor=False)
         basis = study.derived(("basis", _), lambda: sentences.basis(analysis, _))
         st.caption(f"{basis} · {_(sample.origin)}" if sample else basis)
     notices.show_folded(study)
 with st.container():
-    notices.show_urgent(analysis.notices, study.visit, study.voice)
+    notices.show_urgent(analysis.notices, study.visit, study.translator)
 
 # An urgent notice takes its room from the charts, which should all fit on one screen.
 spare = 0 if any(notice.code in URGENT for notice in analysis.notices) else 70
-left, right = side_by_side(study.look, 6, 7)
+left, right = side_by_side(study.style, 6, 7)
 with left:
     scree_card, title_row = card(_("Scree plot"))
     title_row.toggle(_("Noise line"), **to_view("noise_line"))
     levels = NOISE.ready(study)
     noise = levels if study.view.noise_line else None
     with scree_card:
-        show_chart(scree_chart(analysis, study.look, noise), _("Scree plot"), 180 + spare // 2)
+        show_chart(scree_chart(analysis, study.style, noise), _("Scree plot"), 180 + spare // 2)
         verdict_slot = st.empty()
         if levels is not None:
             axes.show_noise_verdict(study, levels, verdict_slot)

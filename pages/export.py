@@ -12,7 +12,7 @@ from pca_lens.web.views.downloads import ARCHIVE, download_button, gallery_of
 from pca_lens.web.views.resampling import NOISE, STABILITY
 
 study = shell.study()
-_ = study.voice
+_ = study.translator
 
 st.title(_("Take the results away"), anchor=False)
 offers = [

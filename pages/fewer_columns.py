@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from pca_core.lasso import compare_with_lasso
 from pca_core.notices import NAMES_LISTED, Notice
+from pca_core.teaching import compare_with_lasso
 from pca_lens.present import lessons
 from pca_lens.present.charts.lessons import lasso_path_chart, predictor_loadings_chart
 from pca_lens.web import shell
@@ -14,7 +14,7 @@ from pca_lens.web.views.display import card, show_chart, show_frame, side_by_sid
 
 study = shell.study()
 analysis = study.analysis
-_ = study.voice.markdown
+_ = study.translator.markdown
 
 st.title(_("Fewer columns is another job"), anchor=False)
 st.markdown(
@@ -25,7 +25,7 @@ st.markdown(
 )
 choices = [*analysis.matrix.columns, *analysis.table.columns_with("supplementary")]
 suggested = lessons.telling_pair(analysis)[0]
-target = pick_column(_("Column to predict"), "target", choices, suggested, study.voice)
+target = pick_column(_("Column to predict"), "target", choices, suggested, study.translator)
 
 comparison = study.derived(
     ("lasso", target, analysis.settings.variance),
@@ -35,25 +35,25 @@ if isinstance(comparison, Notice):
     st.info(_.say(comparison))
     st.stop()
 
-left, right = side_by_side(study.look)
+left, right = side_by_side(study.style)
 with left, card(_("PCA mixes the columns"), fill=True)[0]:
-    chart = predictor_loadings_chart(comparison, study.look.in_markdown)
+    chart = predictor_loadings_chart(comparison, study.style.in_markdown)
     show_chart(chart, _("Loadings"), 340)
 with right, card(_("Lasso sets weights to zero"), fill=True)[0]:
     show_chart(
-        lasso_path_chart(comparison, study.look.in_markdown),
+        lasso_path_chart(comparison, study.style.in_markdown),
         _("Lasso path"),
-        460 if study.look.narrow else 340,
+        460 if study.style.narrow else 340,
     )
 
-left, right = side_by_side(study.look)
+left, right = side_by_side(study.style)
 with left, card(_("Columns that could be dropped"), fill=True)[0]:
     st.markdown(lessons.droppable(comparison, target, _))
     if len(comparison.droppable) > NAMES_LISTED:
-        names = [study.voice.name(name) for name in comparison.droppable]
+        names = [study.translator.name(name) for name in comparison.droppable]
         show_frame(pd.DataFrame({_("Column"): names}), _, height=220)
 with right, card(_("Error on rows not seen"), fill=True)[0]:
-    show_frame(lessons.error_table(comparison, study.voice), _)
+    show_frame(lessons.error_table(comparison, study.translator), _)
     notes = [
         _("Cross-validated root mean square error of {column}; smaller is better.", column=target),
         *map(_.say, comparison.notices),

@@ -5,8 +5,8 @@ import inspect
 import streamlit as st
 
 from pca_core.jacobi import readable
-from pca_core.lessons import MOST_REPLAY_COLUMNS, replay
 from pca_core.notices import Notice
+from pca_core.teaching import MOST_REPLAY_COLUMNS, replay
 from pca_lens.present.charts.loadings import leading_columns
 from pca_lens.web import shell
 from pca_lens.web.caches import or_refusal
@@ -17,7 +17,7 @@ SUGGESTED_COLUMNS = 6
 
 study = shell.study()
 analysis, visit = study.analysis, study.visit
-_ = study.voice.markdown
+_ = study.translator.markdown
 columns = analysis.matrix.columns
 
 st.title(_("Jacobi, step by step"), anchor=False)

@@ -3,8 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from pca_core.lessons import column_pair
 from pca_core.notices import Share
+from pca_core.teaching import column_pair
 from pca_lens.present import lessons
 from pca_lens.present.charts.lessons import share_by_angle_chart, turning_axis_chart
 from pca_lens.present.charts.loadings import loading_bars_chart
@@ -15,7 +15,7 @@ from pca_lens.web.views.display import card, show_chart, side_by_side
 
 study = shell.study()
 analysis, view, visit = study.analysis, study.view, study.visit
-_ = study.voice.markdown
+_ = study.translator.markdown
 columns = analysis.matrix.columns
 
 st.title(_("New axes, not fewer columns"), anchor=False)
@@ -25,20 +25,20 @@ st.markdown(
 
 with st.container(horizontal=True):
     suggested = lessons.telling_pair(analysis)
-    first = pick_column(_("First column"), "first_column", columns, suggested[0], study.voice)
+    first = pick_column(_("First column"), "first_column", columns, suggested[0], study.translator)
     others = [name for name in columns if name != first]
     default = next(name for name in reversed(suggested) if name != first)
-    second = pick_column(_("Second column"), "second_column", others, default, study.voice)
+    second = pick_column(_("Second column"), "second_column", others, default, study.translator)
 
 pair = study.derived(
     ("pair", first, second),
     lambda: column_pair(analysis, columns.index(first), columns.index(second)),
 )
 angle = min(max(view.angle, 0), 180)
-left, right = side_by_side(study.look)
+left, right = side_by_side(study.style)
 with left, st.container(border=True, height="stretch"):
     chart = turning_axis_chart(
-        pair, (first, second), analysis.settings.standardize, angle, study.look.in_markdown
+        pair, (first, second), analysis.settings.standardize, angle, study.style.in_markdown
     )
     show_chart(chart, _("An axis through two columns"), 400)
 with right, st.container(border=True):
@@ -54,7 +54,9 @@ with right, st.container(border=True):
         ],
         on_change=lambda degrees: visit.change_view(angle=degrees),
     )
-    show_chart(share_by_angle_chart(pair, angle, study.look), _("Variance kept at each angle"), 260)
+    show_chart(
+        share_by_angle_chart(pair, angle, study.style), _("Variance kept at each angle"), 260
+    )
     st.markdown(lessons.peak(pair, analysis.settings.standardize, _))
     st.button(_("Turn to PC1"), on_click=lambda: visit.change_view(angle=round(pair.best_angle)))
 
@@ -69,7 +71,7 @@ with block:
     st.markdown(lessons.weighted_sum(analysis, sign, _))
     st.caption(lessons.weighted_sum_key(analysis, _))
     chart = loading_bars_chart(
-        columns, sign * analysis.model.loadings[:, 0], _("Weight"), study.look.in_markdown
+        columns, sign * analysis.model.loadings[:, 0], _("Weight"), study.style.in_markdown
     )
     reach = 1.05 * np.abs(analysis.model.loadings[:, 0]).max()
     chart.figure.update_xaxes(range=[-reach, reach])

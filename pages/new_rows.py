@@ -6,7 +6,7 @@ from pca_lens.web import shell
 from pca_lens.web.views import placing
 
 context = shell.context()
-_ = context.voice
+_ = context.translator
 
 st.title(_("Place new rows on the same axes"), anchor=False)
 st.caption(_("The axes stay as they are. Columns are matched by name, in any order."))

@@ -3,8 +3,8 @@
 import pandas as pd
 import streamlit as st
 
-from pca_core.lessons import with_unit_changed
 from pca_core.notices import Notice
+from pca_core.teaching import with_unit_changed
 from pca_lens.present import lessons
 from pca_lens.present.charts.loadings import loading_bars_chart, strongest
 from pca_lens.web import shell
@@ -17,7 +17,7 @@ MOST_VARIANCES_LISTED = 200
 
 study = shell.study()
 analysis = study.analysis
-_ = study.voice.markdown
+_ = study.translator.markdown
 columns = analysis.matrix.columns
 
 st.title(_("Why standardize"), anchor=False)
@@ -25,7 +25,7 @@ st.markdown(_("Measure one column in another unit, and see which of the two answ
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     widest = columns[int(analysis.model.spread.argmax())]
-    column = pick_column(_("Column"), "unit_column", columns, widest, study.voice)
+    column = pick_column(_("Column"), "unit_column", columns, widest, study.translator)
     power = study.view.unit_power if study.view.unit_power in POWERS else 0
     titles = dict(zip(POWERS, ("÷ 1000", _("As it is"), "× 1000"), strict=True))
     st.radio(
@@ -43,26 +43,26 @@ if isinstance(models, Notice):
     st.stop()
 
 headings = (_("Standardized"), _("Raw"))
-for side, heading, model in zip(side_by_side(study.look), headings, models, strict=True):
+for side, heading, model in zip(side_by_side(study.style), headings, models, strict=True):
     with side, card(heading, fill=True)[0]:
         st.markdown(lessons.first_component(model, columns, _))
         title = _("Loading on {component}", component="PC1")
-        chart = loading_bars_chart(columns, model.loadings[:, 0], title, study.look.in_markdown)
+        chart = loading_bars_chart(columns, model.loadings[:, 0], title, study.style.in_markdown)
         chart.figure.update_xaxes(range=[-1.02, 1.02] if len(columns) <= chart.rows else None)
         show_chart(chart, f"{heading}: {title}", chart.height(200))
 if power and column in analysis.matrix.logged:
     st.markdown(_("This column is logged, so a new unit only shifts it, and neither answer moves."))
 
-left, right = side_by_side(study.look)
+left, right = side_by_side(study.style)
 with left, card(_("Each column's variance"), fill=True)[0]:
     variances = models[1].spread ** 2
     listed = strongest(variances, MOST_VARIANCES_LISTED)
     frame = {
-        _("Column"): [study.voice.name(columns[index]) for index in listed],
+        _("Column"): [study.translator.name(columns[index]) for index in listed],
         _("Variance"): variances[listed],
         _("Part of the total (%)"): (100 * variances[listed] / variances.sum()).round(1),
     }
-    show_frame(pd.DataFrame(frame), study.voice)
+    show_frame(pd.DataFrame(frame), study.translator)
     st.caption(_("These are the raw variances. Standardized, each is 1."))
     show_cut(len(listed), len(columns), _)
 with right, card(_("Which to choose"), fill=True)[0]:

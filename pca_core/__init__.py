@@ -2,9 +2,8 @@
 
 from pca_core.analysis import Analysis, analyze
 from pca_core.diagnostics import components_above_noise, outliers
+from pca_core.fitting import Model, Moments, fit
 from pca_core.jacobi import ConvergenceError, jacobi_eigh
-from pca_core.model import Model, fit
-from pca_core.moments import Moments
 from pca_core.notices import InputError, Notice
 from pca_core.settings import Settings
 from pca_core.tables import ReadOptions, Table, read_table

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
-from pca_core.model import Model
+from pca_core.fitting import Model
 from pca_core.notices import N_, Nn_, Notice, Remedy, Share
-from pca_core.prepare import Matrix, among
+from pca_core.preparation import Matrix, among
 
 DOMINANT_SPREAD = 3.0
 """Times the median spread of the other columns. Columns in one unit seldom differ so much."""

@@ -10,12 +10,11 @@ import pandas as pd
 
 from pca_core.advice import advice
 from pca_core.arrays import Floats
-from pca_core.model import Model, fit
+from pca_core.fitting import Model, fit
 from pca_core.notices import Notice
-from pca_core.prepare import Matrix, prepare
+from pca_core.preparation import Matrix, prepare
 from pca_core.settings import Settings
-from pca_core.tables import table_from_frame
-from pca_core.tables.table import Table
+from pca_core.tables import Table, table_from_frame
 
 
 @dataclass(frozen=True, eq=False)

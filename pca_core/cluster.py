@@ -12,11 +12,18 @@ import pandas as pd
 
 from pca_core.notices import N_, InputError, refusal
 from pca_core.settings import Settings
-from pca_core.streaming.fitting import Streamed, fit_parts
-from pca_core.streaming.parts import Part, Progress, open_parts
-from pca_core.streaming.passes import Passes, Result
-from pca_core.streaming.tally import Recipe, Tally
-from pca_core.tables.table import ReadOptions
+from pca_core.streaming import (
+    Part,
+    Passes,
+    Progress,
+    Recipe,
+    Result,
+    Streamed,
+    Tally,
+    fit_parts,
+    open_parts,
+)
+from pca_core.tables import ReadOptions
 
 PATIENCE_SECONDS = 10
 

@@ -9,7 +9,7 @@ from scipy.optimize import least_squares
 from sklearn.datasets import load_wine
 
 from pca_core.arrays import Floats
-from pca_core.model import fit
+from pca_core.fitting import fit
 
 DATA = Path(__file__).resolve().parent.parent / "data"
 

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from pca_core.arrays import Floats
 from pca_core.diagnostics.limits import new_row_t2_limit, require_level
-from pca_core.moments import Moments
+from pca_core.fitting import Moments
 
 OUTLINE_POINTS = 121
 COLLINEAR = 1e-12

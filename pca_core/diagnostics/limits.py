@@ -10,7 +10,7 @@ import numpy as np
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.model import Model
+from pca_core.fitting import Model
 from pca_core.notices import N_, Notice, refusal
 
 LEAST_ROWS = 4

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.moments import Moments, constant_columns
+from pca_core.fitting import Moments, constant_columns
 
 LEAST_ROWS = 3
 

@@ -6,10 +6,9 @@ import numpy as np
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.jacobi.factor import READABLE_LIMIT
-from pca_core.missing import TRIAL_TOLERANCE, fill
-from pca_core.model import Model, fit
-from pca_core.moments import constant_columns
+from pca_core.fitting import Model, constant_columns, fit
+from pca_core.jacobi import READABLE_LIMIT
+from pca_core.preparation import TRIAL_TOLERANCE, fill
 
 Progress = Callable[[float], None]
 """Called with the share of the work that is done."""

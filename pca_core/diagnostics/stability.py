@@ -7,7 +7,7 @@ import numpy as np
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics.resampling import BOOTSTRAP_DRAWS, Progress, refits
-from pca_core.model import Model
+from pca_core.fitting import Model
 from pca_core.notices import N_, refusal
 
 LEADING = 10

@@ -7,9 +7,11 @@ from numpy.typing import NDArray
 
 from pca_core.arrays import Mask
 from pca_core.notices import N_, Nn_, Notice, Share, refusal
-from pca_core.prepare import LOG_REFUSED, LOG_UNKNOWN, among
-from pca_core.selection import (
+from pca_core.preparation import (
     LEAST_COMPLETE_PERCENT,
+    LOG_REFUSED,
+    LOG_UNKNOWN,
+    among,
     cell_count,
     missing_everywhere,
     require_two_measurements,

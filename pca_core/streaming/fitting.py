@@ -12,20 +12,23 @@ import pandas as pd
 
 from pca_core.analysis import summarize
 from pca_core.arrays import Mask
-from pca_core.model import Model, fit_moments
+from pca_core.fitting import Model, fit_moments
 from pca_core.notices import Notice
-from pca_core.selection import about_constant
+from pca_core.preparation import about_constant
 from pca_core.settings import Settings
 from pca_core.streaming.checks import about_missing, columns_to_log, require_positive, require_two
 from pca_core.streaming.parts import Part, Progress, open_parts, shares
 from pca_core.streaming.passes import Passes, settle
 from pca_core.streaming.tally import Recipe, column_moments, merge_columns
-from pca_core.tables import limits
-from pca_core.tables.assembly import as_text
-from pca_core.tables.plan import Plan
-from pca_core.tables.profile import Profile
-from pca_core.tables.survey import Surveyor, Verdict
-from pca_core.tables.table import ReadOptions
+from pca_core.tables import (
+    ColumnStats,
+    NumberFormat,
+    ReadOptions,
+    Surveyor,
+    Verdict,
+    as_text,
+    limits,
+)
 
 NEARLY_CONSTANT = 1e-8
 """A column whose range is a larger share of its size cannot be rounding noise."""
@@ -61,9 +64,12 @@ class Streamed:
         replay, recipe = self._replay, self._replay.recipe
         kept = self.model.components_for(self.settings.variance)
         components = [f"PC{number}" for number in range(1, kept + 1)]
-        numeric, textual = np.flatnonzero(recipe.plan.numeric), np.flatnonzero(~recipe.plan.numeric)
+        numeric, textual = (
+            np.flatnonzero(recipe.number_format.numeric),
+            np.flatnonzero(~recipe.number_format.numeric),
+        )
         for part, its_progress in shares(replay.parts, progress):
-            for chunk in part.chunks(recipe.plan, its_progress):
+            for chunk in part.chunks(recipe.number_format, its_progress):
                 values = recipe.measured(chunk)
                 used = recipe.used(values)
                 if not used.any():
@@ -92,39 +98,42 @@ def fit_stream(
 
 def fit_parts(passes: Passes, settings: Settings) -> Streamed:
     surveyor = Surveyor(passes.parts[0].source)
-    plan, survey, verdict, profile = settle(passes, surveyor)
-    notices = surveyor.notices(plan, survey, verdict, lambda row: str(row + 1))
+    number_format, survey, verdict, stats = settle(passes, surveyor)
+    notices = surveyor.notices(number_format, survey, verdict, lambda row: str(row + 1))
     notices += [notice for part in passes.parts[1:] for notice in part.source.notices]
-    names = np.array(surveyor.numeric_names(plan), object)
+    names = np.array(surveyor.numeric_names(number_format), object)
     measured = verdict.measured
     limits.check_smaller_side(limits.MAX_CELLS, int(measured.sum()))
 
     # Constant columns go first, so that their gaps cost no rows.
-    columns = np.flatnonzero(measured & ~_flat(passes, plan, verdict, profile))
+    columns = np.flatnonzero(measured & ~_flat(passes, number_format, verdict, stats))
     require_two(names[columns], names[measured])
     recipe = Recipe(
-        plan, verdict.codes, columns, columns_to_log(names[columns], surveyor.names, settings)
+        number_format,
+        verdict.codes,
+        columns,
+        columns_to_log(names[columns], surveyor.names, settings),
     )
     if settings.missing == "mean":
         own = merge_columns(passes.each(partial(column_moments, recipe=recipe)))
         recipe = replace(recipe, means=np.array([moments.mean[0] for moments in own]))
     tally = passes.tally(recipe)
-    notices += about_missing(tally, names[columns], profile.rows, settings)
+    notices += about_missing(tally, names[columns], stats.rows, settings)
     varies = ~tally.moments.constant
     used = tuple(names[columns[varies]])
     require_two(names[columns[varies]], names[measured])
     require_positive(names[columns[varies & recipe.logged & (tally.lowest <= 0)]])
     flat = np.setdiff1d(np.flatnonzero(measured), columns[varies])
     notices += about_constant(tuple(names[flat]))
-    others = np.flatnonzero(~measured & (profile.count > 0)).tolist()
+    others = np.flatnonzero(~measured & (stats.count > 0)).tolist()
     carried = {at: at in verdict.reasons for at in others}
-    empty_rows = profile.rows - tally.moments.count
+    empty_rows = stats.rows - tally.moments.count
     filled = tally.holes[varies].sum() - empty_rows * len(used)
     return Streamed(
         fit_moments(tally.moments.select(varies), settings.standardize),
         used,
         settings,
-        profile.rows,
+        stats.rows,
         tuple({notice.text: notice for notice in notices}.values()),
         tuple(compress(used, recipe.logged[varies])),
         int(filled) if settings.missing == "mean" else 0,
@@ -132,13 +141,17 @@ def fit_parts(passes: Passes, settings: Settings) -> Streamed:
     )
 
 
-def _flat(passes: Passes, plan: Plan, verdict: Verdict, profile: Profile) -> Mask:
+def _flat(
+    passes: Passes, number_format: NumberFormat, verdict: Verdict, stats: ColumnStats
+) -> Mask:
     """Empty or constant columns. Only close calls cost a pass."""
-    flat = ~(profile.low < profile.high)
-    span = profile.inner_high / 2 - profile.inner_low / 2
-    close = verdict.measured & ~flat & ~(span > NEARLY_CONSTANT * np.abs(profile.inner_high))
+    flat = ~(stats.low < stats.high)
+    span = stats.inner_high / 2 - stats.inner_low / 2
+    close = verdict.measured & ~flat & ~(span > NEARLY_CONSTANT * np.abs(stats.inner_high))
     if close.any():
-        recipe = Recipe(plan, verdict.codes, np.flatnonzero(close), np.zeros(close.sum(), bool))
+        recipe = Recipe(
+            number_format, verdict.codes, np.flatnonzero(close), np.zeros(close.sum(), bool)
+        )
         own = merge_columns(passes.each(partial(column_moments, recipe=recipe)))
         flat[close] = [moments.constant[0] for moments in own]
     return flat

@@ -9,16 +9,21 @@ import numpy as np
 
 from pca_core.notices import N_, InputError, refusal
 from pca_core.settings import Settings
-from pca_core.tables.chunks import Chunk, convert
-from pca_core.tables.delimited import open_delimited
-from pca_core.tables.frames import PARQUET_SIGNATURE, open_parquet
-from pca_core.tables.plan import Plan
-from pca_core.tables.profile import Profile
-from pca_core.tables.reader import unreadable
-from pca_core.tables.source import Source
-from pca_core.tables.survey import Survey, read_chunks
-from pca_core.tables.table import ReadOptions
-from pca_core.tables.workbook import SIGNATURES
+from pca_core.tables import (
+    PARQUET_SIGNATURE,
+    SIGNATURES,
+    Chunk,
+    ColumnStats,
+    NumberFormat,
+    ReadOptions,
+    Source,
+    Survey,
+    convert,
+    open_delimited,
+    open_parquet,
+    read_chunks,
+    unreadable,
+)
 
 Progress = Callable[[float], None]
 """Is told the share of the work that is done, from 0 to 1."""
@@ -31,27 +36,29 @@ class Part:
     totals: tuple[int, ...] = ()
     """Positions of the rows to pass over."""
 
-    def survey(self, progress: Progress | None, plan: Plan) -> Survey | None:
+    def survey(self, progress: Progress | None, number_format: NumberFormat) -> Survey | None:
         survey = None
-        for _, seen, done in read_chunks(self.source, plan):
+        for _, seen, done in read_chunks(self.source, number_format):
             survey = survey.merge(seen) if survey else seen
             if progress:
                 progress(done)
         return survey
 
-    def chunks(self, plan: Plan, progress: Progress | None = None) -> Iterator[Chunk]:
+    def chunks(
+        self, number_format: NumberFormat, progress: Progress | None = None
+    ) -> Iterator[Chunk]:
         start = 0
-        for batch, done in self.source.batches(plan.plain):
-            chunk = convert(batch, plan)[0]
+        for batch, done in self.source.batches(number_format.plain):
+            chunk = convert(batch, number_format)[0]
             yield chunk.keep(~np.isin(np.arange(start, start + len(chunk)), self.totals))
             start += len(chunk)
             if progress:
                 progress(done)
 
-    def profile(self, progress: Progress | None, plan: Plan) -> Profile | None:
-        profiles = map(Profile.of, self.chunks(plan, progress))
+    def stats(self, progress: Progress | None, number_format: NumberFormat) -> ColumnStats | None:
+        profiles = map(ColumnStats.of, self.chunks(number_format, progress))
         first = next(profiles, None)
-        return first and reduce(Profile.merge, profiles, first)
+        return first and reduce(ColumnStats.merge, profiles, first)
 
 
 def open_parts(paths: Sequence[Path], options: ReadOptions, settings: Settings) -> list[Part]:

@@ -7,9 +7,7 @@ from typing import TypeVar
 
 from pca_core.streaming.parts import Part, Progress, shares, stretch
 from pca_core.streaming.tally import Recipe, Tally, tally
-from pca_core.tables.plan import Plan
-from pca_core.tables.profile import Profile, Row
-from pca_core.tables.survey import Survey, Surveyor, Verdict
+from pca_core.tables import ColumnStats, NumberFormat, Row, Survey, Surveyor, Verdict
 
 Result = TypeVar("Result")
 
@@ -34,31 +32,34 @@ class Passes:
         return reduce(Tally.merge, self.each(partial(tally, recipe=recipe), last=True))
 
 
-def settle(passes: Passes, surveyor: Surveyor) -> tuple[Plan, Survey, Verdict, Profile]:
-    """The plan and what it found, and the profile of the table without its total rows."""
+def settle(passes: Passes, surveyor: Surveyor) -> tuple[NumberFormat, Survey, Verdict, ColumnStats]:
+    """The number format, what it found, and the statistics without the total rows."""
     surveys: list[Survey | None] = []
 
-    def run(plan: Plan) -> Survey | None:
-        surveys[:] = passes.each(partial(Part.survey, plan=plan))
+    def run(number_format: NumberFormat) -> Survey | None:
+        surveys[:] = passes.each(partial(Part.survey, number_format=number_format))
         found = [survey for survey in surveys if survey]
         return reduce(Survey.merge, found) if found else None
 
-    plan, survey = surveyor.settle(run)
-    verdict = surveyor.judge(plan, survey.profile)
+    number_format, survey = surveyor.settle(run)
+    verdict = surveyor.judge(number_format, survey.stats)
     totals: list[Row] = []
     start = 0
     for at, seen in enumerate(surveys):
         if seen is None:
             continue
         # Each file may end with a total of its own.
-        own = surveyor.judge(plan, seen.profile).totals
+        own = surveyor.judge(number_format, seen.stats).totals
         rows = {row.position + start: row for row in own}
-        end = start + seen.profile.rows
+        end = start + seen.stats.rows
         rows |= {row.position: row for row in verdict.totals if start <= row.position < end}
         totals += [row._replace(position=position) for position, row in rows.items()]
         passes.parts[at] = replace(passes.parts[at], totals=tuple(row - start for row in rows))
         start = end
     if not totals:
-        return plan, survey, verdict, survey.profile
-    profile = reduce(Profile.merge, filter(None, passes.each(partial(Part.profile, plan=plan))))
-    return plan, survey, surveyor.judge(plan, profile, totals), profile
+        return number_format, survey, verdict, survey.stats
+    stats = reduce(
+        ColumnStats.merge,
+        filter(None, passes.each(partial(Part.stats, number_format=number_format))),
+    )
+    return number_format, survey, surveyor.judge(number_format, stats, totals), stats

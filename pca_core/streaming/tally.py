@@ -7,22 +7,19 @@ from functools import reduce
 import numpy as np
 
 from pca_core.arrays import Floats, Mask
-from pca_core.moments import Moments
+from pca_core.fitting import Moments
 from pca_core.streaming.parts import Part, Progress
-from pca_core.tables.cells import Indices
-from pca_core.tables.chunks import Chunk
-from pca_core.tables.codes import Codes, blank_codes
-from pca_core.tables.plan import Plan
+from pca_core.tables import Chunk, Codes, Indices, NumberFormat, blank_codes
 
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
     """What `prepare` does to a table in memory, as far as it can be done a row at a time."""
 
-    plan: Plan
+    number_format: NumberFormat
     codes: Codes
     columns: Indices
-    """Places among the plan's numeric columns."""
+    """Places among the number format's numeric columns."""
     logged: Mask
     means: Floats | None = None
     """Stand in for missing cells; without them, incomplete rows are dropped."""
@@ -35,7 +32,7 @@ class Recipe:
     def blocks(self, part: Part, progress: Progress | None = None) -> Iterator[Floats]:
         """No fewer rows than columns at a time, or merging would cost more than the sums."""
         waiting = [np.empty((0, len(self.columns)))]
-        for chunk in part.chunks(self.plan, progress):
+        for chunk in part.chunks(self.number_format, progress):
             waiting.append(self.measured(chunk))
             if sum(map(len, waiting)) >= len(self.columns):
                 yield np.concatenate(waiting)

@@ -10,18 +10,20 @@ import pyarrow.compute as pc
 
 from pca_core.arrays import Floats, Mask
 from pca_core.tables import limits
-from pca_core.tables.cells import TEXT
-from pca_core.tables.chunks import Chunk
-from pca_core.tables.codes import blank_codes
-from pca_core.tables.layout import no_rows
-from pca_core.tables.plan import Plan
-from pca_core.tables.profile import Profile, Row
-from pca_core.tables.roles import best_label, text_role
-from pca_core.tables.shapes import Kind
-from pca_core.tables.source import BATCH_CELLS, Source
+from pca_core.tables.layout import BATCH_CELLS, Source, no_rows
+from pca_core.tables.meaning import (
+    ColumnStats,
+    Row,
+    about_subtotals,
+    best_label,
+    blank_codes,
+    find_subtotals,
+    text_role,
+)
+from pca_core.tables.numbers import TEXT, Chunk, Kind, NumberFormat
+from pca_core.tables.options import Role
 from pca_core.tables.survey import Survey, Surveyor, Verdict, read_chunks
-from pca_core.tables.table import Role, Table
-from pca_core.tables.totals import about_subtotals, find_subtotals
+from pca_core.tables.table import Table
 
 ROWS_SEARCHED_FOR_SUBTOTALS = 20_000
 FEW_TEXT_COLUMNS = 50
@@ -36,12 +38,12 @@ class _Store:
         self.source = source
         self.whole = Chunk(np.empty((0, 0)), [])
 
-    def fill(self, plan: Plan) -> Survey | None:
+    def fill(self, number_format: NumberFormat) -> Survey | None:
         self.whole = Chunk(np.empty((0, 0)), [])
-        width, numeric = len(plan.numeric), int(plan.numeric.sum())
+        width, numeric = len(number_format.numeric), int(number_format.numeric.sum())
         numbers = np.empty((numeric, min(self.source.most_rows, limits.MAX_CELLS // width)))
         texts, survey, rows = [], None, 0
-        for chunk, seen, _ in read_chunks(self.source, plan):
+        for chunk, seen, _ in read_chunks(self.source, number_format):
             limits.check_cells(rows + len(chunk), width)
             limits.check_smaller_side(rows + len(chunk), numeric)
             numbers[:, rows : rows + len(chunk)] = chunk.numbers
@@ -52,7 +54,7 @@ class _Store:
         self.whole = Chunk(numbers[:, :rows], columns)
         return survey
 
-    def remove(self, rows: Sequence[Row]) -> Profile:
+    def remove(self, rows: Sequence[Row]) -> ColumnStats:
         """Takes the rows out in place, and profiles the rest."""
         kept = np.ones(len(self.whole), bool)
         kept[[row.position for row in rows]] = False
@@ -62,45 +64,55 @@ class _Store:
         numbers, texts = self.whole.numbers[:, :count], [it.filter(kept) for it in self.whole.texts]
         self.whole = Chunk(numbers, texts)
         step = max(1, BATCH_CELLS // max(1, len(numbers)))
-        profile = Profile.of(Chunk(numbers[:, :0], texts))
+        stats = ColumnStats.of(Chunk(numbers[:, :0], texts))
         for start in range(0, count, step):
             part = Chunk(numbers[:, start : start + step], [it[start:] for it in texts])
-            profile = profile.merge(Profile.of(part))
-        return profile
+            stats = stats.merge(ColumnStats.of(part))
+        return stats
 
 
 def assemble(source: Source) -> Table:
     limits.check_cells(1, len(source.names))
     surveyor, store = Surveyor(source), _Store(source)
-    plan, survey = surveyor.settle(store.fill)
-    verdict = surveyor.judge(plan, survey.profile)
+    number_format, survey = surveyor.settle(store.fill)
+    verdict = surveyor.judge(number_format, survey.stats)
     grand = verdict.totals
     if grand:
-        verdict = surveyor.judge(plan, store.remove(grand), grand)
+        verdict = surveyor.judge(number_format, store.remove(grand), grand)
     blank_codes(store.whole.numbers, verdict.codes)
     policy, subtotals = source.reading.totals, []
     if policy == "all" or (policy == "grand" and len(store.whole) <= ROWS_SEARCHED_FOR_SUBTOTALS):
         subtotals = find_subtotals(store.whole, verdict.measured)
-    positions = np.delete(np.arange(survey.profile.rows), [row.position for row in grand])
+    positions = np.delete(np.arange(survey.stats.rows), [row.position for row in grand])
     if policy == "all" and subtotals:
         as_read = [row._replace(position=int(positions[row.position])) for row in subtotals]
-        judged = surveyor.judge(plan, store.remove(subtotals), [*grand, *as_read])
+        judged = surveyor.judge(number_format, store.remove(subtotals), [*grand, *as_read])
         verdict = replace(judged, codes=verdict.codes)
         positions, subtotals = np.delete(positions, [row.position for row in subtotals]), []
-    table = _table(surveyor, plan, survey, verdict, store.whole)
+    table = _table(surveyor, number_format, survey, verdict, store.whole)
 
     def row_name(read_as: int) -> str:
         return table.row_names([int(np.searchsorted(positions, read_as))])[0]
 
-    notices = surveyor.notices(plan, survey, verdict, row_name) + about_subtotals(subtotals)
+    notices = surveyor.notices(number_format, survey, verdict, row_name) + about_subtotals(
+        subtotals
+    )
     return replace(table, notices=tuple(notices))
 
 
-def _table(surveyor: Surveyor, plan: Plan, survey: Survey, verdict: Verdict, whole: Chunk) -> Table:
-    source, names, numeric_names = surveyor.source, surveyor.names, surveyor.numeric_names(plan)
-    texts = dict(zip((names[at] for at in np.flatnonzero(~plan.numeric)), whole.texts, strict=True))
+def _table(
+    surveyor: Surveyor, number_format: NumberFormat, survey: Survey, verdict: Verdict, whole: Chunk
+) -> Table:
+    source, names, numeric_names = (
+        surveyor.source,
+        surveyor.names,
+        surveyor.numeric_names(number_format),
+    )
+    texts = dict(
+        zip((names[at] for at in np.flatnonzero(~number_format.numeric)), whole.texts, strict=True)
+    )
     texts |= {numeric_names[at]: as_text(whole.numbers[at]) for at in verdict.reasons}
-    found = _text_roles(surveyor, plan, survey, verdict, texts)
+    found = _text_roles(surveyor, number_format, survey, verdict, texts)
     floats = verdict.measured | np.array(
         [name in surveyor.roles for name in numeric_names], dtype=bool
     )
@@ -117,28 +129,30 @@ def _table(surveyor: Surveyor, plan: Plan, survey: Survey, verdict: Verdict, who
     frame = _frame(_packed(whole.numbers, floats), kept_names, texts, order)
     labels = [name for name in order if found[name] == "label"]
     if len(labels) > 1:
-        numbered = {names[at] for at in np.flatnonzero(plan.identifiers | plan.numeric)}
+        numbered = {
+            names[at] for at in np.flatnonzero(number_format.identifiers | number_format.numeric)
+        }
         chosen = [name for name in labels if name in surveyor.roles] or labels
         best = best_label({name: texts[name] for name in chosen}, numbered)
         order.insert(order.index(labels[0]), order.pop(order.index(best)))
     reading = source.reading
-    if reading.decimal is None and (reading.separator or plan.comma.any()):
-        reading = replace(reading, decimal="," if plan.comma.any() else ".")
+    if reading.decimal is None and (reading.separator or number_format.comma.any()):
+        reading = replace(reading, decimal="," if number_format.comma.any() else ".")
     return Table(frame, {name: found[name] for name in order}, (), reading, source.sheets)
 
 
 def _text_roles(
     surveyor: Surveyor,
-    plan: Plan,
+    number_format: NumberFormat,
     survey: Survey,
     verdict: Verdict,
     texts: dict[str, pa.ChunkedArray],
 ) -> dict[str, Role]:
     roles = {name: text_role(text) for name, text in texts.items()}
     evidence = survey.evidence
-    dates = ~plan.numeric & (evidence.counts[Kind.DATE] > 0.8 * evidence.filled)
+    dates = ~number_format.numeric & (evidence.counts[Kind.DATE] > 0.8 * evidence.filled)
     roles |= {surveyor.names[column]: "date" for column in np.flatnonzero(dates)}
-    numeric_names = surveyor.numeric_names(plan)
+    numeric_names = surveyor.numeric_names(number_format)
     for column, reason in verdict.reasons.items():
         roles[numeric_names[column]] = _ROLE_FOR.get(reason, roles[numeric_names[column]])
     return roles

@@ -8,11 +8,17 @@ import pandas as pd
 from pca_core.notices import N_, InputError, refusal
 from pca_core.tables import limits
 from pca_core.tables.assembly import assemble
-from pca_core.tables.delimited import open_delimited
-from pca_core.tables.frames import PARQUET_SIGNATURE, open_frame, open_parquet
-from pca_core.tables.table import ReadOptions, Table
-from pca_core.tables.transposing import transposed
-from pca_core.tables.workbook import SIGNATURES, open_workbook
+from pca_core.tables.formats import (
+    PARQUET_SIGNATURE,
+    SIGNATURES,
+    open_delimited,
+    open_frame,
+    open_parquet,
+    open_workbook,
+)
+from pca_core.tables.layout import transposed
+from pca_core.tables.options import ReadOptions
+from pca_core.tables.table import Table
 
 
 def read_table(source: str | Path | bytes, **overrides: Any) -> Table:

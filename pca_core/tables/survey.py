@@ -8,18 +8,29 @@ import numpy as np
 
 from pca_core.arrays import Mask
 from pca_core.notices import N_, Nn_, Notice, Value, refusal
-from pca_core.tables.cells import tidy
-from pca_core.tables.chunks import Chunk, convert
-from pca_core.tables.codes import Codes, about_codes, find_codes
-from pca_core.tables.header import unique_names
-from pca_core.tables.layout import no_rows
-from pca_core.tables.plan import Evidence, Plan, decide
-from pca_core.tables.profile import Profile, Row
-from pca_core.tables.remarks import Remarks
-from pca_core.tables.roles import Reason, about_roles, not_measurements
-from pca_core.tables.source import Source
-from pca_core.tables.table import Role
-from pca_core.tables.totals import about_totals, find_totals
+from pca_core.tables.layout import Source, no_rows, unique_names
+from pca_core.tables.meaning import (
+    Codes,
+    ColumnStats,
+    Reason,
+    Row,
+    about_codes,
+    about_roles,
+    about_totals,
+    find_codes,
+    find_totals,
+    not_measurements,
+)
+from pca_core.tables.numbers import (
+    Chunk,
+    Evidence,
+    NumberFormat,
+    ParseIssues,
+    convert,
+    decide,
+    tidy,
+)
+from pca_core.tables.options import Role
 
 MOST_PASSES = 3
 
@@ -29,21 +40,23 @@ class Survey:
     """What one pass saw."""
 
     evidence: Evidence
-    remarks: Remarks
-    profile: Profile
+    issues: ParseIssues
+    stats: ColumnStats
 
     def merge(self, later: "Survey") -> "Survey":
         return Survey(
             self.evidence.merge(later.evidence),
-            self.remarks.merge(later.remarks),
-            self.profile.merge(later.profile),
+            self.issues.merge(later.issues),
+            self.stats.merge(later.stats),
         )
 
 
-def read_chunks(source: Source, plan: Plan) -> Iterator[tuple[Chunk, Survey, float]]:
-    for batch, done in source.batches(plan.plain):
-        chunk, remarks = convert(batch, plan)
-        yield chunk, Survey(Evidence.of(batch), remarks, Profile.of(chunk)), done
+def read_chunks(
+    source: Source, number_format: NumberFormat
+) -> Iterator[tuple[Chunk, Survey, float]]:
+    for batch, done in source.batches(number_format.plain):
+        chunk, issues = convert(batch, number_format)
+        yield chunk, Survey(Evidence.of(batch), issues, ColumnStats.of(chunk)), done
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,57 +93,67 @@ class Surveyor:
             )
         return {**self.source.roles, **chosen}
 
-    def settle(self, run: Callable[[Plan], Survey | None]) -> tuple[Plan, Survey]:
-        """Read by a plan made from the first rows, and again if later rows overturn it."""
+    def settle(self, run: Callable[[NumberFormat], Survey | None]) -> tuple[NumberFormat, Survey]:
+        """Read by a number format made from the first rows, and again if later rows overturn it."""
         first = next(self.source.batches(None), None)
         if first is None or not self.names:
             raise no_rows()
-        plan = self._decide(Evidence.of(first[0]))
+        number_format = self._decide(Evidence.of(first[0]))
         del first
         for passes in range(1, MOST_PASSES + 1):
-            survey = run(plan)
-            if survey is None or not survey.profile.rows:
+            survey = run(number_format)
+            if survey is None or not survey.stats.rows:
                 raise no_rows()
             final = self._decide(survey.evidence)
-            if final.reads_like(plan, survey.evidence):
+            if final.reads_like(number_format, survey.evidence):
                 return final, survey
             if passes < MOST_PASSES:
-                plan = final
+                number_format = final
         assert survey is not None
-        return plan, survey
+        return number_format, survey
 
-    def _decide(self, evidence: Evidence) -> Plan:
+    def _decide(self, evidence: Evidence) -> NumberFormat:
         return decide(evidence, self.names, self.roles, self.source.reading)
 
-    def numeric_names(self, plan: Plan) -> list[str]:
-        return [self.names[column] for column in np.flatnonzero(plan.numeric).tolist()]
+    def numeric_names(self, number_format: NumberFormat) -> list[str]:
+        return [self.names[column] for column in np.flatnonzero(number_format.numeric).tolist()]
 
     @np.errstate(over="ignore", invalid="ignore")
-    def judge(self, plan: Plan, profile: Profile, totals: Sequence[Row] | None = None) -> Verdict:
-        """Given `totals`, the profile is of the table without them."""
-        reading, names = self.source.reading, self.numeric_names(plan)
-        written = [self.source.names[column] for column in np.flatnonzero(plan.numeric).tolist()]
-        found = not_measurements(profile, written, bool(plan.numeric[0]), any(self.source.names))
+    def judge(
+        self, number_format: NumberFormat, stats: ColumnStats, totals: Sequence[Row] | None = None
+    ) -> Verdict:
+        """Given `totals`, the statistics is of the table without them."""
+        reading, names = self.source.reading, self.numeric_names(number_format)
+        written = [
+            self.source.names[column] for column in np.flatnonzero(number_format.numeric).tolist()
+        ]
+        found = not_measurements(
+            stats, written, bool(number_format.numeric[0]), any(self.source.names)
+        )
         reasons = {at: reason for at, reason in found.items() if names[at] not in self.roles}
         measured = np.ones(len(names), bool)
         measured[list(reasons)] = False
-        codes = find_codes(profile, measured) if reading.missing_codes else {}
+        codes = find_codes(stats, measured) if reading.missing_codes else {}
         # A blank column without a name is only a trailing separator.
-        measured &= (profile.count > 0) | np.array([bool(name) for name in written], bool)
+        measured &= (stats.count > 0) | np.array([bool(name) for name in written], bool)
         measured &= np.array([self.roles.get(name) != "supplementary" for name in names], bool)
         if totals is None:
-            totals = find_totals(profile, measured, codes) if reading.totals != "none" else []
+            totals = find_totals(stats, measured, codes) if reading.totals != "none" else []
         return Verdict(reasons, measured, codes, totals)
 
     def notices(
-        self, plan: Plan, survey: Survey, verdict: Verdict, row_name: Callable[[int], str]
+        self,
+        number_format: NumberFormat,
+        survey: Survey,
+        verdict: Verdict,
+        row_name: Callable[[int], str],
     ) -> list[Notice]:
-        names = self.numeric_names(plan)
+        names = self.numeric_names(number_format)
         reasons: dict[str, Reason] = {
-            self.names[column]: "identifier" for column in np.flatnonzero(plan.identifiers)
+            self.names[column]: "identifier" for column in np.flatnonzero(number_format.identifiers)
         }
         reasons |= {names[at]: reason for at, reason in verdict.reasons.items()}
-        remarks = survey.remarks.without_rows({row.position for row in verdict.totals})
+        issues = survey.issues.without_rows({row.position for row in verdict.totals})
         notices = list(self.source.notices)
         if self._repeated:
             text = Nn_(
@@ -144,9 +167,9 @@ class Surveyor:
             notices.append(Notice("repeated_names", text, values))
         return [
             *notices,
-            *remarks.about_lines(),
-            *plan.notices,
-            *remarks.about_strays(self.names, row_name),
+            *issues.about_lines(),
+            *number_format.notices,
+            *issues.about_strays(self.names, row_name),
             *about_codes(verdict.codes, names),
             *about_totals(verdict.totals),
             *about_roles(reasons),

@@ -10,14 +10,14 @@ from pca_lens.cli import commands
 from pca_lens.cli.arguments import parser
 from pca_lens.paths import APP_ROOT
 from pca_lens.present.escape import for_terminal
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(argv)
     if arguments.command is None:
         return _start_app(arguments.port, arguments.no_browser)
-    _ = Voice(arguments.lang)
+    _ = Translator(arguments.lang)
     # A console that cannot show a column's name must not stop the result.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

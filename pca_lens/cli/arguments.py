@@ -6,7 +6,7 @@ from pathlib import Path
 from pca_core.settings import MISSING_POLICIES, Settings
 from pca_core.tables import ROLES, ReadOptions, Role
 from pca_lens import __version__
-from pca_lens.present.voice import LANGUAGES
+from pca_lens.present.translator import LANGUAGES
 
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from pca_core import model_file
 from pca_core.analysis import Analysis, analyze
 from pca_core.diagnostics import bootstrap, noise_levels, resampling_is_quick
+from pca_core.fitted import model_file
 from pca_core.notices import N_, InputError, refusal
 from pca_core.streaming import Streamed, fit_stream
 from pca_core.tables import MAX_FILE_BYTES, read_table
@@ -25,20 +25,20 @@ from pca_lens.present.escape import for_terminal
 from pca_lens.present.exports.files import export_files
 from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.spreadsheets import csv_bytes
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 
 
-def fit(arguments: Namespace, voice: Voice) -> None:
+def fit(arguments: Namespace, translator: Translator) -> None:
     paths = _expanded(arguments.files)
     is_big = len(paths) > 1 or paths[0].stat().st_size > MAX_FILE_BYTES
     if is_big or arguments.stream or arguments.scheduler:
-        _fit_in_pieces(paths, arguments, voice)
+        _fit_in_pieces(paths, arguments, translator)
     else:
-        _fit_in_memory(paths[0], arguments, voice)
+        _fit_in_memory(paths[0], arguments, translator)
 
 
-def project(arguments: Namespace, voice: Voice) -> None:
-    _ = voice
+def project(arguments: Namespace, translator: Translator) -> None:
+    _ = translator
     saved = model_file.load_model(arguments.model.read_bytes())
     table = read_table(arguments.file, **vars(read_options(arguments)))
     placed = model_file.project(saved, table)
@@ -63,11 +63,11 @@ def _expanded(patterns: list[str]) -> list[Path]:
     return paths
 
 
-def _fit_in_memory(path: Path, arguments: Namespace, voice: Voice) -> None:
+def _fit_in_memory(path: Path, arguments: Namespace, translator: Translator) -> None:
     chosen = settings(arguments)
     analysis = analyze(read_table(path, **vars(read_options(arguments))), chosen)
     if arguments.out:
-        gallery = _gallery(analysis, arguments.colour, voice)
+        gallery = _gallery(analysis, arguments.colour, translator)
         files = export_files(gallery, path.name)
         folder.protect([path], (arguments.out / name for name in files))
         arguments.out.mkdir(parents=True, exist_ok=True)
@@ -77,11 +77,11 @@ def _fit_in_memory(path: Path, arguments: Namespace, voice: Voice) -> None:
     if arguments.json:
         print(json.dumps(analysis.to_dict()))
         return
-    basis, columns = sentences.basis(analysis, voice), analysis.matrix.columns
-    print(summary(analysis.model, columns, chosen.variance, basis, analysis.notices, voice))
+    basis, columns = sentences.basis(analysis, translator), analysis.matrix.columns
+    print(summary(analysis.model, columns, chosen.variance, basis, analysis.notices, translator))
 
 
-def _gallery(analysis: Analysis, colour: str | None, voice: Voice) -> Gallery:
+def _gallery(analysis: Analysis, colour: str | None, translator: Translator) -> Gallery:
     if colour and colour not in analysis.table.roles:
         raise refusal("no_colour", N_("There is no column {name} to colour by."), name=colour)
     noise, stability = None, None
@@ -89,11 +89,11 @@ def _gallery(analysis: Analysis, colour: str | None, voice: Voice) -> Gallery:
         noise = noise_levels(analysis)
         with suppress(InputError):  # Too few rows: the charts go without intervals.
             stability = bootstrap(analysis)
-    return Gallery(analysis, View(colour=colour), voice, noise, stability)
+    return Gallery(analysis, View(colour=colour), translator, noise, stability)
 
 
-def _fit_in_pieces(paths: list[Path], arguments: Namespace, voice: Voice) -> None:
-    _ = voice
+def _fit_in_pieces(paths: list[Path], arguments: Namespace, translator: Translator) -> None:
+    _ = translator
     options, chosen = read_options(arguments), settings(arguments)
     if arguments.scheduler:
         from pca_core.cluster import fit_cluster
@@ -111,8 +111,8 @@ def _fit_in_pieces(paths: list[Path], arguments: Namespace, voice: Voice) -> Non
     print(summary(result.model, result.columns, chosen.variance, basis, result.notices, _))
 
 
-def _write_streamed(result: Streamed, paths: list[Path], out: Path, voice: Voice) -> None:
-    _ = voice
+def _write_streamed(result: Streamed, paths: list[Path], out: Path, translator: Translator) -> None:
+    _ = translator
     model, target = result.model, result.settings.variance
     small = {
         out / "loadings.csv": tables.exported_loadings(model, result.columns, target, _),

@@ -23,7 +23,7 @@ def write_images(gallery: Gallery, folder: Path) -> None:
     import kaleido
     from kaleido.errors import ChromeNotFoundError
 
-    _ = gallery.voice
+    _ = gallery.translator
     jobs = []
     for name in gallery.names:
         figure = gallery.chart(name).figure

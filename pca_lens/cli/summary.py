@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from pca_core.model import Model
+from pca_core.fitting import Model
 from pca_core.notices import Notice, Share
 from pca_lens.present import sentences, tables
 from pca_lens.present.charts.loadings import leading_columns
 from pca_lens.present.escape import for_terminal
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 
 MOST_COMPONENTS, MOST_COLUMNS, MOST_LOADED = 12, 25, 6
 
@@ -18,9 +18,9 @@ def summary(
     target: float,
     basis: str,
     notices: Sequence[Notice],
-    voice: Voice,
+    translator: Translator,
 ) -> str:
-    _ = voice
+    _ = translator
     variance = tables.variance_table(model, target, _).head(MOST_COMPONENTS)
     for name in (_("Share of variance"), _("Cumulative")):
         variance[name] = [_.number(Share(share)) for share in variance[name]]

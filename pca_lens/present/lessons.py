@@ -6,13 +6,12 @@ import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.lasso import LassoComparison
-from pca_core.lessons import Pair, Replay
-from pca_core.model import SIGN_TIE, Model
+from pca_core.fitting import SIGN_TIE, Model
 from pca_core.notices import Nn_, Share
+from pca_core.teaching import LassoComparison, Pair, Replay
 from pca_lens.present.charts.loadings import strongest
 from pca_lens.present.sentences import ALMOST_ONE_COLUMN
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 
 MOST_TERMS = 30
 FLAT = 1e-9
@@ -27,8 +26,8 @@ def telling_pair(analysis: Analysis) -> tuple[str, str]:
     return analysis.matrix.columns[order[0]], analysis.matrix.columns[second]
 
 
-def peak(pair: Pair, standardized: bool, voice: Voice) -> str:
-    _ = voice
+def peak(pair: Pair, standardized: bool, translator: Translator) -> str:
+    _ = translator
     best = float(pair.share_along(pair.best_angle))
     if best - 0.5 < FLAT:
         return _("These two are uncorrelated and equally spread, so every angle keeps one half.")
@@ -43,8 +42,8 @@ def peak(pair: Pair, standardized: bool, voice: Voice) -> str:
     return sentence
 
 
-def weighted_sum(analysis: Analysis, sign: int, voice: Voice) -> str:
-    _ = voice
+def weighted_sum(analysis: Analysis, sign: int, translator: Translator) -> str:
+    _ = translator
     weights, names = sign * analysis.model.loadings[:, 0], analysis.matrix.columns
     shown = strongest(np.abs(weights), MOST_TERMS)
     terms = [
@@ -57,8 +56,8 @@ def weighted_sum(analysis: Analysis, sign: int, voice: Voice) -> str:
     return "**PC1** = " + " ".join(terms).removeprefix("+\u00a0")
 
 
-def weighted_sum_key(analysis: Analysis, voice: Voice) -> str:
-    _ = voice
+def weighted_sum_key(analysis: Analysis, translator: Translator) -> str:
+    _ = translator
     parts = [
         _("Each name stands for the column less its mean, divided by its standard deviation.")
         if analysis.settings.standardize
@@ -70,8 +69,8 @@ def weighted_sum_key(analysis: Analysis, voice: Voice) -> str:
     return " ".join(parts)
 
 
-def sign_rule(analysis: Analysis, flipped: bool, voice: Voice) -> str:
-    _ = voice
+def sign_rule(analysis: Analysis, flipped: bool, translator: Translator) -> str:
+    _ = translator
     sizes = np.abs(analysis.model.loadings[:, 0])
     leader = analysis.matrix.columns[int(np.argmax(sizes >= sizes.max() * (1 - SIGN_TIE)))]
     share = Share(analysis.model.explained[0])
@@ -88,8 +87,8 @@ def sign_rule(analysis: Analysis, flipped: bool, voice: Voice) -> str:
     return f"{state} {rule}"
 
 
-def first_component(model: Model, columns: Sequence[str], voice: Voice) -> str:
-    _ = voice
+def first_component(model: Model, columns: Sequence[str], translator: Translator) -> str:
+    _ = translator
     parts = model.loadings[:, 0] ** 2
     top = int(parts.argmax())
     headline = _("PC1 keeps {share}.", share=Share(model.explained[0]))
@@ -104,8 +103,8 @@ def first_component(model: Model, columns: Sequence[str], voice: Voice) -> str:
     return f"**{headline}** {detail}"
 
 
-def rotation_caption(replay: Replay, step: int, voice: Voice) -> str:
-    _ = voice
+def rotation_caption(replay: Replay, step: int, translator: Translator) -> str:
+    _ = translator
     if step == 0:
         return _("Before any rotation, the axes are the columns themselves.")
     if step == len(replay.steps):
@@ -116,8 +115,8 @@ def rotation_caption(replay: Replay, step: int, voice: Voice) -> str:
     )
 
 
-def rotation_numbers(replay: Replay, step: int, voice: Voice) -> str:
-    _ = voice
+def rotation_numbers(replay: Replay, step: int, translator: Translator) -> str:
+    _ = translator
     if step == 0:
         return _("Press Play or Next to make the first rotation.")
     rotation = replay.steps[step - 1]
@@ -141,18 +140,18 @@ def rotation_numbers(replay: Replay, step: int, voice: Voice) -> str:
     return "  \n".join([heading, *lines])
 
 
-def lapack_difference(replay: Replay, voice: Voice) -> str:
-    _ = voice
+def lapack_difference(replay: Replay, translator: Translator) -> str:
+    _ = translator
     gap = np.abs(replay.eigenvalues - replay.lapack_eigenvalues).max() / replay.eigenvalues[0]
     return _(
         "LAPACK, the solver behind NumPy and R, takes another road. The two sets of eigenvalues "
         "differ by at most {gap} times the largest.",
-        gap=voice.formatted(gap, ".1e") if gap else 0,
+        gap=translator.formatted(gap, ".1e") if gap else 0,
     )
 
 
-def droppable(comparison: LassoComparison, target: str, voice: Voice) -> str:
-    _ = voice
+def droppable(comparison: LassoComparison, target: str, translator: Translator) -> str:
+    _ = translator
     dropped, total = comparison.droppable, len(comparison.predictors)
     if not dropped:
         # Penalties descend, so the last zero on a path is the weakest penalty that drops it.
@@ -180,8 +179,8 @@ def droppable(comparison: LassoComparison, target: str, voice: Voice) -> str:
     )
 
 
-def error_table(comparison: LassoComparison, voice: Voice) -> pd.DataFrame:
-    _ = voice
+def error_table(comparison: LassoComparison, translator: Translator) -> pd.DataFrame:
+    _ = translator
     total = len(comparison.predictors)
     regression = Nn_("Regression on {count} component", "Regression on {count} components")
     rows = [

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics import Limits, Stability, count_above
-from pca_core.model import Model
+from pca_core.fitting import Model
 from pca_core.notices import N_, Nn_, Phrase, Share, Value
 from pca_lens import __version__
 from pca_lens.present.charts.style import component_name
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 
 MOST_COLUMNS_EACH_WAY = 4
 # A column is named when its loading is at least this part of the component's largest.
@@ -24,8 +24,8 @@ AXES_ARE_MIXES = N_(
 )
 
 
-def answer(model: Model, target: float, voice: Voice) -> str:
-    _ = voice
+def answer(model: Model, target: float, translator: Translator) -> str:
+    _ = translator
     kept = model.components_for(target)
     if len(model.eigenvalues) == 1:
         return _("One component keeps all the variance")
@@ -40,9 +40,9 @@ def answer(model: Model, target: float, voice: Voice) -> str:
     )
 
 
-def basis(analysis: Analysis, voice: Voice) -> str:
+def basis(analysis: Analysis, translator: Translator) -> str:
     """What went in, in a line."""
-    _ = voice
+    _ = translator
     matrix = analysis.matrix
     rows_read = len(analysis.table.frame)
     measured = len(analysis.table.columns_with("measurement"))
@@ -71,8 +71,8 @@ def basis(analysis: Analysis, voice: Voice) -> str:
     return " · ".join(parts)
 
 
-def axis_meaning(analysis: Analysis, component: int, voice: Voice) -> str:
-    _ = voice
+def axis_meaning(analysis: Analysis, component: int, translator: Translator) -> str:
+    _ = translator
     loadings, columns = analysis.model.loadings[:, component], analysis.matrix.columns
     order = np.argsort(-np.abs(loadings), kind="stable")
     top = order[0]
@@ -93,8 +93,8 @@ def axis_meaning(analysis: Analysis, component: int, voice: Voice) -> str:
     return _("Rises with {up}.", up=named(up))
 
 
-def noise_verdict(analysis: Analysis, levels: Floats, voice: Voice) -> str:
-    _ = voice
+def noise_verdict(analysis: Analysis, levels: Floats, translator: Translator) -> str:
+    _ = translator
     count = count_above(analysis.model.eigenvalues, levels)
     if count == 0:
         return _(
@@ -111,8 +111,8 @@ def noise_verdict(analysis: Analysis, levels: Floats, voice: Voice) -> str:
     )
 
 
-def stability_verdict(analysis: Analysis, stability: Stability, voice: Voice) -> str:
-    _ = voice
+def stability_verdict(analysis: Analysis, stability: Stability, translator: Translator) -> str:
+    _ = translator
     pairs = [pair for pair in stability.close_pairs if pair[0] < analysis.kept]
     if not pairs:
         checked = min(analysis.kept, len(stability.share_low))
@@ -127,8 +127,10 @@ def stability_verdict(analysis: Analysis, stability: Stability, voice: Voice) ->
     )
 
 
-def outlier_verdict(distances: pd.DataFrame, level: float, limits: Limits, voice: Voice) -> str:
-    _ = voice
+def outlier_verdict(
+    distances: pd.DataFrame, level: float, limits: Limits, translator: Translator
+) -> str:
+    _ = translator
     # Each limit flags its own share of ordinary rows.
     tests = (limits.t2 is not None) + (limits.q is not None)
     if not tests:
@@ -142,13 +144,13 @@ def outlier_verdict(distances: pd.DataFrame, level: float, limits: Limits, voice
         ),
         count=int((distances["t2_beyond"] | distances["q_beyond"]).sum()),
         total=len(distances),
-        level=voice.formatted(level, ".0%"),
+        level=translator.formatted(level, ".0%"),
         expected=round(len(distances) * (1 - level**tests), 1),
     )
 
 
-def group_verdict(column: str, eta_squared: Sequence[float], voice: Voice) -> str:
-    _ = voice
+def group_verdict(column: str, eta_squared: Sequence[float], translator: Translator) -> str:
+    _ = translator
     best = int(np.argmax(eta_squared))
     return _(
         "The groups in {column} differ most along {component}, where they account for {share} of "
@@ -159,8 +161,8 @@ def group_verdict(column: str, eta_squared: Sequence[float], voice: Voice) -> st
     )
 
 
-def new_rows_verdict(placed: pd.DataFrame, voice: Voice) -> str:
-    _ = voice
+def new_rows_verdict(placed: pd.DataFrame, translator: Translator) -> str:
+    _ = translator
     template = Nn_(
         "{count} of {total} new rows is unlike the fitted data",
         "{count} of {total} new rows are unlike the fitted data",
@@ -168,9 +170,9 @@ def new_rows_verdict(placed: pd.DataFrame, voice: Voice) -> str:
     return _(template, count=int(placed["unlike"].sum()), total=len(placed))
 
 
-def methods(analysis: Analysis, voice: Voice) -> str:
+def methods(analysis: Analysis, translator: Translator) -> str:
     """A paragraph to paste into a paper."""
-    _ = voice
+    _ = translator
     matrix, settings = analysis.matrix, analysis.settings
     rows, columns = matrix.values.shape
     chosen = sum(row < len(analysis.table.frame) for row in settings.left_out_rows)
@@ -200,10 +202,10 @@ def methods(analysis: Analysis, voice: Voice) -> str:
         parts.append(_("All variables were replaced by their natural logarithms."))
     elif matrix.logged:
         # In full: a paper cannot say "and 3 more".
-        names = ", ".join(voice.plain.name(name) for name in matrix.logged)
+        names = ", ".join(translator.plain.name(name) for name in matrix.logged)
         parts.append(_("The natural logarithm was taken of {names}.", names=names))
     if matrix.filled is not None:
-        parts.append(_filling(matrix.filled, matrix.fill_rank, voice))
+        parts.append(_filling(matrix.filled, matrix.fill_rank, translator))
     parts.append(
         _("Variables were centred and scaled to unit variance (divisor n − 1).")
         if settings.standardize
@@ -222,8 +224,8 @@ def methods(analysis: Analysis, voice: Voice) -> str:
     return " ".join(parts)
 
 
-def _filling(filled: NDArray[np.bool_], rank: int | None, voice: Voice) -> str:
-    _ = voice
+def _filling(filled: NDArray[np.bool_], rank: int | None, translator: Translator) -> str:
+    _ = translator
     count, share = int(filled.sum()), Share(filled.mean())
     if not rank:
         return _(

@@ -8,10 +8,10 @@ import pandas as pd
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics import rebuilt
-from pca_core.model import Model
+from pca_core.fitting import Model
 from pca_core.tables import Table
 from pca_lens.present.charts.style import component_name
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 
 
 def exported_components(model: Model, target: float) -> int:
@@ -23,8 +23,8 @@ def by_component(values: Floats) -> pd.DataFrame:
     return pd.DataFrame(values, columns=[component_name(i) for i in range(values.shape[1])])
 
 
-def variance_table(model: Model, target: float, voice: Voice) -> pd.DataFrame:
-    _ = voice
+def variance_table(model: Model, target: float, translator: Translator) -> pd.DataFrame:
+    _ = translator
     count, kept = len(model.eigenvalues), model.components_for(target)
     return pd.DataFrame(
         {
@@ -37,47 +37,55 @@ def variance_table(model: Model, target: float, voice: Voice) -> pd.DataFrame:
     )
 
 
-def loadings_table(columns: Sequence[str], values: Floats, voice: Voice) -> pd.DataFrame:
-    _ = voice
+def loadings_table(columns: Sequence[str], values: Floats, translator: Translator) -> pd.DataFrame:
+    _ = translator
     table = by_component(values)
-    table.insert(0, _("Column"), [voice.name(column) for column in columns])
+    table.insert(0, _("Column"), [translator.name(column) for column in columns])
     return table
 
 
 def exported_loadings(
-    model: Model, columns: Sequence[str], target: float, voice: Voice
+    model: Model, columns: Sequence[str], target: float, translator: Translator
 ) -> pd.DataFrame:
-    return loadings_table(columns, model.loadings[:, : exported_components(model, target)], voice)
+    return loadings_table(
+        columns, model.loadings[:, : exported_components(model, target)], translator
+    )
 
 
 def beside_rows(
-    table: Table, rows: Sequence[int], results: pd.DataFrame, others: Sequence[str], voice: Voice
+    table: Table,
+    rows: Sequence[int],
+    results: pd.DataFrame,
+    others: Sequence[str],
+    translator: Translator,
 ) -> pd.DataFrame:
     """Results with each row's number in the table and its other columns in front."""
-    _ = voice
+    _ = translator
     numbers = pd.DataFrame({_("Row"): np.asarray(rows) + 1})
     parts = [numbers, table.frame[list(others)].iloc[rows], results]
     return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
 
 
-def _beside_analysed_rows(analysis: Analysis, results: pd.DataFrame, voice: Voice) -> pd.DataFrame:
+def _beside_analysed_rows(
+    analysis: Analysis, results: pd.DataFrame, translator: Translator
+) -> pd.DataFrame:
     analysed = set(analysis.matrix.columns)
     others = [name for name in analysis.table.roles if name not in analysed]
-    return beside_rows(analysis.table, analysis.matrix.rows.tolist(), results, others, voice)
+    return beside_rows(analysis.table, analysis.matrix.rows.tolist(), results, others, translator)
 
 
-def scores_table(analysis: Analysis, voice: Voice) -> pd.DataFrame:
+def scores_table(analysis: Analysis, translator: Translator) -> pd.DataFrame:
     scores = analysis.scores(exported_components(analysis.model, analysis.settings.variance))
-    return _beside_analysed_rows(analysis, by_component(scores), voice)
+    return _beside_analysed_rows(analysis, by_component(scores), translator)
 
 
-def rebuilt_table(analysis: Analysis, voice: Voice) -> pd.DataFrame:
-    return _beside_analysed_rows(analysis, rebuilt(analysis), voice)
+def rebuilt_table(analysis: Analysis, translator: Translator) -> pd.DataFrame:
+    return _beside_analysed_rows(analysis, rebuilt(analysis), translator)
 
 
-def clean_table(analysis: Analysis, voice: Voice) -> pd.DataFrame:
+def clean_table(analysis: Analysis, translator: Translator) -> pd.DataFrame:
     """The rows' names, then exactly the numbers that were analysed."""
-    _ = voice
+    _ = translator
     matrix = analysis.matrix
     logged = set(matrix.logged)
     names = [f"ln({name})" if name in logged else name for name in matrix.columns]
@@ -87,14 +95,14 @@ def clean_table(analysis: Analysis, voice: Voice) -> pd.DataFrame:
 
 
 def placed_table(
-    table: Table, placed: pd.DataFrame, used: Sequence[str], voice: Voice
+    table: Table, placed: pd.DataFrame, used: Sequence[str], translator: Translator
 ) -> pd.DataFrame:
     """New rows' scores and flags beside the columns that the model does not use."""
-    _ = voice
+    _ = translator
     results = placed.rename(columns={"t2": "T²", "q": "Q"}).drop(columns="unlike")
     results[_("Unlike the fit")] = np.where(placed["unlike"], _("yes"), _("no"))
     others = table.frame.columns.difference(used, sort=False).tolist()
-    return beside_rows(table, placed.index.tolist(), results, others, voice)
+    return beside_rows(table, placed.index.tolist(), results, others, translator)
 
 
 def numbered_row_names(table: Table, rows: Sequence[int]) -> list[str]:

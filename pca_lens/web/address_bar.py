@@ -9,7 +9,7 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from pca_core.notices import N_, InputError, Notice
 from pca_lens.choices import Choices
 from pca_lens.present.samples import FIRST_SAMPLE, SAMPLES
-from pca_lens.present.voice import best_language
+from pca_lens.present.translator import best_language
 from pca_lens.sharing import links
 from pca_lens.sharing.address import from_parameters, to_parameters
 from pca_lens.web.hosting import link_store

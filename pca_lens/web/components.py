@@ -8,9 +8,9 @@ from typing import Any
 import streamlit as st
 
 from pca_lens.present.charts.chart import Chart
-from pca_lens.present.charts.style import NARROW_PLOT, WIDE_PLOT, Look
+from pca_lens.present.charts.style import NARROW_PLOT, WIDE_PLOT, ChartStyle
 from pca_lens.present.exports.gallery import PNG_SCALE
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 
 ASSETS = Path(__file__).parent / "assets"
 
@@ -57,9 +57,9 @@ def live_slider(
     _mount("slider", key=key, data=data, on_move_change=moved)
 
 
-def save_chart_buttons(chart: Chart, name: str, container: str, voice: Voice) -> None:
+def save_chart_buttons(chart: Chart, name: str, container: str, translator: Translator) -> None:
     """Buttons that save the chart drawn in the container with this key."""
-    _ = voice
+    _ = translator
     layout = chart.figure.layout
     data = {
         "container": container,
@@ -79,11 +79,11 @@ def screen_is_narrow() -> bool:
     return bool(_screen().get("narrow", "Mobi" in st.context.headers.get("User-Agent", "")))
 
 
-def look_for(voice: Voice) -> Look:
+def style_for(translator: Translator) -> ChartStyle:
     dark = bool(_screen().get("dark", st.context.theme.type == "dark"))
-    return Look(voice, dark, NARROW_PLOT if screen_is_narrow() else WIDE_PLOT)
+    return ChartStyle(translator, dark, NARROW_PLOT if screen_is_narrow() else WIDE_PLOT)
 
 
-def watch_screen(look: Look) -> None:
-    data = {"language": look.voice.language, "dark": look.dark, "narrow": look.narrow}
+def watch_screen(style: ChartStyle) -> None:
+    data = {"language": style.translator.language, "dark": style.dark, "narrow": style.narrow}
     _mount("screen", key="screen", data=data, on_screen_change=lambda: None)

@@ -10,11 +10,11 @@ from pca_core.notices import Notice
 from pca_core.tables import Table
 from pca_lens.choices import View
 from pca_lens.present.charts.points import colour_column
-from pca_lens.present.charts.style import Look
-from pca_lens.present.voice import Voice
+from pca_lens.present.charts.style import ChartStyle
+from pca_lens.present.translator import Translator
 from pca_lens.web import caches
 from pca_lens.web.caches import Memo, Result
-from pca_lens.web.components import look_for
+from pca_lens.web.components import style_for
 from pca_lens.web.state import Visit
 
 
@@ -23,14 +23,14 @@ class Study:
     """An analysis that succeeded, and the visitor who looks at it."""
 
     visit: Visit
-    look: Look
+    style: ChartStyle
     analysis: Analysis
     colour: str | None
     memo: Memo
 
     @property
-    def voice(self) -> Voice:
-        return self.look.voice
+    def translator(self) -> Translator:
+        return self.style.translator
 
     @property
     def view(self) -> View:
@@ -43,7 +43,7 @@ class Study:
 
     def derived(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """`key` holds whatever the result depends on, besides the fit."""
-        _ = self.voice
+        _ = self.translator
 
         def with_progress() -> Result:
             with st.spinner(_("Computing…"), show_time=True):
@@ -51,36 +51,36 @@ class Study:
 
         return self.memo.get(key, with_progress)
 
-    def drawn(self, key: Hashable, draw: Callable[[Look], Result]) -> Result:
-        return self.derived((key, self.look), lambda: draw(self.look.in_markdown))
+    def drawn(self, key: Hashable, draw: Callable[[ChartStyle], Result]) -> Result:
+        return self.derived((key, self.style), lambda: draw(self.style.in_markdown))
 
 
 @dataclass(frozen=True, eq=False)
 class Context:
     visit: Visit
-    look: Look
+    style: ChartStyle
     table: Table | None
     table_memo: Memo
     outcome: Study | Notice
     """A notice when the table could not be read or analysed."""
 
     @property
-    def voice(self) -> Voice:
-        return self.look.voice
+    def translator(self) -> Translator:
+        return self.style.translator
 
 
-def context_for(visit: Visit, voice: Voice) -> Context:
-    _ = voice
-    look = look_for(voice)
+def context_for(visit: Visit, translator: Translator) -> Context:
+    _ = translator
+    style = style_for(translator)
     source, choices = visit.source, visit.choices
     with st.spinner(_("Reading and analysing the table…"), show_time=True):
         table, table_memo = caches.table_of(source, choices.reading)
         if isinstance(table, Notice):
-            return Context(visit, look, None, table_memo, table)
+            return Context(visit, style, None, table_memo, table)
         fit, memo = caches.fit_of(table, source, choices)
     if isinstance(fit, Notice):
-        return Context(visit, look, table, table_memo, fit)
+        return Context(visit, style, table, table_memo, fit)
     wish = choices.view.colour
     colour = table_memo.get(("colour", wish), lambda: colour_column(table, wish) or "") or None
-    study = Study(visit, look, fit.with_variance(choices.settings.variance), colour, memo)
-    return Context(visit, look, table, table_memo, study)
+    study = Study(visit, style, fit.with_variance(choices.settings.variance), colour, memo)
+    return Context(visit, style, table, table_memo, study)

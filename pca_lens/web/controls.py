@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from pca_lens.present.charts.style import component_name
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 from pca_lens.web.state import Source, current_visit
 
 MOST_OPTIONS = 500
@@ -72,9 +72,9 @@ def to_settings(name: str, titles: Titles | None = None) -> dict[str, Any]:
     return bound(name, value, lambda new: visit.change_settings(**{name: new}), titles)
 
 
-def column_titles(names: Sequence[str], voice: Voice, *chosen: str) -> dict[str, str]:
+def column_titles(names: Sequence[str], translator: Translator, *chosen: str) -> dict[str, str]:
     """Of very many columns the first are listed; see `can_type`."""
-    return {name: voice.plain.name(name) for name in (*names[:MOST_OPTIONS], *chosen)}
+    return {name: translator.plain.name(name) for name in (*names[:MOST_OPTIONS], *chosen)}
 
 
 def can_type(names: Sequence[str]) -> bool:
@@ -85,11 +85,13 @@ def component_titles(count: int) -> dict[int, str]:
     return {index + 1: component_name(index) for index in range(count)}
 
 
-def pick_column(label: str, field: str, names: Sequence[str], default: str, voice: Voice) -> str:
+def pick_column(
+    label: str, field: str, names: Sequence[str], default: str, translator: Translator
+) -> str:
     """A select box for one of the view's columns."""
     wish = getattr(current_visit().choices.view, field)
     chosen: str = wish if wish in names else default
-    arguments = to_view(field, column_titles(names, voice, chosen), chosen)
+    arguments = to_view(field, column_titles(names, translator, chosen), chosen)
     st.selectbox(label, width=280, accept_new_options=can_type(names), **arguments)
     return chosen
 

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from pca_core.notices import InputError
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 from pca_lens.sharing import links
 from pca_lens.sharing.payload import Snapshot
 from pca_lens.sharing.sheet import without_other_sheets
@@ -18,7 +18,7 @@ from pca_lens.web.views.downloads import download_button
 
 
 def show(context: Context) -> None:
-    _, visit = context.voice.markdown, context.visit
+    _, visit = context.translator.markdown, context.visit
     on_screen = (visit.source.digest, visit.choices, hosting.page_url())
     st.button(
         _("Create link"),
@@ -39,7 +39,7 @@ def show(context: Context) -> None:
 
 
 def _create(context: Context, on_screen: tuple[object, ...]) -> None:
-    _, visit = context.voice.markdown, context.visit
+    _, visit = context.translator.markdown, context.visit
     try:
         with st.spinner(_("Making the link…")):
             link = _link(context)
@@ -63,8 +63,8 @@ def _link(context: Context) -> links.Link:
     return links.create_link(snapshot, page, hosting.lasting_store(), visitor)
 
 
-def _show_link(link: links.Link, voice: Voice) -> None:
-    _ = voice
+def _show_link(link: links.Link, translator: Translator) -> None:
+    _ = translator
     st.code(link.url, language=None)
     notes = []
     if link.receipt is not None:
@@ -76,8 +76,8 @@ def _show_link(link: links.Link, voice: Voice) -> None:
     st.caption(" ".join(notes))
 
 
-def _deletion(visit: Visit, voice: Voice) -> None:
-    _ = voice
+def _deletion(visit: Visit, translator: Translator) -> None:
+    _ = translator
     opened = visit.source.link
     if links.STORED in opened and links.DELETE_KEY in opened:
         receipt = Receipt(opened[links.STORED], opened[links.DELETE_KEY])
@@ -91,8 +91,8 @@ def _deletion(visit: Visit, voice: Voice) -> None:
                 _delete_button(made.link.receipt, "made", visit, _)
 
 
-def _delete_button(receipt: Receipt, place: str, visit: Visit, voice: Voice) -> None:
-    _ = voice
+def _delete_button(receipt: Receipt, place: str, visit: Visit, translator: Translator) -> None:
+    _ = translator
 
     def delete() -> None:
         try:

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from pca_core.notices import Notice
-from pca_lens.present.voice import Voice, best_language
+from pca_lens.present.translator import Translator, best_language
 from pca_lens.web import address_bar, hosting, sidebar
 from pca_lens.web.components import ASSETS
 from pca_lens.web.context import Context, Study, context_for
@@ -22,14 +22,14 @@ def run() -> None:
     hosting.share_the_cores()
     visit = current_visit()
     address_bar.synchronize(visit)
-    voice = _voice(visit)
-    page = st.navigation(_pages(voice), position="top")
-    page_context = context_for(visit, voice)
+    translator = _translator(visit)
+    page = st.navigation(_pages(translator), position="top")
+    page_context = context_for(visit, translator)
     with st.sidebar:
         sidebar.show(page_context)
-    _ = voice.markdown
+    _ = translator.markdown
     remarks = st.container()
-    if page_context.look.narrow:
+    if page_context.style.narrow:
         remarks.caption(_("Your table, the settings and the other pages are behind » at the top."))
     if visit.address_problem is not None:
         remarks.error(
@@ -50,7 +50,7 @@ def context() -> Context:
         # On a fresh server, a deep link runs a file in pages/ without app.py. Declaring the
         # navigation ends that, so the rerun comes through the shell.
         _configure_page()
-        st.navigation(_pages(Voice()), position="top")
+        st.navigation(_pages(Translator()), position="top")
         st.rerun()
     return found
 
@@ -59,9 +59,9 @@ def study() -> Study:
     """For a page that needs the analysis. Without one, the page says why and ends here."""
     page_context = context()
     if isinstance(page_context.outcome, Notice):
-        _ = page_context.voice
+        _ = page_context.translator
         st.title(_("This table cannot be analysed yet"), anchor=False)
-        show_refusal(page_context.outcome, page_context.visit, page_context.voice)
+        show_refusal(page_context.outcome, page_context.visit, page_context.translator)
         st.page_link("pages/data.py", label=_("See how it was read"), icon=":material/table:")
         st.stop()
     return page_context.outcome
@@ -72,14 +72,14 @@ def _configure_page() -> None:
     st.set_page_config("PCA Lens", str(ASSETS / "icon.svg"), layout="wide")
 
 
-def _voice(visit: Visit) -> Voice:
+def _translator(visit: Visit) -> Translator:
     sample = visit.source.sample
     language = best_language(visit.language, st.context.locale)
-    return Voice(language, frozenset(sample.names if sample else ()))
+    return Translator(language, frozenset(sample.names if sample else ()))
 
 
-def _pages(voice: Voice) -> dict[str, list[Any]]:
-    _ = voice
+def _pages(translator: Translator) -> dict[str, list[Any]]:
+    _ = translator
 
     # A page's address is its file's name, which is also where a fresh server looks for it.
     def page(name: str, title: str, icon: str) -> Any:

@@ -7,7 +7,7 @@ from pca_core.tables import Table
 from pca_lens.present.charts.points import colour_choices
 from pca_lens.present.samples import SAMPLES
 from pca_lens.present.tables import numbered_row_names
-from pca_lens.present.voice import LANGUAGES, Voice, language_name
+from pca_lens.present.translator import LANGUAGES, Translator, language_name
 from pca_lens.web import share
 from pca_lens.web.address_bar import LOWEST_TARGET
 from pca_lens.web.components import live_slider, watch_screen
@@ -26,7 +26,7 @@ POLICY_NAMES = {
 
 
 def show(context: Context) -> None:
-    _, visit = context.voice, context.visit
+    _, visit = context.translator, context.visit
     _source(visit, _)
     st.toggle(
         _("Standardize"),
@@ -50,11 +50,11 @@ def show(context: Context) -> None:
             "language", _.language, visit.speak, {code: language_name(code) for code in LANGUAGES}
         ),
     )
-    watch_screen(context.look)
+    watch_screen(context.style)
 
 
-def _source(visit: Visit, voice: Voice) -> None:
-    _ = voice
+def _source(visit: Visit, translator: Translator) -> None:
+    _ = translator
     titles = {key: _(sample.title) for key, sample in SAMPLES.items()}
     if visit.own is not None:
         titles = {OWN: _("Your table: {name}", name=visit.own.name)} | titles
@@ -85,7 +85,7 @@ def _source(visit: Visit, voice: Voice) -> None:
 
 
 def _target(context: Context) -> None:
-    _, visit = context.voice, context.visit
+    _, visit = context.translator, context.visit
     percents = range(LOWEST_TARGET, 101)
     counts, captions = None, None
     if isinstance(study := context.outcome, Study):
@@ -107,7 +107,7 @@ def _target(context: Context) -> None:
 
 
 def _colour(study: Study) -> None:
-    _ = study.voice
+    _ = study.translator
     chosen, names = study.colour or "", colour_choices(study.analysis.table)
     titles = {"": _("(nothing)")} | column_titles(names, _, *filter(None, [chosen]))
     st.selectbox(
@@ -115,8 +115,8 @@ def _colour(study: Study) -> None:
     )
 
 
-def _more_settings(table: Table, visit: Visit, voice: Voice) -> None:
-    _ = voice
+def _more_settings(table: Table, visit: Visit, translator: Translator) -> None:
+    _ = translator
     log = visit.choices.settings.log
     measurements = table.columns_with("measurement")
     chosen = [] if isinstance(log, bool) else [name for name in log if name in measurements]
@@ -142,8 +142,8 @@ def _more_settings(table: Table, visit: Visit, voice: Voice) -> None:
         )
 
 
-def _left_out_rows(table: Table, visit: Visit, voice: Voice) -> None:
-    _ = voice
+def _left_out_rows(table: Table, visit: Visit, translator: Translator) -> None:
+    _ = translator
     rows = [row for row in visit.choices.settings.left_out_rows if 0 <= row < len(table.frame)]
     if not rows:
         return

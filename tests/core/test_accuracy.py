@@ -3,8 +3,8 @@ import pytest
 from numpy.testing import assert_allclose
 
 from benchmarks.accuracy import CASES, SHAPES, awkward_table, exact_eigenvalues
-from pca_core.model import fit, fit_moments
-from pca_core.moments import Moments
+from pca_core.fitting.moments import Moments
+from pca_core.fitting.solving import fit, fit_moments
 
 on_every_path = pytest.mark.parametrize("shape", SHAPES.values(), ids=SHAPES)
 

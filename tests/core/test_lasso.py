@@ -8,10 +8,10 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 
-from pca_core import lasso
 from pca_core.analysis import analyze
-from pca_core.lasso import compare_with_lasso
 from pca_core.notices import InputError
+from pca_core.teaching import lasso
+from pca_core.teaching.lasso import compare_with_lasso
 from tests.core.simulated import analysis_of, codes, noise, plane, table_of, with_holes
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from pca_core.lessons import column_pair, replay, with_unit_changed
 from pca_core.notices import InputError
+from pca_core.teaching.lessons import column_pair, replay, with_unit_changed
 from tests.core.simulated import analysis_of, noise, plane
 
 VALUES = plane(0, 40, 5) * [1, 3, 0.5, 2, 10]

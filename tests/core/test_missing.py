@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from pca_core.missing import choose_rank, fill
+from pca_core.preparation.missing import choose_rank, fill
 from tests.core.simulated import analysis_of, blocks, noise, plane, with_holes
 
 

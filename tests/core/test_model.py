@@ -11,7 +11,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.linalg import hadamard
 from sklearn.decomposition import PCA
 
-from pca_core.model import fit
+from pca_core.fitting.solving import fit
 from pca_core.notices import InputError
 
 # Rows, columns and rank.
@@ -293,7 +293,7 @@ def test_no_lapack_eigensolver_is_behind_the_fit(shape, standardize, monkeypatch
 
 def test_a_small_fit_loads_no_compiler():
     script = (
-        "import sys; from pca_core.model import fit; fit([[1, 2], [2, 1], [4, 4]]);"
+        "import sys; from pca_core.fitting.model import fit; fit([[1, 2], [2, 1], [4, 4]]);"
         "sys.exit('numba' in sys.modules or 'sklearn' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from pca_core.model_file import dump_model, load_model, project
+from pca_core.fitted.model_file import dump_model, load_model, project
 from pca_core.notices import InputError
 from pca_core.tables import read_table
 from tests.core.simulated import analysis_of, codes, noise, notice, plane, table_of, with_holes

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
-from pca_core.model import fit_moments
-from pca_core.moments import Moments, constant_columns
+from pca_core.fitting.moments import Moments, constant_columns
+from pca_core.fitting.solving import fit_moments
 
 
 def correlated(rows, seed=0):

@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from pca_core.notices import InputError
-from pca_core.prepare import prepare
+from pca_core.preparation.prepare import prepare
 from pca_core.settings import Settings
 from pca_core.tables import Table
 from tests.core.simulated import codes, noise, notice, plane, table_of, with_holes

@@ -1,7 +1,7 @@
 import pandas as pd
 from numpy.testing import assert_allclose
 
-from pca_core.model import fit
+from pca_core.fitting.solving import fit
 from scripts import make_samples
 
 

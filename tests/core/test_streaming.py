@@ -6,7 +6,8 @@ from pca_core.analysis import analyze
 from pca_core.notices import InputError
 from pca_core.settings import Settings
 from pca_core.streaming import fit_stream
-from pca_core.tables import ReadOptions, delimited, frames, read_table
+from pca_core.tables import ReadOptions, read_table
+from pca_core.tables.formats import delimited, frames
 
 ROWS = 3000
 

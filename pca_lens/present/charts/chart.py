@@ -11,7 +11,7 @@ ROW_HEIGHT = 23
 class Chart:
     figure: go.Figure
     notes: tuple[str, ...] = ()
-    """Sentences in the voice that the chart was drawn for."""
+    """Sentences in the translator that the chart was drawn for."""
     rows: int = 0
     """How many labelled rows the figure stacks, if it does."""
 

@@ -7,7 +7,7 @@ from pca_core.arrays import Floats
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.labels import Labeller, Plot, along_arrows, arrow
 from pca_lens.present.charts.loadings import leading_columns, strongest_note
-from pca_lens.present.charts.style import BLUE, GREY, Look, component_title
+from pca_lens.present.charts.style import BLUE, GREY, ChartStyle, component_title
 
 MOST_ARROWS = 14
 EDGE = 1.4
@@ -22,8 +22,8 @@ def plane_columns(
     return names, analysis.model.correlations[columns][:, components]
 
 
-def circle_chart(analysis: Analysis, components: tuple[int, ...], look: Look) -> Chart:
-    _ = look.voice
+def circle_chart(analysis: Analysis, components: tuple[int, ...], style: ChartStyle) -> Chart:
+    _ = style.translator
     names, tips = plane_columns(analysis, components, MOST_ARROWS)
     plot = Plot((-EDGE, EDGE), (-EDGE, EDGE), height=370, is_square=True)
     hovers = go.Scatter(
@@ -31,20 +31,20 @@ def circle_chart(analysis: Analysis, components: tuple[int, ...], look: Look) ->
         y=tips[:, 1],
         mode="markers",
         marker={"opacity": 0},
-        hovertext=[look.voice.plotly.name(name) for name in names],
+        hovertext=[style.translator.plotly.name(name) for name in names],
         hovertemplate="%{hovertext}<br>(%{x:.2f}; %{y:.2f})<extra></extra>",
     )
-    x_title, y_title = (component_title(analysis, c, look.voice.plotly) for c in components)
+    x_title, y_title = (component_title(analysis, c, style.translator.plotly) for c in components)
     square = {"range": [-EDGE, EDGE], "zeroline": True, "constrain": "domain", "dtick": 0.5}
     circle = {"type": "circle", "x0": -1, "y0": -1, "x1": 1, "y1": 1}
-    figure = look.figure(
+    figure = style.figure(
         [hovers],
-        xaxis=look.axis(x_title, fixedrange=True, **square),
-        yaxis=look.axis(y_title, fixedrange=True, scaleanchor="x", **square),
+        xaxis=style.axis(x_title, fixedrange=True, **square),
+        yaxis=style.axis(y_title, fixedrange=True, scaleanchor="x", **square),
         shapes=[circle | {"line": {"color": GREY, "width": 1}}],
         annotations=[
             *(arrow(tip, BLUE) for tip in tips),
-            *Labeller(plot, look, along_arrows(tips)).place(tips, names, reach=12, bold=True),
+            *Labeller(plot, style, along_arrows(tips)).place(tips, names, reach=12, bold=True),
         ],
     )
     notes = [
@@ -54,5 +54,5 @@ def circle_chart(analysis: Analysis, components: tuple[int, ...], look: Look) ->
         )
     ]
     if len(names) < len(analysis.matrix.columns):
-        notes.append(strongest_note(len(names), len(analysis.matrix.columns), look))
+        notes.append(strongest_note(len(names), len(analysis.matrix.columns), style))
     return Chart(figure, tuple(notes))

@@ -18,7 +18,7 @@ from pca_lens.present.charts.points import (
     group_colour,
     rows_to_draw,
 )
-from pca_lens.present.charts.style import BLUE, GREY, GROUP_SYMBOLS, Look
+from pca_lens.present.charts.style import BLUE, GREY, GROUP_SYMBOLS, ChartStyle
 
 SYMBOLS_3D = ("circle", "square", "diamond")
 
@@ -33,7 +33,7 @@ class Cloud:
     analysis: Analysis
     points: Floats
     colour: str | None
-    look: Look
+    style: ChartStyle
 
     @cached_property
     def colours(self) -> Groups | Floats | None:
@@ -45,13 +45,15 @@ class Cloud:
 
     @cached_property
     def drawn(self) -> NDArray[np.intp]:
-        return rows_to_draw(self.points, self.groups, ON_PAPER if self.look.on_paper else ON_SCREEN)
+        return rows_to_draw(
+            self.points, self.groups, ON_PAPER if self.style.on_paper else ON_SCREEN
+        )
 
     def row_names(self, rows: NDArray[np.intp]) -> list[str]:
         return self.analysis.table.row_names(self.analysis.matrix.rows[rows])
 
     def traces(self) -> list[Any]:
-        _ = self.look.voice.plotly
+        _ = self.style.translator.plotly
         layers = self._layers()
         traces = [self._markers(*layer) for layer in layers]
         if not self._is_filled(self.drawn).any():
@@ -70,7 +72,7 @@ class Cloud:
         return go.Scatter3d if self.points.shape[1] == 3 else go.Scatter
 
     def _layers(self) -> list[Layer]:
-        _ = self.look.voice.plotly
+        _ = self.style.translator.plotly
         drawn, colours = self.drawn, self.colours
         if colours is None:
             return [(drawn, "", {"color": BLUE})]
@@ -81,7 +83,7 @@ class Cloud:
             scale = {
                 "color": colours[drawn[~blank]],
                 "colorscale": "Viridis",
-                "colorbar": self.look.colour_bar(self.look.short_name(self.colour or "")),
+                "colorbar": self.style.colour_bar(self.style.short_name(self.colour or "")),
             }
             layers = [(drawn[~blank], "", scale)]
         if blank.any():
@@ -89,7 +91,7 @@ class Cloud:
         return layers
 
     def notes(self) -> list[str]:
-        _ = self.look.voice
+        _ = self.style.translator
         notes = []
         if len(self.drawn) < len(self.points):
             notes.append(
@@ -111,13 +113,13 @@ class Cloud:
         return notes
 
     def _group_layers(self, groups: Groups) -> list[Layer]:
-        _ = self.look.voice.plotly
+        _ = self.style.translator.plotly
         codes, named = groups.codes[self.drawn], groups.named
         symbols = SYMBOLS_3D if self.points.shape[1] == 3 else GROUP_SYMBOLS
         layers: list[Layer] = [
             (
                 self.drawn[codes == code],
-                self.look.short_name(groups.names[code]),
+                self.style.short_name(groups.names[code]),
                 {"color": group_colour(order), "symbol": symbols[order % len(symbols)]},
             )
             for order, code in enumerate(named)
@@ -132,7 +134,7 @@ class Cloud:
         return np.zeros(len(rows), bool) if filled is None else np.asarray(filled[rows].any(axis=1))
 
     def _hover_texts(self, rows: NDArray[np.intp]) -> list[str]:
-        _ = self.look.voice.plotly
+        _ = self.style.translator.plotly
         names = self.row_names(rows)
         if not self.analysis.table.columns_with("label"):
             prefix = _("Row")

@@ -10,7 +10,7 @@ from plotly.colors import hex_to_rgb
 
 from pca_core.arrays import Floats
 from pca_lens.present.charts.labels import CHARACTER_WIDTH
-from pca_lens.present.charts.style import Look
+from pca_lens.present.charts.style import ChartStyle
 
 MOST_COLUMNS_WITH_VALUES = 14
 CELL = 0.96
@@ -20,24 +20,24 @@ def heatmap(
     values: Floats,
     rows: Sequence[str],
     columns: Sequence[str],
-    look: Look,
+    style: ChartStyle,
     *,
     limit: float = 1.0,
     spec: str = ".2f",
     columns_on_top: bool = True,
 ) -> go.Figure:
     """Colours diverge from zero and reach their ends at ±limit."""
-    voice = look.voice.plotly
-    cells = [voice.formatted(value, spec) for value in values.ravel()]
+    translator = style.translator.plotly
+    cells = [translator.formatted(value, spec) for value in values.ravel()]
     hovers = [
-        f"{voice.name(row)}<br>{voice.name(column)}: {cell}"
+        f"{translator.name(row)}<br>{translator.name(column)}: {cell}"
         for (row, column), cell in zip(product(rows, columns), cells, strict=True)
     ]
-    has_values = len(columns) <= MOST_COLUMNS_WITH_VALUES // (2 if look.narrow else 1)
+    has_values = len(columns) <= MOST_COLUMNS_WITH_VALUES // (2 if style.narrow else 1)
     # Pixels a character. Left to fit the text itself, Plotly makes it smaller than it need be.
-    room = look.plot_width / (len(columns) * max(map(len, cells)))
-    name_length = look.plot_width // (19 if len(columns) > 5 else 14)
-    longest = max(len(voice.plain.name(name)) for name in rows)
+    room = style.plot_width / (len(columns) * max(map(len, cells)))
+    name_length = style.plot_width // (19 if len(columns) > 5 else 14)
+    longest = max(len(translator.plain.name(name)) for name in rows)
     down, across = np.indices(values.shape).reshape(2, -1)
     # Bars, because Plotly's own heatmap is a bitmap even in SVG.
     trace = go.Bar(
@@ -46,13 +46,13 @@ def heatmap(
         y=down,
         width=CELL,
         orientation="h",
-        marker={"color": _colours(values.ravel() / limit, look), "line": {"width": 0}},
+        marker={"color": _colours(values.ravel() / limit, style), "line": {"width": 0}},
         customdata=values.ravel(),
         text=cells if has_values else None,
         textposition="inside",
         insidetextanchor="middle",
         textangle=0,
-        textfont={"color": "white" if look.dark else "#0b1220", "size": 11 if room >= 12 else 10},
+        textfont={"color": "white" if style.dark else "#0b1220", "size": 11 if room >= 12 else 10},
         constraintext="none" if room >= 9 else "both",
         hovertext=hovers,
         hovertemplate="%{hovertext}<extra></extra>",
@@ -60,17 +60,17 @@ def heatmap(
 
     def names_axis(names: Sequence[str], **options: Any) -> dict[str, Any]:
         # Positions, not categories: Plotly would merge equal names and sort numeric ones.
-        return look.axis(
+        return style.axis(
             tickvals=list(range(len(names))),
-            ticktext=[look.short_name(name, name_length) for name in names],
+            ticktext=[style.short_name(name, name_length) for name in names],
             showgrid=False,
             fixedrange=True,
             ticks="",
             **options,
         )
 
-    return look.figure(
-        [trace] if has_values else [trace, _colour_key(limit, look)],
+    return style.figure(
+        [trace] if has_values else [trace, _colour_key(limit, style)],
         xaxis=names_axis(
             columns, side="top" if columns_on_top else "bottom", range=[-0.5, len(columns) - 0.5]
         ),
@@ -82,13 +82,17 @@ def heatmap(
     )
 
 
-def _colours(fractions: Floats, look: Look) -> list[str]:
+def _colours(fractions: Floats, style: ChartStyle) -> list[str]:
     """For values from −1 to 1. Left to Plotly, each bar's colour costs a console warning."""
-    channels = np.transpose([hex_to_rgb(colour) for colour in look.diverging])
+    channels = np.transpose([hex_to_rgb(colour) for colour in style.diverging])
     mixed = np.transpose([np.interp(fractions, (-1, 0, 1), channel) for channel in channels])
     return [f"rgb({red:.0f},{green:.0f},{blue:.0f})" for red, green, blue in mixed]
 
 
-def _colour_key(limit: float, look: Look) -> go.Scatter:
-    scale = {"color": [-limit, limit], "colorscale": look.diverging, "colorbar": look.colour_bar()}
+def _colour_key(limit: float, style: ChartStyle) -> go.Scatter:
+    scale = {
+        "color": [-limit, limit],
+        "colorscale": style.diverging,
+        "colorbar": style.colour_bar(),
+    }
     return go.Scatter(x=[None], y=[None], mode="markers", marker=scale)

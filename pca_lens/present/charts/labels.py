@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
-from pca_lens.present.charts.style import GREY, Look, shortened
+from pca_lens.present.charts.style import GREY, ChartStyle, shortened
 
 LABEL_SIZE = 11
 CHARACTER_WIDTH = 6.0
@@ -30,9 +30,9 @@ class Plot:
 class Labeller:
     """Places labels first come, first served, clear of the `marks` wherever that is possible."""
 
-    def __init__(self, plot: Plot, look: Look, marks: Floats) -> None:
-        self._look = look
-        size = np.array([look.plot_width, plot.height])
+    def __init__(self, plot: Plot, style: ChartStyle, marks: Floats) -> None:
+        self._look = style
+        size = np.array([style.plot_width, plot.height])
         self._size = np.full(2, size.min()) if plot.is_square else size
         self._corner, far_corner = np.transpose([plot.x_range, plot.y_range])
         self._scale = self._size / (far_corner - self._corner)
@@ -48,7 +48,7 @@ class Labeller:
         """
         annotations = []
         for point, name in zip(points, names, strict=True):
-            text = shortened(self._look.voice.plain.name(name), self._look.plot_width // 13)
+            text = shortened(self._look.translator.plain.name(name), self._look.plot_width // 13)
             half = np.array([len(text) * CHARACTER_WIDTH / 2 + 2, LINE_HEIGHT / 2])
             offsets, steps = _offsets(point * self._scale, half, reach)
             centres = (point - self._corner) * self._scale + offsets
@@ -71,7 +71,7 @@ class Labeller:
         """Placed in the data's units, so that a larger plot can only move labels apart."""
         return {
             **_line(centre, point, GREY),
-            "text": self._look.voice.plotly.escape(text),
+            "text": self._look.translator.plotly.escape(text),
             "font": {"size": LABEL_SIZE, "color": self._look.ink, "weight": 600 if bold else 400},
             "bgcolor": self._look.veil,
             "xanchor": "center",

@@ -5,13 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from pca_core.lasso import LassoComparison
-from pca_core.lessons import Pair, Replay
+from pca_core.teaching import LassoComparison, Pair, Replay
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.heatmap import heatmap
 from pca_lens.present.charts.loadings import leading_columns, strongest_note
 from pca_lens.present.charts.points import group_colour, rows_to_draw
-from pca_lens.present.charts.style import BLUE, FAINT, GREY, VERMILION, Look, component_name
+from pca_lens.present.charts.style import BLUE, FAINT, GREY, VERMILION, ChartStyle, component_name
 
 MOST_SHADOWS = 400
 MOST_PATHS = 8
@@ -19,10 +18,10 @@ MOST_GREY_PATHS = 60
 
 
 def turning_axis_chart(
-    pair: Pair, names: Sequence[str], standardized: bool, angle: float, look: Look
+    pair: Pair, names: Sequence[str], standardized: bool, angle: float, style: ChartStyle
 ) -> Chart:
     """The cloud, an axis through it, and each point's shadow on that axis."""
-    _ = look.voice
+    _ = style.translator
     points = pair.points[rows_to_draw(pair.points)]
     points = points[:: -(-len(points) // MOST_SHADOWS)]
     direction = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
@@ -38,10 +37,10 @@ def turning_axis_chart(
     ]
     treated = _("standardized") if standardized else _("centred")
     square = {"range": [-reach, reach], "constrain": "domain", "fixedrange": True}
-    figure = look.figure(
-        [go.Scatter(x=xy[:, 0], y=xy[:, 1], hoverinfo="skip", **style) for xy, style in layers],
-        xaxis=look.axis(f"{look.short_name(names[0])}, {treated}", **square),
-        yaxis=look.axis(f"{look.short_name(names[1])}, {treated}", scaleanchor="x", **square),
+    figure = style.figure(
+        [go.Scatter(x=xy[:, 0], y=xy[:, 1], hoverinfo="skip", **drawn) for xy, drawn in layers],
+        xaxis=style.axis(f"{style.short_name(names[0])}, {treated}", **square),
+        yaxis=style.axis(f"{style.short_name(names[1])}, {treated}", scaleanchor="x", **square),
     )
     notes = [_("Each row casts a shadow on the axis. The wider they spread, the more is kept.")]
     if len(points) < len(pair.points):
@@ -55,8 +54,8 @@ def turning_axis_chart(
     return Chart(figure, tuple(notes))
 
 
-def share_by_angle_chart(pair: Pair, angle: float, look: Look) -> go.Figure:
-    _ = look.voice
+def share_by_angle_chart(pair: Pair, angle: float, style: ChartStyle) -> go.Figure:
+    _ = style.translator
     angles = np.arange(181.0)
     hover = "%{x:.0f}°: %{y:.1%}<extra></extra>"
     curve = go.Scatter(
@@ -71,30 +70,33 @@ def share_by_angle_chart(pair: Pair, angle: float, look: Look) -> go.Figure:
         hovertemplate=hover,
     )
     peak = {"x": pair.best_angle, "y": pair.share_along(pair.best_angle), "ax": 0, "ay": -26}
-    return look.figure(
+    return style.figure(
         [curve, here],
-        xaxis=look.axis(_("Angle of the axis"), dtick=45, ticksuffix="°", fixedrange=True),
-        yaxis=look.axis(_("Share of variance"), tickformat=".0%", range=[0, 1.02], fixedrange=True),
+        xaxis=style.axis(_("Angle of the axis"), dtick=45, ticksuffix="°", fixedrange=True),
+        yaxis=style.axis(
+            _("Share of variance"), tickformat=".0%", range=[0, 1.02], fixedrange=True
+        ),
         annotations=[peak | {"text": "PC1", "arrowcolor": GREY}],
         margin={"l": 4, "r": 16, "t": 34, "b": 4},
     )
 
 
-def rotation_chart(replay: Replay, names: Sequence[str], step: int, look: Look) -> go.Figure:
+def rotation_chart(replay: Replay, names: Sequence[str], step: int, style: ChartStyle) -> go.Figure:
     """The matrix after `step` rotations, with that rotation's pivot framed."""
     matrix = replay.steps[step - 1].matrix if step else replay.start
     limit = float(np.abs(replay.start).max())
     # Once turned, the axes are no longer the columns.
     labels = [f"{index + 1}" for index in range(len(names))]
     rows = [
-        f"{label}. {look.voice.plain.name(name)}" for label, name in zip(labels, names, strict=True)
+        f"{label}. {style.translator.plain.name(name)}"
+        for label, name in zip(labels, names, strict=True)
     ]
     is_plain = 0.1 <= limit < 100
     figure = heatmap(
         matrix,
         labels if step else rows,
         labels,
-        look,
+        style,
         limit=limit,
         spec=".2f" if is_plain else ".3g",
     )
@@ -114,12 +116,12 @@ def rotation_chart(replay: Replay, names: Sequence[str], step: int, look: Look) 
     return figure
 
 
-def off_diagonal_chart(replay: Replay, step: int, look: Look) -> go.Figure:
-    _ = look.voice
+def off_diagonal_chart(replay: Replay, step: int, style: ChartStyle) -> go.Figure:
+    _ = style.translator
     # A log axis cannot show the exact zero that the last rotation may leave.
     sizes = np.maximum(replay.off_diagonal, replay.off_diagonal[0] * 1e-20)
     hover = "%{x}: %{y:.2e}<extra></extra>"
-    return look.figure(
+    return style.figure(
         [
             go.Scatter(y=sizes, mode="lines", line={"color": FAINT}, hovertemplate=hover),
             go.Scatter(y=sizes[: step + 1], mode="lines", line={"color": BLUE}, hoverinfo="skip"),
@@ -131,13 +133,13 @@ def off_diagonal_chart(replay: Replay, step: int, look: Look) -> go.Figure:
                 hovertemplate=hover,
             ),
         ],
-        xaxis=look.axis(_("Rotation"), fixedrange=True),
-        yaxis=look.axis(_("Size off the diagonal"), type="log", fixedrange=True),
+        xaxis=style.axis(_("Rotation"), fixedrange=True),
+        yaxis=style.axis(_("Size off the diagonal"), type="log", fixedrange=True),
     )
 
 
-def lasso_path_chart(comparison: LassoComparison, look: Look) -> Chart:
-    _ = look.voice
+def lasso_path_chart(comparison: LassoComparison, style: ChartStyle) -> Chart:
+    _ = style.translator
     # Those that stay longest come first, and get the colours.
     lasting = np.abs(comparison.path).sum(axis=1)
     order = np.argsort(-lasting, kind="stable")[:MOST_GREY_PATHS]
@@ -145,7 +147,7 @@ def lasso_path_chart(comparison: LassoComparison, look: Look) -> Chart:
         go.Scatter(
             x=comparison.alphas,
             y=comparison.path[column],
-            name=look.short_name(comparison.predictors[column]),
+            name=style.short_name(comparison.predictors[column]),
             mode="lines",
             line={"color": group_colour(rank), "width": 2}
             if rank < MOST_PATHS
@@ -157,11 +159,11 @@ def lasso_path_chart(comparison: LassoComparison, look: Look) -> Chart:
     ]
     chosen = {"type": "line", "yref": "paper", "y0": 0, "y1": 1}
     alpha = comparison.chosen_alpha
-    figure = look.figure(
+    figure = style.figure(
         traces,
-        xaxis=look.axis(_("Penalty"), type="log", dtick=1, fixedrange=True),
-        yaxis=look.axis(_("Weight"), zeroline=True, fixedrange=True),
-        shapes=[chosen | {"x0": alpha, "x1": alpha, "line": {"color": look.ink, "dash": "dash"}}],
+        xaxis=style.axis(_("Penalty"), type="log", dtick=1, fixedrange=True),
+        yaxis=style.axis(_("Weight"), zeroline=True, fixedrange=True),
+        shapes=[chosen | {"x0": alpha, "x1": alpha, "line": {"color": style.ink, "dash": "dash"}}],
         showlegend=True,
     )
     notes = [
@@ -171,18 +173,18 @@ def lasso_path_chart(comparison: LassoComparison, look: Look) -> Chart:
         )
     ]
     if len(order) < len(comparison.predictors):
-        notes.append(strongest_note(len(order), len(comparison.predictors), look))
+        notes.append(strongest_note(len(order), len(comparison.predictors), style))
     return Chart(figure, tuple(notes))
 
 
-def predictor_loadings_chart(comparison: LassoComparison, look: Look) -> Chart:
-    _ = look.voice
+def predictor_loadings_chart(comparison: LassoComparison, style: ChartStyle) -> Chart:
+    _ = style.translator
     loadings = comparison.predictor_model.loadings[:, : min(comparison.components, 7)]
     rows = leading_columns(loadings, 14)
     names = [comparison.predictors[row] for row in rows]
     components = [component_name(index) for index in range(loadings.shape[1])]
-    figure = heatmap(loadings[rows], names, components, look, limit=float(np.abs(loadings).max()))
+    figure = heatmap(loadings[rows], names, components, style, limit=float(np.abs(loadings).max()))
     notes = [_("Loadings in a PCA of the predictors. A small weight is still a weight.")]
     if len(rows) < len(loadings):
-        notes.append(strongest_note(len(rows), len(loadings), look))
+        notes.append(strongest_note(len(rows), len(loadings), style))
     return Chart(figure, tuple(notes))

@@ -14,7 +14,7 @@ from pca_core.notices import N_
 from pca_lens.choices import LoadingsKind
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.heatmap import heatmap
-from pca_lens.present.charts.style import BLUE, GROUP_COLOURS, Look, component_name
+from pca_lens.present.charts.style import BLUE, GROUP_COLOURS, ChartStyle, component_name
 
 FEWEST_COLUMNS_FOR_LINES = 8
 MOST_BARS = 15
@@ -82,9 +82,9 @@ def header_positions(names: tuple[str, ...]) -> Floats | None:
 
 
 def loadings_chart(
-    analysis: Analysis, kind: LoadingsKind, look: Look, most_rows: int, most_components: int
+    analysis: Analysis, kind: LoadingsKind, style: ChartStyle, most_rows: int, most_components: int
 ) -> Chart:
-    _ = look.voice
+    _ = style.translator
     names = analysis.matrix.columns
     positions = header_positions(names)
     values = weights(analysis, kind)[:, : most_components if positions is None else MOST_LINES]
@@ -93,31 +93,31 @@ def loadings_chart(
     if count < analysis.kept:
         notes.append(_("First {shown} of {kept} kept components.", shown=count, kept=analysis.kept))
     if positions is not None:
-        return Chart(_lines(positions, values, _(KINDS[kind].title), look), tuple(notes))
+        return Chart(_lines(positions, values, _(KINDS[kind].title), style), tuple(notes))
 
     rows = leading_columns(analysis.model.loadings[:, :count], most_rows)
     if len(rows) < len(names):
-        notes.append(strongest_note(len(rows), len(names), look))
+        notes.append(strongest_note(len(rows), len(names), style))
     peak = float(np.abs(values[rows]).max())
     figure = heatmap(
         values[rows],
         [names[row] for row in rows],
         [component_name(index) for index in range(count)],
-        look,
+        style,
         limit=1.0 if kind == "correlations" else peak,
         spec=".1f" if kind == "contributions" and peak >= 1 else ".2f" if peak >= 0.1 else ".3f",
     )
-    if look.on_paper:
+    if style.on_paper:
         figure.layout.xaxis.title.update(text=_(KINDS[kind].title), standoff=8)
     return Chart(figure, tuple(notes), rows=len(rows))
 
 
-def strongest_note(shown: int, total: int, look: Look) -> str:
-    _ = look.voice
+def strongest_note(shown: int, total: int, style: ChartStyle) -> str:
+    _ = style.translator
     return _("The {shown} strongest of {total} columns.", shown=shown, total=total)
 
 
-def _lines(positions: Floats, values: Floats, title: str, look: Look) -> go.Figure:
+def _lines(positions: Floats, values: Floats, title: str, style: ChartStyle) -> go.Figure:
     traces = []
     for index, curve in enumerate(values.T):
         drawn = _peaks_and_troughs(curve)
@@ -135,10 +135,10 @@ def _lines(positions: Floats, values: Floats, title: str, look: Look) -> go.Figu
                 hovertemplate="%{x}: %{y:.3f}",
             )
         )
-    return look.figure(
+    return style.figure(
         traces,
-        xaxis=look.axis(tickformat="~f", hoverformat="~f"),
-        yaxis=look.axis(title, zeroline=True, rangemode="tozero"),
+        xaxis=style.axis(tickformat="~f", hoverformat="~f"),
+        yaxis=style.axis(title, zeroline=True, rangemode="tozero"),
         showlegend=True,
     )
 
@@ -151,8 +151,8 @@ def _peaks_and_troughs(curve: Floats) -> NDArray[np.intp]:
     return np.unique([(part[curve[part].argmin()], part[curve[part].argmax()]) for part in bins])
 
 
-def correlation_matrix_chart(analysis: Analysis, look: Look) -> Chart:
-    _ = look.voice
+def correlation_matrix_chart(analysis: Analysis, style: ChartStyle) -> Chart:
+    _ = style.translator
     every = analysis.matrix.columns
     columns = leading_columns(
         analysis.model.loadings[:, : min(analysis.kept, 8)], MOST_CORRELATED_COLUMNS
@@ -160,13 +160,13 @@ def correlation_matrix_chart(analysis: Analysis, look: Look) -> Chart:
     names = [every[column] for column in columns]
     notes = [_("Columns that move together end up in the same component.")]
     if len(names) < len(every):
-        notes.append(strongest_note(len(names), len(every), look))
+        notes.append(strongest_note(len(names), len(every), style))
     matrix = column_correlations(analysis, columns.tolist())
-    figure = heatmap(matrix, names, names, look, columns_on_top=False)
+    figure = heatmap(matrix, names, names, style, columns_on_top=False)
     return Chart(figure, tuple(notes), rows=len(names))
 
 
-def _weight_bars(names: list[str], values: Floats, title: str, look: Look) -> go.Figure:
+def _weight_bars(names: list[str], values: Floats, title: str, style: ChartStyle) -> go.Figure:
     """One horizontal bar for each column."""
     rows = list(range(len(names)))
     bars = go.Bar(
@@ -174,46 +174,48 @@ def _weight_bars(names: list[str], values: Floats, title: str, look: Look) -> go
         y=rows,
         orientation="h",
         marker={"color": BLUE},
-        hovertext=[look.voice.plotly.name(name) for name in names],
+        hovertext=[style.translator.plotly.name(name) for name in names],
         hovertemplate="%{hovertext}: %{x:.3f}<extra></extra>",
     )
-    ticks = [look.short_name(name) for name in names]
-    return look.figure(
+    ticks = [style.short_name(name) for name in names]
+    return style.figure(
         [bars],
-        xaxis=look.axis(title, zeroline=True, fixedrange=True),
-        yaxis=look.axis(
+        xaxis=style.axis(title, zeroline=True, fixedrange=True),
+        yaxis=style.axis(
             tickvals=rows, ticktext=ticks, autorange="reversed", showgrid=False, fixedrange=True
         ),
         bargap=0.35,
     )
 
 
-def loading_bars_chart(names: tuple[str, ...], loadings: Floats, title: str, look: Look) -> Chart:
+def loading_bars_chart(
+    names: tuple[str, ...], loadings: Floats, title: str, style: ChartStyle
+) -> Chart:
     """One component's loadings."""
     rows = strongest(np.abs(loadings), MOST_BARS)
-    figure = _weight_bars([names[row] for row in rows], loadings[rows], title, look)
-    notes = (strongest_note(len(rows), len(names), look),) if len(rows) < len(names) else ()
+    figure = _weight_bars([names[row] for row in rows], loadings[rows], title, style)
+    notes = (strongest_note(len(rows), len(names), style),) if len(rows) < len(names) else ()
     return Chart(figure, notes, rows=len(rows))
 
 
 def loading_intervals_chart(
-    analysis: Analysis, stability: Stability, number: int, look: Look
+    analysis: Analysis, stability: Stability, number: int, style: ChartStyle
 ) -> Chart:
     """For the component with this number, or the nearest that has intervals."""
-    _ = look.voice
+    _ = style.translator
     component = int(np.clip(number, 1, len(stability.share_low))) - 1
     loadings = analysis.model.loadings[:, component]
     title = _("Loading on {component}", component=component_name(component))
-    chart = loading_bars_chart(analysis.matrix.columns, loadings, title, look)
+    chart = loading_bars_chart(analysis.matrix.columns, loadings, title, style)
     rows = strongest(np.abs(loadings), chart.rows)
     low, high = stability.loading_low[rows, component], stability.loading_high[rows, component]
     chart.figure.add_scatter(
         x=(low + high) / 2,
         y=np.arange(len(rows)),
-        error_x={"array": (high - low) / 2, "color": look.ink, "thickness": 1.5, "width": 4},
+        error_x={"array": (high - low) / 2, "color": style.ink, "thickness": 1.5, "width": 4},
         customdata=np.column_stack([low, high]),
         mode="markers",
-        marker={"size": 0.1, "color": look.ink},
+        marker={"size": 0.1, "color": style.ink},
         hovertemplate="%{customdata[0]:.3f} … %{customdata[1]:.3f}<extra></extra>",
     )
     note = _("Whiskers are 95% intervals. One that crosses zero leaves that column's pull unsure.")

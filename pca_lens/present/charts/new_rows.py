@@ -4,12 +4,12 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from pca_core.arrays import Floats
-from pca_core.model import Model
+from pca_core.fitting import Model
 from pca_core.notices import Share
 from pca_core.tables import Table
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.points import rows_to_draw
-from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, Look, component_name
+from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, ChartStyle, component_name
 
 MOST_LABELS = 5
 
@@ -19,12 +19,12 @@ def new_rows_chart(
     table: Table,
     placed: pd.DataFrame,
     fitted_scores: Floats | None,
-    look: Look,
+    style: ChartStyle,
 ) -> Chart:
     """A model with one component has no PC2, so Q goes upward instead."""
-    _ = look.voice
+    _ = style.translator
     titles = [
-        f"{component_name(index)} ({look.voice.plotly.number(Share(share))})"
+        f"{component_name(index)} ({style.translator.plotly.number(Share(share))})"
         for index, share in enumerate(model.explained[:2])
     ]
     has_plane = len(titles) == 2
@@ -55,15 +55,15 @@ def new_rows_chart(
                 mode="markers+text" if unlike and len(rows) <= MOST_LABELS else "markers",
                 textposition="top center",
                 marker={"color": colour, "size": 9, "symbol": symbol, "opacity": 0.85},
-                text=[look.voice.plotly.escape(row) for row in table.row_names(rows.index)],
+                text=[style.translator.plotly.escape(row) for row in table.row_names(rows.index)],
                 hovertemplate="<b>%{text}</b><br>(%{x:.3~r}; %{y:.3~r})<extra></extra>",
             )
         )
     y_title = titles[1] if has_plane else _("Q: distance off the kept components")
-    figure = look.figure(
+    figure = style.figure(
         traces,
-        xaxis=look.axis(titles[0], zeroline=True),
-        yaxis=look.axis(y_title, zeroline=True),
+        xaxis=style.axis(titles[0], zeroline=True),
+        yaxis=style.axis(y_title, zeroline=True),
         showlegend=True,
     )
     notes = [_("A row can look ordinary in this plane and still lie far off it.")]

@@ -16,7 +16,13 @@ from pca_lens.present.charts.circle import plane_columns
 from pca_lens.present.charts.cloud import Cloud
 from pca_lens.present.charts.labels import Labeller, Plot, along_arrows, arrow
 from pca_lens.present.charts.points import colour_column, group_colour
-from pca_lens.present.charts.style import CLEAR, Look, component_name, component_title, translucent
+from pca_lens.present.charts.style import (
+    CLEAR,
+    ChartStyle,
+    component_name,
+    component_title,
+    translucent,
+)
 
 MOST_ARROWS = 8
 LAST_IN_LEGEND = 2000
@@ -37,15 +43,15 @@ def shown_components(analysis: Analysis, view: View) -> tuple[int, ...]:
     return tuple(shown)
 
 
-def projection_chart(analysis: Analysis, view: View, look: Look) -> Chart:
+def projection_chart(analysis: Analysis, view: View, style: ChartStyle) -> Chart:
     components = shown_components(analysis, view)
     points = analysis.scores(max(components) + 1)[:, components]
     colour = colour_column(analysis.table, view.colour)
     if len(components) == 1:
-        return _line_chart(analysis, points[:, 0], colour, look)
+        return _line_chart(analysis, points[:, 0], colour, style)
 
-    _ = look.voice
-    cloud = Cloud(analysis, points, colour, look)
+    _ = style.translator
+    cloud = Cloud(analysis, points, colour, style)
     share = Share(analysis.model.explained[list(components)].sum())
     if len(components) == 3:
         figure = _space(cloud, components)
@@ -59,9 +65,9 @@ def projection_chart(analysis: Analysis, view: View, look: Look) -> Chart:
 
 
 def _figure(cloud: Cloud, behind: list[Any], **layout: Any) -> go.Figure:
-    title = cloud.look.short_name(cloud.colour) if cloud.colour and cloud.groups else ""
+    title = cloud.style.short_name(cloud.colour) if cloud.colour and cloud.groups else ""
     traces = [*behind, *cloud.traces()]
-    return cloud.look.figure(
+    return cloud.style.figure(
         traces,
         showlegend=any(trace.showlegend is not False for trace in traces),
         legend_title_text=title,
@@ -69,25 +75,25 @@ def _figure(cloud: Cloud, behind: list[Any], **layout: Any) -> go.Figure:
     )
 
 
-def _line_chart(analysis: Analysis, scores: Floats, colour: str | None, look: Look) -> Chart:
-    _ = look.voice
+def _line_chart(analysis: Analysis, scores: Floats, colour: str | None, style: ChartStyle) -> Chart:
+    _ = style.translator
     rank = np.argsort(np.argsort(scores, kind="stable")) + 1
-    cloud = Cloud(analysis, np.column_stack([scores, rank]), colour, look)
+    cloud = Cloud(analysis, np.column_stack([scores, rank]), colour, style)
     figure = _figure(
         cloud,
         [],
-        xaxis=look.axis(component_title(analysis, 0, look.voice.plotly), zeroline=True),
-        yaxis=look.axis(_("Rows, in order of PC1"), showticklabels=False, showgrid=False),
+        xaxis=style.axis(component_title(analysis, 0, style.translator.plotly), zeroline=True),
+        yaxis=style.axis(_("Rows, in order of PC1"), showticklabels=False, showgrid=False),
     )
     note = _("The rows lie on one line: PC1 holds all the variance, and there is no PC2.")
     return Chart(figure, (note, *cloud.notes()))
 
 
 def _space(cloud: Cloud, components: tuple[int, ...]) -> go.Figure:
-    look = cloud.look
+    style = cloud.style
     scene: dict[str, Any] = {
         f"{axis}axis": {
-            "title": {"text": component_title(cloud.analysis, component, look.voice.plotly)},
+            "title": {"text": component_title(cloud.analysis, component, style.translator.plotly)},
             "backgroundcolor": CLEAR,
             "gridcolor": "#8b95a3",
         }
@@ -103,8 +109,8 @@ def _space(cloud: Cloud, components: tuple[int, ...]) -> go.Figure:
 
 
 def _plane(cloud: Cloud, components: tuple[int, ...], view: View) -> tuple[go.Figure, list[str]]:
-    analysis, look = cloud.analysis, cloud.look
-    _ = look.voice
+    analysis, style = cloud.analysis, cloud.style
+    _ = style.translator
     outlines, notes = _ellipses(cloud) if view.ellipses else ([], [])
     names, tips = _arrow_tips(cloud, components) if view.arrows else ([], np.empty((0, 2)))
     points = cloud.points[cloud.drawn]
@@ -114,8 +120,8 @@ def _plane(cloud: Cloud, components: tuple[int, ...], view: View) -> tuple[go.Fi
     edges = [np.column_stack([outline.x, outline.y]).clip(*bounds) for outline in outlines]
     plot = _plot_around(np.vstack([points, tips * LABEL_ROOM, *edges]))
 
-    labeller = Labeller(plot, look, np.vstack([points, along_arrows(tips)]))
-    annotations = [arrow(tip, look.ink) for tip in tips]
+    labeller = Labeller(plot, style, np.vstack([points, along_arrows(tips)]))
+    annotations = [arrow(tip, style.ink) for tip in tips]
     annotations += labeller.place(tips, names, reach=9, bold=True)
     if view.arrows:
         notes.append(_("Arrows point where the strongest columns grow."))
@@ -127,12 +133,12 @@ def _plane(cloud: Cloud, components: tuple[int, ...], view: View) -> tuple[go.Fi
         if len(labels) < len(cloud.points):
             notes.append(_("Rows are labelled where there is room."))
 
-    x_title, y_title = (component_title(analysis, c, look.voice.plotly) for c in components)
+    x_title, y_title = (component_title(analysis, c, style.translator.plotly) for c in components)
     figure = _figure(
         cloud,
         outlines,
-        xaxis=look.axis(x_title, range=plot.x_range, zeroline=True),
-        yaxis=look.axis(y_title, range=plot.y_range, zeroline=True),
+        xaxis=style.axis(x_title, range=plot.x_range, zeroline=True),
+        yaxis=style.axis(y_title, range=plot.y_range, zeroline=True),
         annotations=annotations,
         dragmode="zoom",
     )
@@ -153,11 +159,11 @@ def _arrow_tips(cloud: Cloud, components: tuple[int, ...]) -> tuple[list[str], F
 
 
 def _ellipses(cloud: Cloud) -> tuple[list[go.Scatter], list[str]]:
-    _ = cloud.look.voice
+    _ = cloud.style.translator
     groups = cloud.groups
     if groups is None:
         hint = _("Colour by a column of groups to get their ellipses.")
-        return [], [] if cloud.look.on_paper else [hint]
+        return [], [] if cloud.style.on_paper else [hint]
     outlines: list[go.Scatter] = []
     without = []
     members = pd.Series(groups.codes).groupby(groups.codes).indices

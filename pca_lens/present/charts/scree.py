@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics import Stability
-from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, Look, component_name
+from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, ChartStyle, component_name
 
 FEWEST_BARS_SHOWN = 50
 MOST_NAMED_BARS = 8
@@ -16,11 +16,11 @@ MOST_NAMED_BARS = 8
 
 def scree_chart(
     analysis: Analysis,
-    look: Look,
+    style: ChartStyle,
     noise: Floats | None = None,
     stability: Stability | None = None,
 ) -> go.Figure:
-    _ = look.voice.plotly
+    _ = style.translator.plotly
     model, kept = analysis.model, analysis.kept
     total = len(model.eigenvalues)
     shown = min(total, max(FEWEST_BARS_SHOWN, kept + kept // 4))
@@ -34,7 +34,7 @@ def scree_chart(
             name=name,
             mode="lines+markers" if shown <= 25 else "lines",
             # Ink, because the palette's other hues vanish where the line crosses a kept bar.
-            line={"color": look.ink, "width": 1.75, "dash": dash},
+            line={"color": style.ink, "width": 1.75, "dash": dash},
             marker={"size": 5, "symbol": symbol},
             cliponaxis=False,
             hovertemplate=hover,
@@ -67,12 +67,12 @@ def scree_chart(
     if noise is not None:
         traces.append(line(_("Noise"), noise / model.eigenvalues.sum(), "dot", "diamond-open"))
     if stability is not None:
-        traces.append(_share_intervals(stability, look))
+        traces.append(_share_intervals(stability, style))
 
-    return look.figure(
+    return style.figure(
         traces,
-        xaxis=_component_axis(shown, total, look),
-        yaxis=look.axis(
+        xaxis=_component_axis(shown, total, style),
+        yaxis=style.axis(
             _("Share of variance"), tickformat=".0%", range=[0, 1.04], dtick=0.25, fixedrange=True
         ),
         barmode="overlay",
@@ -84,8 +84,8 @@ def scree_chart(
     )
 
 
-def _component_axis(shown: int, total: int, look: Look) -> dict[str, Any]:
-    _ = look.voice.plotly
+def _component_axis(shown: int, total: int, style: ChartStyle) -> dict[str, Any]:
+    _ = style.translator.plotly
     frame: dict[str, Any] = {
         "range": [0.4, shown + 0.6],
         "showgrid": False,
@@ -94,23 +94,23 @@ def _component_axis(shown: int, total: int, look: Look) -> dict[str, Any]:
     }
     if shown <= MOST_NAMED_BARS:
         names = [component_name(index) for index in range(shown)]
-        return look.axis(tickvals=list(range(1, shown + 1)), ticktext=names, **frame)
+        return style.axis(tickvals=list(range(1, shown + 1)), ticktext=names, **frame)
     if shown < total:
         title = _("Component (the first {shown} of {total})", shown=shown, total=total)
-        return look.axis(title, **frame)
-    return look.axis(_("Component"), **frame)
+        return style.axis(title, **frame)
+    return style.axis(_("Component"), **frame)
 
 
-def _share_intervals(stability: Stability, look: Look) -> go.Scatter:
-    _ = look.voice.plotly
+def _share_intervals(stability: Stability, style: ChartStyle) -> go.Scatter:
+    _ = style.translator.plotly
     low, high = stability.share_low, stability.share_high
     return go.Scatter(
         x=np.arange(1, len(low) + 1),
         y=(low + high) / 2,
-        error_y={"array": (high - low) / 2, "color": look.ink, "thickness": 1.25, "width": 3},
+        error_y={"array": (high - low) / 2, "color": style.ink, "thickness": 1.25, "width": 3},
         customdata=np.column_stack([low, high]),
         name=_("95% interval"),
         mode="markers",
-        marker={"size": 0.1, "color": look.ink},
+        marker={"size": 0.1, "color": style.ink},
         hovertemplate="PC%{x}: %{customdata[0]:.1%} – %{customdata[1]:.1%}",
     )

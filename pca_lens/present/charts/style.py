@@ -8,7 +8,7 @@ from plotly.colors import hex_to_rgb
 
 from pca_core.analysis import Analysis
 from pca_core.notices import Share
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 
 # Okabe and Ito's hues, which stay apart with the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, VERMILION = "#1b7fc4", "#e69f00", "#009e73", "#d55e00"
@@ -24,10 +24,10 @@ NARROW_PLOT, WIDE_PLOT, PAPER_PLOT = 270, 380, 580
 
 
 @dataclass(frozen=True)
-class Look:
+class ChartStyle:
     """Whom a chart is drawn for."""
 
-    voice: Voice
+    translator: Translator
     dark: bool = False
     plot_width: int = WIDE_PLOT
     """The least width in pixels that a plot will get; labels are fitted to it."""
@@ -41,9 +41,9 @@ class Look:
         return self.plot_width == PAPER_PLOT
 
     @property
-    def in_markdown(self) -> "Look":
+    def in_markdown(self) -> "ChartStyle":
         """For a chart whose notes go into Markdown."""
-        return replace(self, voice=self.voice.markdown)
+        return replace(self, translator=self.translator.markdown)
 
     @property
     def ink(self) -> str:
@@ -61,7 +61,7 @@ class Look:
 
     def short_name(self, name: str, length: int | None = None) -> str:
         length = length or self.plot_width // 14
-        return self.voice.plotly.escape(shortened(self.voice.plain.name(name), length))
+        return self.translator.plotly.escape(shortened(self.translator.plain.name(name), length))
 
     def axis(self, title: str = "", **options: Any) -> dict[str, Any]:
         font = {"size": FONT_SIZE, "color": self.ink}
@@ -89,7 +89,7 @@ class Look:
         frame = {
             "template": {},
             "font": font,
-            "separators": self.voice.marks,
+            "separators": self.translator.marks,
             # Room for ordinary ticks, titles and one line of legend. Plotly adds more when it
             # must, but only by drawing the chart again.
             "margin": {"l": 58, "r": 10 if self.narrow else 22, "t": top, "b": 50, "pad": 2},
@@ -137,9 +137,9 @@ def component_name(index: int) -> str:
     return f"PC{index + 1}"
 
 
-def component_title(analysis: Analysis, index: int, voice: Voice) -> str:
-    _ = voice
+def component_title(analysis: Analysis, index: int, translator: Translator) -> str:
+    _ = translator
     name, share = component_name(index), Share(analysis.model.explained[index])
     if index < analysis.kept:
-        return f"{name} ({voice.number(share)})"
+        return f"{name} ({translator.number(share)})"
     return _("{component} ({share}, not kept)", component=name, share=share)

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from pca_core.model_file import dump_model
+from pca_core.fitted import dump_model
 from pca_lens.present import tables
 from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.report import report_html
@@ -22,7 +22,7 @@ def export_files(gallery: Gallery, source: str) -> dict[str, Maker]:
     analysis = gallery.analysis
     model, target = analysis.model, analysis.settings.variance
     # Data files keep the table's own column names, so that they match it and the model.
-    _ = replace(gallery.voice, our_names=frozenset())
+    _ = replace(gallery.translator, our_names=frozenset())
 
     def scores() -> pd.DataFrame:
         return tables.scores_table(analysis, _)

@@ -19,8 +19,8 @@ from pca_lens.present.charts.outliers import outlier_chart
 from pca_lens.present.charts.points import colour_column
 from pca_lens.present.charts.projection import projection_chart, shown_components
 from pca_lens.present.charts.scree import scree_chart
-from pca_lens.present.charts.style import PAPER_PLOT, Look
-from pca_lens.present.voice import Voice
+from pca_lens.present.charts.style import PAPER_PLOT, ChartStyle
+from pca_lens.present.translator import Translator
 
 PAPER_WIDTH = 680
 PNG_SCALE = 4
@@ -49,7 +49,7 @@ class Gallery:
 
     analysis: Analysis
     view: View
-    voice: Voice
+    translator: Translator
     noise: Floats | None = None
     stability: Stability | None = None
 
@@ -71,23 +71,26 @@ class Gallery:
 
     def _painters(self) -> dict[str, Callable[[], Chart]]:
         analysis, view, stability = self.analysis, self.view, self.stability
-        look, flat = Look(self.voice, plot_width=PAPER_PLOT), replace(view, three_d=False)
+        style, flat = (
+            ChartStyle(self.translator, plot_width=PAPER_PLOT),
+            replace(view, three_d=False),
+        )
         plane = shown_components(analysis, flat)
         painters: dict[str, Callable[[], Chart]] = {
-            "projection": lambda: projection_chart(analysis, flat, look)
+            "projection": lambda: projection_chart(analysis, flat, style)
         }
         if len(shown_components(analysis, view)) == 3:
-            painters["projection-3d"] = lambda: projection_chart(analysis, view, look)
-        painters["scree"] = lambda: Chart(scree_chart(analysis, look, self.noise, stability))
-        painters["loadings"] = lambda: loadings_chart(analysis, view.loadings, look, 30, 10)
+            painters["projection-3d"] = lambda: projection_chart(analysis, view, style)
+        painters["scree"] = lambda: Chart(scree_chart(analysis, style, self.noise, stability))
+        painters["loadings"] = lambda: loadings_chart(analysis, view.loadings, style, 30, 10)
         if len(plane) == 2:
-            painters["correlation-circle"] = lambda: circle_chart(analysis, plane, look)
-        painters["correlation-matrix"] = lambda: correlation_matrix_chart(analysis, look)
+            painters["correlation-circle"] = lambda: circle_chart(analysis, plane, style)
+        painters["correlation-matrix"] = lambda: correlation_matrix_chart(analysis, style)
         if stability is not None:
             painters["loading-intervals"] = lambda: loading_intervals_chart(
-                analysis, stability, view.interval_component, look
+                analysis, stability, view.interval_component, style
             )
         painters["odd-rows"] = lambda: outlier_chart(
-            analysis, outliers(analysis), colour_column(analysis.table, view.colour), look
+            analysis, outliers(analysis), colour_column(analysis.table, view.colour), style
         )
         return painters

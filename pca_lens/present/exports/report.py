@@ -15,7 +15,7 @@ LEVEL = 0.95
 
 def report_html(gallery: Gallery, source: str) -> bytes:
     """`source` names the table."""
-    _, analysis = gallery.voice, gallery.analysis
+    _, analysis = gallery.translator, gallery.analysis
     model = analysis.model
     verdicts = []
     if gallery.noise is not None:

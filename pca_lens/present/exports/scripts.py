@@ -1,14 +1,14 @@
 """Scripts that reproduce the numbers from the clean table. No text of the table enters them."""
 
 from pca_core.analysis import Analysis
-from pca_core.model import SIGN_TIE
+from pca_core.fitting import SIGN_TIE
 from pca_lens.present.exports.templating import render
 from pca_lens.present.tables import exported_components
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 
 
-def script(name: str, analysis: Analysis, voice: Voice) -> bytes:
-    _ = voice
+def script(name: str, analysis: Analysis, translator: Translator) -> bytes:
+    _ = translator
     return render(
         name,
         purpose=_("Reproduces a PCA Lens analysis. Run it in the folder that holds clean.csv."),

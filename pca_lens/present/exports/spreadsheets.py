@@ -9,7 +9,7 @@ import xlsxwriter
 
 from pca_lens.present.escape import for_csv
 from pca_lens.present.tables import with_text_escaped
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
 
@@ -21,8 +21,8 @@ def csv_bytes(table: pd.DataFrame, *, continued: bool = False) -> bytes:
     return text.encode("utf-8" if continued else "utf-8-sig")
 
 
-def workbook_bytes(sheets: Mapping[str, pd.DataFrame], voice: Voice) -> bytes:
-    _ = voice
+def workbook_bytes(sheets: Mapping[str, pd.DataFrame], translator: Translator) -> bytes:
+    _ = translator
     output = io.BytesIO()
     options = {"constant_memory": True, "nan_inf_to_errors": True}
     with xlsxwriter.Workbook(output, options) as workbook:

@@ -18,7 +18,7 @@ MOST_CELLS_LISTED = 1_000_000
 
 
 def loadings_card(study: Study, height: int, most_rows: int, grow: bool = False) -> None:
-    _, analysis, kind = study.voice, study.analysis, study.view.loadings
+    _, analysis, kind = study.translator, study.analysis, study.view.loadings
     block, row = card(_("Loadings"), fill=True)
     row.selectbox(
         _("Show the loadings as"),
@@ -29,17 +29,17 @@ def loadings_card(study: Study, height: int, most_rows: int, grow: bool = False)
     )
     if row.button(_("Full table"), type="tertiary", icon=":material/table:"):
         st.dialog(_(KINDS[kind].title), width="large")(_full_table)(study)
-    most_components = 4 if study.look.narrow else 8
+    most_components = 4 if study.style.narrow else 8
     chart = study.drawn(
         ("loadings", kind, analysis.kept, most_rows),
-        lambda look: loadings_chart(analysis, kind, look, most_rows, most_components),
+        lambda style: loadings_chart(analysis, kind, style, most_rows, most_components),
     )
     with block:
         show_chart(chart, _("Loadings"), chart.height(height) if grow else height)
 
 
 def _full_table(study: Study) -> None:
-    _, analysis = study.voice, study.analysis
+    _, analysis = study.translator, study.analysis
     columns = analysis.matrix.columns
     values = weights(analysis, study.view.loadings)[:, : MOST_CELLS_LISTED // len(columns)]
     show_frame(loadings_table(columns, values, _), _, lambda value: _.formatted(value, ".3f"))
@@ -50,7 +50,7 @@ def _full_table(study: Study) -> None:
 
 
 def meaning_card(study: Study) -> None:
-    _, analysis = study.voice.markdown, study.analysis
+    _, analysis = study.translator.markdown, study.analysis
 
     def meanings(first: int, last: int) -> str:
         return "\n".join(
@@ -69,7 +69,7 @@ def meaning_card(study: Study) -> None:
 
 
 def show_noise_verdict(study: Study, levels: Floats, slot: DeltaGenerator) -> None:
-    verdict = sentences.noise_verdict(study.analysis, levels, study.voice.markdown)
+    verdict = sentences.noise_verdict(study.analysis, levels, study.translator.markdown)
     if count_above(study.analysis.model.eigenvalues, levels):
         slot.markdown(verdict)
     else:

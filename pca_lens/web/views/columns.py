@@ -6,7 +6,7 @@ import streamlit as st
 from pca_core.notices import N_
 from pca_core.tables import Role, Table, column_summary
 from pca_lens.present.escape import for_grid
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import can_type, column_titles, offered
 from pca_lens.web.views.display import card, show_frame
@@ -25,7 +25,7 @@ ROLE_NAMES: dict[Role, str] = {
 
 def columns_card(context: Context, table: Table) -> list[str]:
     """Returns the columns on show."""
-    _ = context.voice
+    _ = context.translator
     block, title_row = card(_("Columns"))
     names = list(table.frame.columns)
     if len(names) > COLUMNS_A_PAGE // 4:
@@ -43,8 +43,8 @@ def columns_card(context: Context, table: Table) -> list[str]:
     return shown
 
 
-def rows_card(table: Table, columns: list[str], voice: Voice) -> None:
-    _ = voice
+def rows_card(table: Table, columns: list[str], translator: Translator) -> None:
+    _ = translator
     with card(_("Rows"))[0]:
         size = CELLS_A_PAGE // max(len(columns), 1)
         window = table.frame.iloc[_page(len(table.frame), size, _("From row"), _)][columns]
@@ -53,8 +53,8 @@ def rows_card(table: Table, columns: list[str], voice: Voice) -> None:
         show_frame(window, _, lambda value: _.formatted(value, ".15g"))
 
 
-def _page(total: int, size: int, label: str, voice: Voice) -> slice:
-    _ = voice
+def _page(total: int, size: int, label: str, translator: Translator) -> slice:
+    _ = translator
     if total <= size:
         return slice(0, total)
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -65,7 +65,7 @@ def _page(total: int, size: int, label: str, voice: Voice) -> slice:
 
 
 def _editor(context: Context, table: Table, names: list[str]) -> None:
-    _, visit = context.voice, context.visit
+    _, visit = context.translator, context.visit
     shown = Table(table.frame[names], {name: table.roles[name] for name in names})
     with st.spinner(_("Computing…")):
         summary = context.table_memo.get(("summary", *names), lambda: column_summary(shown))
@@ -117,7 +117,7 @@ def _editor(context: Context, table: Table, names: list[str]) -> None:
 
 def _role_form(context: Context, names: list[str], is_filtered: bool) -> None:
     """Several roles at once; it is also the way in for a keyboard or a small screen."""
-    _, visit = context.voice, context.visit
+    _, visit = context.translator, context.visit
     columns_key = f"role_columns-{visit.table_key}"
 
     def submit() -> None:

@@ -9,10 +9,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pca_lens.present.charts.chart import Chart
-from pca_lens.present.charts.style import Look
+from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.escape import for_grid
 from pca_lens.present.tables import with_text_escaped
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 from pca_lens.web.components import screen_is_narrow
 
 # Formatting is done cell by cell, so a larger table shows its numbers as they are.
@@ -44,9 +44,12 @@ def selected_rows(event: Any) -> list[int]:
 
 
 def show_frame(
-    frame: pd.DataFrame, voice: Voice, written: Callable[[float], str] | None = None, **options: Any
+    frame: pd.DataFrame,
+    translator: Translator,
+    written: Callable[[float], str] | None = None,
+    **options: Any,
 ) -> Any:
-    """Numbers are written in the voice's language, and still sort as numbers."""
+    """Numbers are written in the translator's language, and still sort as numbers."""
     frame = with_text_escaped(frame, for_grid)
     # A person's column may share a name with one of ours, and a grid needs them to differ.
     repeats = frame.columns.to_series().groupby(level=0).cumcount()
@@ -55,14 +58,14 @@ def show_frame(
     if frame.size <= MOST_FORMATTED_CELLS:
         numbers = frame.select_dtypes("floating").columns
         shown = frame.style.format(na_rep="").format(
-            written or voice.number, subset=numbers, na_rep=""
+            written or translator.number, subset=numbers, na_rep=""
         )
     return st.dataframe(shown, hide_index=True, placeholder="", **options)
 
 
-def show_cut(listed: int, total: int, voice: Voice) -> None:
+def show_cut(listed: int, total: int, translator: Translator) -> None:
     """Says so when only the start of a list is shown."""
-    _ = voice
+    _ = translator
     if listed < total:
         st.caption(_("{first} to {last} of {total}", first=1, last=listed, total=total))
 
@@ -78,6 +81,6 @@ def card(title: str, fill: bool = False) -> tuple[DeltaGenerator, DeltaGenerator
     return block, row
 
 
-def side_by_side(look: Look, left: int = 1, right: int = 1) -> list[DeltaGenerator]:
+def side_by_side(style: ChartStyle, left: int = 1, right: int = 1) -> list[DeltaGenerator]:
     """Two columns of these proportions, or one above the other on a narrow screen."""
-    return [st.container(), st.container()] if look.narrow else list(st.columns([left, right]))
+    return [st.container(), st.container()] if style.narrow else list(st.columns([left, right]))

@@ -14,7 +14,7 @@ ARCHIVE = "pca-lens.zip"
 
 def gallery_of(study: Study) -> Gallery:
     return Gallery(
-        study.analysis, study.view, study.voice, NOISE.ready(study), STABILITY.ready(study)
+        study.analysis, study.view, study.translator, NOISE.ready(study), STABILITY.ready(study)
     )
 
 
@@ -35,7 +35,7 @@ def _file(study: Study, name: str) -> bytes:
         for job in (NOISE.job(study), STABILITY.job(study)):
             if job is not None:
                 job.outcome.result()
-    _, source = study.voice, study.visit.source
+    _, source = study.translator, study.visit.source
     title = _(source.sample.title) if source.sample else source.name
     files = export_files(gallery_of(study), title)
     return zipped(files) if name == ARCHIVE else files[name]()

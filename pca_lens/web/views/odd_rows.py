@@ -26,7 +26,7 @@ MOST_COLUMNS_LISTED = 10
 
 
 def show(study: Study) -> None:
-    _, analysis = study.voice, study.analysis
+    _, analysis = study.translator, study.analysis
     level = study.view.level if study.view.level in LEVELS else LEVELS[0]
     distances, limits = study.derived(
         ("outliers", analysis.kept, level),
@@ -35,7 +35,7 @@ def show(study: Study) -> None:
     beyond = distances[distances["t2_beyond"] | distances["q_beyond"]]
     listed = beyond.loc[excess(beyond, limits).nlargest(MOST_ROWS_LISTED).index]
 
-    left, right = side_by_side(study.look, 7, 5)
+    left, right = side_by_side(study.style, 7, 5)
     with left:
         _chart_card(study, distances)
     with right:
@@ -65,10 +65,10 @@ def _pick(study: Study, rows: list[int]) -> None:
 
 
 def _chart_card(study: Study, distances: pd.DataFrame) -> None:
-    _, analysis = study.voice, study.analysis
+    _, analysis = study.translator, study.analysis
     chart = study.drawn(
         ("odd", analysis.kept, study.colour),
-        lambda look: outlier_chart(analysis, distances, study.colour, look),
+        lambda style: outlier_chart(analysis, distances, study.colour, style),
     )
     with card(_("Odd rows"))[0]:
         event = show_chart(
@@ -88,7 +88,7 @@ def _chart_card(study: Study, distances: pd.DataFrame) -> None:
 
 
 def _list(study: Study, listed: pd.DataFrame, total: int) -> None:
-    _ = study.voice
+    _ = study.translator
     key = f"beyond-{study.key}-{study.analysis.kept}-{study.view.level}"
 
     def chosen(event: Any) -> list[int]:
@@ -114,7 +114,7 @@ def _list(study: Study, listed: pd.DataFrame, total: int) -> None:
 
 
 def _explanation_card(study: Study, rows: list[int], row: int) -> None:
-    _, analysis = study.voice, study.analysis
+    _, analysis = study.translator, study.analysis
     names = dict(zip(rows, numbered_row_names(analysis.table, rows), strict=True))
     block, title_row = card(_("Why this row stands out"))
     title_row.selectbox(

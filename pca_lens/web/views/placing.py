@@ -5,11 +5,11 @@ from dataclasses import replace
 import streamlit as st
 
 from pca_core.arrays import Floats
-from pca_core.model_file import Placed, SavedModel, dump_model, load_model, project
+from pca_core.fitted import Placed, SavedModel, dump_model, load_model, project
 from pca_core.notices import Notice
 from pca_core.tables import ReadOptions, Table
 from pca_lens.present.charts.new_rows import new_rows_chart
-from pca_lens.present.charts.style import Look
+from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.exports.spreadsheets import csv_bytes
 from pca_lens.present.sentences import new_rows_verdict
 from pca_lens.present.tables import placed_table
@@ -25,7 +25,7 @@ MOST_ROWS_LISTED = 500
 
 def kept_upload(label: str, name: str, context: Context) -> Source | None:
     """An upload that outlasts a switch of page, which Streamlit's own widget does not."""
-    _, uploads = context.voice.markdown, context.visit.uploads
+    _, uploads = context.translator.markdown, context.visit.uploads
 
     def changed(source: Source | None = None) -> None:
         uploads.pop(name, None)
@@ -45,8 +45,8 @@ def kept_upload(label: str, name: str, context: Context) -> Source | None:
 
 def show(context: Context, rows: Source | None, model_file: Source | None) -> None:
     # The file must use the model's own column names, so none is translated here.
-    look = replace(context.look, voice=replace(context.voice, our_names=frozenset()))
-    _ = look.voice.markdown
+    style = replace(context.style, translator=replace(context.translator, our_names=frozenset()))
+    _ = style.translator.markdown
     visit = context.visit
     with st.spinner(_("Reading and analysing the table…")):
         table, memo = new_rows_of(rows, visit.new_rows_reading) if rows else (None, Memo())
@@ -76,20 +76,20 @@ def show(context: Context, rows: Source | None, model_file: Source | None) -> No
     fitted = None
     if isinstance(study, Study):
         fitted = study.analysis.scores(min(2, len(saved.model.eigenvalues)))
-    _results(saved, table, placed, fitted, look)
+    _results(saved, table, placed, fitted, style)
 
 
 def _results(
-    saved: SavedModel, table: Table, placed: Placed, fitted: Floats | None, look: Look
+    saved: SavedModel, table: Table, placed: Placed, fitted: Floats | None, style: ChartStyle
 ) -> None:
-    _ = look.voice.markdown
+    _ = style.translator.markdown
     frame = placed.frame
     st.header(new_rows_verdict(frame, _), anchor=False)
     for notice in placed.notices:
         st.markdown(_.say(notice))
 
     with card(_("Projection"))[0]:
-        chart = new_rows_chart(saved.model, table, frame, fitted, look.in_markdown)
+        chart = new_rows_chart(saved.model, table, frame, fitted, style.in_markdown)
         show_chart(chart, _("New rows"), 420)
     block, title_row = card(_("Scores"))
     title_row.download_button(

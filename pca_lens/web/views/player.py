@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from pca_core.lessons import Replay
+from pca_core.teaching import Replay
 from pca_lens.present import lessons
 from pca_lens.present.charts.lessons import off_diagonal_chart, rotation_chart
 from pca_lens.web.address_bar import synchronize
@@ -40,7 +40,7 @@ def show(study: Study, replay: Replay, names: Sequence[str]) -> None:
 
 
 def _controls(study: Study, step: int, last: int) -> None:
-    _, visit = study.voice, study.visit
+    _, visit = study.translator, study.visit
 
     def go_to(number: int, playing: bool = False) -> None:
         visit.change_view(step=number)
@@ -68,21 +68,21 @@ def _controls(study: Study, step: int, last: int) -> None:
 
 
 def _pictures(study: Study, replay: Replay, names: Sequence[str], step: int) -> None:
-    _ = study.voice.markdown
+    _ = study.translator.markdown
     is_scaled = study.analysis.settings.standardize
     title = _("The correlation matrix") if is_scaled else _("The covariance matrix")
     if step:
         title = _("The matrix, turned")
-    left, right = side_by_side(study.look, 7, 5)
+    left, right = side_by_side(study.style, 7, 5)
     with left, card(title, fill=True)[0]:
-        show_chart(rotation_chart(replay, names, step, study.look), title, 420)
+        show_chart(rotation_chart(replay, names, step, study.style), title, 420)
         st.caption(lessons.rotation_caption(replay, step, _))
     with right:
         with card(_("This rotation"))[0]:
             st.markdown(lessons.rotation_numbers(replay, step, _))
         with card(_("What is left off the diagonal"))[0]:
             show_chart(
-                off_diagonal_chart(replay, step, study.look), _("Size off the diagonal"), 215
+                off_diagonal_chart(replay, step, study.style), _("Size off the diagonal"), 215
             )
     if step == len(replay.steps):
         with card(_("The answer, beside LAPACK's"))[0]:

@@ -17,7 +17,7 @@ AXES = ("x", "y", "z")
 
 
 def projection_card(study: Study, height: int, always_ellipses: bool = False) -> None:
-    _, analysis, view = study.voice, study.analysis, study.view
+    _, analysis, view = study.translator, study.analysis, study.view
     # Only what this chart draws, so that no other choice redraws it.
     view = replace(
         View(colour=study.colour or "", x=view.x, y=view.y, z=view.z),
@@ -34,14 +34,14 @@ def projection_card(study: Study, height: int, always_ellipses: bool = False) ->
             with st.popover(_("Show"), icon=":material/layers:", key="layers"):
                 _layers(study, len(shown) == 3, always_ellipses)
     key = ("projection", view, tuple(component < analysis.kept for component in shown))
-    chart = study.drawn(key, lambda look: projection_chart(analysis, view, look))
+    chart = study.drawn(key, lambda style: projection_chart(analysis, view, style))
     with block:
         event = show_chart(chart, _("Projection"), height, key="projection", on_select="rerun")
         leave_out_button(study, selected_rows(event), "projection")
 
 
 def axis_pickers(study: Study, shown: Sequence[int]) -> None:
-    _ = study.voice
+    _ = study.translator
     numbers = {axis: index + 1 for axis, index in zip(AXES, shown, strict=False)}
 
     def pick(axis: str, number: int) -> None:
@@ -61,7 +61,7 @@ def axis_pickers(study: Study, shown: Sequence[int]) -> None:
 
 
 def _layers(study: Study, is_3d: bool, always_ellipses: bool) -> None:
-    _ = study.voice
+    _ = study.translator
     st.toggle(_("Arrows for columns"), disabled=is_3d, **to_view("arrows"))
     st.toggle(_("Row labels"), disabled=is_3d, **to_view("row_labels"))
     if not always_ellipses:
@@ -71,7 +71,7 @@ def _layers(study: Study, is_3d: bool, always_ellipses: bool) -> None:
 
 
 def leave_out_button(study: Study, rows: Sequence[int], place: str) -> None:
-    _ = study.voice
+    _ = study.translator
     if rows:
         template = Nn_("Leave out {count} selected row", "Leave out {count} selected rows")
         st.button(

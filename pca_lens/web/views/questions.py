@@ -27,9 +27,9 @@ MOST_COSTS_LISTED = 2000
 
 
 def show_axes(study: Study) -> None:
-    _, analysis = study.voice, study.analysis
+    _, analysis = study.translator, study.analysis
     axes.meaning_card(study)
-    left, right = side_by_side(study.look)
+    left, right = side_by_side(study.style)
     with left:
         axes.loadings_card(study, height=440, most_rows=30, grow=True)
     with right:
@@ -41,19 +41,19 @@ def show_axes(study: Study) -> None:
             with title_row:
                 axis_pickers(study, plane)
             with block:
-                chart = circle_chart(analysis, plane, study.look.in_markdown)
+                chart = circle_chart(analysis, plane, study.style.in_markdown)
                 show_chart(chart, _("Correlation circle"), 440)
     with card(_("Correlations between columns"))[0]:
         chart = study.drawn(
-            ("matrix", analysis.kept), lambda look: correlation_matrix_chart(analysis, look)
+            ("matrix", analysis.kept), lambda style: correlation_matrix_chart(analysis, style)
         )
         show_chart(chart, _("Correlations between columns"), chart.height(300, margins=130))
     _relations_card(study)
 
 
 def show_count(study: Study) -> None:
-    _, analysis = study.voice, study.analysis
-    left, right = side_by_side(study.look)
+    _, analysis = study.translator, study.analysis
+    left, right = side_by_side(study.style)
     with left:
         noise_card = card(_("Against noise"), fill=True)[0]
     with right:
@@ -73,13 +73,13 @@ def show_count(study: Study) -> None:
     stability_slot = stability_card.empty()
     stability = STABILITY.obtain(study, stability_slot)
     with chart_slot:
-        show_chart(scree_chart(analysis, study.look, levels, stability), _("Scree plot"), 380)
+        show_chart(scree_chart(analysis, study.style, levels, stability), _("Scree plot"), 380)
     if stability is not None:
         _intervals(study, stability, stability_slot.container(), title_row)
 
 
 def show_groups(study: Study) -> None:
-    _, relations = study.voice.markdown, _relations(study)
+    _, relations = study.translator.markdown, _relations(study)
     grouping = relations[relations["kind"] == "eta_squared"].drop(columns="kind")
     if study.colour and study.colour in grouping.index:
         verdict = sentences.group_verdict(study.colour, grouping.loc[study.colour].tolist(), _)
@@ -103,7 +103,7 @@ def _relations(study: Study) -> pd.DataFrame:
 
 
 def _relations_card(study: Study) -> None:
-    _, relations = study.voice, _relations(study)
+    _, relations = study.translator, _relations(study)
     if relations.empty:
         return
     frame = relations.drop(columns="kind")
@@ -124,7 +124,7 @@ def _relations_card(study: Study) -> None:
 def _intervals(
     study: Study, stability: Stability, block: DeltaGenerator, title_row: DeltaGenerator
 ) -> None:
-    _, analysis = study.voice.markdown, study.analysis
+    _, analysis = study.translator.markdown, study.analysis
     available = len(stability.share_low)
     number = min(max(study.view.interval_component, 1), available)
     title_row.selectbox(
@@ -134,7 +134,7 @@ def _intervals(
         **to_view("interval_component", component_titles(available), number),
     )
     with block:
-        chart = loading_intervals_chart(analysis, stability, number, study.look.in_markdown)
+        chart = loading_intervals_chart(analysis, stability, number, study.style.in_markdown)
         show_chart(chart, _("How sure are the loadings?"), chart.height(300))
         share = _(
             "{component} keeps {share} of the variance; over {draws} resamples of the rows, the "
@@ -149,7 +149,7 @@ def _intervals(
 
 
 def _cost_card(study: Study) -> None:
-    _, analysis = study.voice, study.analysis
+    _, analysis = study.translator, study.analysis
     with card(_("What the target costs"))[0]:
         if analysis.kept == len(analysis.model.eigenvalues):
             st.markdown(_("Every component is kept, so the table can be rebuilt exactly."))

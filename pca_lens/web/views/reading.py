@@ -8,7 +8,7 @@ import streamlit as st
 
 from pca_core.notices import N_, InputError
 from pca_core.tables import ReadOptions, Table
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 from pca_lens.web.controls import Titles, bound
 
 AUTOMATIC = ""
@@ -44,10 +44,10 @@ class ReadingControls:
     chosen: ReadOptions
     table: Table | None
     change: Callable[..., None]
-    voice: Voice
+    translator: Translator
 
     def show(self) -> None:
-        _ = self.voice
+        _ = self.translator
         header_rows = {0: _("No header")} | {
             row: _("Line {number}", number=row) for row in range(1, HEADER_ROWS_LISTED + 1)
         }
@@ -71,7 +71,7 @@ class ReadingControls:
             st.toggle(_("Codes such as −999 are missing"), **self._bound("missing_codes"))
 
     def _named(self, templates: Mapping[str, str]) -> dict[Any, str]:
-        return {value: self.voice(template) for value, template in templates.items()}
+        return {value: self.translator(template) for value, template in templates.items()}
 
     def _bound(self, name: str, titles: Titles | None = None) -> dict[str, Any]:
         value = getattr(self.chosen, name)
@@ -79,7 +79,7 @@ class ReadingControls:
 
     def _guess(self, label: str, name: str, titles: dict[Any, str], typed: bool = False) -> None:
         """A select box whose first option is the reader's own guess."""
-        _ = self.voice
+        _ = self.translator
         chosen = getattr(self.chosen, name)
         guessed = getattr(self.table.reading, name) if self.table else None
         if chosen is None and guessed is None and self.table is not None:

@@ -40,7 +40,7 @@ class Resampling(Generic[Result]):
 
         All of that goes into `slot`, an `st.empty()` that is the caller's to fill afterwards.
         """
-        _ = study.voice.markdown
+        _ = study.translator.markdown
         job = self.job(study)
         if job is None:
             slot.button(_(self.request), key=self.name, on_click=lambda: self._start(study))

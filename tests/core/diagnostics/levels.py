@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.diagnostics import bootstrap, components_above_noise, ellipse, outliers
-from pca_core.model_file import dump_model, load_model, project
+from pca_core.fitted.model_file import dump_model, load_model, project
 from tests.core.diagnostics.test_ellipses import SHAPE, inside
 from tests.core.simulated import analysis_of, blocks, noise, plane, table_of, with_holes
 

@@ -8,7 +8,7 @@ from pca_core.diagnostics import (
     noise_levels,
     resampling_is_quick,
 )
-from pca_core.missing import fill
+from pca_core.preparation.missing import fill
 from tests.core.simulated import analysis_of, blocks, noise, with_holes
 
 
@@ -21,7 +21,7 @@ def test_pure_noise_has_no_component_above_noise(shape, missing):
 
 
 def test_a_fill_of_too_high_a_rank_does_not_pass_for_structure(monkeypatch):
-    monkeypatch.setattr("pca_core.prepare.choose_rank", lambda values: 2)
+    monkeypatch.setattr("pca_core.preparation.prepare.choose_rank", lambda values: 2)
     tables = [with_holes(noise(seed, 60, 6), 0.2, seed) for seed in range(8)]
     aware = [components_above_noise(analysis_of(values, missing="pca")) for values in tables]
     unaware = [components_above_noise(analysis_of(fill(values, 2))) for values in tables]

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pca_core.notices import InputError
-from pca_core.tables import delimited, read_table
+from pca_core.tables import read_table
+from pca_core.tables.formats import delimited
 from tests.core.tables.garden import BODY, CSV, codes, measured
 
 STYLES = {

@@ -8,11 +8,11 @@ from pca_lens.choices import View
 from pca_lens.present.charts.loadings import header_positions, loadings_chart
 from pca_lens.present.charts.projection import projection_chart, shown_components
 from pca_lens.present.charts.scree import scree_chart
-from pca_lens.present.charts.style import Look
-from pca_lens.present.voice import Voice
+from pca_lens.present.charts.style import ChartStyle
+from pca_lens.present.translator import Translator
 from tests.lens.tables import factors, labelled, sample, shares
 
-LOOK = Look(Voice())
+LOOK = ChartStyle(Translator())
 
 
 def traces(figure):

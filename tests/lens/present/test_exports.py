@@ -13,13 +13,13 @@ from pca_lens.choices import View
 from pca_lens.present.exports.files import export_files
 from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.spreadsheets import SHEET_COLUMNS, workbook_bytes
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 from tests.lens.tables import TRICKY_COLUMNS, factors, labelled, shares, tricky
 
 
 def files(frame, language="en", **settings):
     analysis = analyze(frame, Settings(**settings))
-    return export_files(Gallery(analysis, View(), Voice(language)), "<b>table</b>.csv")
+    return export_files(Gallery(analysis, View(), Translator(language)), "<b>table</b>.csv")
 
 
 def cells(data):
@@ -65,7 +65,7 @@ def test_the_workbook_has_text_numbers_and_no_formula():
 
 
 def test_a_table_too_wide_for_a_sheet_is_not_cut_in_silence():
-    data = workbook_bytes({"wide": pd.DataFrame(np.ones((1, SHEET_COLUMNS + 1)))}, Voice())
+    data = workbook_bytes({"wide": pd.DataFrame(np.ones((1, SHEET_COLUMNS + 1)))}, Translator())
     assert "Use its CSV" in openpyxl.load_workbook(io.BytesIO(data))["wide"]["A1"].value
 
 

@@ -4,12 +4,12 @@ import pytest
 
 from pca_core import Settings, analyze
 from pca_core.diagnostics import Limits, noise_levels
-from pca_core.lessons import column_pair
+from pca_core.teaching.lessons import column_pair
 from pca_lens.present import lessons, sentences
-from pca_lens.present.voice import Voice
+from pca_lens.present.translator import Translator
 from tests.lens.tables import factors, sample
 
-ENGLISH = Voice()
+ENGLISH = Translator()
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,78 @@
+"""From complete numbers, or their moments, to a `Model`."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pca_core.arrays import Floats, Grid, Mask, column_labels
+from pca_core.fitting.model import Model
+from pca_core.fitting.moments import Moments, out_of_range, standard_columns
+from pca_core.jacobi import principal_axes, wide_principal_axes
+from pca_core.notices import N_, refusal
+
+SIGN_TIE = 1e-9  # loadings this close in size are equal but for rounding
+SMALLEST_RAW_SPREAD = 1e-153  # raw eigenvalues are squares, and must be floats too
+LARGEST_RAW_SPREAD = 5e153
+
+
+def fit(X: ArrayLike, standardize: bool = True) -> Model:
+    """The PCA of a 2-D array or DataFrame of finite numbers. A constant column loads on nothing."""
+    grid = Grid.of(X)
+    rows, width = grid.shape
+    if rows > width:
+        return fit_moments(Moments.of(grid), standardize, grid.names)
+    _require_rows(rows)
+    standard, mean, spread = standard_columns(grid)
+    varies, scale = _varying(spread, standardize, grid.names)
+    values, vectors = wide_principal_axes(standard if varies.all() else standard[:, varies], scale)
+    return Model(mean, spread, standardize, values, _loadings(vectors, varies), rows, grid.names)
+
+
+def fit_moments(
+    moments: Moments, standardize: bool = True, columns: tuple[str, ...] | None = None
+) -> Model:
+    """The PCA of the rows that these moments sum up."""
+    rows, spread = moments.count, moments.spread
+    _require_rows(rows)
+    varies, scale = _varying(spread, standardize, columns)
+    correlation = (moments if varies.all() else moments.select(varies)).correlation
+    values, vectors = principal_axes(correlation, scale, rows)
+    loadings = _loadings(vectors, varies)
+    return Model(moments.mean, spread, standardize, values, loadings, rows, columns)
+
+
+def _require_rows(rows: int) -> None:
+    if rows < 2:
+        raise refusal("too_few_rows", N_("A PCA needs at least two rows. Add more rows."))
+
+
+def _varying(
+    spread: Floats, standardize: bool, columns: tuple[str, ...] | None
+) -> tuple[Mask, Floats]:
+    """Which columns take part, and the standard deviation that each has in the analysis."""
+    varies = spread > 0
+    if not varies.any():
+        raise refusal("no_variance", N_("No column varies, so there is nothing to analyse."))
+    if standardize:
+        return varies, np.ones(np.count_nonzero(varies))
+    largest = LARGEST_RAW_SPREAD / np.sqrt(len(spread))
+    extreme = varies & ((spread < SMALLEST_RAW_SPREAD) | (spread > largest))
+    if extreme.any():
+        raise out_of_range(column_labels(columns, extreme))
+    return varies, spread[varies]
+
+
+def _loadings(vectors: Floats, varies: Mask) -> Floats:
+    """Make each vector's largest entry positive, and give constant columns their zeros."""
+    high, low = vectors.max(axis=0), -vectors.min(axis=0)
+    signs = np.sign(high - low)
+    tie = np.maximum(high, low) * (1 - SIGN_TIE)
+    # Among ties the first wins, or the order of the rows could flip a sign.
+    for component in np.flatnonzero(np.minimum(high, low) >= tie):
+        vector = vectors[:, component]
+        signs[component] = np.sign(vector[np.abs(vector) >= tie[component]][0])
+    vectors *= signs
+    if varies.all():
+        return vectors
+    loadings = np.zeros((len(varies), len(signs)))
+    loadings[varies] = vectors
+    return loadings

@@ -1,0 +1,151 @@
+"""Estimates for missing cells, by regularised iterative PCA (Josse and Husson's method).
+
+Columns are always scaled by their measured spread first, so no estimate depends on a unit.
+"""
+
+import numpy as np
+
+from pca_core.arrays import Floats, Mask
+from pca_core.fitting import constant_columns, fit
+from pca_core.jacobi import jacobi_eigh
+
+MAX_RANK = 5
+MAX_ROUNDS = 200
+TOLERANCE = 1e-4
+"""Stop when a round moves the estimates by less than this many standard deviations (RMS)."""
+TRIAL_TOLERANCE = 3e-3
+"""Enough where the fill is only scored or resampled."""
+LEAST_NOISE = 1e-9
+"""Keeps each row's equations solvable when the table has exactly the fill's rank."""
+
+FOLDS = 10
+ENOUGH_HIDDEN_CELLS = 2_000
+SAMPLE_CELLS = 40_000
+
+
+def fill(values: Floats, rank: int, tolerance: float = TOLERANCE) -> Floats:
+    """A copy with every NaN estimated from `rank` components; rank 0 gives the column means."""
+    holes = np.isnan(values)
+    scaled, mean, spread = _scaled(values, holes)
+    if rank:
+        _refine(scaled, holes, _leading_axes(scaled, rank), tolerance)
+    scaled *= spread
+    scaled += mean
+    np.copyto(scaled, values, where=~holes)
+    return scaled
+
+
+def choose_rank(values: Floats) -> int:
+    """The rank that best predicts measured cells when they are hidden, a tenth at a time.
+
+    Among ranks within one standard error of the best the lowest wins, so noise gets rank 0.
+    """
+    random = np.random.default_rng(0)
+    sample = _sample(values, random)
+    measured = ~np.isnan(sample)
+    truth = _scaled(sample, ~measured)[0]
+    fold_of = random.permutation(sample.size).reshape(sample.shape) % FOLDS
+    folds = []
+    for fold in range(FOLDS):
+        hidden = measured & (fold_of == fold)
+        folds.append(_errors_by_rank(truth, ~measured | hidden, hidden))
+        if sum(errors.shape[1] for errors in folds) >= ENOUGH_HIDDEN_CELLS:
+            break
+    errors = np.hstack(folds)
+    excess = errors - errors[errors.mean(axis=1).argmin()]
+    doubt = excess.std(axis=1) / np.sqrt(excess.shape[1])
+    return int(np.argmax(excess.mean(axis=1) <= doubt))
+
+
+def expected_cells(known: Floats, holes: Floats, axes: Floats, trust: Floats) -> Floats:
+    """What the axes predict for centred rows, from their measured cells alone.
+
+    `known` is 0 and `holes` is 1 at a missing cell; `trust` is 1 − noise/λ for each axis. Filling
+    and projecting in turn would creep towards this point; one small solve a row reaches it.
+    """
+    rank = axes.shape[1]
+    products = (axes[:, :, None] * axes[:, None, :]).reshape(len(axes), rank * rank)
+    unseen = (holes @ products).reshape(len(holes), rank, rank)
+    scores = np.linalg.solve(np.eye(rank) - unseen * trust, (known @ axes)[:, :, None])
+    return np.asarray((scores[:, :, 0] * trust) @ axes.T)
+
+
+def trust_in(eigenvalues: Floats, noise: float) -> Floats:
+    """The part of each component's variance that is not noise."""
+    noise = max(noise, LEAST_NOISE * float(eigenvalues.max(initial=0.0)))
+    return 1 - noise / np.maximum(eigenvalues, noise)
+
+
+def _scaled(values: Floats, holes: Mask) -> tuple[Floats, Floats, Floats]:
+    """Standard scores with 0 in the holes. A sample or a fold may leave a column flat or empty."""
+    counts = np.maximum(len(values) - holes.sum(axis=0), 1)
+    scaled = np.where(holes, 0.0, values)
+    mean = scaled.sum(axis=0) / counts
+    scaled -= mean
+    scaled[holes] = 0.0
+    scaled[:, constant_columns(values)] = 0.0
+    spread = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / counts)
+    spread[spread == 0] = 1.0
+    scaled /= spread
+    return scaled, mean, spread
+
+
+def _leading_axes(scaled: Floats, rank: int) -> Floats:
+    """At least one component is left over, to measure the noise."""
+    if not scaled.any():
+        return np.zeros((scaled.shape[1], 0))
+    return fit(scaled, standardize=False).loadings[:, :-1][:, :rank]
+
+
+def _refine(scaled: Floats, holes: Mask, axes: Floats, tolerance: float) -> None:
+    """Improve the axes and the estimates in turn, in place.
+
+    The axes barely move in a round, so one step of subspace iteration and a rank × rank Jacobi
+    decomposition stand in for a whole fit.
+    """
+    rank = axes.shape[1]
+    rows = np.flatnonzero(holes.any(axis=1))
+    if not rank or not rows.size:
+        return
+    count, width = scaled.shape
+    gaps = holes[rows].astype(np.float64)
+    present = 1 - gaps
+    # Estimated cells have no residual, so only the measured ones count towards the noise.
+    noise_dimensions = (min(count - 1, width) - rank) * (1 - holes.mean())
+    cells = np.nonzero(gaps)
+    table_cells = rows[cells[0]], cells[1]
+    for _ in range(MAX_ROUNDS):
+        mean = np.ones(count) @ scaled / count
+        axes = np.linalg.qr(scaled.T @ (scaled @ axes - mean @ axes))[0]
+        scores = scaled @ axes - mean @ axes
+        eigenvalues, turn = jacobi_eigh(scores.T @ scores / count)
+        axes = axes @ turn
+        total = np.einsum("ij,ij->", scaled, scaled) / count - mean @ mean
+        trust = trust_in(eigenvalues, (total - eigenvalues.sum()) / noise_dimensions)
+        expected = expected_cells((scaled[rows] - mean) * present, gaps, axes, trust)
+        estimates = expected[cells] + mean[cells[1]]
+        movement = np.sqrt(np.mean((estimates - scaled[table_cells]) ** 2))
+        scaled[table_cells] = estimates
+        if movement < tolerance:
+            return
+
+
+def _errors_by_rank(truth: Floats, holes: Mask, hidden: Mask) -> Floats:
+    """Squared errors at the hidden cells, a row for each rank from 0."""
+    scaled, mean, spread = _scaled(np.where(holes, np.nan, truth), holes)
+    axes = _leading_axes(scaled, MAX_RANK)
+    errors = []
+    for rank in range(MAX_RANK + 1):
+        if rank <= axes.shape[1]:
+            _refine(scaled, holes, axes[:, :rank], TRIAL_TOLERANCE)
+        errors.append((scaled * spread + mean - truth)[hidden] ** 2)
+    return np.array(errors)
+
+
+def _sample(values: Floats, random: np.random.Generator) -> Floats:
+    """About SAMPLE_CELLS cells, cut from the longer side first."""
+    side = int(np.sqrt(SAMPLE_CELLS))
+    count, width = values.shape
+    rows = random.permutation(count)[: max(side, SAMPLE_CELLS // width)]
+    columns = random.permutation(width)[: max(side, SAMPLE_CELLS // count)]
+    return values[np.ix_(rows, columns)]

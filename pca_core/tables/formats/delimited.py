@@ -1,0 +1,209 @@
+"""CSV and other delimited text, read a block at a time."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from pca_core.arrays import Mask
+from pca_core.notices import N_, Notice
+from pca_core.tables import limits
+from pca_core.tables.formats.decoding import guess_encoding, open_bytes, open_text
+from pca_core.tables.layout import (
+    GAPS,
+    HEAD_ROWS,
+    LEFTOVERS,
+    LONGEST_LINE,
+    SPACES,
+    Layout,
+    Source,
+    find_layout,
+    guess_separator,
+    no_rows,
+    not_a_table,
+    sift,
+    spacing,
+    split_records,
+    unclosed_quote,
+)
+from pca_core.tables.numbers import TEXT, Batch, Cells, is_number
+from pca_core.tables.options import ReadOptions
+
+FIRST_BLOCK = 32 * 1024
+BLOCK = 4 * limits.MEGABYTE
+HEAD_LETTERS = limits.MEGABYTE
+ENCODING_SAMPLE = 32 * limits.MEGABYTE
+"""How much of a file that stays on disk is shown to the encoding detector."""
+WIDEST_FOR_ARROW = 2000
+"""Arrow's cost for each column of each block outgrows its speed beyond this."""
+_DOCUMENT = re.compile(r'\s*(<[!?]|<(html|table|svg)\b|%PDF|\{\\rtf|\{\s*"|\[\s*[\[{])', re.I)
+
+
+def open_delimited(file: Path | bytes, options: ReadOptions) -> Source:
+    with open_bytes(file) as stream:
+        sample = file if isinstance(file, bytes) else stream.read(ENCODING_SAMPLE)
+    encoding = options.encoding or guess_encoding(sample)
+    lines = _head(file, encoding, options.header_row or 0)
+    declared = re.fullmatch(r'(?i)"?sep=(.)"?\W*', lines[0])
+    if declared:
+        lines[0] = "\n"
+    separator = options.separator or (declared[1] if declared else guess_separator(lines))
+    reading = replace(options, separator=separator, encoding=encoding, sheet=None)
+    if separator == SPACES:
+        separator = spacing(lines)
+    limits.check_cells(1, max(line.count(separator) for line in lines) * (separator != SPACES))
+    records, unfinished = split_records("".join(lines), separator, 1)
+    if unfinished and len(records) < 3:
+        raise unclosed_quote(len(lines) - unfinished.count("\n") + 1)
+    layout = find_layout(records, options.header_row, spaced=separator in (SPACES, GAPS))
+    notices = layout.notices
+    if not options.encoding and not codecs.lookup(encoding).name.startswith("utf"):
+        text = N_(
+            "The text was read as {encoding}, which is a guess. "
+            "If names look wrong, choose another encoding."
+        )
+        notices = (Notice("guessed_encoding", text, {"encoding": encoding}), *notices)
+    return Source(
+        layout.names,
+        partial(_batches, file, encoding, separator, layout),
+        _most_rows(file, encoding, layout) if isinstance(file, bytes) else 0,
+        replace(reading, header_row=layout.header_line),
+        notices,
+        layout,
+    )
+
+
+def _head(file: Path | bytes, encoding: str, header_line: int) -> list[str]:
+    lines: list[str] = []
+    letters = 0
+    with open_text(file, encoding) as text:
+        while line := text.readline(LONGEST_LINE):
+            if len(line) == LONGEST_LINE:
+                limits.check_cells(1, max(map(line.count, ",;\t| ")))
+                raise not_a_table()
+            lines.append(line)
+            letters += len(line)
+            past_header = len(lines) - header_line
+            if past_header >= HEAD_ROWS or (past_header >= 12 and letters > HEAD_LETTERS):
+                break
+    if not any(line.strip("\ufeff \t\n") for line in lines):
+        raise no_rows()
+    lines[0] = lines[0].lstrip("\ufeff")
+    if _DOCUMENT.match("".join(line[:100] for line in lines[:5])):
+        raise not_a_table()
+    return lines
+
+
+def _most_rows(data: bytes, encoding: str, layout: Layout) -> int:
+    """The lines of the body. A table far past the limit is refused before it is parsed."""
+    count, ends_open = _count_lines(data, encoding)
+    rows = max(0, count + ends_open - layout.body_line + 1)
+    width = len(layout.names)
+    if rows * width > limits.MAX_CELLS or min(rows, width) > limits.MAX_SMALLER_SIDE:
+        with open_text(data, encoding) as text:
+            blocks = iter(lambda: text.read(BLOCK) + text.readline(), "")
+            filled = sum(len(re.findall(r"(?m)^[,;\t ]*[^\s,;]", block)) for block in blocks)
+        filled -= min(layout.body_line, HEAD_ROWS) - 1
+        limits.check_cells(filled, width)
+        limits.check_smaller_side(filled, int(layout.numeric.sum()))
+    return rows
+
+
+def _count_lines(data: bytes, encoding: str) -> tuple[int, bool]:
+    """At least as many as there are, in any encoding, and whether the last has no line end."""
+    letters = np.frombuffer(data, np.uint8)
+    has_returns = b"\r" in data
+    count = 0
+    for start in range(0, len(letters), FIRST_BLOCK * 8):
+        block = letters[start : start + FIRST_BLOCK * 8]
+        ends = block == ord("\n")
+        count += int(np.count_nonzero(ends))
+        if has_returns:
+            count += int(np.count_nonzero((block == ord("\r")) & ~np.append(ends[1:], False)))
+    return count, "16" in encoding or not data.endswith((b"\n", b"\r"))
+
+
+def _batches(
+    file: Path | bytes, encoding: str, separator: str, layout: Layout, plain: Mask | None
+) -> Iterator[tuple[Batch, float]]:
+    size = len(file) if isinstance(file, bytes) else file.stat().st_size
+    if plain is not None and not _suits_arrow(separator, layout, plain):
+        plain = None
+    with open_text(file, encoding) as text:
+        line = 1
+        while line < layout.body_line and text.readline():
+            line += 1
+        # The first block is small, and read as text so that its number styles are seen.
+        block, first = (text.read(FIRST_BLOCK) + text.readline()).lstrip("\ufeff"), True
+        while block:
+            batch, unfinished = None, ""
+            if plain is not None and not first:
+                batch = _regular_batch(block, separator, plain, line)
+            if batch:
+                line += len(batch.cells)
+            else:
+                records, unfinished = split_records(block, separator, line)
+                batch = sift(records, layout)
+                line += block.removesuffix("\n").count("\n") + 1 - unfinished.count("\n")
+            yield batch, text.buffer.tell() / size
+            more = text.read(BLOCK) + text.readline(LONGEST_LINE)
+            if unfinished and not more:
+                raise unclosed_quote(line)
+            block, first = unfinished + more, False
+
+
+def _suits_arrow(separator: str, layout: Layout, plain: Mask) -> bool:
+    # A repeated header of numbers would pass for data.
+    headings = Cells.of([(0, row) for row in layout.headings], len(plain))
+    return (
+        separator not in (SPACES, GAPS)
+        and separator.isascii()
+        and bool(plain.any())
+        and len(plain) <= WIDEST_FOR_ARROW
+        and not is_number(headings.kinds[:, plain]).all(axis=1).any()
+    )
+
+
+def _regular_batch(block: str, separator: str, plain: Mask, line: int) -> Batch | None:
+    """One call for a block of whole rows and plain numbers; None if it needs a closer look."""
+    quoted = '"' in block
+    if quoted and (
+        f'{separator} "' in block or block[block.rfind("\n", 0, -1) + 1 :].count('"') % 2
+    ):
+        return None
+    leftover = LEFTOVERS.get(separator)
+    if leftover and leftover in block and leftover + "\n" in block:
+        return None
+    names = [str(column) for column in range(len(plain))]
+    types = {name: pa.float64() if it else TEXT for name, it in zip(names, plain, strict=True)}
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(block.encode()),
+            arrow_csv.ReadOptions(
+                column_names=names, block_size=max(BLOCK // 4, len(plain) * 2000)
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False
+            ),
+            arrow_csv.ConvertOptions(column_types=types, null_values=["", "NA", "N/A", "?"]),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if quoted and table.num_rows != block.removesuffix("\n").count("\n") + 1:
+        return None
+    values = np.empty((int(plain.sum()), table.num_rows))
+    for row, column in zip(values, np.flatnonzero(plain).tolist(), strict=True):
+        parts = [part.to_numpy(zero_copy_only=False) for part in table.column(column).chunks]
+        np.concatenate(parts, out=row)
+    finite = np.isfinite(values)
+    # A row with hardly a number may be a note or a blank line.
+    if not finite.all() and finite.sum(axis=0).min() < min(2, len(values)):
+        return None
+    texts = [table[at].combine_chunks() for at in np.flatnonzero(~plain).tolist()]
+    return Batch(Cells.of_columns(texts, line + np.arange(table.num_rows)), plain, values)

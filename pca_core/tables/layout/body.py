@@ -1,0 +1,115 @@
+"""Rows of data, sifted from the blank lines, notes and repeated headers among them."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_core.arrays import Mask
+from pca_core.notices import N_, refusal
+from pca_core.tables.layout.head import Layout
+from pca_core.tables.numbers import (
+    PADDING,
+    TEXT,
+    Batch,
+    Cells,
+    Indices,
+    Kind,
+    Record,
+    is_number,
+    is_text,
+)
+from pca_core.tables.vocabulary import folded
+
+_NOTE = re.compile(
+    r"[#*†(©`]|(sources?|notes?|nguon|ghi chu|chu thich|data from|last updated)\b|.*:( |$)"
+    r"|(\S+ ){6}"
+)
+_RULE = re.compile(r"[-=+_:]{2,}")
+
+
+def sift(records: list[Record], layout: Layout) -> Batch:
+    width = len(layout.names)
+    cells = Cells.of(_within(records, width), width)
+    filled = (cells.kinds != Kind.BLANK).sum(axis=1)
+    skipped = _repeated_headings(cells, layout)
+    blank = filled == 0
+    if layout.numeric.any():
+        numbers = is_number(cells.kinds[:, layout.numeric]).sum(axis=1)
+        words = is_text(cells.kinds[:, layout.numeric]).sum(axis=1)
+        doubtful = (numbers == 0) | ((filled <= 2) & (width > 3)) | (cells.lengths < width)
+        for row in np.flatnonzero(doubtful & ~blank & ~skipped).tolist():
+            texts = [text for text in cells.row(row) if text]
+            if all(map(_RULE.fullmatch, texts)) and "---" in "".join(texts).replace("=", "-"):
+                blank[row] = True
+            elif set(texts) == {"-"}:
+                skipped[row] = True
+            elif is_text(cells.kinds[row]).any() or cells.lengths[row] == 1:
+                short = cells.lengths[row] * 2 <= width
+                skipped[row] = _is_note(texts, numbers[row], words[row], short, width)
+        _refuse_second_table(cells, ~blank & ~skipped, numbers, words, layout)
+    kept = cells.keep(~blank & ~skipped)
+    named = max((at + 1 for at, name in enumerate(layout.names) if name), default=width)
+    return Batch.of(kept, cells.lines[skipped].tolist(), kept.lines[kept.lengths < named].tolist())
+
+
+def _within(records: list[Record], width: int) -> list[Record]:
+    """A cell beyond the header means that the row's values may have shifted."""
+    checked = []
+    for record in records:
+        line, row = record
+        if len(row) > width and "".join(row[width:]).strip(PADDING + ",;"):
+            numbers = is_number(Cells.of([record], len(row)).kinds).sum()
+            first = folded(row[0].strip())
+            if not first.startswith("#") and numbers > (1 if _NOTE.match(first) else 0):
+                raise refusal(
+                    "surplus_values",
+                    N_(
+                        "Line {line} has {found} values, but the table has {expected} columns. "
+                        "Remove the extra values, or put quotes around text with a separator in it."
+                    ),
+                    line=str(line),
+                    found=len(row),
+                    expected=width,
+                )
+            record = (line, ["# " + " ".join(row)])
+        checked.append(record)
+    return checked
+
+
+def _is_note(texts: list[str], numbers: int, words: int, short: bool, width: int) -> bool:
+    reads_as_note = _NOTE.match(folded(texts[0])) is not None
+    if numbers:
+        caption = texts[0].endswith(":") or texts[0].startswith("# ")
+        return (reads_as_note and short) or (caption and len(texts) <= 2 < width - 1)
+    sparse = len(texts) * 2 <= width
+    return short or texts[0].startswith("#") or (sparse and (reads_as_note or words > 0))
+
+
+def _repeated_headings(cells: Cells, layout: Layout) -> Mask:
+    repeated = np.zeros(len(cells), bool)
+    for heading in layout.headings:
+        column = max(range(len(heading)), key=lambda at: (heading[at].isascii(), len(heading[at])))
+        same = pc.equal(
+            pc.utf8_trim(cells.column(column), PADDING), pa.scalar(heading[column], TEXT)
+        )
+        for row in np.flatnonzero(same).tolist():
+            texts = cells.row(row)
+            # Files joined end to end keep their byte-order marks and quotes in the first cell.
+            repeated[row] |= texts == heading or (len(texts) > 2 and texts[1:] == heading[1:])
+    return repeated
+
+
+def _refuse_second_table(
+    cells: Cells, kept: Mask, numbers: Indices, words: Indices, layout: Layout
+) -> None:
+    """After a gap, a row of words with numbers under it is the header of something else."""
+    header_like = kept & (numbers == 0) & (words >= max(2, layout.numeric.sum() / 2))
+    starts = np.flatnonzero(~kept[:-2] & header_like[1:-1] & kept[2:] & (numbers[2:] > 0))
+    if len(starts):
+        raise refusal(
+            "second_table",
+            N_("A second table seems to start on line {line}. Keep one table in a file or sheet."),
+            line=str(cells.lines[starts[0] + 1]),
+        )

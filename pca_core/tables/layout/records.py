@@ -1,0 +1,96 @@
+"""Text becomes records: lines, split into cells."""
+
+import csv
+import re
+
+from pca_core.notices import N_, InputError, refusal
+from pca_core.tables.limits import MEGABYTE
+from pca_core.tables.numbers import Record
+
+SPACES = " "
+GAPS = "  "
+"""Columns lined up with two spaces or more, so that a name may hold one."""
+LONGEST_LINE = 16 * MEGABYTE
+LEFTOVERS = {",": ";", ";": ","}
+"""What a spreadsheet that expects the other separator adds to the end of each line."""
+
+# A map outline or a gene sequence in one cell passes the default of 128 kB.
+csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+
+_SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+_GAP = re.compile(r"\s{2,}|\t")
+
+
+def not_a_table() -> InputError:
+    return refusal(
+        "not_a_table",
+        N_(
+            "This file is not a table that can be read, or it is damaged. "
+            "Use CSV or other delimited text, Excel, OpenDocument or Parquet."
+        ),
+    )
+
+
+def unclosed_quote(line: int) -> InputError:
+    return refusal(
+        "unclosed_quote",
+        N_("A quote that opens on line {line} is never closed. Close it or remove it."),
+        line=str(line),
+    )
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+    except csv.Error:
+        return [line]
+
+
+def _unwrapped(row: list[str], separator: str) -> list[str]:
+    """A spreadsheet that took a whole line for one cell saves it in quotes. Prose has spaces."""
+    if len(row) == 1 and row[0].count(separator) > row[0].count(separator + " ") * 1.5:
+        return _cells(row[0], separator)
+    return row
+
+
+def split_line(line: str, separator: str) -> list[str]:
+    if separator == GAPS:
+        return _GAP.split(line.strip())
+    if separator != SPACES:
+        line = line.rstrip("\n" + LEFTOVERS.get(separator, ""))
+        return _unwrapped(_cells(line, separator), separator)
+    if '"' not in line:
+        return line.split()
+    return [bare or quoted.replace('""', '"') for quoted, bare in _SPACED_CELL.findall(line)]
+
+
+def split_records(text: str, separator: str, first_line: int) -> tuple[list[Record], str]:
+    """The complete records, and the text of a last one whose quote is still open."""
+    lines = text.removesuffix("\n").split("\n")
+    if separator in LEFTOVERS:
+        lines = [line.rstrip(LEFTOVERS[separator]) for line in lines]
+    # One blank line says as much as a run of them.
+    numbered = ((at + first_line, line) for at, line in enumerate(lines) if line or lines[at - 1])
+    if separator in (SPACES, GAPS):
+        return [(at, split_line(line, separator)) for at, line in numbered], ""
+    if '"' not in text:
+        return [(at, line.split(separator)) for at, line in numbered], ""
+    # An open quote swallows the extra line, which gives it away.
+    ended = [line + "\n" for line in [*lines, ""]]
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
+    records: list[Record] = []
+    start = 0
+    try:
+        for row in reader:
+            if reader.line_num > len(lines):
+                break
+            if reader.line_num > start + 1:
+                # A quote left open ends at the next cell's opening quote, which strict refuses.
+                spanned = ended[start : reader.line_num]
+                next(csv.reader(spanned, delimiter=separator, skipinitialspace=True, strict=True))
+            if row or lines[start - 1]:
+                records.append((first_line + start, _unwrapped(row, separator)))
+            start = reader.line_num
+    except csv.Error as error:
+        raise unclosed_quote(first_line + start) from error
+    return records, "".join(ended[start:-1])

@@ -1,0 +1,35 @@
+"""What every format offers to the reader."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from pca_core.arrays import Mask
+from pca_core.notices import Notice
+from pca_core.tables.layout.head import Layout
+from pca_core.tables.numbers import Batch
+from pca_core.tables.options import ReadOptions, Role
+
+BATCH_CELLS = 500_000
+
+Batches: TypeAlias = Callable[[Mask | None], Iterator[tuple[Batch, float]]]
+"""Reads the body from its start, each batch with the share of the source done so far.
+
+The mask marks columns expected to hold plain numbers, which a source may parse itself.
+"""
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    names: list[str]
+    """As written, so perhaps blank or repeated."""
+    batches: Batches
+    most_rows: int
+    """No fewer than the body has; 0 for a text file that is not held in memory."""
+    reading: ReadOptions
+    notices: tuple[Notice, ...] = ()
+    layout: Layout | None = None
+    """None for formats that name their columns themselves."""
+    sheets: tuple[str, ...] = ()
+    roles: Mapping[str, Role] = field(default_factory=dict)
+    """Roles that the format settles, such as that of a DataFrame's index."""

@@ -1,0 +1,141 @@
+"""What the rules for roles, codes and totals need to know, in a form that merges over chunks.
+
+A table in memory and one that streams past are judged from the same profile, so they agree.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from pca_core.arrays import Floats, Mask
+from pca_core.tables.numbers import Chunk, Indices
+
+EDGE_ROWS = 8
+LABEL_COLUMNS = 4
+
+NINES = tuple(float("9" * whole + "." + "9" * part) for whole in range(3, 10) for part in range(4))
+PLAIN_CODES = (
+    *NINES,
+    *(-code for code in NINES),
+    *(-998, -997, -888, -777, -666, -9998, -8888, -7777, -999.25, -32767, -32768),
+    *(-888.8, -6999, -7999, -9.99e8, 1e20, 1e30, -1e30, -1e34, 1e36, 9.96921e36),
+    # The lowest 32-bit number, as mapping programs round it.
+    *(-3.4e38, -3.402823e38, -3.4028235e38, -3.4028234663852886e38),
+)
+DOUBTFUL_CODES = (-9, -9.99, -9.999, -99, -98, -88, -77, -99.9, -99.99, -99.999, 99, 99.9, 99.99)
+ROUND_CODES = (-200, -500, -1000, -10000)
+"""Without -100, which is a real change in percent."""
+CODES = np.array(PLAIN_CODES + DOUBTFUL_CODES + ROUND_CODES)
+
+
+class Row(NamedTuple):
+    position: int
+    values: Floats
+    texts: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class ColumnStats:
+    """Every array has an entry for each numeric column."""
+
+    rows: int
+    count: Indices
+    nonzero: Indices
+    total: Floats
+    low: Floats
+    high: Floats
+    whole: Mask
+    rising: Mask
+    """Whole numbers, each above the one before."""
+    inner_low: Floats
+    inner_high: Floats
+    """The range without any value that could be a code."""
+    outer: Counter[tuple[int, float]]
+    """How often a column holds a possible code outside that range."""
+    notable: tuple[Row, ...]
+    """Where a total could be: the first and last rows, and the biggest."""
+
+    @classmethod
+    @np.errstate(over="ignore", invalid="ignore")
+    def of(cls, chunk: Chunk) -> "ColumnStats":
+        values = chunk.numbers
+        absent = np.isnan(values)
+        gaps = absent.sum(axis=1) if absent.any() else np.zeros(len(values), np.intp)
+        low = np.fmin.reduce(values, axis=1, initial=np.nan)
+        high = np.fmax.reduce(values, axis=1, initial=np.nan)
+        whole = ~((low % 1 > 0) | (high % 1 > 0))
+        whole[whole] = ((np.trunc(values[whole]) == values[whole]) | absent[whole]).all(axis=1)
+        rising = (
+            whole & ~(high - low + 1 < len(chunk) - gaps) & ~(low < values[:, :1].T).any(axis=0)
+        )
+        before = np.fmax.accumulate(values[rising], axis=1)[:, :-1]
+        rising[rising] = ~(values[rising, 1:] <= before).any(axis=1)
+        total = np.nansum(values, axis=1) if gaps.any() else values.sum(axis=1)
+        return cls(
+            len(chunk),
+            len(chunk) - gaps,
+            np.count_nonzero(values != 0, axis=1) - gaps,
+            total,
+            low,
+            high,
+            whole,
+            rising,
+            *_without_codes(values, low, high),
+            _notable_rows(chunk, high),
+        )
+
+    def merge(self, later: "ColumnStats") -> "ColumnStats":
+        rows, high = self.rows + later.rows, np.fmax(self.high, later.high)
+        moved = (row._replace(position=row.position + self.rows) for row in later.notable)
+        notable = (*self.notable, *moved)
+        biggest = max(notable, key=lambda row: np.sum(row.values == high), default=None)
+        with np.errstate(over="ignore", invalid="ignore"):
+            total = self.total + later.total
+        return ColumnStats(
+            rows,
+            self.count + later.count,
+            self.nonzero + later.nonzero,
+            total,
+            np.fmin(self.low, later.low),
+            high,
+            self.whole & later.whole,
+            self.rising & later.rising & ~(later.low <= self.high),
+            np.fmin(self.inner_low, later.inner_low),
+            np.fmax(self.inner_high, later.inner_high),
+            self.outer + later.outer,
+            tuple(row for row in notable if row is biggest or _at_edge(row.position, rows)),
+        )
+
+
+def _at_edge(position: int, rows: int) -> bool:
+    return position == 0 or position >= rows - EDGE_ROWS
+
+
+def _without_codes(
+    values: Floats, low: Floats, high: Floats
+) -> tuple[Floats, Floats, Counter[tuple[int, float]]]:
+    columns = np.flatnonzero(np.isin(low, CODES) | np.isin(high, CODES))
+    suspects = values[columns]
+    others = np.where(np.isin(suspects, CODES), np.nan, suspects)
+    inner_low, inner_high = low.copy(), high.copy()
+    inner_low[columns] = np.fmin.reduce(others, axis=1, initial=np.nan)
+    inner_high[columns] = np.fmax.reduce(others, axis=1, initial=np.nan)
+    inside = (suspects >= inner_low[columns, None]) & (suspects <= inner_high[columns, None])
+    places, rows = np.nonzero(~inside & ~np.isnan(suspects))
+    found = zip(columns[places].tolist(), suspects[places, rows].tolist(), strict=True)
+    return inner_low, inner_high, Counter(found)
+
+
+def _notable_rows(chunk: Chunk, high: Floats) -> tuple[Row, ...]:
+    if not len(chunk):
+        return ()
+    biggest = int((chunk.numbers == high[:, None]).sum(axis=0, dtype=np.int32).argmax())
+    positions = sorted({0, biggest, *range(len(chunk))[-EDGE_ROWS:]})
+    return tuple(Row(at, chunk.numbers[:, at].copy(), texts_of(chunk, at)) for at in positions)
+
+
+def texts_of(chunk: Chunk, row: int) -> tuple[str, ...]:
+    texts = (text[row].as_py() for text in chunk.texts[:LABEL_COLUMNS])
+    return tuple(filter(None, (chunk.captions.get(row), *texts)))

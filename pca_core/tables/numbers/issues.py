@@ -1,0 +1,102 @@
+"""Lines and cells of the body that a person should hear about."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from pca_core.notices import N_, NAMES_LISTED, Nn_, Notice, Phrase, Template, Value
+from pca_core.tables.numbers.cells import Batch
+
+
+class Stray(NamedTuple):
+    """A cell of a numeric column that is not a number."""
+
+    row: int
+    line: int
+    column: int
+    text: str
+
+
+@dataclass(frozen=True)
+class ParseIssues:
+    """Counts, with the first few examples of each."""
+
+    rows: int = 0
+    skipped: tuple[int, ...] = ()
+    skipped_count: int = 0
+    short: tuple[int, ...] = ()
+    short_count: int = 0
+    strays: tuple[Stray, ...] = ()
+    stray_count: int = 0
+
+    @classmethod
+    def of(cls, batch: Batch, strays: Sequence[Stray] = (), stray_count: int = 0) -> "ParseIssues":
+        return cls(
+            len(batch.cells),
+            tuple(batch.skipped[:NAMES_LISTED]),
+            len(batch.skipped),
+            tuple(batch.short[:NAMES_LISTED]),
+            len(batch.short),
+            tuple(strays),
+            stray_count,
+        )
+
+    def merge(self, later: "ParseIssues") -> "ParseIssues":
+        moved = tuple(stray._replace(row=stray.row + self.rows) for stray in later.strays)
+        return ParseIssues(
+            self.rows + later.rows,
+            (self.skipped + later.skipped)[:NAMES_LISTED],
+            self.skipped_count + later.skipped_count,
+            (self.short + later.short)[:NAMES_LISTED],
+            self.short_count + later.short_count,
+            (self.strays + moved)[:NAMES_LISTED],
+            self.stray_count + later.stray_count,
+        )
+
+    def without_rows(self, rows: Collection[int]) -> "ParseIssues":
+        strays = tuple(stray for stray in self.strays if stray.row not in rows)
+        count = self.stray_count - len(self.strays) + len(strays)
+        return replace(self, strays=strays, stray_count=count)
+
+    def about_lines(self) -> list[Notice]:
+        skipped = Nn_(
+            "Line {lines} is a note or a repeated header, and was skipped.",
+            "{count} lines are notes or repeated headers, and were skipped: {lines}.",
+        )
+        short = Nn_(
+            "Line {lines} has too few values, so its last cells count as missing.",
+            "{count} lines have too few values, so their last cells count as missing: {lines}.",
+        )
+        return _about("skipped_lines", skipped, self.skipped, self.skipped_count) + _about(
+            "short_lines", short, self.short, self.short_count
+        )
+
+    def about_strays(self, columns: Sequence[str], row_name: Callable[[int], str]) -> list[Notice]:
+        if not self.stray_count:
+            return []
+        cells = tuple(
+            Phrase(
+                N_("“{text}” in row {row} (line {line}), column {column}")
+                if stray.line
+                else N_("“{text}” in row {row}, column {column}"),
+                {
+                    "text": stray.text,
+                    "row": row_name(stray.row),
+                    "line": str(stray.line),
+                    "column": columns[stray.column],
+                },
+            )
+            for stray in self.strays
+        )
+        text = Nn_(
+            "One cell is not a number and counts as missing: {cells}.",
+            "{count} cells are not numbers and count as missing, among them {cells}.",
+        )
+        return [Notice("stray_words", text, {"count": self.stray_count, "cells": cells})]
+
+
+def _about(code: str, text: Template, lines: tuple[int, ...], count: int) -> list[Notice]:
+    listed: tuple[Value, ...] = tuple(map(str, lines))
+    if count > len(lines):
+        listed = (*listed[:-1], Phrase(N_("{count} more"), {"count": count - len(lines) + 1}))
+    return [Notice(code, text, {"count": count, "lines": listed})] if count else []

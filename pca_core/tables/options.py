@@ -1,0 +1,63 @@
+"""What a person can say about how a file is to be read."""
+
+import io
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal, get_args
+
+from pca_core.notices import N_, refusal
+
+Role = Literal["measurement", "label", "group", "date", "supplementary", "ignored"]
+"""Only measurements are analysed. Labels name rows; groups and supplementary ones colour them."""
+ROLES: tuple[Role, ...] = get_args(Role)
+NUMERIC_ROLES: tuple[Role, ...] = ("measurement", "supplementary")
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides of the reader's guesses; None leaves the guess to the reader."""
+
+    separator: str | None = None
+    """One character; a space stands for runs of white space."""
+    decimal: Literal[".", ","] | None = None
+    header_row: int | None = None
+    """The header's line in the file or row in the sheet, from 1; 0 for no header."""
+    encoding: str | None = None
+    sheet: str | None = None
+    transpose: bool = False
+    roles: Mapping[str, Role] = field(default_factory=dict)
+    missing_codes: bool = True
+    """Read a code such as -999 as missing."""
+    totals: Literal["grand", "all", "none"] = "grand"
+    """Which total rows to leave out; "all" includes subtotals."""
+
+    def __post_init__(self) -> None:
+        separator, line = self.separator, self.header_row
+        checks = [
+            ("separator", separator, separator is None or _is_separator(separator)),
+            ("decimal", self.decimal, self.decimal in (None, ".", ",")),
+            ("header_row", line, line is None or (isinstance(line, int) and line >= 0)),
+            ("encoding", self.encoding, self.encoding is None or _is_encoding(self.encoding)),
+            ("totals", self.totals, self.totals in ("grand", "all", "none")),
+            *(("role", role, role in ROLES) for role in self.roles.values()),
+        ]
+        for option, value, valid in checks:
+            if not valid:
+                raise refusal(
+                    "bad_reading_option",
+                    N_("“{value}” is not a possible value for {option}."),
+                    option=option,
+                    value=str(value),
+                )
+
+
+def _is_separator(text: str) -> bool:
+    return len(text) == 1 and text not in '"\r\n'
+
+
+def _is_encoding(name: str) -> bool:
+    try:
+        io.TextIOWrapper(io.BytesIO(), name)
+    except (LookupError, ValueError):
+        return False
+    return True

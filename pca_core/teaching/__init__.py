@@ -1,0 +1,22 @@
+"""The arithmetic of the lessons, and Lasso."""
+
+from pca_core.teaching.lasso import LassoComparison, compare_with_lasso
+from pca_core.teaching.lessons import (
+    MOST_REPLAY_COLUMNS,
+    Pair,
+    Replay,
+    column_pair,
+    replay,
+    with_unit_changed,
+)
+
+__all__ = [
+    "MOST_REPLAY_COLUMNS",
+    "LassoComparison",
+    "Pair",
+    "Replay",
+    "column_pair",
+    "compare_with_lasso",
+    "replay",
+    "with_unit_changed",
+]
