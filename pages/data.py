@@ -28,7 +28,7 @@ if visit.choices.reading != ReadOptions():
 with block:
     ReadingControls(visit.choices.reading, table, visit.change_reading, _).show()
 with st.container():
-    if groups := grouped(found, from_reading):
+    if groups := grouped([notice for notice in found if notice.level != "doubt"]):
         with card(_("What was decided"))[0]:
             notices.show_groups(groups, visit, _)
 if table is not None:

@@ -4,7 +4,6 @@ import streamlit as st
 
 from pca_lens.present import sentences
 from pca_lens.present.charts.scree import scree_chart
-from pca_lens.present.notices import URGENT
 from pca_lens.web import shell
 from pca_lens.web.controls import to_view
 from pca_lens.web.views import axes, notices
@@ -18,7 +17,7 @@ _ = study.translator.markdown
 
 with st.container(horizontal=not study.style.narrow, vertical_alignment="center"):
     with st.container(gap=None):
-        st.title(sentences.answer(analysis.model, analysis.settings.variance, _), anchor=False)
+        st.title(sentences.answer(analysis.axes, _), anchor=False)
         basis = study.derived(("basis", _), lambda: sentences.basis(analysis, _))
         st.caption(f"{basis} · {_(sample.origin)}" if sample else basis)
     notices.show_folded(study)
@@ -26,7 +25,7 @@ with st.container():
     notices.show_urgent(analysis.notices, study.visit, study.translator)
 
 # An urgent notice takes its room from the charts, which should all fit on one screen.
-spare = 0 if any(notice.code in URGENT for notice in analysis.notices) else 70
+spare = 0 if any(notice.level == "doubt" for notice in analysis.notices) else 70
 left, right = side_by_side(study.style, 6, 7)
 with left:
     scree_card, title_row = card(_("Scree plot"))

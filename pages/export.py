@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pca_lens.present import sentences
 from pca_lens.present.exports.gallery import TITLES
+from pca_lens.present.methods import methods
 from pca_lens.web import shell
 from pca_lens.web.components import save_chart_buttons
 from pca_lens.web.controls import to_view
@@ -54,7 +54,7 @@ with st.container(horizontal=True):
     with st.container():
         chart_card, title_row = card(_("Charts"))
         with card(_("Methods"))[0]:
-            st.code(sentences.methods(study.analysis, _), language=None, wrap_lines=True)
+            st.code(methods(study.analysis, _), language=None, wrap_lines=True)
 
 with chart_card:
     paper = st.container(key="paper")

@@ -3,30 +3,32 @@
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
-from pca_core.fitting import Model
+from pca_core.fitted import Fit
 from pca_core.notices import N_, Nn_, Notice, Remedy, Share
-from pca_core.preparation import Matrix, among
+from pca_core.preparation import Sample, among
+from pca_core.settings import Settings
 
 DOMINANT_SPREAD = 3.0
 """Times the median spread of the other columns. Columns in one unit seldom differ so much."""
 STRONG_SKEW = 2.0
 LEAST_ROWS_FOR_SKEW = 10
-SKEW_SAMPLE_ROWS = 5_000
 
 
-def advice(matrix: Matrix, model: Model) -> tuple[Notice, ...]:
-    found = _unit_dominates(matrix, model), _skewed(matrix, model)
+def advice(fit: Fit, settings: Settings, sample: Sample) -> tuple[Notice, ...]:
+    found = _unit_dominates(fit), _skewed(fit, settings, sample)
     return tuple(notice for notice in found if notice)
 
 
-def _unit_dominates(matrix: Matrix, model: Model) -> Notice | None:
+def _unit_dominates(fit: Fit) -> Notice | None:
+    model, columns = fit.model, fit.model.columns or ()
+    if any(step.scales or step.mixes_columns for step in fit.preparation.steps):
+        return None
     weights = model.loadings[:, 0] ** 2
     top = int(weights.argmax())
     # A change of unit only shifts a logarithm, so it cannot be the cause there.
-    if model.standardized or weights[top] <= 0.5 or matrix.columns[top] in matrix.logged:
+    if model.standardized or weights[top] <= 0.5 or columns[top] in fit.preparation.logged(columns):
         return None
     relative = model.spread / model.spread[top]
     if DOMINANT_SPREAD * np.median(np.delete(relative, top)) > 1:
@@ -38,29 +40,23 @@ def _unit_dominates(matrix: Matrix, model: Model) -> Notice | None:
             "variance. Standardize to give every column the same say."
         ),
         {
-            "column": matrix.columns[top],
+            "column": columns[top],
             "weight": Share(weights[top]),
             "share": Share(1 / np.sum(relative**2)),
         },
         Remedy(N_("Standardize the columns"), settings={"standardize": True}),
+        "doubt",
     )
 
 
-def _skewed(matrix: Matrix, model: Model) -> Notice | None:
+def _skewed(fit: Fit, settings: Settings, rows: Sample) -> Notice | None:
     """Columns with a long right tail that a logarithm would really mend."""
-    if model.rows < LEAST_ROWS_FOR_SKEW:
+    model, columns, sample = fit.model, rows.block.columns, rows.block.values
+    if model.rows < LEAST_ROWS_FOR_SKEW or settings.log is True:
         return None
-    rows: slice | NDArray[np.int64] = slice(None)
-    if model.rows > SKEW_SAMPLE_ROWS:
-        rows = np.random.default_rng(0).choice(model.rows, SKEW_SAMPLE_ROWS, replace=False)
-    sample = matrix.values[rows]
     skew = _skewness(sample)
-    logged = among(matrix.columns, matrix.logged)
-    skewed = np.zeros_like(logged)
-    for column in np.flatnonzero((skew > STRONG_SKEW) & ~logged):
-        values = matrix.values[:, column]
-        measured = values if matrix.filled is None else values[~matrix.filled[:, column]]
-        skewed[column] = measured.min() > 0
+    logged = among(columns, fit.preparation.logged(columns))
+    skewed = (skew > STRONG_SKEW) & ~logged & (rows.lowest > 0)
     # Estimated cells can fall below zero; they are estimated afresh after a logarithm.
     tails = sample[:, skewed]
     logs = np.log(np.where(tails > 0, tails, model.mean[skewed].clip(min=np.finfo(float).tiny)))
@@ -75,8 +71,8 @@ def _skewed(matrix: Matrix, model: Model) -> Notice | None:
             "{count} columns are strongly skewed, so a few large values steer the result: "
             "{columns}. A logarithm would even them out.",
         ),
-        {"count": int(skewed.sum()), "columns": tuple(compress(matrix.columns, skewed))},
-        Remedy(N_("Take the logarithm"), {"log": tuple(compress(matrix.columns, skewed | logged))}),
+        {"count": int(skewed.sum()), "columns": tuple(compress(columns, skewed))},
+        Remedy(N_("Take the logarithm"), {"log": tuple(compress(columns, skewed | logged))}),
     )
 
 

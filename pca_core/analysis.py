@@ -2,85 +2,198 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from pca_core.advice import advice
 from pca_core.arrays import Floats
+from pca_core.axes import Axes, resolve_axes, shuffled_levels
+from pca_core.fitted import (
+    AnyTable,
+    Fit,
+    SavedModel,
+    held_out_of_matrix,
+    new_row_limits,
+    prepared_rows,
+)
 from pca_core.fitting import Model, fit
-from pca_core.notices import Notice
-from pca_core.preparation import Matrix, prepare
+from pca_core.notices import N_, InputError, Notice, refusal
+from pca_core.preparation import Matrix, Sample, about_recipe, prepare, settings_for
+from pca_core.progress import Progress, stretch
 from pca_core.settings import Settings
 from pca_core.tables import Table, table_from_frame
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """A fitted table. Only `kept` and what follows from it depend on the variance target."""
+    """A fitted table. Only `axes`, and what follows from them, depend on how many are kept."""
 
     table: Table
     settings: Settings
     matrix: Matrix
-    model: Model
+    fit: Fit
     notices: tuple[Notice, ...]
+    _noise: list[Floats] = field(default_factory=list, repr=False)
+    """Found once, and shared with every other view of this fit."""
+
+    @property
+    def model(self) -> Model:
+        return self.fit.model
+
+    @cached_property
+    def axes(self) -> Axes:
+        return resolve_axes(self.model, self.settings, self.noise_levels, self.matrix.values)
 
     @property
     def kept(self) -> int:
-        return self.model.components_for(self.settings.variance)
+        return self.axes.kept
 
     @property
     def kept_share(self) -> float:
-        return float(self.model.cumulative[self.kept - 1])
+        return self.axes.kept_share
+
+    @property
+    def supplementary(self) -> tuple[str, ...]:
+        """Numeric columns that are set beside the axes without shaping them."""
+        set_aside, roles = set(self.settings.left_out_columns), self.table.roles
+        return tuple(
+            name
+            for name, role in roles.items()
+            if role == "supplementary" or (role == "measurement" and name in set_aside)
+        )
+
+    @property
+    def groupings(self) -> tuple[str, ...]:
+        """Columns of groups that are outside the analysis."""
+        analysed = self.fit.preparation.categories
+        return tuple(
+            it for it in self.table.columns_with("group", "category") if it not in analysed
+        )
 
     def scores(self, components: int | None = None) -> Floats:
-        """The analysed rows on the leading components, or on all of them."""
-        return self.model.transform(self.matrix.values, components)
+        """The analysed rows on this many leading axes, or on all of them."""
+        return self.axes.scores(components)
+
+    def transform(self, table: AnyTable, components: int | None = None) -> Floats:
+        """Scores of other rows, which are read and prepared as the fitted ones were.
+
+        Parameters
+        ----------
+        table : Table, DataFrame, path or bytes
+            Columns are matched by name, in any order. A gap is estimated from its row.
+        components : int, optional
+            How many leading axes; all of them by default.
+
+        Raises
+        ------
+        InputError
+            If a column is absent, or any row has no place. `project` places the other rows.
+        """
+        placing = self.fit.leading(self.axes.exported)
+        read = placing.read(table)
+        block, notices = prepared_rows(placing, read)
+        if len(block) < len(read.frame):
+            raise InputError(notices[0])
+        return self.axes.scores(components, block.values)
+
+    def saved_model(self) -> SavedModel:
+        """What `project` and `dump_model` take. Its limits cost up to 50 refits."""
+        limits = new_row_limits(self.model, self.kept, held_out_of_matrix(self.matrix))
+        return SavedModel.of(self.fit, self.axes, limits)
+
+    def noise_levels(self, progress: Progress | None = None) -> Floats:
+        """The eigenvalue that each component must pass to rise above noise."""
+        if not self._noise:
+            self._noise.append(shuffled_levels(self.matrix, self.model, progress))
+        return self._noise[0]
 
     def with_variance(self, share: float) -> Analysis:
-        """The same fit under another target."""
-        return replace(self, settings=replace(self.settings, variance=share))
+        """The same fit, keeping this `share` of the variance."""
+        return self.with_settings(replace(self.settings, variance=share, keep=None))
+
+    def with_settings(self, settings: Settings) -> Analysis:
+        """The same fit under `settings` that differ only in what they say of the axes."""
+        if settings.for_fitting() != self.settings.for_fitting():
+            raise refusal("needs_refit", N_("These settings need another fit. Use analyze."))
+        return self if settings == self.settings else replace(self, settings=settings)
 
     def to_dict(self) -> dict[str, Any]:
-        matrix = self.matrix
-        summary = summarize(
-            self.model, matrix.columns, self.settings, len(self.table.frame), self.notices
-        )
-        filled = 0 if matrix.filled is None else int(matrix.filled.sum())
-        return summary | {"logged": list(matrix.logged), "cells_filled": filled}
+        """The result in JSON's types. `loadings` has a list for each column, over every axis."""
+        filled = 0 if self.matrix.filled is None else int(self.matrix.filled.sum())
+        rows = len(self.table.frame)
+        return summarize(self.fit, self.axes, self.settings, rows, filled, self.notices)
 
 
-def analyze(table: Table | pd.DataFrame, settings: Settings | None = None) -> Analysis:
+def analyze(
+    table: Table | pd.DataFrame, settings: Settings | None = None, progress: Progress | None = None
+) -> Analysis:
+    """Prepare a table and find its principal components.
+
+    Parameters
+    ----------
+    table : Table or DataFrame
+        From `read_table`. A DataFrame's columns are given their roles first.
+    settings : Settings, optional
+        Taken literally. Without them the table gets its own: the defaults, or the routine for gene
+        counts if its file shows that it holds them.
+    progress : callable, optional
+        Is told the share of the work that is done, and may raise to stop it.
+
+    Raises
+    ------
+    InputError
+        If the table cannot be analysed so. Its `notice.remedy` may hold the mend.
+
+    Examples
+    --------
+    >>> analysis = analyze(read_table("data/wine.csv"), Settings(variance=0.8))
+    >>> analysis.kept
+    5
+    """
     if not isinstance(table, Table):
         table = table_from_frame(table)
-    settings = settings or Settings()
-    matrix = prepare(table, settings)
-    model = fit(matrix.values, standardize=settings.standardize)
-    notices = (*table.notices, *matrix.notices, *advice(matrix, model))
-    return Analysis(table, settings, matrix, model, notices)
+    settings = settings or settings_for(table.schema)
+    matrix = prepare(table, settings, stretch(progress, 0, 0.5))
+    model = fit(matrix.values, matrix.preparation.standardize)
+    fitted = Fit.of(table.schema, matrix.preparation, model, matrix.columns)
+    notices = (
+        *table.notices,
+        *about_recipe(table.schema, settings),
+        *matrix.notices,
+        *advice(fitted, settings, Sample.of(matrix.block)),
+    )
+    return Analysis(table, settings, matrix, fitted, notices)
 
 
 def summarize(
-    model: Model,
-    columns: Sequence[str],
+    fitted: Fit,
+    axes: Axes,
     settings: Settings,
     rows_read: int,
+    filled: int,
     notices: Iterable[Notice],
 ) -> dict[str, Any]:
-    """The result in JSON's types. `loadings` has a list for each column, over every component."""
-    kept = model.components_for(settings.variance)
-    return {
+    model = fitted.model
+    summary = {
         "rows_read": int(rows_read),
         "rows_used": int(model.rows),
-        "columns": list(columns),
+        "columns": list(axes.columns),
         "standardized": bool(model.standardized),
         "variance": float(settings.variance),
+        "logged": list(fitted.preparation.logged(axes.columns)),
+        "cells_filled": filled,
         "eigenvalues": model.eigenvalues.tolist(),
         "explained": model.explained.tolist(),
-        "kept": int(kept),
-        "kept_share": float(model.cumulative[kept - 1]),
-        "loadings": model.loadings.tolist(),
-        "notices": [{"code": notice.code, "text": notice.text} for notice in notices],
+        "kept": int(axes.kept),
+        "kept_share": axes.kept_share,
+        "axes": list(axes.names),
+        "loadings": axes.loadings.tolist(),
+        "notices": [{"code": it.code, "level": it.level, "text": it.text} for it in notices],
     }
+    if settings.rotate:
+        summary["rotated_loadings"] = axes.pattern[:, : axes.kept].tolist()
+    return summary

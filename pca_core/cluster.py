@@ -3,27 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
 from pathlib import Path
-from typing import Any
-
-import numpy as np
-import pandas as pd
+from typing import Any, TypeVar
 
 from pca_core.notices import N_, InputError, refusal
+from pca_core.progress import Progress
 from pca_core.settings import Settings
-from pca_core.streaming import (
-    Part,
-    Passes,
-    Progress,
-    Recipe,
-    Result,
-    Streamed,
-    Tally,
-    fit_parts,
-    open_parts,
-)
+from pca_core.streaming import Streamed, fit_files
 from pca_core.tables import ReadOptions
+
+Result = TypeVar("Result")
 
 PATIENCE_SECONDS = 10
 
@@ -31,17 +20,24 @@ PATIENCE_SECONDS = 10
 def fit_cluster(
     paths: Sequence[Path], options: ReadOptions, settings: Settings, scheduler: str
 ) -> Streamed:
-    """Every worker needs this package, and must see the files under the same paths."""
+    """`fit_stream`, with each pass shared out among the workers of a cluster.
+
+    Parameters
+    ----------
+    paths, options, settings
+        As for `fit_stream`. Every worker must see the files under the same paths.
+    scheduler : str
+        The address of a Dask scheduler. It and its workers need this package installed.
+    """
     try:
         from distributed import Client, KilledWorker
     except ImportError as error:
         text = N_("A cluster needs Dask. In the project's folder, run: pip install '.[dask]'")
         raise refusal("dask_missing", text) from error
-    parts = open_parts(paths, options, settings)
     try:
         with Client(scheduler, timeout=PATIENCE_SECONDS, set_as_default=False) as client:
             client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
-            return fit_parts(_OnCluster(parts, client), settings)
+            return fit_files(paths, options, settings, _OnCluster(client))
     except InputError:
         raise
     except (OSError, ValueError, KilledWorker) as error:
@@ -52,33 +48,13 @@ def fit_cluster(
         raise refusal("cluster_failed", text, address=scheduler, reason=str(error)) from error
 
 
-class _OnCluster(Passes):
-    """Results are merged in the order of the files, whichever worker finishes first."""
+class _OnCluster:
+    """A worker streams its file a block at a time, so the file need not fit in its memory."""
 
-    def __init__(self, parts: list[Part], client: Any) -> None:
-        super().__init__(parts)
+    def __init__(self, client: Any) -> None:
         self._client = client
 
-    def each(
-        self, work: Callable[[Part, Progress | None], Result], last: bool = False
-    ) -> list[Result]:
-        futures = [self._client.submit(work, part, None, pure=False) for part in self.parts]
+    def __call__(self, tasks: Sequence[Callable[[Progress | None], Result]]) -> list[Result]:
+        """Results come in the order of the files, whichever worker finishes first."""
+        futures = [self._client.submit(task, None, pure=False) for task in tasks]
         return list(self._client.gather(futures))
-
-    def tally(self, recipe: Recipe) -> Tally:
-        import dask.dataframe as dd
-        from dask.delayed import delayed
-
-        meta = pd.DataFrame(np.empty((0, len(recipe.columns))))
-        frame = dd.from_map(partial(_partition, recipe=recipe), self.parts, meta=meta)
-        tallies = [delayed(partial(_tally, recipe=recipe))(piece) for piece in frame.to_delayed()]
-        results: list[Tally] = self._client.gather(self._client.compute(tallies))
-        return reduce(Tally.merge, results)
-
-
-def _partition(part: Part, recipe: Recipe) -> pd.DataFrame:
-    return pd.DataFrame(np.concatenate(list(recipe.blocks(part))), copy=False)
-
-
-def _tally(partition: pd.DataFrame, recipe: Recipe) -> Tally:
-    return Tally.of(partition.to_numpy(), recipe)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 NAMES_LISTED = 8
 SIGNIFICANT_DIGITS = 4
@@ -15,6 +15,9 @@ Template: TypeAlias = str | tuple[str, str]
 
 Value: TypeAlias = "str | int | float | Phrase | tuple[Value, ...]"
 """A str is a person's own text, a tuple is a list of things, a Phrase is more of our words."""
+
+Level: TypeAlias = Literal["decided", "changed", "doubt"]
+"""For the record; rows, columns or cells were left out or altered; the result may mislead."""
 
 
 def N_(template: str) -> str:
@@ -50,12 +53,17 @@ class Remedy:
 
 @dataclass(frozen=True)
 class Notice:
-    """One thing that was decided or found, in words that can be translated later."""
+    """One thing that was decided or found, in words that can be translated later.
+
+    The code is for tests and for readers of the JSON: the product goes by the level alone. The text
+    of a *changed* notice also enters the methods paragraph, so it must stand on its own.
+    """
 
     code: str
     template: Template
     values: Mapping[str, Value] = field(default_factory=dict)
     remedy: Remedy | None = None
+    level: Level = "decided"
 
     @property
     def text(self) -> str:
@@ -77,8 +85,18 @@ def refusal(code: str, template: Template, /, **values: Value) -> InputError:
     return InputError(Notice(code, template, values))
 
 
+def listing(first: tuple[Value, ...], count: int) -> tuple[Value, ...]:
+    """A list of `count` things, of which only the first few were looked up."""
+    if count <= min(len(first), NAMES_LISTED):
+        return first[:count]
+    shown = first[: NAMES_LISTED - 1]
+    return (*shown, Phrase(N_("{count} more"), {"count": count - len(shown)}))
+
+
 class Phrasing:
     """Fills templates in English. Another language overrides `wording`, `number` and `name`."""
+
+    names_listed: int = NAMES_LISTED
 
     def __call__(self, template: Template, /, **values: Value) -> str:
         filled = {key: self.value(value) for key, value in values.items()}
@@ -107,9 +125,9 @@ class Phrasing:
         return self.number(value)
 
     def _listing(self, items: tuple[Value, ...]) -> str:
-        words = [self.value(item) for item in items[:NAMES_LISTED]]
-        if len(items) > NAMES_LISTED:
-            words.append(self(N_("{count} more"), count=len(items) - NAMES_LISTED))
+        words = [self.value(item) for item in items[: self.names_listed]]
+        if len(items) > self.names_listed:
+            words.append(self(N_("{count} more"), count=len(items) - self.names_listed))
         if len(words) < 2:
             return "".join(words)
         pattern = self.wording(N_("{first} and {last}"), None)

@@ -4,12 +4,11 @@ For independent normal rows, a row's standard scores point in a uniformly random
 n − 1 dimensions that centring leaves, whatever the eigenvalues are. Both limits follow from that.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
+from pca_core.fitted import Limits, distances
 from pca_core.fitting import Model
 from pca_core.notices import N_, Notice, refusal
 
@@ -22,24 +21,15 @@ AT_THE_MEAN = 1e-4
 """The saddlepoint formula is 0/0 at the mean, which is far from any useful limit."""
 
 
-@dataclass(frozen=True)
-class Limits:
-    """None where a distance cannot tell rows apart; `notices` then says why."""
-
-    t2: float | None
-    q: float | None
-    notices: tuple[Notice, ...] = ()
-
-
-def distances(model: Model, values: Floats, kept: int) -> tuple[Floats, Floats]:
-    """T² and Q of fitted rows. Summing the dropped scores spares Q any cancellation."""
-    squares = model.transform(values)
-    squares **= 2
-    return squares[:, :kept] @ (1 / model.eigenvalues[:kept]), squares[:, kept:].sum(axis=1)
+def fitted_distances(analysis: Analysis) -> tuple[Floats, Floats]:
+    """With every component kept, a fitted row's Q would be rounding alone."""
+    t2, q = distances(analysis.model, analysis.matrix.values, analysis.kept)
+    return t2, q if analysis.kept < analysis.axes.total else np.zeros(len(q))
 
 
 def outlier_limits(analysis: Analysis, level: float = 0.95) -> Limits:
-    _, q = distances(analysis.model, analysis.matrix.values, analysis.kept)
+    """The T² and Q that an ordinary fitted row stays within, with chance `level`."""
+    _, q = fitted_distances(analysis)
     return limits_for(analysis.model, analysis.kept, q, level)
 
 

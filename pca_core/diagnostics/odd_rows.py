@@ -5,13 +5,21 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.diagnostics.limits import distances, limits_for
+from pca_core.diagnostics.limits import fitted_distances, limits_for
 from pca_core.notices import N_, refusal
 
 
 def outliers(analysis: Analysis, level: float = 0.95) -> pd.DataFrame:
-    """t2, q, t2_beyond and q_beyond for each analysed row, indexed by its position in the table."""
-    t2, q = distances(analysis.model, analysis.matrix.values, analysis.kept)
+    """t2, q, t2_beyond and q_beyond for each analysed row, indexed by its position in the table.
+
+    Parameters
+    ----------
+    analysis : Analysis
+        T² is the distance within its kept components, and Q the distance off them.
+    level : float
+        The chance that an ordinary row stays within each limit.
+    """
+    t2, q = fitted_distances(analysis)
     limits = limits_for(analysis.model, analysis.kept, q, level)
     return pd.DataFrame(
         {
@@ -35,11 +43,11 @@ def explain_row(analysis: Analysis, position: int) -> pd.DataFrame:
     if not found.size:
         raise refusal("row_not_used", N_("Row {row} is not in the analysis."), row=position + 1)
     row = int(found[0])
-    scores = model.transform(matrix.values[[row]])[0]
+    scores = model.scores_of(matrix.values[[row]])[0]
     # Turning the standard scores back to the columns splits T² into parts that cannot be negative.
     t2_parts = (model.loadings[:, :kept] @ (scores / np.sqrt(model.eigenvalues))[:kept]) ** 2
     q_parts = (model.loadings[:, kept:] @ scores[kept:]) ** 2
-    expected = model.inverse_transform(scores[None, :kept])[0]
+    expected = model.rebuilt_from(scores[None, :kept])[0]
     explanation = pd.DataFrame(
         {
             "actual": matrix.in_own_units(matrix.values[row]),
@@ -51,7 +59,7 @@ def explain_row(analysis: Analysis, position: int) -> pd.DataFrame:
         },
         index=list(matrix.columns),
     )
-    t2, q = distances(model, matrix.values, kept)
+    t2, q = fitted_distances(analysis)
     limits = limits_for(model, kept, q, 0.95)
     q_leads = limits.q and limits.t2 and q[row] / limits.q > t2[row] / limits.t2
     order = "q_share" if q_leads else "t2_share"

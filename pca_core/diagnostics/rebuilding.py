@@ -8,6 +8,7 @@ from pca_core.arrays import Floats
 
 
 def rebuilt(analysis: Analysis) -> pd.DataFrame:
+    """Indexed by position in the table. A logarithm is undone; a normalization cannot be."""
     matrix = analysis.matrix
     return pd.DataFrame(_rebuilt_values(analysis), index=matrix.rows, columns=list(matrix.columns))
 
@@ -19,23 +20,19 @@ def rebuild_error(analysis: Analysis) -> pd.DataFrame:
     """
     matrix = analysis.matrix
     actual = matrix.in_own_units(matrix.measured())
-    kept = (analysis.model.correlations[:, : analysis.kept] ** 2).sum(axis=1)
     return pd.DataFrame(
         {
             "error": _typical_size(actual - _rebuilt_values(analysis)),
             "spread": _typical_size(actual - np.nanmean(actual, axis=0)),
-            "kept": np.minimum(kept, 1),
+            "kept": analysis.axes.communalities,
         },
         index=list(matrix.columns),
     )
 
 
 def _rebuilt_values(analysis: Analysis) -> Floats:
-    values, model = analysis.matrix.values, analysis.model
-    # With every component kept, the product would only add rounding: 3 rooms as 2.9999999999999996.
-    if analysis.kept < len(model.eigenvalues):
-        values = model.inverse_transform(analysis.scores(analysis.kept))
-    return analysis.matrix.in_own_units(values)
+    model, matrix = analysis.model, analysis.matrix
+    return matrix.in_own_units(model.rebuilt_from(model.scores_of(matrix.values, analysis.kept)))
 
 
 def _typical_size(deviations: Floats) -> Floats:

@@ -1,14 +1,16 @@
 """How much the shares and loadings would change with another sample of rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.diagnostics.resampling import BOOTSTRAP_DRAWS, Progress, refits
 from pca_core.fitting import Model
 from pca_core.notices import N_, refusal
+from pca_core.preparation import BOOTSTRAP_DRAWS, Block, refits
+from pca_core.progress import Progress
 
 LEADING = 10
 LEAST_ROWS = 8
@@ -44,7 +46,10 @@ def bootstrap(analysis: Analysis, progress: Progress | None = None) -> Stability
     # Single precision is ample for an interval, and halves the largest array on a wide table.
     loadings = np.zeros((BOOTSTRAP_DRAWS, *axes.shape), dtype=np.float32)
     covariances = np.zeros((BOOTSTRAP_DRAWS, count, count))
-    for draw, refit in enumerate(refits(analysis, _resample, BOOTSTRAP_DRAWS, progress)):
+    matrix = analysis.matrix
+    draws = refits(matrix.preparation, matrix.source, _resample, BOOTSTRAP_DRAWS, progress)
+    for draw, drawn in enumerate(draws):
+        refit = _on_columns(drawn, matrix.columns)
         overlap = axes.T @ refit.loadings
         shares[draw, : len(refit.eigenvalues)] = refit.explained[:count]
         loadings[draw] = _aligned(refit, overlap)
@@ -64,8 +69,16 @@ def bootstrap(analysis: Analysis, progress: Progress | None = None) -> Stability
     )
 
 
-def _resample(random: np.random.Generator, values: Floats) -> Floats:
-    return values[random.integers(len(values), size=len(values))]
+def _resample(random: np.random.Generator, rows: Block) -> Block:
+    return rows.take(random.integers(len(rows), size=len(rows)))
+
+
+def _on_columns(refit: Model, columns: tuple[str, ...]) -> Model:
+    """A draw may choose other columns or lack a level; those that it lacks load on nothing."""
+    if refit.columns == columns:
+        return refit
+    places = pd.Index(refit.columns).get_indexer(columns)
+    return replace(refit, loadings=np.where(places[:, None] < 0, 0.0, refit.loadings[places]))
 
 
 def _aligned(refit: Model, overlap: Floats) -> Floats:

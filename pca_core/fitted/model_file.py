@@ -1,67 +1,94 @@
-"""A fitted model as versioned JSON, and new rows placed on its axes. The file holds no rows."""
+"""A fitted model as versioned JSON."""
 
 import json
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from itertools import compress
-from typing import Any
+from dataclasses import replace
+from typing import Annotated, Any, Literal
 
+import msgspec
 import numpy as np
-import pandas as pd
 
-from pca_core.analysis import Analysis
-from pca_core.arrays import Floats, Mask
-from pca_core.fitted.new_rows import LEAST_ROWS, locate, new_row_limits
+from pca_core.arrays import Floats, real_array
+from pca_core.axes import Axes, Cut
+from pca_core.fitted.fit import Fit
+from pca_core.fitted.held_out import Limits
+from pca_core.fitted.new_rows import SavedModel
 from pca_core.fitting import Model
-from pca_core.notices import N_, InputError, Nn_, Notice, refusal
-from pca_core.preparation import among, cell_count, listed_rows
-from pca_core.tables import ReadOptions, Table, assemble, open_frame, table_from_frame
+from pca_core.notices import N_, InputError, Notice, Value, refusal
+from pca_core.preparation import AnyStep, Block, Log, Preparation
+from pca_core.settings import RotationMethod
+from pca_core.tables import ColumnSchema, Schema
 
 KIND = "pca-lens-model"
-FORMAT = 1
+FORMAT = 2
 UNIT_LENGTH_ROUNDING = 1e-6
+ROWS_PER_AXIS_FOR_PRIVACY = 10
+"""With fewer, single rows shape the axes enough to be recognised in them."""
+
+_Limit = Annotated[float, msgspec.Meta(ge=0, le=float(np.finfo(float).max))] | None
 
 
-@dataclass(frozen=True, eq=False)
-class SavedModel:
-    model: Model
+class _Common(msgspec.Struct, kw_only=True):
+    kind: str
     columns: tuple[str, ...]
+    standardized: bool
+    rows: int
+    kept: Annotated[int, msgspec.Meta(ge=1)]
+    t2_limit: _Limit
+    q_limit: _Limit
+    mean: Floats
+    spread: Floats
+    eigenvalues: Floats
+    loadings: Floats
+
+
+class _Format1(_Common, kw_only=True):
+    format: Literal[1]
     logged: tuple[str, ...]
-    kept: int
-    t2_limit: float | None
-    """For new rows, as is `q_limit`. None where that distance cannot judge."""
-    q_limit: float | None
 
 
-@dataclass(frozen=True, eq=False)
-class Placed:
-    frame: pd.DataFrame
-    """PC1…, t2, q and unlike, indexed by position in the table."""
-    notices: tuple[Notice, ...]
-    """The table's own, then those that name every row with gaps or without a place."""
+class _Format2(_Common, kw_only=True):
+    format: Literal[2]
+    schema: Schema
+    inputs: tuple[str, ...]
+    categories: tuple[str, ...] = ()
+    steps: tuple[AnyStep, ...] = ()
+    rotation: RotationMethod | None = None
+    turn: Floats | None = None
+    flipped: tuple[int, ...] = ()
+    names: tuple[str, ...] = ()
 
 
-def dump_model(analysis: Analysis) -> str:
-    model, limits = analysis.model, new_row_limits(analysis)
-    content = {
-        "kind": KIND,
-        "format": FORMAT,
-        "columns": analysis.matrix.columns,
-        "logged": analysis.matrix.logged,
-        "standardized": bool(model.standardized),
-        "rows": model.rows,
-        "kept": analysis.kept,
-        "t2_limit": limits.t2,
-        "q_limit": limits.q,
-        "mean": model.mean.tolist(),
-        "spread": model.spread.tolist(),
-        "eigenvalues": model.eigenvalues.tolist(),
-        "loadings": model.loadings.tolist(),
-    }
-    return json.dumps(content, ensure_ascii=False, allow_nan=False) + "\n"
+def dump_model(saved: SavedModel) -> str:
+    """The text of a model file, for `Analysis.saved_model` or `Streamed.saved_model`."""
+    model, preparation, axes = saved.fit.model, saved.fit.preparation, saved.axes
+    steps: Any = preparation.steps
+    content = _Format2(
+        kind=KIND,
+        format=2,
+        columns=axes.columns,
+        standardized=bool(model.standardized),
+        rows=model.rows,
+        kept=axes.kept,
+        t2_limit=saved.limits.t2,
+        q_limit=saved.limits.q,
+        mean=model.mean,
+        spread=model.spread,
+        eigenvalues=model.eigenvalues,
+        loadings=model.loadings,
+        schema=_needed(saved.fit),
+        inputs=preparation.inputs,
+        categories=preparation.categories,
+        steps=steps,
+        rotation=axes.rotation,
+        turn=axes.turn,
+        flipped=axes.flipped,
+        names=axes.given_names,
+    )
+    return msgspec.json.encode(content, enc_hook=lambda array: array.tolist()).decode() + "\n"
 
 
 def load_model(data: bytes | str) -> SavedModel:
+    """Open the contents of a model file of any format so far, or raise `InputError`."""
     try:
         # As bytes, JSON may begin with the byte order mark that some editors add.
         content = json.loads(data.encode() if isinstance(data, str) else data)
@@ -74,40 +101,90 @@ def load_model(data: bytes | str) -> SavedModel:
         template = N_("This model was saved by a newer version of PCA Lens. Update to open it.")
         raise refusal("model_newer", template)
     try:
-        return _saved_model(content)
-    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        if version == 1:
+            return _saved_model(_upgraded(msgspec.convert(content, _Format1, dec_hook=_floats)))
+        return _saved_model(msgspec.convert(content, _Format2, dec_hook=_floats))
+    except (msgspec.ValidationError, ValueError, LookupError, TypeError, OverflowError) as error:
         template = N_("This model file is damaged. Export the model again from the analysis.")
         raise refusal("model_damaged", template) from error
 
 
-def project(saved: SavedModel, table: Table | pd.DataFrame) -> Placed:
-    """Place each row that has at least half of the model's columns, matched by name."""
-    if not isinstance(table, Table):
-        table = table_from_frame(table)
-    values = _model_columns(saved, table)
-    # No column of the model names the rows, whatever the reader took it for.
-    table = replace(table, roles={**table.roles, **dict.fromkeys(saved.columns, "measurement")})
-    logged = among(saved.columns, saved.logged)
-    holes = np.isnan(values)
-    no_log = logged & (values <= 0)
-    placed = (2 * holes.sum(axis=1) <= len(saved.columns)) & ~no_log.any(axis=1)
-    about_rows = tuple(_notices(saved, table, holes, no_log))
-    if not placed.any():
-        raise InputError(about_rows[0])
-    # The model decides which columns count, so the reader's remarks on their roles do not apply.
-    about_file = (n for n in table.notices if not (n.remedy and "roles" in n.remedy.reading))
-
-    values = values[placed]
-    np.log(values, out=values, where=logged)
-    scores, t2, q = locate(saved.model, values, saved.kept)
-    shown = scores[:, : max(saved.kept, 2)]
-    frame = pd.DataFrame(
-        shown,
-        index=np.flatnonzero(placed),
-        columns=[f"PC{number}" for number in range(1, shown.shape[1] + 1)],
+def what_it_reveals(rows: int, axes: int) -> Notice:
+    """For whoever is about to pass on a model with this many `axes`, fitted on so many `rows`."""
+    if rows >= ROWS_PER_AXIS_FOR_PRIVACY * axes:
+        text = N_(
+            "The model file holds no row, but gives the names, means and spreads of the columns, "
+            "the levels of any categories, and the axes."
+        )
+        return Notice("model_reveals", text)
+    text = N_(
+        "The model file holds {axes} axes made from only {rows} rows. With a few cells of a row, "
+        "someone could work out much of the rest, so share it only where you would share the table."
     )
-    unlike = (t2 > (saved.t2_limit or np.inf)) | (q > (saved.q_limit or np.inf))
-    return Placed(frame.assign(t2=t2, q=q, unlike=unlike), (*about_file, *about_rows))
+    values: dict[str, Value] = {"axes": axes, "rows": rows}
+    return Notice("model_reveals", text, values, level="doubt")
+
+
+def _needed(fit: Fit) -> Schema:
+    """Nothing about the columns that placing does not use, but for the name of the label."""
+    schema, names = fit.schema, {*fit.preparation.inputs, fit.schema.label}
+    columns = tuple(column for column in schema.columns if column.name in names)
+    return Schema(columns, replace(schema.reading, roles={}, sheet=None), schema.label)
+
+
+def _floats(_kind: Any, cells: Any) -> Floats:
+    array = np.asarray(real_array(cells), dtype=np.float64)
+    if not np.isfinite(array).all():
+        raise ValueError("not finite")
+    return array
+
+
+def _upgraded(old: _Format1) -> _Format2:
+    """Format 1 kept nothing of the reading, so new rows are read by their own evidence."""
+    if not set(old.logged) <= set(old.columns):
+        raise ValueError("a logged column is not a column")
+    return _Format2(
+        **{name: getattr(old, name) for name in _Common.__struct_fields__},
+        format=2,
+        schema=Schema(tuple(ColumnSchema(name, "measurement") for name in old.columns)),
+        inputs=old.columns,
+        steps=(Log(old.logged),) if old.logged else (),
+    )
+
+
+def _saved_model(file: _Format2) -> SavedModel:
+    """msgspec has checked each part. These are the ways in which they must fit together."""
+    width, stored = file.loadings.shape
+    preparation = Preparation(file.inputs, file.categories, file.steps, file.standardized)
+    sound = (
+        len(set(file.columns)) == len(file.columns) == width
+        and file.mean.shape == file.spread.shape == (width,)
+        and file.eigenvalues.ndim == 1
+        and min(max(file.kept, 2), len(file.eigenvalues)) <= stored <= len(file.eigenvalues)
+        and file.kept <= len(file.eigenvalues) < file.rows
+        and (file.spread > 0).all()
+        and (file.eigenvalues > 0).all()
+        and np.allclose(np.linalg.norm(file.loadings, axis=0), 1, rtol=0, atol=UNIT_LENGTH_ROUNDING)
+        and (file.turn is None or np.linalg.inv(file.turn).shape == (file.kept, file.kept))
+        and {column.name for column in file.schema.columns} >= set(file.inputs)
+        and _comes_out(preparation) == file.columns
+    )
+    if not sound:
+        raise ValueError("the parts of the model do not fit together")
+    model = Model(
+        file.mean, file.spread, file.standardized, file.eigenvalues, file.loadings, file.rows
+    )
+    fit = Fit.of(file.schema, preparation, model, file.columns)
+    axes = Axes(fit.model, Cut(file.kept), file.rotation, file.turn, file.flipped, file.names)
+    return SavedModel(fit, axes, Limits(file.t2_limit, file.q_limit))
+
+
+def _comes_out(preparation: Preparation) -> tuple[str, ...]:
+    """The columns after the steps, found by sending a row with a gap through them."""
+    row = np.append(np.nan, np.zeros(len(preparation.inputs) - 1))[None]
+    levels = dict.fromkeys(preparation.categories, ("",))
+    block = preparation.apply(Block(row, preparation.inputs, np.arange(1), None, levels))
+    return block.columns if block.values.shape[1] == len(block.columns) and not block.levels else ()
 
 
 def _not_a_model() -> InputError:
@@ -115,107 +192,3 @@ def _not_a_model() -> InputError:
         "not_a_model",
         N_("This is not a whole PCA Lens model file. Choose the JSON file that was exported."),
     )
-
-
-def _saved_model(content: dict[str, Any]) -> SavedModel:
-    columns, logged = tuple(content["columns"]), tuple(content["logged"])
-    standardized, rows, kept = content["standardized"], content["rows"], content["kept"]
-    mean, spread, eigenvalues, loadings = (
-        np.array(content[key], dtype=np.float64)
-        for key in ("mean", "spread", "eigenvalues", "loadings")
-    )
-    limits = [content["t2_limit"], content["q_limit"]]
-    sound = (
-        content["format"] == FORMAT
-        and isinstance(standardized, bool)
-        and all(isinstance(name, str) for name in columns)
-        and len(set(columns)) == len(columns)
-        and set(logged) <= set(columns)
-        and isinstance(rows, int)
-        and isinstance(kept, int)
-        and 1 <= kept <= len(eigenvalues) < rows
-        and mean.shape == spread.shape == (len(columns),)
-        and loadings.shape == (len(columns), *eigenvalues.shape)
-        and loadings.ndim == 2
-        and all(np.isfinite(part).all() for part in (mean, spread, eigenvalues))
-        and (spread > 0).all()
-        and (eigenvalues > 0).all()
-        and np.allclose(np.linalg.norm(loadings, axis=0), 1, rtol=0, atol=UNIT_LENGTH_ROUNDING)
-        and all(limit is None or 0 <= float(limit) == limit < np.inf for limit in limits)
-    )
-    if not sound:
-        raise ValueError("the parts of the model do not fit together")
-    model = Model(mean, spread, standardized, eigenvalues, loadings, rows)
-    return SavedModel(model, columns, logged, kept, *limits)
-
-
-def _model_columns(saved: SavedModel, table: Table) -> Floats:
-    if absent := tuple(name for name in saved.columns if name not in table.frame.columns):
-        template = Nn_(
-            "The model needs a column that this table lacks: {columns}. Add it, or fix its name.",
-            "The model needs columns that this table lacks: {columns}. Add them, or fix the names.",
-        )
-        raise refusal("model_columns_absent", template, count=len(absent), columns=absent)
-    if table.frame.empty:
-        raise refusal("no_new_rows", N_("The table has no rows to place."))
-    frame = table.frame[list(saved.columns)]
-    texts = frame.select_dtypes(exclude="number")
-    for name, cells in texts.items():
-        frame[name] = _numbers(cells, table.reading)
-    return np.asarray(frame.to_numpy(dtype=np.float64))
-
-
-def _numbers(cells: pd.Series, reading: ReadOptions) -> pd.Series:
-    """A column that the reader kept as text: a few new rows give it little to guess from."""
-    plain = pd.to_numeric(cells, errors="coerce")
-    if cells.name not in reading.roles and np.isfinite(plain).sum() == cells.count():
-        return plain
-    # A point is also what the reader reports when the other columns showed no mark at all.
-    decimal = reading.decimal if reading.decimal == "," else None
-    options = ReadOptions(
-        decimal=decimal, roles={"cells": "measurement"}, missing_codes=False, totals="none"
-    )
-    return assemble(open_frame(cells.to_frame("cells"), options)).frame["cells"]
-
-
-def _notices(saved: SavedModel, table: Table, holes: Mask, no_log: Mask) -> Iterator[Notice]:
-    refused = no_log.sum(axis=1) > 0
-    sparse = (2 * holes.sum(axis=1) > len(saved.columns)) & ~refused
-    estimated = (holes.sum(axis=1) > 0) & ~sparse & ~refused
-    no_log_wording = Nn_(
-        "{count} row has no place, because the model takes the logarithm of {columns}, "
-        "which needs values above zero. Row: {rows}.",
-        "{count} rows have no place, because the model takes the logarithm of {columns}, "
-        "which needs values above zero. Rows: {rows}.",
-    )
-    sparse_wording = Nn_(
-        "{count} row has no place, because it is more than half empty ({cells} in {columns}). "
-        "Row: {rows}.",
-        "{count} rows have no place, because they are more than half empty ({cells} in "
-        "{columns}). Rows: {rows}.",
-    )
-    estimated_wording = Nn_(
-        "{count} row was placed by its measured values, in spite of {cells} in {columns}. "
-        "Row: {rows}.",
-        "{count} rows were placed by their measured values, in spite of {cells} in {columns}. "
-        "Rows: {rows}.",
-    )
-    for code, wording, rows, cells in (
-        ("new_rows_no_log", no_log_wording, refused, no_log),
-        ("new_rows_sparse", sparse_wording, sparse, holes),
-        ("new_rows_estimated", estimated_wording, estimated, holes),
-    ):
-        if rows.any():
-            yield Notice(
-                code,
-                wording,
-                {
-                    "count": int(rows.sum()),
-                    "cells": cell_count(cells[rows].sum()),
-                    "columns": tuple(compress(saved.columns, cells[rows].sum(axis=0))),
-                    "rows": listed_rows(table, np.flatnonzero(rows)),
-                },
-            )
-    if saved.t2_limit is None:
-        template = N_("A model of fewer than {least} rows cannot tell which new rows are odd.")
-        yield Notice("new_rows_no_limits", template, {"least": LEAST_ROWS})

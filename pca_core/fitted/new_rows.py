@@ -1,90 +1,132 @@
-"""Where a row that was not fitted falls, and how far is too far for such a row.
+"""Rows that were not fitted, placed on the same axes."""
 
-The axes lean towards the rows that made them, so new rows lie further off than fitted ones do: on a
-wide table, many times further. The limits therefore come from rows held out of a refit.
-"""
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from pca_core.analysis import Analysis
-from pca_core.arrays import Floats
-from pca_core.diagnostics import Limits
-from pca_core.fitting import Model, constant_columns, fit
-from pca_core.preparation import expected_cells, trust_in
+from pca_core.arrays import Mask
+from pca_core.axes import Axes
+from pca_core.fitted.distances import completed, distances
+from pca_core.fitted.fit import AnyTable, Fit
+from pca_core.fitted.held_out import LEAST_ROWS, Limits
+from pca_core.notices import N_, InputError, Nn_, Notice, Phrase, Template
+from pca_core.preparation import GAPPY_ROWS, Block, Indicators, Tally
+from pca_core.tables import Table
 
-EACH_LEVEL = 0.975
-"""For T² and for Q, so that one or the other flags about 5% of ordinary rows."""
-LEAST_ROWS = 5
-FOLDS = 50
-"""Many, because a refit on noticeably fewer rows has other distances."""
-CHEAP_SIDE = 100
-HELD_OUT_IF_CHEAP = 2_000
-HELD_OUT_OTHERWISE = 50
-ENOUGH_TO_COUNT = 100
-GROSS_DEVIATIONS = 6
-Q_ROUNDING = 1e-24
-ESTIMATING_AXES = 10
-
-
-def locate(model: Model, values: Floats, kept: int) -> tuple[Floats, Floats, Floats]:
-    """Scores on every component, T² and Q. A NaN is estimated from the rest of its row."""
-    holes = np.isnan(values)
-    centred = np.where(holes, 0.0, (values - model.mean) / model.scale)
-    rank = min(ESTIMATING_AXES, len(model.eigenvalues) - 1)
-    if rank and holes.any():
-        trust = trust_in(model.eigenvalues[:rank], float(model.eigenvalues[rank:].mean()))
-        expected = expected_cells(centred, holes * 1.0, model.loadings[:, :rank], trust)
-        np.copyto(centred, expected, where=holes)
-    scores = centred @ model.loadings
-    leading = scores[:, :kept]
-    t2 = leading**2 @ (1 / model.eigenvalues[:kept])
-    if leading.shape[1] == len(model.mean):
-        return scores, t2, np.zeros(len(values))
-    centred -= leading @ model.loadings[:, :kept].T
-    # Estimated cells add next to nothing to Q, so the measured ones stand for the whole row.
-    return scores, t2, np.einsum("ij,ij->i", centred, centred) / (1 - holes.mean(axis=1))
+_REFUSED = Nn_(
+    "{count} row has no place, because {reason} (see {columns}). Row: {rows}.",
+    "{count} rows have no place, because {reason} (see {columns}). Rows: {rows}.",
+)
+_SPARSE = Nn_(
+    "{count} row has no place, because it is more than half empty ({cells} in {columns}). "
+    "Row: {rows}.",
+    "{count} rows have no place, because they are more than half empty ({cells} in "
+    "{columns}). Rows: {rows}.",
+)
+_ESTIMATED = Nn_(
+    "{count} row was placed by its measured values, in spite of {cells} in {columns}. Row: {rows}.",
+    "{count} rows were placed by their measured values, in spite of {cells} in {columns}. "
+    "Rows: {rows}.",
+)
+_UNSEEN = Nn_(
+    "{count} row has a level of {columns} that the model has not seen, and leans towards none "
+    "there. Row: {rows}.",
+    "{count} rows have levels of {columns} that the model has not seen, and lean towards none "
+    "there. Rows: {rows}.",
+)
 
 
-def new_row_limits(analysis: Analysis) -> Limits:
-    model = analysis.model
-    if model.rows < LEAST_ROWS:
-        return Limits(None, None)
-    t2, q = _held_out_distances(analysis)
-    if analysis.kept == len(model.mean):
-        return Limits(_upper_bound(t2), None)
-    # Columns that sum to another leave only rounding in Q, until a new row breaks the sum.
-    return Limits(_upper_bound(t2), max(_upper_bound(q), Q_ROUNDING * model.eigenvalues.sum()))
+@dataclass(frozen=True, eq=False)
+class SavedModel:
+    """All that placing new rows needs, and what a model file holds."""
+
+    fit: Fit
+    axes: Axes
+    limits: Limits
+
+    @classmethod
+    def of(cls, fit: Fit, axes: Axes, limits: Limits) -> "SavedModel":
+        """Without the rows, and without the axes that would help to rebuild them."""
+        fit = fit.leading(axes.exported)
+        return cls(fit, replace(axes, model=fit.model, rows=None), limits)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """Those that a table of new rows must have."""
+        return self.fit.preparation.inputs
 
 
-def _held_out_distances(analysis: Analysis) -> Floats:
-    values, measured = analysis.matrix.values, analysis.matrix.measured()
-    wanted = HELD_OUT_IF_CHEAP if min(values.shape) <= CHEAP_SIDE else HELD_OUT_OTHERWISE
-    order = np.random.default_rng(0).permutation(len(values))
-    found = []
-    for held_out in np.array_split(order, min(FOLDS, len(values))):
-        others = np.delete(values, held_out, axis=0)
-        if constant_columns(others).all():
-            continue
-        refit = fit(others, analysis.model.standardized)
-        found.append(locate(refit, measured[held_out], analysis.kept)[1:])
-        if sum(len(t2) for t2, _ in found) >= wanted:
-            break
-    return np.hstack(found)
+@dataclass(frozen=True, eq=False)
+class Placed:
+    table: Table
+    """The new rows as they were read."""
+    frame: pd.DataFrame
+    """Scores under the axes' names, then t2, q and unlike, indexed by position in the table."""
+    notices: tuple[Notice, ...]
+    """The table's own, then those that name every row with gaps or without a place."""
 
 
-def _upper_bound(distances: Floats) -> float:
-    """The distance that the next row stays within, with chance EACH_LEVEL.
+def project(saved: SavedModel, rows: AnyTable) -> Placed:
+    """Place each row that has at least half of the model's columns, matched by name.
 
-    With too few rows to count off a quantile, this is Student's prediction bound on fourth roots,
-    which are nearly normal for a scaled χ² even with one degree of freedom.
+    Parameters
+    ----------
+    saved : SavedModel
+        From `load_model` or `Analysis.saved_model`.
+    rows : Table, DataFrame, path or bytes
+        They are read as the fitted table was, and go through the same steps.
     """
-    from scipy.special import stdtrit
+    axes, limits, table = saved.axes, saved.limits, saved.fit.read(rows)
+    block, notices = prepared_rows(saved.fit, table)
+    t2, q = distances(saved.fit.model, block.values, axes.kept, block.filled)
+    scores = axes.scores(axes.exported, block.values)
+    frame = pd.DataFrame(scores, index=block.rows, columns=list(axes.names[: axes.exported]))
+    unlike = (t2 > (limits.t2 or np.inf)) | (q > (limits.q or np.inf))
+    frame = pd.concat(
+        [frame, pd.DataFrame({"t2": t2, "q": q, "unlike": unlike}, frame.index)], axis=1
+    )
+    if limits.t2 is None:
+        text = N_("A model of fewer than {least} rows cannot tell which new rows are odd.")
+        notices += (Notice("new_rows_no_limits", text, {"least": LEAST_ROWS}, level="doubt"),)
+    return Placed(table, frame, (*table.notices, *notices))
 
-    if len(distances) >= ENOUGH_TO_COUNT:
-        return float(np.quantile(distances, EACH_LEVEL, method="weibull"))
-    roots = distances**0.25
-    # One gross row among the fitted ones would otherwise make room for any new row.
-    deviations = roots - np.median(roots)
-    roots = roots[deviations <= GROSS_DEVIATIONS * np.quantile(np.abs(deviations), 0.68)]
-    margin = stdtrit(len(roots) - 1, EACH_LEVEL) * np.sqrt(1 + 1 / len(roots))
-    return float((roots.mean() + margin * roots.std(ddof=1)) ** 4)
+
+def prepared_rows(fit: Fit, table: Table) -> tuple[Block, tuple[Notice, ...]]:
+    """The rows that have a place, complete and prepared. Refuses if there is none."""
+    source = fit.preparation.block_of(table)
+    holes = np.isnan(source.values)
+    sparse = GAPPY_ROWS["sparse"](holes.sum(axis=1), len(source.columns))
+    notices = [*_about("sparse", _SPARSE, Tally.of(source, holes, sparse))]
+    block = source.take(~sparse)
+    for step in fit.preparation.steps:
+        block = step.apply(block)
+        if block.misfits is not None:
+            misfits = Tally.of(block, block.misfits)
+            notices += _about("refused", _REFUSED, misfits, reason=step.requirement())
+            block = block.take(block.misfits.sum(axis=1) == 0)
+    if not len(block):
+        raise InputError(notices[-1])
+    placed = source.take(np.isin(source.rows, block.rows))
+    notices += _about("estimated", _ESTIMATED, Tally.of(placed, np.isnan(placed.values)))
+    notices += _about("unseen", _UNSEEN, Tally.of(placed, _unseen_levels(fit, placed)))
+    estimated = np.isnan(block.measured())
+    block = replace(block, values=completed(fit.model, block.values), filled=estimated)
+    return block, tuple(notices)
+
+
+def _unseen_levels(fit: Fit, block: Block) -> Mask:
+    unseen, indicators = np.zeros(block.values.shape, bool), fit.preparation.step(Indicators)
+    for category in indicators.categories if indicators else ():
+        codes = [
+            at for at, it in enumerate(block.levels[category.name]) if it not in category.levels
+        ]
+        column = block.columns.index(category.name)
+        unseen[:, column] = np.isin(block.values[:, column], codes)
+    return unseen
+
+
+def _about(kind: str, wording: Template, tally: Tally, **more: Phrase) -> Iterator[Notice]:
+    if tally.rows:
+        yield Notice(f"new_rows_{kind}", wording, tally.in_words() | more, level="changed")

@@ -28,10 +28,15 @@ class Model:
     eigenvalues: Floats
     """Descending, one for each real component."""
     loadings: Floats
-    """Columns × components, of unit length; the largest entry of each is positive."""
+    """Columns × components, of unit length; the largest entry of each is positive.
+
+    A model from a file has only the leading components here.
+    """
     rows: int
     columns: tuple[str, ...] | None = None
-    """The names, when the model was fitted on a DataFrame."""
+    """The names, where they are known."""
+    prepared: bool = False
+    """Whether steps that this model knows nothing of, such as a logarithm, come before it."""
 
     @property
     def scale(self) -> Floats:
@@ -51,7 +56,8 @@ class Model:
     def correlations(self) -> Floats:
         """Of each column with each component's scores: loading·√λ·scale / spread."""
         inverse_spread = self.scale / np.where(self.spread > 0, self.spread, np.inf)
-        return np.clip(self.loadings * np.sqrt(self.eigenvalues) * inverse_spread[:, None], -1, 1)
+        roots = np.sqrt(self.eigenvalues[: self.loadings.shape[1]])
+        return np.clip(self.loadings * roots * inverse_spread[:, None], -1, 1)
 
     @property
     def contributions(self) -> Floats:
@@ -66,8 +72,33 @@ class Model:
         return int(np.searchsorted(self.cumulative, share - SHARE_ROUNDING)) + 1
 
     def transform(self, X: ArrayLike, components: int | None = None) -> Floats:
-        """Scores on the leading components. A DataFrame's columns are matched by name."""
-        grid = Grid.of(self._in_fitted_order(X))
+        """Scores on the leading components.
+
+        Parameters
+        ----------
+        X : array or DataFrame
+            Finite numbers. A DataFrame's columns are matched by name.
+        components : int, optional
+            How many; all of them by default.
+
+        Raises
+        ------
+        InputError
+            If the model belongs to an analysis that prepares its rows: use `Analysis.transform`.
+        """
+        self._require_unprepared()
+        return self.scores_of(Grid.of(self._in_fitted_order(X)), components)
+
+    def inverse_transform(self, scores: ArrayLike) -> Floats:
+        """Rows in the original units, rebuilt from their `scores` on the leading components."""
+        self._require_unprepared()
+        return self.rebuilt_from(scores)
+
+    def scores_of(self, prepared: Floats | Grid, components: int | None = None) -> Floats:
+        """For rows of the very matrix that was decomposed, so after every step."""
+        if column_names(prepared) is not None:
+            return self.transform(cast(ArrayLike, prepared), components)
+        grid = Grid.of(prepared)
         if grid.shape[1] != len(self.mean):
             raise refusal(
                 "wrong_width",
@@ -84,8 +115,8 @@ class Model:
             start += len(block)
         return scores
 
-    def inverse_transform(self, scores: ArrayLike) -> Floats:
-        """Rows in the original units, rebuilt from their scores on the leading components."""
+    def rebuilt_from(self, scores: ArrayLike) -> Floats:
+        """The reverse of `scores_of`."""
         grid = Grid.of(scores)
         values = grid.rows()
         grid.require_finite(values)
@@ -93,8 +124,16 @@ class Model:
         rebuilt += self.mean
         return rebuilt
 
+    def _require_unprepared(self) -> None:
+        if self.prepared:
+            text = N_(
+                "This model was fitted on prepared values, such as logarithms. Use "
+                "analysis.transform, which prepares a table in the same way."
+            )
+            raise refusal("model_needs_steps", text)
+
     def _leading(self, components: int | None) -> Floats:
-        available = len(self.eigenvalues)
+        available = self.loadings.shape[1]
         if components is None or (
             isinstance(components, Integral) and 0 <= components <= available
         ):

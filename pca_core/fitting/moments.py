@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -63,6 +63,10 @@ class Moments:
             products += part.products * np.outer(part.unit / unit, part.unit / unit)
         offset = self.offset + step * (other.count / count)
         return Moments(count, self.origin, offset, unit, products)
+
+    def without(self, part: Moments) -> Moments:
+        """The moments of the other rows. `part` must be small, or digits cancel."""
+        return self.merge(replace(part, count=-part.count, products=-part.products))
 
     def select(self, mask: ArrayLike) -> Moments:
         """The moments of the marked columns alone."""

@@ -15,7 +15,15 @@ LARGEST_RAW_SPREAD = 5e153
 
 
 def fit(X: ArrayLike, standardize: bool = True) -> Model:
-    """The PCA of a 2-D array or DataFrame of finite numbers. A constant column loads on nothing."""
+    """The PCA of clean numbers. For a table as people have it, use `analyze`.
+
+    Parameters
+    ----------
+    X : array or DataFrame
+        Rows by columns of finite numbers. A constant column loads on nothing.
+    standardize : bool
+        Divide each column by its standard deviation.
+    """
     grid = Grid.of(X)
     rows, width = grid.shape
     if rows > width:
@@ -61,18 +69,23 @@ def _varying(
     return varies, spread[varies]
 
 
-def _loadings(vectors: Floats, varies: Mask) -> Floats:
-    """Make each vector's largest entry positive, and give constant columns their zeros."""
+def usual_signs(vectors: Floats) -> Floats:
+    """The signs that make each vector's largest entry positive."""
     high, low = vectors.max(axis=0), -vectors.min(axis=0)
-    signs = np.sign(high - low)
+    signs: Floats = np.sign(high - low)
     tie = np.maximum(high, low) * (1 - SIGN_TIE)
     # Among ties the first wins, or the order of the rows could flip a sign.
     for component in np.flatnonzero(np.minimum(high, low) >= tie):
         vector = vectors[:, component]
         signs[component] = np.sign(vector[np.abs(vector) >= tie[component]][0])
-    vectors *= signs
+    return signs
+
+
+def _loadings(vectors: Floats, varies: Mask) -> Floats:
+    """With the usual signs, and zeros for the constant columns."""
+    vectors *= usual_signs(vectors)
     if varies.all():
         return vectors
-    loadings = np.zeros((len(varies), len(signs)))
+    loadings = np.zeros((len(varies), vectors.shape[1]))
     loadings[varies] = vectors
     return loadings

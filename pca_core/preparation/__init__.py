@@ -1,32 +1,60 @@
-"""A table and its settings become the matrix to decompose, by a list of steps."""
+"""A table and its settings become the matrix to decompose.
 
-from pca_core.preparation.missing import TRIAL_TOLERANCE, expected_cells, fill, trust_in
-from pca_core.preparation.prepare import LOG_REFUSED, LOG_UNKNOWN, Matrix, among, prepare
-from pca_core.preparation.selection import (
-    LEAST_COMPLETE_PERCENT,
-    about_constant,
-    cell_count,
-    listed_rows,
-    missing_everywhere,
-    require_two_measurements,
-    too_few_varying,
+`selection` chooses rows and columns, then the `steps` are fitted in their order. Both decide from a
+mergeable `Census`, so a stream gets the same decisions. `recipes` only fill in settings.
+"""
+
+from pca_core.preparation.block import Block, among, joined
+from pca_core.preparation.census import GAPPY_ROWS, Census, Tally, cell_count
+from pca_core.preparation.missing import expected_cells, trust_in
+from pca_core.preparation.prepare import Matrix, Preparation, fit_steps, prepare, prepare_rows
+from pca_core.preparation.recipes import RECIPES, Recipe, about_recipe, settings_for
+from pca_core.preparation.resampling import (
+    BOOTSTRAP_DRAWS,
+    NOISE_DRAWS,
+    refit,
+    refits,
+    resampling_is_quick,
+    up_to_shuffle,
 )
+from pca_core.preparation.rows import Measure
+from pca_core.preparation.sample import Sample
+from pca_core.preparation.selection import chosen_columns
+from pca_core.preparation.spectra import axis_positions
+from pca_core.preparation.steps import AnyStep, Indicators, Log, Step, answer_scale
 
 __all__ = [
-    "LEAST_COMPLETE_PERCENT",
-    "LOG_REFUSED",
-    "LOG_UNKNOWN",
-    "TRIAL_TOLERANCE",
+    "BOOTSTRAP_DRAWS",
+    "GAPPY_ROWS",
+    "NOISE_DRAWS",
+    "RECIPES",
+    "AnyStep",
+    "Block",
+    "Census",
+    "Indicators",
+    "Log",
     "Matrix",
-    "about_constant",
+    "Measure",
+    "Preparation",
+    "Recipe",
+    "Sample",
+    "Step",
+    "Tally",
+    "about_recipe",
     "among",
+    "answer_scale",
+    "axis_positions",
     "cell_count",
+    "chosen_columns",
     "expected_cells",
-    "fill",
-    "listed_rows",
-    "missing_everywhere",
+    "fit_steps",
+    "joined",
     "prepare",
-    "require_two_measurements",
-    "too_few_varying",
+    "prepare_rows",
+    "refit",
+    "refits",
+    "resampling_is_quick",
+    "settings_for",
     "trust_in",
+    "up_to_shuffle",
 ]

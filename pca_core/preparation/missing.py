@@ -3,6 +3,7 @@
 Columns are always scaled by their measured spread first, so no estimate depends on a unit.
 """
 
+import msgspec
 import numpy as np
 
 from pca_core.arrays import Floats, Mask
@@ -17,22 +18,56 @@ TRIAL_TOLERANCE = 3e-3
 """Enough where the fill is only scored or resampled."""
 LEAST_NOISE = 1e-9
 """Keeps each row's equations solvable when the table has exactly the fill's rank."""
+PLAUSIBLE_REACH = 1.5
+"""How many times further out than any measured cell an estimate may lie, in standard scores."""
 
 FOLDS = 10
 ENOUGH_HIDDEN_CELLS = 2_000
 SAMPLE_CELLS = 40_000
 
 
-def fill(values: Floats, rank: int, tolerance: float = TOLERANCE) -> Floats:
-    """A copy with every NaN estimated from `rank` components; rank 0 gives the column means."""
+class Estimator(msgspec.Struct, frozen=True, eq=False):
+    """Estimates a row's gaps from its measured cells. Without axes, these are the means."""
+
+    mean: Floats
+    spread: Floats
+    axes: Floats
+    """Columns × components."""
+    trust: Floats
+
+    def fill(self, values: Floats) -> Floats:
+        """A copy with every NaN estimated."""
+        filled, holes = values.copy(), np.isnan(values)
+        rows = np.flatnonzero(holes.any(axis=1))
+        gaps, estimates = holes[rows], self.mean
+        if len(self.trust):
+            known = np.where(gaps, 0.0, (values[rows] - self.mean) / self.spread)
+            expected = expected_cells(known, gaps * 1.0, self.axes, self.trust)
+            estimates = self.mean + self.spread * expected
+        filled[rows] = np.where(gaps, estimates, values[rows])
+        return filled
+
+
+def by_means(mean: Floats) -> Estimator:
+    return Estimator(mean, np.ones(len(mean)), np.empty((len(mean), 0)), np.empty(0))
+
+
+def learn(values: Floats, rank: int, tolerance: float = TOLERANCE) -> Estimator:
+    """From `rank` components, or from fewer where that many give implausible estimates.
+
+    Where a block of rows lacks the same columns, the later components extrapolate wildly, and
+    hiding scattered cells does not reveal it.
+    """
     holes = np.isnan(values)
-    scaled, mean, spread = _scaled(values, holes)
-    if rank:
-        _refine(scaled, holes, _leading_axes(scaled, rank), tolerance)
-    scaled *= spread
-    scaled += mean
-    np.copyto(scaled, values, where=~holes)
-    return scaled
+    start, mean, spread = _scaled(values, holes)
+    furthest = np.abs(start).max(initial=0.0)
+    axes = _leading_axes(start, rank) if rank else np.empty((len(mean), 0))
+    for count in range(axes.shape[1], 0, -1):
+        scaled = start.copy()
+        centre, refined, trust = _refine(scaled, holes, axes[:, :count], tolerance)
+        if np.abs(scaled).max() <= PLAUSIBLE_REACH * furthest:
+            return Estimator(mean + centre * spread, spread, refined, trust)
+    return by_means(mean)
 
 
 def choose_rank(values: Floats) -> int:
@@ -97,16 +132,16 @@ def _leading_axes(scaled: Floats, rank: int) -> Floats:
     return fit(scaled, standardize=False).loadings[:, :-1][:, :rank]
 
 
-def _refine(scaled: Floats, holes: Mask, axes: Floats, tolerance: float) -> None:
-    """Improve the axes and the estimates in turn, in place.
+def _refine(
+    scaled: Floats, holes: Mask, axes: Floats, tolerance: float
+) -> tuple[Floats, Floats, Floats]:
+    """Improve the estimates in place, in turn with the mean, axes and trust that are returned.
 
     The axes barely move in a round, so one step of subspace iteration and a rank × rank Jacobi
     decomposition stand in for a whole fit.
     """
     rank = axes.shape[1]
     rows = np.flatnonzero(holes.any(axis=1))
-    if not rank or not rows.size:
-        return
     count, width = scaled.shape
     gaps = holes[rows].astype(np.float64)
     present = 1 - gaps
@@ -124,10 +159,11 @@ def _refine(scaled: Floats, holes: Mask, axes: Floats, tolerance: float) -> None
         trust = trust_in(eigenvalues, (total - eigenvalues.sum()) / noise_dimensions)
         expected = expected_cells((scaled[rows] - mean) * present, gaps, axes, trust)
         estimates = expected[cells] + mean[cells[1]]
-        movement = np.sqrt(np.mean((estimates - scaled[table_cells]) ** 2))
+        movement = np.sqrt(np.sum((estimates - scaled[table_cells]) ** 2) / max(len(estimates), 1))
         scaled[table_cells] = estimates
         if movement < tolerance:
-            return
+            break
+    return mean, axes, trust
 
 
 def _errors_by_rank(truth: Floats, holes: Mask, hidden: Mask) -> Floats:
@@ -136,7 +172,7 @@ def _errors_by_rank(truth: Floats, holes: Mask, hidden: Mask) -> Floats:
     axes = _leading_axes(scaled, MAX_RANK)
     errors = []
     for rank in range(MAX_RANK + 1):
-        if rank <= axes.shape[1]:
+        if 0 < rank <= axes.shape[1]:
             _refine(scaled, holes, axes[:, :rank], TRIAL_TOLERANCE)
         errors.append((scaled * spread + mean - truth)[hidden] ** 2)
     return np.array(errors)

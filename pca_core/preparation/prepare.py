@@ -1,126 +1,181 @@
-"""A Table and Settings become the matrix to decompose: rows, columns, logarithms, missing cells."""
+"""A table and its settings become the matrix to decompose."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import compress
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats, Mask
-from pca_core.notices import N_, InputError, Nn_, Notice, Phrase, Remedy
-from pca_core.preparation.missing import choose_rank, fill
-from pca_core.preparation.selection import (
-    Selection,
-    cell_count,
-    listed_rows,
-    measurements,
-    under_policy,
-    varying,
-    without_left_out,
-)
+from pca_core.notices import N_, InputError, Notice, refusal
+from pca_core.preparation.block import Block
+from pca_core.preparation.rows import InMemory, Rows
+from pca_core.preparation.selection import chosen_columns, select
+from pca_core.preparation.steps import Fill, Indicators, Log, Step, steps_for
+from pca_core.progress import Progress
 from pca_core.settings import Settings
-from pca_core.tables import Table
+from pca_core.tables import Schema, Table
 
-NO_LOG = N_("Take the logarithm off these columns")
-LOG_UNKNOWN = N_("The logarithm was asked for columns that this table lacks: {columns}.")
-LOG_REFUSED = N_(
-    "A logarithm needs values above zero, and there are zeros or negative values in "
-    "{columns}. Take the logarithm of the other columns only."
-)
+Kind = TypeVar("Kind", bound=Step)
+
+
+@dataclass(frozen=True, eq=False)
+class Preparation:
+    """The columns that are taken from a table, and the fitted steps that they go through."""
+
+    inputs: tuple[str, ...]
+    categories: tuple[str, ...] = ()
+    """Those of the inputs that are not numbers."""
+    steps: tuple[Step, ...] = ()
+    standardize: bool = True
+    """Whether the model that follows must scale the columns itself."""
+
+    def step(self, kind: type[Kind]) -> Kind | None:
+        return next((step for step in self.steps if isinstance(step, kind)), None)
+
+    def block_of(self, table: Table) -> Block:
+        return Block.of(table, self.inputs, self.categories)
+
+    def apply(self, block: Block) -> Block:
+        """A cell that a step cannot take becomes a gap."""
+        for step in self.steps:
+            block = step.apply(block)
+        return block
+
+    def invert(self, values: Floats, columns: Sequence[str]) -> Floats:
+        """Prepared rows in their own units, or as far back as the steps can be undone."""
+        for step in reversed(self.steps):
+            if (earlier := step.invert(values, columns)) is None:
+                break
+            values = earlier
+        return values
+
+    def logged(self, columns: Sequence[str]) -> tuple[str, ...]:
+        log, indicators = self.step(Log), self.step(Indicators)
+        numeric = columns[: len(indicators.spread)] if indicators else columns
+        return tuple(compress(numeric, log.among(numeric))) if log else ()
+
+    def refit(self, block: Block) -> tuple["Preparation", Block]:
+        """Learn every step again from a resample or a fold, and give those rows as prepared."""
+        steps = []
+        for step in self.steps:
+            steps.append(step.refit(InMemory(block)))
+            block = steps[-1].apply(block)
+        return Preparation(self.inputs, self.categories, tuple(steps), self.standardize), block
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    preparation: Preparation
+    selected: Rows
+    """Before any step."""
+    rows: Rows
+    notices: tuple[Notice, ...]
 
 
 @dataclass(frozen=True, eq=False)
 class Matrix:
-    """Complete numbers, after logarithms and filling, and where in the table they came from."""
+    """The complete numbers that are decomposed, and where in the table they came from."""
 
-    values: Floats
-    rows: NDArray[np.intp]
-    """Positions in the table."""
-    columns: tuple[str, ...]
-    logged: tuple[str, ...]
-    filled: Mask | None
-    fill_rank: int | None
-    """The components behind the filled cells; 0 for column means."""
+    preparation: Preparation
+    source: Block
+    """The same rows before any step."""
+    block: Block
     notices: tuple[Notice, ...]
+
+    @property
+    def values(self) -> Floats:
+        return self.block.values
+
+    @property
+    def rows(self) -> NDArray[np.intp]:
+        """Positions in the table."""
+        return self.block.rows
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.block.columns
+
+    @property
+    def filled(self) -> Mask | None:
+        return self.block.filled
+
+    @cached_property
+    def logged(self) -> tuple[str, ...]:
+        return self.preparation.logged(self.columns)
+
+    @property
+    def fill_rank(self) -> int | None:
+        """The components behind the filled cells; 0 for column means."""
+        fill = self.preparation.step(Fill)
+        return fill.rank if fill else None
 
     def measured(self) -> Floats:
         """The values with NaN back in the filled cells."""
-        return self.values if self.filled is None else np.where(self.filled, np.nan, self.values)
+        return self.block.measured()
 
     def in_own_units(self, values: Floats) -> Floats:
-        """Undo the logarithms in rows that are laid out like `values`."""
-        if not self.logged:
-            return values
-        return np.exp(values, out=values.copy(), where=among(self.columns, self.logged))
+        """Undo what can be undone in rows that are laid out like `values`."""
+        return self.preparation.invert(values, self.columns)
 
 
-def among(columns: Sequence[str], chosen: Sequence[str]) -> Mask:
-    names = set(chosen)
-    return np.array([name in names for name in columns], dtype=np.bool_)
+def prepare_rows(
+    schema: Schema,
+    total: int,
+    rows_of: Callable[[Callable[[Table], Block]], Rows],
+    settings: Settings,
+    progress: Progress | None = None,
+) -> Prepared:
+    """Every decision about a table of `total` rows, whether it is in memory or streams past.
+
+    `rows_of` is told how a piece of the table becomes a block.
+    """
+    if not total:
+        raise refusal("empty_table", N_("The table has no rows of values. Add at least two."))
+    columns, categories = chosen_columns(schema, settings)
+    wanted = steps_for(settings, bool(categories))
+    rows = rows_of(partial(Block.of, columns=columns, categories=categories))
+    selection = select(rows, total, settings, any(step.mixes_columns for step in wanted))
+    prepared = _through(selection.rows, wanted, settings.standardize, progress)
+    return replace(prepared, notices=(*selection.notices, *prepared.notices))
 
 
-def prepare(table: Table, settings: Settings) -> Matrix:
-    # Constant columns go first, so that their gaps cost no rows.
-    selection = varying(without_left_out(measurements(table), settings.left_out_rows))
-    selection = under_policy(selection, settings.missing)
-    logged = _columns_to_log(selection, settings)
-    if logged:
-        # A logarithm can flatten a column whose values differ only in their last digits.
-        selection = under_policy(varying(_with_logs(selection, logged)), settings.missing)
-        logged = selection.names(among(selection.columns, logged))
-
-    values, rows, columns = selection.values, selection.rows, selection.columns
-    # A sum is NaN exactly when a cell is, and needs no mask the size of the table.
-    if not np.isnan(values.sum()):
-        return Matrix(values, rows, columns, logged, None, None, selection.notices)
-    rank = 0 if settings.missing == "mean" else choose_rank(values)
-    holes = np.isnan(values)
-    notices = (*selection.notices, _filled_notice(selection, holes, rank))
-    return Matrix(fill(values, rank), rows, columns, logged, holes, rank, notices)
+def fit_steps(rows: Block, settings: Settings) -> Preparation:
+    """The steps alone, for rows and columns that are chosen already."""
+    wanted = steps_for(settings, bool(rows.levels))
+    return _through(InMemory(rows), wanted, settings.standardize).preparation
 
 
-def _columns_to_log(selection: Selection, settings: Settings) -> tuple[str, ...]:
-    if isinstance(settings.log, bool):
-        return selection.columns if settings.log else ()
-    known = selection.table.roles
-    if unknown := tuple(name for name in settings.log if name not in known):
-        remedy = Remedy(NO_LOG, {"log": tuple(name for name in settings.log if name in known)})
-        raise InputError(Notice("log_unknown", LOG_UNKNOWN, {"columns": unknown}, remedy))
-    return selection.names(among(selection.columns, settings.log))
+def _through(
+    selected: Rows, wanted: Sequence[Step], standardize: bool, progress: Progress | None = None
+) -> Prepared:
+    rows, notices, steps = selected, list[Notice](), []
+    for done, unfitted in enumerate(wanted):
+        if progress:
+            progress(done / len(wanted))
+        if (step := unfitted.fit(rows)) is None:
+            continue
+        before, rows = rows, rows.then(step.apply)
+        if rows.census.misfits.rows:
+            raise InputError(step.refusal(before, rows.census.misfits))
+        notices += step.notices(before.census, rows.census)
+        steps.append(step)
+    census = selected.census
+    standardize = standardize and not any(step.scales for step in steps)
+    preparation = Preparation(census.columns, tuple(census.levels), tuple(steps), standardize)
+    return Prepared(preparation, selected, rows, tuple(notices))
 
 
-def _with_logs(selection: Selection, logged: tuple[str, ...]) -> Selection:
-    chosen = among(selection.columns, logged)
-    refused = chosen & (selection.values <= 0).any(axis=0)
-    if refused.any():
-        remedy = Remedy(NO_LOG, {"log": selection.names(chosen & ~refused)})
-        values = {"columns": selection.names(refused)}
-        raise InputError(Notice("log_refused", LOG_REFUSED, values, remedy))
-    return replace(
-        selection, values=np.log(selection.values, out=selection.values.copy(), where=chosen)
+def prepare(table: Table, settings: Settings, progress: Progress | None = None) -> Matrix:
+    """`prepare_rows` for a table in memory."""
+    found = prepare_rows(
+        table.schema,
+        len(table.frame),
+        lambda to_block: InMemory(to_block(table)),
+        settings,
+        progress,
     )
-
-
-def _filled_notice(selection: Selection, holes: Mask, rank: int) -> Notice:
-    touched = holes.any(axis=1)
-    from_components = Nn_(
-        "estimates from {count} component of the measured cells",
-        "estimates from {count} components of the measured cells",
-    )
-    method = Phrase(from_components, {"count": rank}) if rank else Phrase(N_("column means"))
-    drop = Remedy(N_("Use complete rows only"), settings={"missing": "drop"})
-    return Notice(
-        "missing_filled",
-        Nn_(
-            "In {count} row, {method} stand in for {cells} of {columns}. Row: {rows}.",
-            "In {count} rows, {method} stand in for {cells} of {columns}. Rows: {rows}.",
-        ),
-        {
-            "count": int(touched.sum()),
-            "method": method,
-            "cells": cell_count(holes.sum()),
-            "columns": selection.names(holes.sum(axis=0) > 0),
-            "rows": listed_rows(selection.table, selection.rows[touched]),
-        },
-        drop if np.count_nonzero(~touched) >= 2 else None,
-    )
+    return Matrix(found.preparation, found.selected.whole(""), found.rows.whole(""), found.notices)

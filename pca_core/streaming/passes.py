@@ -1,65 +1,126 @@
-"""Going through the files, here or elsewhere, until the reading is settled."""
+"""Going through a table's files, a block at a time, as often as the decisions ask."""
 
-from collections.abc import Callable
-from dataclasses import replace
-from functools import partial, reduce
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, partial, reduce
 from typing import TypeVar
 
-from pca_core.streaming.parts import Part, Progress, shares, stretch
-from pca_core.streaming.tally import Recipe, Tally, tally
-from pca_core.tables import ColumnStats, NumberFormat, Row, Survey, Surveyor, Verdict
+from pca_core.fitting import Moments
+from pca_core.notices import N_, InputError, refusal
+from pca_core.preparation import Block, Census, Measure, Sample, joined
+from pca_core.progress import Progress, stretch
+from pca_core.tables import Blocks, Runner, Table
 
 Result = TypeVar("Result")
 
 
-class Passes:
-    """Reads the parts one after another in this process."""
+def cannot_stream(option: str) -> InputError:
+    text = N_("{option} needs the whole table in memory, so it cannot be used when streaming.")
+    return refusal("cannot_stream", text, option=option)
 
-    def __init__(self, parts: list[Part], progress: Progress | None = None) -> None:
-        self.parts = parts
-        self._progress = progress
-        self._done = 0.0
 
-    def each(
-        self, work: Callable[[Part, Progress | None], Result], last: bool = False
-    ) -> list[Result]:
+class Here:
+    """Runs a pass in this process, one file after another."""
+
+    def __init__(self, progress: Progress | None = None) -> None:
+        self._progress, self._done = progress, 0.0
+
+    def __call__(self, tasks: Sequence[Callable[[Progress | None], Result]]) -> list[Result]:
         # How many passes there will be is not known, so each takes half of what is left.
-        start, self._done = self._done, 1.0 if last else (self._done + 1) / 2
+        start, self._done = self._done, (self._done + 1) / 2
         progress = stretch(self._progress, start, self._done)
-        return [work(part, its) for part, its in shares(self.parts, progress)]
+        count = len(tasks)
+        return [
+            task(stretch(progress, at / count, (at + 1) / count)) for at, task in enumerate(tasks)
+        ]
 
-    def tally(self, recipe: Recipe) -> Tally:
-        return reduce(Tally.merge, self.each(partial(tally, recipe=recipe), last=True))
+
+@dataclass(frozen=True, eq=False)
+class Summary:
+    """Every pass also sums up the rows for a fit, since it may turn out to be the last."""
+
+    census: Census
+    sample: Sample
+    moments: Moments | None
+    """None while there are gaps."""
+
+    @classmethod
+    def of(cls, block: Block) -> Summary:
+        moments = None
+        with suppress(InputError):
+            moments = Moments.of(block.values)
+        return cls(Census.of(block), Sample.of(block), moments)
+
+    def merge(self, later: Summary) -> Summary:
+        moments = self.moments and later.moments and self.moments.merge(later.moments)
+        return Summary(self.census.merge(later.census), self.sample.merge(later.sample), moments)
 
 
-def settle(passes: Passes, surveyor: Surveyor) -> tuple[NumberFormat, Survey, Verdict, ColumnStats]:
-    """The number format, what it found, and the statistics without the total rows."""
-    surveys: list[Survey | None] = []
+@dataclass(frozen=True, eq=False)
+class Stream:
+    files: Sequence[Blocks]
+    run: Runner
+    to_block: Callable[[Table], Block]
+    changes: tuple[Callable[[Block], Block], ...] = ()
 
-    def run(number_format: NumberFormat) -> Survey | None:
-        surveys[:] = passes.each(partial(Part.survey, number_format=number_format))
-        found = [survey for survey in surveys if survey]
-        return reduce(Survey.merge, found) if found else None
+    @cached_property
+    def summary(self) -> Summary:
+        return self.gather(Summary.of)
 
-    number_format, survey = surveyor.settle(run)
-    verdict = surveyor.judge(number_format, survey.stats)
-    totals: list[Row] = []
-    start = 0
-    for at, seen in enumerate(surveys):
-        if seen is None:
-            continue
-        # Each file may end with a total of its own.
-        own = surveyor.judge(number_format, seen.stats).totals
-        rows = {row.position + start: row for row in own}
-        end = start + seen.stats.rows
-        rows |= {row.position: row for row in verdict.totals if start <= row.position < end}
-        totals += [row._replace(position=position) for position, row in rows.items()]
-        passes.parts[at] = replace(passes.parts[at], totals=tuple(row - start for row in rows))
-        start = end
-    if not totals:
-        return number_format, survey, verdict, survey.stats
-    stats = reduce(
-        ColumnStats.merge,
-        filter(None, passes.each(partial(Part.stats, number_format=number_format))),
-    )
-    return number_format, survey, surveyor.judge(number_format, stats, totals), stats
+    @property
+    def census(self) -> Census:
+        return self.summary.census
+
+    def then(self, change: Callable[[Block], Block]) -> Stream:
+        return replace(self, changes=(*self.changes, change))
+
+    def gather(self, measure: Callable[[Block], Measure]) -> Measure:
+        tasks = [
+            partial(_measured, file, self.to_block, self.changes, measure) for file in self.files
+        ]
+        return reduce(_merged, self.run(tasks))
+
+    def whole(self, option: str) -> Block:
+        raise cannot_stream(option)
+
+    def pieces(self, progress: Progress | None = None) -> Iterator[tuple[Table, Block]]:
+        """In this process: each piece of the table, with what has become of its rows."""
+        for at, file in enumerate(self.files):
+            for table in file(stretch(progress, at / len(self.files), (at + 1) / len(self.files))):
+                yield table, _changed(self.to_block(table), self.changes)
+
+
+def _measured(
+    file: Blocks,
+    to_block: Callable[[Table], Block],
+    changes: Sequence[Callable[[Block], Block]],
+    measure: Callable[[Block], Measure],
+    progress: Progress | None,
+) -> Measure:
+    blocks = _tall(map(to_block, file(progress)))
+    return reduce(_merged, (measure(_changed(block, changes)) for block in blocks))
+
+
+def _tall(blocks: Iterator[Block]) -> Iterator[Block]:
+    """No fewer rows than columns at a time, or merging would cost more than the sums."""
+    waiting: list[Block] = []
+    for block in blocks:
+        waiting.append(block)
+        if sum(map(len, waiting)) >= len(block.columns):
+            yield joined(waiting) if len(waiting) > 1 else block
+            waiting = []
+    if waiting:
+        yield joined(waiting)
+
+
+def _changed(block: Block, changes: Sequence[Callable[[Block], Block]]) -> Block:
+    for change in changes:
+        block = change(block)
+    return block
+
+
+def _merged(earlier: Measure, later: Measure) -> Measure:
+    return earlier.merge(later)

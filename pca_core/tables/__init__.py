@@ -1,51 +1,42 @@
-"""A file becomes a Table: formats, layout, numbers, column roles."""
+"""A file becomes a Table.
 
-from pca_core.tables.assembly import as_text, assemble
-from pca_core.tables.formats import (
-    PARQUET_SIGNATURE,
-    SIGNATURES,
-    open_delimited,
-    open_frame,
-    open_parquet,
-)
-from pca_core.tables.layout import Source
-from pca_core.tables.limits import MAX_FILE_BYTES
-from pca_core.tables.meaning import Codes, ColumnStats, Row, blank_codes
-from pca_core.tables.numbers import Chunk, Indices, NumberFormat, convert
-from pca_core.tables.options import ROLES, ReadOptions, Role
-from pca_core.tables.reader import read_table, table_from_frame, unreadable
+Sniffing finds a `Schema` in four stages, each a folder:
+
+1. `formats` opens the bytes as rows of cells.
+2. `layout` finds the separator, the header, the body, and which way round the table is.
+3. `numbers` decides which columns hold numbers and how they are written, and converts them.
+4. `meaning` gives each column a role, and finds codes for missing values and total rows.
+
+`assembly` then applies the schema. `reader` runs the first two stages and `survey` the last two, on
+rows that are kept `in_memory` or stay `in_files`.
+"""
+
+from pca_core.tables.in_files import Blocks, Runner, TableInFiles, read_in_passes
+from pca_core.tables.limits import MAX_FILE_BYTES, MAX_SMALLER_SIDE, check_smaller_side
+from pca_core.tables.options import NUMERIC_ROLES, ROLES, ReadOptions, Role
+from pca_core.tables.reader import open_files, read_table, table_from_frame
+from pca_core.tables.schema import CHOSEN, ColumnSchema, Schema
 from pca_core.tables.summary import column_summary
-from pca_core.tables.survey import Survey, Surveyor, Verdict, read_chunks
 from pca_core.tables.table import Table
 
 __all__ = [
+    "CHOSEN",
     "MAX_FILE_BYTES",
-    "PARQUET_SIGNATURE",
+    "MAX_SMALLER_SIDE",
+    "NUMERIC_ROLES",
     "ROLES",
-    "SIGNATURES",
-    "Chunk",
-    "Codes",
-    "ColumnStats",
-    "Indices",
-    "NumberFormat",
+    "Blocks",
+    "ColumnSchema",
     "ReadOptions",
     "Role",
-    "Row",
-    "Source",
-    "Survey",
-    "Surveyor",
+    "Runner",
+    "Schema",
     "Table",
-    "Verdict",
-    "as_text",
-    "assemble",
-    "blank_codes",
+    "TableInFiles",
+    "check_smaller_side",
     "column_summary",
-    "convert",
-    "open_delimited",
-    "open_frame",
-    "open_parquet",
-    "read_chunks",
+    "open_files",
+    "read_in_passes",
     "read_table",
     "table_from_frame",
-    "unreadable",
 ]

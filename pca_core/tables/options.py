@@ -2,13 +2,13 @@
 
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Literal, get_args
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, get_args
 
 from pca_core.notices import N_, refusal
 
-Role = Literal["measurement", "label", "group", "date", "supplementary", "ignored"]
-"""Only measurements are analysed. Labels name rows; groups and supplementary ones colour them."""
+Role = Literal["measurement", "label", "group", "date", "supplementary", "ignored", "category"]
+"""Measurements and categories are analysed. Labels name rows; the others can colour them."""
 ROLES: tuple[Role, ...] = get_args(Role)
 NUMERIC_ROLES: tuple[Role, ...] = ("measurement", "supplementary")
 
@@ -24,12 +24,15 @@ class ReadOptions:
     """The header's line in the file or row in the sheet, from 1; 0 for no header."""
     encoding: str | None = None
     sheet: str | None = None
-    transpose: bool = False
+    transpose: bool | None = None
+    """Whether the variables are in rows."""
     roles: Mapping[str, Role] = field(default_factory=dict)
     missing_codes: bool = True
     """Read a code such as -999 as missing."""
-    totals: Literal["grand", "all", "none"] = "grand"
+    totals: Literal["grand", "all", "none"] = "all"
     """Which total rows to leave out; "all" includes subtotals."""
+    without_rules: tuple[str, ...] = ()
+    """Rules of the reader that must not apply, by name. This is how one decision is undone."""
 
     def __post_init__(self) -> None:
         separator, line = self.separator, self.header_row
@@ -49,6 +52,13 @@ class ReadOptions:
                     option=option,
                     value=str(value),
                 )
+        object.__setattr__(self, "without_rules", tuple(sorted(set(self.without_rules))))
+
+    def amended(self, **changes: Any) -> "ReadOptions":
+        """With these changes; `roles` and `without_rules` add to what is there."""
+        roles = {**self.roles, **changes.pop("roles", {})}
+        without_rules = (*self.without_rules, *changes.pop("without_rules", ()))
+        return replace(self, roles=roles, without_rules=without_rules, **changes)
 
 
 def _is_separator(text: str) -> bool:

@@ -1,13 +1,17 @@
-"""The two ways in: a file of any format, or a DataFrame."""
+"""The ways in: a file of any format, a DataFrame, or files too long for memory."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from pca_core.notices import N_, InputError, refusal
+from pca_core.progress import Progress
 from pca_core.tables import limits
-from pca_core.tables.assembly import assemble
 from pca_core.tables.formats import (
     PARQUET_SIGNATURE,
     SIGNATURES,
@@ -16,28 +20,129 @@ from pca_core.tables.formats import (
     open_parquet,
     open_workbook,
 )
-from pca_core.tables.layout import transposed
+from pca_core.tables.in_memory import read_source
+from pca_core.tables.layout import Source, transposed, unique_names
 from pca_core.tables.options import ReadOptions
+from pca_core.tables.schema import Schema
 from pca_core.tables.table import Table
 
 
-def read_table(source: str | Path | bytes, **overrides: Any) -> Table:
-    """Read a file, or its bytes. The keywords are the fields of `ReadOptions`."""
+def read_table(
+    source: str | Path | bytes,
+    *,
+    schema: Schema | None = None,
+    progress: Progress | None = None,
+    **overrides: Any,
+) -> Table:
+    """Read a table as it was saved.
+
+    Parameters
+    ----------
+    source : path or bytes
+        A file of any known format, which is told by its content.
+    schema : Schema, optional
+        That of an earlier table with the same columns. Its roles, codes and number formats hold
+        wherever this file does not plainly say otherwise.
+    progress : callable, optional
+        Is told the share that has been read, and may raise to stop the reading.
+    **overrides
+        Fields of `ReadOptions`, which replace the reader's guesses.
+
+    Raises
+    ------
+    InputError
+        If the file is no table, or past a limit.
+    """
     options = ReadOptions(**overrides)
     data = source if isinstance(source, bytes) else _contents(Path(source))
     limits.check_file_size(len(data))
+    opened = _like(schema, partial(_open, data), options) if schema else _open(data, options)
+    table = read_source(opened, schema, progress)
+    return replace(table, read_again=partial(_read_again, data, overrides))
+
+
+def _read_again(data: bytes, overrides: dict[str, Any], schema: Schema) -> Table:
+    return read_table(data, schema=schema, **overrides)
+
+
+def table_from_frame(frame: pd.DataFrame, schema: Schema | None = None) -> Table:
+    """Give a DataFrame's columns their roles. Every row stays, and so does every number.
+
+    With the `schema` of an earlier table, its roles and its codes for missing values apply.
+    """
+    options = ReadOptions(missing_codes=schema is not None, totals="none")
+    return read_source(open_frame(frame, options), schema)
+
+
+def open_files(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
+    """Delimited or Parquet files with the same columns, which stay on disk."""
+    if not paths:
+        raise refusal("no_files", N_("There is no file to read."))
+    sources = [_open_in_place(Path(path).absolute(), options) for path in paths]
+    for path, source in zip(paths, sources, strict=True):
+        if source.names != sources[0].names:
+            raise refusal(
+                "different_columns",
+                N_("{path} does not have the same columns, in the same order, as {first}."),
+                path=str(path),
+                first=str(paths[0]),
+            )
+    return sources
+
+
+def _open(data: bytes, options: ReadOptions) -> Source:
     if data.startswith(PARQUET_SIGNATURE):
         opened = open_parquet(data, options)
     elif data.startswith(SIGNATURES):
         opened = open_workbook(data, options)
     else:
         opened = open_delimited(data, options)
-    return assemble(transposed(opened) if options.transpose else opened)
+    return transposed(opened) if options.transpose else opened
 
 
-def table_from_frame(frame: pd.DataFrame) -> Table:
-    """Give a DataFrame's columns their roles. Every row and every number stays as it is."""
-    return assemble(open_frame(frame, ReadOptions(missing_codes=False, totals="none")))
+def _like(schema: Schema, opener: Callable[[ReadOptions], Source], options: ReadOptions) -> Source:
+    """The layout that finds most of the schema's measurements: a few rows are a poor guide."""
+    wanted = {column.name for column in schema.columns if column.role == "measurement"}
+    best: tuple[int, Source] | None = None
+    for trial in _layouts(schema.reading, options):
+        with suppress(InputError):
+            source = opener(trial)
+            found = len(wanted.intersection(unique_names(source.names)[0]))
+            if found == len(wanted):
+                return source
+            if found and (best is None or found > best[0]):
+                best = found, source
+    return best[1] if best else opener(options)
+
+
+def _layouts(stored: ReadOptions, options: ReadOptions) -> Iterator[ReadOptions]:
+    """The file's own layout, then the stored one part by part. What a person chose stays."""
+    options = options.amended(without_rules=stored.without_rules)
+    if stored.totals == "none":
+        options = replace(options, totals="none")
+    tried = []
+    for parts in ((), ("header_row",), ("encoding",), ("separator", "encoding", "header_row")):
+        for turned in (None, stored.transpose, not stored.transpose):
+            for header in ({}, {"header_row": 1}):
+                taken: dict[str, Any] = {name: getattr(stored, name) for name in parts} | header
+                taken["transpose"] = turned
+                free = {name: it for name, it in taken.items() if getattr(options, name) is None}
+                if (trial := replace(options, **free)) not in tried:
+                    tried.append(trial)
+                    yield trial
+
+
+def _open_in_place(path: Path, options: ReadOptions) -> Source:
+    try:
+        with path.open("rb") as stream:
+            signature = stream.read(8)
+    except OSError as error:
+        raise unreadable(path, error) from error
+    if signature.startswith(SIGNATURES) or not path.is_file():
+        text = N_("{path} cannot be streamed. Save the table as a CSV or Parquet file.")
+        raise refusal("cannot_stream_format", text, path=str(path))
+    opener = open_parquet if signature.startswith(PARQUET_SIGNATURE) else open_delimited
+    return opener(path, options)
 
 
 def unreadable(path: Path, error: OSError) -> InputError:

@@ -1,38 +1,21 @@
-"""Passes over a source until the way it is read agrees with everything in it."""
+"""Sniffing: passes over a table's files until the schema agrees with everything in them."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import reduce
+from typing import Protocol
 
+import msgspec
 import numpy as np
 
-from pca_core.arrays import Mask
-from pca_core.notices import N_, Nn_, Notice, Value, refusal
-from pca_core.tables.layout import Source, no_rows, unique_names
-from pca_core.tables.meaning import (
-    Codes,
-    ColumnStats,
-    Reason,
-    Row,
-    about_codes,
-    about_roles,
-    about_totals,
-    find_codes,
-    find_totals,
-    not_measurements,
-)
-from pca_core.tables.numbers import (
-    Chunk,
-    Evidence,
-    NumberFormat,
-    ParseIssues,
-    convert,
-    decide,
-    tidy,
-)
-from pca_core.tables.options import Role
+from pca_core.notices import Notice
+from pca_core.tables.layout import Source, no_rows
+from pca_core.tables.meaning import Columns, ColumnStats, Interpretation, Rows, interpret
+from pca_core.tables.numbers import Chunk, Evidence, NumberFormat, ParseIssues, convert, decide
+from pca_core.tables.schema import Schema
 
 MOST_PASSES = 3
+"""A guess from the first rows, the one that all rows give, and one to spare."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +34,35 @@ class Survey:
         )
 
 
+class Keeper(Rows, Protocol):
+    """Where a table's rows are: in memory, or still in its files."""
+
+    def read(self, formats: Sequence[NumberFormat]) -> Sequence[Survey | None]:
+        """Go through each file by its own format; None for a file without rows."""
+
+
+@dataclass(frozen=True, eq=False)
+class Sniffed:
+    columns: Columns
+    number_format: NumberFormat
+    """Of the first file. All agree on which columns are numeric."""
+    schema: Schema
+    issues: ParseIssues
+    interpretation: Interpretation
+    early_notices: tuple[Notice, ...]
+
+    def notices(self, row_names: Callable[[list[int]], list[str]]) -> tuple[Notice, ...]:
+        """Everything that was decided. Rows can be named only once the schema has been applied."""
+        left_out = self.interpretation.left_out
+        issues = self.issues.without_rows(set(left_out))
+        read_as = [stray.row for stray in issues.strays]
+        names = row_names([row - int(np.searchsorted(left_out, row)) for row in read_as])
+        name_of = dict(zip(read_as, names, strict=True))
+        strays = issues.about_strays(self.columns.names, name_of.__getitem__)
+        notices = (*self.early_notices, *strays, *self.interpretation.notices)
+        return tuple({notice.text: notice for notice in notices}.values())
+
+
 def read_chunks(
     source: Source, number_format: NumberFormat
 ) -> Iterator[tuple[Chunk, Survey, float]]:
@@ -59,118 +71,66 @@ def read_chunks(
         yield chunk, Survey(Evidence.of(batch), issues, ColumnStats.of(chunk)), done
 
 
-@dataclass(frozen=True, eq=False)
-class Verdict:
-    """Everything that was decided about the numeric columns and the rows."""
+def sniff(sources: Sequence[Source], keeper: Keeper, stored: Schema | None = None) -> Sniffed:
+    """Stages 3 and 4, for files with the same columns."""
+    columns = Columns.of(sources[0], stored)
+    formats, survey = _settle(sources, columns, keeper)
+    found = interpret(keeper, columns, formats[0], survey.evidence)
+    notices = (
+        *(notice for source in sources for notice in source.notices),
+        *columns.notices,
+        *survey.issues.about_lines(),
+        *(notice for number_format in formats for notice in number_format.notices),
+    )
+    schema = msgspec.structs.replace(found.schema, content=sources[0].content)
+    return Sniffed(columns, formats[0], schema, survey.issues, found, notices)
 
-    reasons: Mapping[int, Reason]
-    measured: Mask
-    codes: Codes
-    totals: Sequence[Row]
 
-
-class Surveyor:
-    """Applies the reading rules to one source's columns, wherever its rows are kept."""
-
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        self.names, self._repeated = unique_names(source.names)
-
-    @cached_property
-    def roles(self) -> dict[str, Role]:
-        """Those that the format or the person settled."""
-        known = set(self.names)
-        chosen = {
-            name if name in known else tidy(str(name)): role
-            for name, role in self.source.reading.roles.items()
-        }
-        if unknown := tuple(name for name in chosen if name not in known):
-            raise refusal(
-                "unknown_role_column",
-                N_("No column is called {unknown}. The table has {columns}."),
-                unknown=unknown,
-                columns=tuple(self.names),
-            )
-        return {**self.source.roles, **chosen}
-
-    def settle(self, run: Callable[[NumberFormat], Survey | None]) -> tuple[NumberFormat, Survey]:
-        """Read by a number format made from the first rows, and again if later rows overturn it."""
-        first = next(self.source.batches(None), None)
-        if first is None or not self.names:
+def _settle(
+    sources: Sequence[Source], columns: Columns, keeper: Keeper
+) -> tuple[list[NumberFormat], Survey]:
+    """Read by formats made from the first rows, and again if later rows overturn them."""
+    formats = _formats(sources, columns, [_first_evidence(source) for source in sources])
+    for passes in range(1, MOST_PASSES + 1):
+        surveys = keeper.read(formats)
+        if not any(survey and survey.stats.rows for survey in surveys):
             raise no_rows()
-        number_format = self._decide(Evidence.of(first[0]))
-        del first
-        for passes in range(1, MOST_PASSES + 1):
-            survey = run(number_format)
-            if survey is None or not survey.stats.rows:
-                raise no_rows()
-            final = self._decide(survey.evidence)
-            if final.reads_like(number_format, survey.evidence):
-                return final, survey
-            if passes < MOST_PASSES:
-                number_format = final
-        assert survey is not None
-        return number_format, survey
+        evidence = [survey.evidence if survey else None for survey in surveys]
+        final = _formats(sources, columns, evidence)
+        trials = zip(final, formats, evidence, strict=True)
+        agree = all(seen is None or new.reads_like(old, seen) for new, old, seen in trials)
+        if agree or passes < MOST_PASSES:
+            formats = final
+        if agree:
+            break
+    return formats, reduce(Survey.merge, filter(None, surveys))
 
-    def _decide(self, evidence: Evidence) -> NumberFormat:
-        return decide(evidence, self.names, self.roles, self.source.reading)
 
-    def numeric_names(self, number_format: NumberFormat) -> list[str]:
-        return [self.names[column] for column in np.flatnonzero(number_format.numeric).tolist()]
+def _first_evidence(source: Source) -> Evidence | None:
+    first = next(source.batches(None), None)
+    return Evidence.of(first[0]) if first and source.names else None
 
-    @np.errstate(over="ignore", invalid="ignore")
-    def judge(
-        self, number_format: NumberFormat, stats: ColumnStats, totals: Sequence[Row] | None = None
-    ) -> Verdict:
-        """Given `totals`, the statistics is of the table without them."""
-        reading, names = self.source.reading, self.numeric_names(number_format)
-        written = [
-            self.source.names[column] for column in np.flatnonzero(number_format.numeric).tolist()
-        ]
-        found = not_measurements(
-            stats, written, bool(number_format.numeric[0]), any(self.source.names)
+
+def _formats(
+    sources: Sequence[Source], columns: Columns, evidence: Sequence[Evidence | None]
+) -> list[NumberFormat]:
+    """A file that shows no decimal mark of its own goes by those with the same separator."""
+    if not any(evidence):
+        raise no_rows()
+    whole = reduce(Evidence.merge, filter(None, evidence))
+    alike: dict[str | None, Evidence] = {}
+    for source, seen in zip(sources, evidence, strict=True):
+        if seen is not None:
+            earlier = alike.get(source.reading.separator)
+            alike[source.reading.separator] = earlier.merge(seen) if earlier else seen
+    return [
+        decide(
+            whole,
+            columns.names,
+            columns.roles,
+            source.reading,
+            seen if seen and seen.shows_a_mark else alike.get(source.reading.separator),
+            columns.stored,
         )
-        reasons = {at: reason for at, reason in found.items() if names[at] not in self.roles}
-        measured = np.ones(len(names), bool)
-        measured[list(reasons)] = False
-        codes = find_codes(stats, measured) if reading.missing_codes else {}
-        # A blank column without a name is only a trailing separator.
-        measured &= (stats.count > 0) | np.array([bool(name) for name in written], bool)
-        measured &= np.array([self.roles.get(name) != "supplementary" for name in names], bool)
-        if totals is None:
-            totals = find_totals(stats, measured, codes) if reading.totals != "none" else []
-        return Verdict(reasons, measured, codes, totals)
-
-    def notices(
-        self,
-        number_format: NumberFormat,
-        survey: Survey,
-        verdict: Verdict,
-        row_name: Callable[[int], str],
-    ) -> list[Notice]:
-        names = self.numeric_names(number_format)
-        reasons: dict[str, Reason] = {
-            self.names[column]: "identifier" for column in np.flatnonzero(number_format.identifiers)
-        }
-        reasons |= {names[at]: reason for at, reason in verdict.reasons.items()}
-        issues = survey.issues.without_rows({row.position for row in verdict.totals})
-        notices = list(self.source.notices)
-        if self._repeated:
-            text = Nn_(
-                "Several columns are called {names}. They were numbered to tell them apart.",
-                "Several columns share the names {names}. They were numbered to tell them apart.",
-            )
-            values: dict[str, Value] = {
-                "count": len(self._repeated),
-                "names": tuple(self._repeated),
-            }
-            notices.append(Notice("repeated_names", text, values))
-        return [
-            *notices,
-            *issues.about_lines(),
-            *number_format.notices,
-            *issues.about_strays(self.names, row_name),
-            *about_codes(verdict.codes, names),
-            *about_totals(verdict.totals),
-            *about_roles(reasons),
-        ]
+        for source, seen in zip(sources, evidence, strict=True)
+    ]

@@ -1,39 +1,63 @@
-"""A table as read, and the options that steer the reading."""
+"""A table as it was read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import pandas as pd
 
-from pca_core.notices import Notice
+from pca_core.notices import NAMES_LISTED, Notice, Value, listing
 from pca_core.tables.options import ReadOptions, Role
+from pca_core.tables.schema import ColumnSchema, Schema
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
     """Rows by position under unique column names.
 
-    Measurements and supplementary columns are float64, with NaN for a missing cell.
+    Measurements and supplementary columns are float64, with NaN for a missing cell. The frame's
+    index counts the rows from 0, or from further on in a block of a longer table.
     """
 
     frame: pd.DataFrame
-    roles: Mapping[str, Role]
+    schema: Schema
     notices: tuple[Notice, ...] = ()
-    reading: ReadOptions = field(default_factory=ReadOptions)
-    """The options in force, guesses filled in; None where one does not apply to the format."""
     sheets: tuple[str, ...] = ()
+    read_again: Callable[[Schema], "Table"] | None = field(default=None, repr=False)
+    """Reads the same file by an earlier table's schema."""
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, roles: Mapping[str, Role]) -> "Table":
+        """A frame whose roles are known. Its first label column names the rows."""
+        columns = tuple(ColumnSchema(name, role) for name, role in roles.items())
+        label = next((name for name, role in roles.items() if role == "label"), None)
+        return cls(frame, Schema(columns, label=label))
+
+    @cached_property
+    def roles(self) -> Mapping[str, Role]:
+        return {column.name: column.role for column in self.schema.columns}
+
+    @property
+    def reading(self) -> ReadOptions:
+        return self.schema.reading
 
     def columns_with(self, *roles: Role) -> list[str]:
+        """The names of the columns that have one of these roles, in the table's order."""
         return [name for name, role in self.roles.items() if role in roles]
 
     def row_names(self, positions: Iterable[int]) -> list[str]:
-        """The first label column's text for these rows, or else their numbers from 1."""
+        """The label column's text for these rows, or else their numbers from 1."""
         rows = list(positions)
-        labels = self.columns_with("label")
-        if not labels:
-            return [str(row + 1) for row in rows]
-        cells = self.frame[labels[0]].iloc[rows]
+        numbers = [str(row + 1) for row in self.frame.index[rows].tolist()]
+        if self.schema.label is None:
+            return numbers
+        cells = self.frame[self.schema.label].iloc[rows]
         return [
-            str(row + 1) if pd.isna(cell) else str(cell)
-            for row, cell in zip(rows, cells, strict=True)
+            number if pd.isna(cell) else str(cell)
+            for number, cell in zip(numbers, cells, strict=True)
         ]
+
+    def listed_rows(self, positions: Iterable[int]) -> tuple[Value, ...]:
+        """Rows for a notice. Names that no sentence would show are not looked up."""
+        rows = list(positions)
+        return listing(tuple(self.row_names(rows[:NAMES_LISTED])), len(rows))

@@ -1,21 +1,23 @@
 """Lasso, which can drop columns, set beside regression on the components, which cannot.
 
-Everything learnt from the data (means for missing cells, scales, the shortlist, the penalty, the
-axes) is learnt again inside each fold, so the errors are those of rows never seen.
+Everything learnt from the data (the steps, scales, the shortlist, the penalty, the axes) is learnt
+again inside each fold, so the errors are those of rows never seen.
 """
 
 import warnings
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
-from pca_core.arrays import Floats, Mask
+from pca_core.arrays import Floats
+from pca_core.axes import cut
 from pca_core.fitting import Model, constant_columns, fit
 from pca_core.notices import N_, Notice, refusal
-from pca_core.preparation import cell_count, fill
+from pca_core.preparation import Block, Log, Preparation, cell_count, fit_steps
 
 FOLDS = 5
 LEAST_ROWS = 10
@@ -54,18 +56,23 @@ class LassoComparison:
 
 def compare_with_lasso(analysis: Analysis, target: str) -> LassoComparison:
     """Predict an analysed or supplementary column from the other analysed ones."""
-    X, y, predictors, notices = _regression_problem(analysis, target)
-    model = fit(fill(X, 0), analysis.model.standardized)
-    components = model.components_for(analysis.settings.variance)
+    preparation, rows, y, notices = _regression_problem(analysis, target)
+    whole = preparation.refit(rows)[1]
+    X, predictors = whole.values, whole.columns
+    model = fit(X, preparation.standardize)
+    components = min(
+        cut(model, analysis.settings, analysis.noise_levels).kept, len(model.eigenvalues)
+    )
     alphas, path, chosen = _tuned_path(X, y)
     residuals = np.empty((3, len(y)))
-    for test in _folds(len(y)):
-        known, truth = X[~test], y[~test]
-        _, fold_path, fold_chosen = _tuned_path(known, truth)
+    for train, test in _folds(len(y)):
+        learnt, known = preparation.refit(rows.take(train))
+        seen, new, truth = known.values, learnt.apply(rows.take(test)).values, y[train]
+        _, fold_path, fold_chosen = _tuned_path(seen, truth)
         residuals[:, test] = y[test] - [
-            _predict(known, truth, fold_path, X[test])[:, fold_chosen],
-            _predict_from_components(known, truth, X[test], components, model.standardized),
-            np.full(test.sum(), truth.mean()),
+            _predict(seen, truth, fold_path, new)[:, fold_chosen],
+            _predict_from_components(seen, truth, new, components, model.standardized),
+            np.full(len(test), truth.mean()),
         ]
     lasso_error, pcr_error, baseline_error = np.sqrt((residuals**2).mean(axis=1)).tolist()
     return LassoComparison(
@@ -87,16 +94,17 @@ def compare_with_lasso(analysis: Analysis, target: str) -> LassoComparison:
 
 def _regression_problem(
     analysis: Analysis, target: str
-) -> tuple[Floats, Floats, tuple[str, ...], tuple[Notice, ...]]:
-    # The analysis estimated its missing cells with the target's help, so its fill cannot be used.
-    matrix, measured = analysis.matrix, analysis.matrix.measured()
-    if target in matrix.columns:
-        y = measured[:, matrix.columns.index(target)]
-    elif analysis.table.roles.get(target) == "supplementary":
-        y = analysis.table.frame[target].to_numpy(dtype=np.float64)[matrix.rows]
-    else:
+) -> tuple[Preparation, Block, Floats, tuple[Notice, ...]]:
+    """The predictors are prepared without the target, which must help no fill and no total."""
+    matrix, table, settings = analysis.matrix, analysis.table, analysis.settings
+    if target not in (*matrix.source.numeric_columns, *analysis.supplementary):
         template = N_("{column} is not a numeric column of this analysis. Pick another to predict.")
         raise refusal("lasso_target", template, column=target)
+    y = table.frame[target].to_numpy(dtype=np.float64)[matrix.rows]
+    log = matrix.preparation.step(Log)
+    logged = target in matrix.logged and log is not None and bool(np.nanmin(y) + log.offset > 0)
+    if logged and log:
+        y = np.log(y + log.offset)
 
     rows = np.flatnonzero(~np.isnan(y))
     if len(rows) < LEAST_ROWS:
@@ -105,16 +113,16 @@ def _regression_problem(
             "and there are {rows}."
         )
         raise refusal("lasso_few_rows", template, least=LEAST_ROWS, column=target, rows=len(rows))
-    width = len(matrix.columns)
+    width = len(matrix.source.columns)
     most = min(MOST_ROWS if width <= SHORTLIST else MOST_ROWS_WHEN_WIDE, MOST_CELLS // width)
     used = np.sort(np.random.default_rng(0).permutation(rows)[:most])
-    usable = ~constant_columns(measured[used]) & [name != target for name in matrix.columns]
-    if not usable.any() or constant_columns(y[used, None])[0]:
+    source = matrix.source.take(used).only(set(matrix.source.columns) - {target})
+    if constant_columns(source.values).all() or constant_columns(y[used, None])[0]:
         template = N_("Too little varies in the rows that have {column}. Pick another to predict.")
         raise refusal("lasso_constant", template, column=target)
-    X = measured[np.ix_(used, usable)]
-    notices = _notices(X, target, len(y), len(rows), target in matrix.logged)
-    return X, y[used], tuple(compress(matrix.columns, usable)), tuple(notices)
+    preparation = fit_steps(source, replace(settings, missing="mean"))
+    notices = _notices(source.values, target, len(y), len(rows), logged)
+    return preparation, source, y[used], tuple(notices)
 
 
 def _notices(X: Floats, target: str, rows: int, known: int, logged: bool) -> Iterator[Notice]:
@@ -135,18 +143,18 @@ def _notices(X: Floats, target: str, rows: int, known: int, logged: bool) -> Ite
         yield Notice("lasso_logged", template, {"column": target})
 
 
-def _folds(count: int) -> Iterator[Mask]:
+def _folds(count: int) -> list[tuple[NDArray[np.intp], NDArray[np.intp]]]:
     """Shuffled, because tables are often sorted."""
-    fold_of = np.random.default_rng(0).permutation(count) % FOLDS
-    return (fold_of == fold for fold in range(FOLDS))
+    from sklearn.model_selection import KFold
+
+    return list(KFold(FOLDS, shuffle=True, random_state=0).split(np.arange(count)))
 
 
 def _standard(known: Floats, values: Floats) -> Floats:
-    """Standard scores by the known rows' means and spreads; 0 for a hole or a constant column."""
-    complete = fill(known, 0)
-    spread = np.where(constant_columns(complete), np.inf, complete.std(axis=0))
-    scores: Floats = np.nan_to_num((values - complete.mean(axis=0)) / spread)
-    return scores
+    """Standard scores by the known rows' means and spreads."""
+    from sklearn.preprocessing import StandardScaler
+
+    return np.asarray(StandardScaler().fit(known).transform(values))
 
 
 def _tuned_path(X: Floats, y: Floats) -> tuple[Floats, Floats, int]:
@@ -156,8 +164,8 @@ def _tuned_path(X: Floats, y: Floats) -> tuple[Floats, Floats, int]:
     weakest = 1e-3 if len(y) > 10 * X.shape[1] else 1e-2
     alphas = (strongest or 1.0) * np.geomspace(1, weakest, PENALTIES)
     errors = np.empty((FOLDS, PENALTIES))
-    for fold, test in enumerate(_folds(len(y))):
-        predicted = _predict(X[~test], y[~test], _path(X[~test], y[~test], alphas), X[test])
+    for fold, (train, test) in enumerate(_folds(len(y))):
+        predicted = _predict(X[train], y[train], _path(X[train], y[train], alphas), X[test])
         errors[fold] = ((predicted - y[test, None]) ** 2).mean(axis=0)
     mean = errors.mean(axis=0)
     best = mean.argmin()
@@ -189,13 +197,12 @@ def _predict(X: Floats, y: Floats, path: Floats, new: Floats) -> Floats:
 def _predict_from_components(
     X: Floats, y: Floats, new: Floats, components: int, standardize: bool
 ) -> Floats:
-    complete = fill(X, 0)
-    if constant_columns(complete).all():
+    if constant_columns(X).all():
         return np.full(len(new), y.mean())
-    model = fit(complete, standardize)
+    model = fit(X, standardize)
     count = min(components, len(model.eigenvalues))
     # Scores are uncorrelated, so each slope is a simple regression of its own.
-    scores = model.transform(complete, count)
+    scores = model.transform(X, count)
     slopes = (y - y.mean()) @ scores / (scores**2).sum(axis=0)
-    new_scores = model.transform(np.where(np.isnan(new), model.mean, new), count)
+    new_scores = model.transform(new, count)
     return np.asarray(y.mean() + new_scores @ slopes)

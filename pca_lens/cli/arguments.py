@@ -1,9 +1,11 @@
 """The command's flags, and the `ReadOptions` and `Settings` that they build."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from dataclasses import fields, replace
 from pathlib import Path
 
-from pca_core.settings import MISSING_POLICIES, Settings
+from pca_core.preparation import RECIPES
+from pca_core.settings import MISSING_POLICIES, NORMALIZATIONS, ROTATION_METHODS, Settings
 from pca_core.tables import ROLES, ReadOptions, Role
 from pca_lens import __version__
 from pca_lens.present.translator import LANGUAGES
@@ -23,6 +25,7 @@ def parser() -> ArgumentParser:
     fit = commands.add_parser("fit", help="analyse a table")
     fit.add_argument("files", nargs="+", metavar="FILE", help="a table, or several parts of one")
     _analysis_flags(fit)
+    _axis_flags(fit)
     _reading_flags(fit)
     output = fit.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="print the result as JSON")
@@ -48,37 +51,98 @@ def parser() -> ArgumentParser:
 
 
 def _analysis_flags(command: ArgumentParser) -> None:
-    flags, default = command.add_argument_group("analysis"), Settings()
-    flags.add_argument("--no-standardize", action="store_true", help="keep the columns' own units")
+    """Each is named as its field of `Settings`, and is absent unless it is given."""
+    flags = command.add_argument_group("analysis", argument_default=SUPPRESS)
     flags.add_argument(
-        "--variance",
-        type=float,
-        default=default.variance,
-        metavar="SHARE",
-        help="variance to keep, above 0 and up to 1 (default: %(default)s)",
+        "--kind",
+        choices=[name.replace(" ", "-") for name in RECIPES],
+        help="a field's routine, which the other flags then change (default: what the file shows)",
+    )
+    flags.add_argument(
+        "--standardize",
+        action=BooleanOptionalAction,
+        help="give every column the same weight (default)",
     )
     flags.add_argument(
         "--missing",
         choices=MISSING_POLICIES,
-        default=default.missing,
-        help="what to do about missing values (default: %(default)s)",
+        help="what to do about missing values (default: auto)",
+    )
+    flags.add_argument(
+        "--leave-out",
+        dest="left_out_rows",
+        type=lambda row: int(row) - 1,
+        action="append",
+        metavar="ROW",
+        help="leave out this row of the table, counted from 1 (repeatable)",
+    )
+    flags.add_argument(
+        "--set-aside",
+        dest="left_out_columns",
+        action="append",
+        metavar="COLUMN",
+        help="show this column beside the axes without analysing it (repeatable)",
+    )
+    flags.add_argument(
+        "--reverse",
+        action="append",
+        metavar="COLUMN",
+        help="mirror an item on its scale (repeatable)",
+    )
+    flags.add_argument("--normalize", choices=NORMALIZATIONS, help="for each row")
+    flags.add_argument(
+        "--smooth", type=_filter, metavar="WIDTH,ORDER,DERIVATIVE", help="Savitzky-Golay"
     )
     flags.add_argument(
         "--log",
         nargs="?",
+        const=True,
         action="append",
-        default=[],
         metavar="COLUMN",
         help="take the logarithm of this column (repeatable), or of all",
     )
+    flags.add_argument("--log-offset", type=float, metavar="C", help="with --log: log(x + C)")
+    flags.add_argument("--top", type=int, metavar="N", help="analyse the N most variable columns")
     flags.add_argument(
-        "--leave-out",
+        "--pareto", action="store_true", help="Pareto scaling instead of standardizing"
+    )
+    flags.add_argument(
+        "--categories",
+        action="store_true",
+        help="analyse every column of groups that has no --role",
+    )
+
+
+def _axis_flags(command: ArgumentParser) -> None:
+    flags = command.add_argument_group("axes", argument_default=SUPPRESS)
+    flags.add_argument(
+        "--variance",
+        type=float,
+        metavar="SHARE",
+        help="variance to keep, above 0 and up to 1 (default: 0.9)",
+    )
+    flags.add_argument(
+        "--keep",
+        type=lambda text: int(text) if text.isdecimal() else text,
+        metavar="N|kaiser|noise",
+        help="instead of --variance: a number, eigenvalues above the mean, or those above noise",
+    )
+    flags.add_argument("--rotate", choices=ROTATION_METHODS, help="rotate the kept components")
+    flags.add_argument(
+        "--flip",
+        dest="flipped_axes",
         type=int,
         action="append",
-        default=[],
-        metavar="ROW",
-        help="leave out this row of the table, counted from 1 (repeatable)",
+        metavar="AXIS",
+        help="point this axis, counted from 1, the other way (repeatable)",
     )
+
+
+def _filter(text: str) -> tuple[int, ...]:
+    parts = text.split(",")
+    if len(parts) != 3 or not all(part.strip().isdecimal() for part in parts):
+        raise ArgumentTypeError("write three whole numbers, such as 11,2,1")
+    return tuple(map(int, parts))
 
 
 def _reading_flags(command: ArgumentParser) -> None:
@@ -92,7 +156,9 @@ def _reading_flags(command: ArgumentParser) -> None:
     flags.add_argument("--header-row", type=int, metavar="LINE", help="from 1; 0 for no header")
     flags.add_argument("--encoding", help="such as utf-8 or cp1258")
     flags.add_argument("--sheet", metavar="NAME", help="the workbook's sheet")
-    flags.add_argument("--transpose", action="store_true", help="the variables are in rows")
+    flags.add_argument(
+        "--transpose", action=BooleanOptionalAction, help="the variables are in rows"
+    )
     flags.add_argument(
         "--role",
         type=_role,
@@ -109,6 +175,13 @@ def _reading_flags(command: ArgumentParser) -> None:
         choices=("grand", "all", "none"),
         default=ReadOptions().totals,
         help="which total rows to leave out (default: %(default)s)",
+    )
+    flags.add_argument(
+        "--without-rule",
+        action="append",
+        default=[],
+        metavar="RULE",
+        help="undo one of the reader's decisions (repeatable)",
     )
 
 
@@ -130,14 +203,22 @@ def read_options(arguments: Namespace) -> ReadOptions:
         roles=dict(arguments.role),
         missing_codes=not arguments.keep_codes,
         totals=arguments.totals,
+        without_rules=tuple(arguments.without_rule),
     )
 
 
-def settings(arguments: Namespace) -> Settings:
-    return Settings(
-        standardize=not arguments.no_standardize,
-        variance=arguments.variance,
-        missing=arguments.missing,
-        log=None in arguments.log or tuple(arguments.log),
-        left_out_rows=tuple(row - 1 for row in arguments.leave_out),
-    )
+def settings(arguments: Namespace, own: Settings) -> Settings:
+    """The flags change the routine that was asked for, or else the table's `own` settings.
+
+    Whoever names a step has a routine of their own, and so starts from the defaults.
+    """
+    given = {it.name: getattr(arguments, it.name) for it in fields(own) if it.name in arguments}
+    if "log" in given:
+        given["log"] = True in given["log"] or tuple(given["log"])
+    if "variance" in given:
+        given.setdefault("keep", None)
+    if "kind" in arguments:
+        own = RECIPES[arguments.kind.replace("-", " ")].settings
+    elif given.keys() & {"normalize", "smooth", "log", "pareto"}:
+        own = Settings()
+    return replace(own, **given)

@@ -10,17 +10,19 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from pca_core import fitted
 from pca_core.analysis import Analysis, analyze
-from pca_core.diagnostics import bootstrap, noise_levels, resampling_is_quick
-from pca_core.fitted import model_file
+from pca_core.diagnostics import bootstrap
 from pca_core.notices import N_, InputError, refusal
+from pca_core.preparation import resampling_is_quick, settings_for
+from pca_core.settings import Settings
 from pca_core.streaming import Streamed, fit_stream
 from pca_core.tables import MAX_FILE_BYTES, read_table
 from pca_lens.choices import View
 from pca_lens.cli import folder
 from pca_lens.cli.arguments import read_options, settings
 from pca_lens.cli.summary import summary
-from pca_lens.present import sentences, tables
+from pca_lens.present import placing, sentences, tables
 from pca_lens.present.escape import for_terminal
 from pca_lens.present.exports.files import export_files
 from pca_lens.present.exports.gallery import Gallery
@@ -39,16 +41,16 @@ def fit(arguments: Namespace, translator: Translator) -> None:
 
 def project(arguments: Namespace, translator: Translator) -> None:
     _ = translator
-    saved = model_file.load_model(arguments.model.read_bytes())
-    table = read_table(arguments.file, **vars(read_options(arguments)))
-    placed = model_file.project(saved, table)
+    saved = fitted.load_model(arguments.model.read_bytes())
+    table = read_table(arguments.file, schema=saved.fit.schema, **vars(read_options(arguments)))
+    placed = fitted.project(saved, table)
     text = csv_bytes(tables.placed_table(table, placed.frame, saved.columns, _))
     if arguments.out:
         folder.protect([arguments.model, arguments.file], [arguments.out])
         arguments.out.write_bytes(text)
     else:
         sys.stdout.buffer.write(text)
-    for line in (sentences.new_rows_verdict(placed.frame, _), *map(_.say, placed.notices)):
+    for line in (placing.new_rows_verdict(placed.frame, _), *map(_.say, placed.notices)):
         print(for_terminal(line), file=sys.stderr)
 
 
@@ -64,8 +66,8 @@ def _expanded(patterns: list[str]) -> list[Path]:
 
 
 def _fit_in_memory(path: Path, arguments: Namespace, translator: Translator) -> None:
-    chosen = settings(arguments)
-    analysis = analyze(read_table(path, **vars(read_options(arguments))), chosen)
+    table = read_table(path, **vars(read_options(arguments)))
+    analysis = analyze(table, settings(arguments, settings_for(table.schema)))
     if arguments.out:
         gallery = _gallery(analysis, arguments.colour, translator)
         files = export_files(gallery, path.name)
@@ -77,16 +79,17 @@ def _fit_in_memory(path: Path, arguments: Namespace, translator: Translator) -> 
     if arguments.json:
         print(json.dumps(analysis.to_dict()))
         return
-    basis, columns = sentences.basis(analysis, translator), analysis.matrix.columns
-    print(summary(analysis.model, columns, chosen.variance, basis, analysis.notices, translator))
+    print(
+        summary(analysis.axes, sentences.basis(analysis, translator), analysis.notices, translator)
+    )
 
 
 def _gallery(analysis: Analysis, colour: str | None, translator: Translator) -> Gallery:
     if colour and colour not in analysis.table.roles:
         raise refusal("no_colour", N_("There is no column {name} to colour by."), name=colour)
     noise, stability = None, None
-    if resampling_is_quick(analysis):
-        noise = noise_levels(analysis)
+    if resampling_is_quick(analysis.matrix):
+        noise = analysis.noise_levels()
         with suppress(InputError):  # Too few rows: the charts go without intervals.
             stability = bootstrap(analysis)
     return Gallery(analysis, View(colour=colour), translator, noise, stability)
@@ -94,7 +97,7 @@ def _gallery(analysis: Analysis, colour: str | None, translator: Translator) -> 
 
 def _fit_in_pieces(paths: list[Path], arguments: Namespace, translator: Translator) -> None:
     _ = translator
-    options, chosen = read_options(arguments), settings(arguments)
+    options, chosen = read_options(arguments), settings(arguments, Settings())
     if arguments.scheduler:
         from pca_core.cluster import fit_cluster
 
@@ -108,20 +111,20 @@ def _fit_in_pieces(paths: list[Path], arguments: Namespace, translator: Translat
         print(json.dumps(result.to_dict()))
         return
     basis = _("{count} of {total} rows", count=result.model.rows, total=result.rows_read)
-    print(summary(result.model, result.columns, chosen.variance, basis, result.notices, _))
+    print(summary(result.axes, basis, result.notices, _))
 
 
 def _write_streamed(result: Streamed, paths: list[Path], out: Path, translator: Translator) -> None:
     _ = translator
-    model, target = result.model, result.settings.variance
     small = {
-        out / "loadings.csv": tables.exported_loadings(model, result.columns, target, _),
-        out / "variance.csv": tables.variance_table(model, target, _),
+        out / "loadings.csv": csv_bytes(tables.exported_loadings(result.axes, _)),
+        out / "variance.csv": csv_bytes(tables.variance_table(result.axes, _)),
+        out / "model.json": fitted.dump_model(result.saved_model()).encode(),
     }
     folder.protect(paths, [*small, out / "scores.csv"])
     out.mkdir(parents=True, exist_ok=True)
-    for path, table in small.items():
-        path.write_bytes(csv_bytes(table))
+    for path, content in small.items():
+        path.write_bytes(content)
     with (out / "scores.csv").open("wb") as file, _progress_bar(_("Scores")) as progress:
         for index, piece in enumerate(result.scores(progress)):
             file.write(csv_bytes(piece, continued=index > 0))

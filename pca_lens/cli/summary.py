@@ -2,39 +2,33 @@
 
 from collections.abc import Sequence
 
-from pca_core.fitting import Model
+from pca_core.axes import Axes
 from pca_core.notices import Notice, Share
 from pca_lens.present import sentences, tables
 from pca_lens.present.charts.loadings import leading_columns
 from pca_lens.present.escape import for_terminal
+from pca_lens.present.notices import grouped
 from pca_lens.present.translator import Translator
 
 MOST_COMPONENTS, MOST_COLUMNS, MOST_LOADED = 12, 25, 6
 
 
-def summary(
-    model: Model,
-    columns: Sequence[str],
-    target: float,
-    basis: str,
-    notices: Sequence[Notice],
-    translator: Translator,
-) -> str:
-    _ = translator
-    variance = tables.variance_table(model, target, _).head(MOST_COMPONENTS)
+def summary(axes: Axes, basis: str, notices: Sequence[Notice], translator: Translator) -> str:
+    _, columns = translator, axes.columns
+    variance = tables.variance_table(axes, _).head(MOST_COMPONENTS)
     for name in (_("Share of variance"), _("Cumulative")):
         variance[name] = [_.number(Share(share)) for share in variance[name]]
-    loadings = model.loadings[:, : min(model.components_for(target), MOST_LOADED)]
+    loadings = axes.loadings[:, : min(axes.kept, MOST_LOADED)]
     rows = leading_columns(loadings, MOST_COLUMNS)
-    weights = tables.loadings_table([columns[row] for row in rows], loadings[rows], _)
+    weights = tables.loadings_table([columns[row] for row in rows], loadings[rows], axes, _)
     blocks = [
-        f"{sentences.answer(model, target, _)}\n{basis}",
+        f"{sentences.answer(axes, _)}\n{basis}",
         variance.to_string(index=False, float_format=_.number),
         weights.to_string(index=False, float_format=lambda value: _.formatted(value, "+.3f")),
     ]
     if len(rows) < len(columns):
         note = _("The {shown} strongest of {total} columns.", shown=len(rows), total=len(columns))
         blocks[-1] += f"\n{note}"
-    if notices:
-        blocks.append("\n".join(f"- {_.say(notice)}" for notice in notices))
+    for heading, group in grouped(notices).items():
+        blocks.append("\n".join([f"{_(heading)}:", *(f"- {_.say(notice)}" for notice in group)]))
     return for_terminal("\n\n".join(blocks))

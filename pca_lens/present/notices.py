@@ -1,25 +1,22 @@
-"""Notices in the few groups in which a person reads them."""
+"""Notices in the groups in which a person reads them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from pca_core.notices import N_, Notice
+from pca_core.notices import N_, Level, Notice
 
-# Unless these are answered, the result may be wrong, so they are never folded away.
-URGENT = frozenset({"unit_dominates", "ambiguous_numbers", "subtotal_rows"})
-SUGGESTIONS = frozenset({"skewed"})
+HEADINGS: Mapping[Level, str] = {
+    "doubt": N_("Check this"),
+    "changed": N_("Left out or changed"),
+    "decided": N_("For the record"),
+}
+"""The first two are in plain view wherever a result is shown."""
 
 
-def grouped(notices: Sequence[Notice], from_reading: Sequence[Notice]) -> dict[str, list[Notice]]:
-    """The calm notices under their headings, which are templates."""
-    groups: dict[str, list[Notice]] = {}
-    for notice in notices:
-        if notice.code in URGENT:
-            continue
-        if notice in from_reading:
-            heading = N_("Reading the file")
-        elif notice.code in SUGGESTIONS:
-            heading = N_("Worth trying")
-        else:
-            heading = N_("Rows and columns")
-        groups.setdefault(heading, []).append(notice)
-    return groups
+def at_level(notices: Sequence[Notice], level: Level) -> list[Notice]:
+    return [notice for notice in notices if notice.level == level]
+
+
+def grouped(notices: Sequence[Notice]) -> dict[str, list[Notice]]:
+    """Under their headings, which are templates, with the gravest first."""
+    groups = {heading: at_level(notices, level) for level, heading in HEADINGS.items()}
+    return {heading: found for heading, found in groups.items() if found}

@@ -7,25 +7,21 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
+from pca_core.axes import Axes
 from pca_core.diagnostics import rebuilt
-from pca_core.fitting import Model
 from pca_core.tables import Table
 from pca_lens.present.charts.style import component_name
 from pca_lens.present.translator import Translator
 
 
-def exported_components(model: Model, target: float) -> int:
-    """The kept ones, and PC2 even when dropped, since the projection shows it."""
-    return min(max(model.components_for(target), 2), len(model.eigenvalues))
+def by_axis(values: Floats, axes: Axes) -> pd.DataFrame:
+    return pd.DataFrame(values, columns=list(axes.names[: values.shape[1]]))
 
 
-def by_component(values: Floats) -> pd.DataFrame:
-    return pd.DataFrame(values, columns=[component_name(i) for i in range(values.shape[1])])
-
-
-def variance_table(model: Model, target: float, translator: Translator) -> pd.DataFrame:
-    _ = translator
-    count, kept = len(model.eigenvalues), model.components_for(target)
+def variance_table(axes: Axes, translator: Translator) -> pd.DataFrame:
+    """Of the principal components, before any rotation."""
+    _, model = translator, axes.model
+    count, kept = axes.total, axes.kept
     return pd.DataFrame(
         {
             _("Component"): [component_name(index) for index in range(count)],
@@ -37,19 +33,17 @@ def variance_table(model: Model, target: float, translator: Translator) -> pd.Da
     )
 
 
-def loadings_table(columns: Sequence[str], values: Floats, translator: Translator) -> pd.DataFrame:
+def loadings_table(
+    columns: Sequence[str], values: Floats, axes: Axes, translator: Translator
+) -> pd.DataFrame:
     _ = translator
-    table = by_component(values)
-    table.insert(0, _("Column"), [translator.name(column) for column in columns])
+    table = by_axis(values, axes)
+    table.insert(0, _("Column"), [_.name(column) for column in columns], allow_duplicates=True)
     return table
 
 
-def exported_loadings(
-    model: Model, columns: Sequence[str], target: float, translator: Translator
-) -> pd.DataFrame:
-    return loadings_table(
-        columns, model.loadings[:, : exported_components(model, target)], translator
-    )
+def exported_loadings(axes: Axes, translator: Translator) -> pd.DataFrame:
+    return loadings_table(axes.columns, axes.loadings[:, : axes.exported], axes, translator)
 
 
 def beside_rows(
@@ -75,8 +69,8 @@ def _beside_analysed_rows(
 
 
 def scores_table(analysis: Analysis, translator: Translator) -> pd.DataFrame:
-    scores = analysis.scores(exported_components(analysis.model, analysis.settings.variance))
-    return _beside_analysed_rows(analysis, by_component(scores), translator)
+    scores = analysis.scores(analysis.axes.exported)
+    return _beside_analysed_rows(analysis, by_axis(scores, analysis.axes), translator)
 
 
 def rebuilt_table(analysis: Analysis, translator: Translator) -> pd.DataFrame:

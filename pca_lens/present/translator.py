@@ -12,7 +12,7 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
-from pca_core.notices import Notice, Phrase, Phrasing, Template
+from pca_core.notices import NAMES_LISTED, Notice, Phrase, Phrasing, Template
 from pca_lens.present.escape import for_markdown, for_plotly
 
 CATALOGUES = Path(__file__).parent / "locale"
@@ -54,6 +54,10 @@ class Translator(Phrasing):
     our_names: frozenset[str] = frozenset()
     """Column names that are ours to translate: those of the sample in use."""
     escape: Callable[[str], str] = str
+    names_listed: int = NAMES_LISTED
+
+    def listing_up_to(self, count: int) -> "Translator":
+        return replace(self, names_listed=count)
 
     @property
     def markdown(self) -> "Translator":

@@ -6,7 +6,7 @@ import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from concurrent.futures import CancelledError, Future
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import streamlit as st
@@ -74,13 +74,9 @@ def table_of(source: Source, options: ReadOptions) -> tuple[Table | Notice, Memo
     return _read(source.digest, repr(options), source.data, options)
 
 
-def new_rows_of(source: Source, options: ReadOptions) -> tuple[Table | Notice, Memo]:
-    return _read_new_rows(source.digest, repr(options), source.data, options)
-
-
 def fit_key(source: Source, choices: Choices) -> str:
-    """The target only slices a fit, so it is no part of the key."""
-    parts = (source.digest, choices.reading, replace(choices.settings, variance=1.0))
+    """The settings of the axes only slice a fit, so they are no part of the key."""
+    parts = (source.digest, choices.reading, choices.settings.for_fitting())
     return hashlib.sha256(repr(parts).encode()).hexdigest()
 
 
@@ -101,10 +97,3 @@ def _read(
 @st.cache_resource(scope="session", max_entries=2, show_spinner=False)
 def _fit(key: str, _table: Table, _settings: Settings) -> tuple[Analysis | Notice, Memo]:
     return or_refusal(lambda: analyze(_table, _settings)), Memo()
-
-
-@st.cache_resource(scope="session", max_entries=1, show_spinner=False)
-def _read_new_rows(
-    digest: str, options_key: str, _data: bytes, _options: ReadOptions
-) -> tuple[Table | Notice, Memo]:
-    return or_refusal(lambda: read_table(_data, **vars(_options))), Memo()

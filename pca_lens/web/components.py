@@ -20,7 +20,7 @@ def _sources(name: str) -> dict[str, Any]:
     return {path.suffix[1:]: path.read_text("utf-8") for path in ASSETS.glob(f"{name}.*")}
 
 
-def _mount(name: str, **options: Any) -> None:
+def mount(name: str, **options: Any) -> None:
     st.components.v2.component(f"pca_lens_{name}", **_sources(name))(**options)
 
 
@@ -54,7 +54,7 @@ def live_slider(
         "captions": list(captions or [""] * len(labels)),
         "groups": list(groups or range(len(labels))),
     }
-    _mount("slider", key=key, data=data, on_move_change=moved)
+    mount("slider", key=key, data=data, on_move_change=moved)
 
 
 def save_chart_buttons(chart: Chart, name: str, container: str, translator: Translator) -> None:
@@ -67,7 +67,7 @@ def save_chart_buttons(chart: Chart, name: str, container: str, translator: Tran
         "image": {"filename": name, "width": layout.width, "height": layout.height},
         "pngScale": PNG_SCALE,
     }
-    _mount("save_chart", key="save_chart", data=data, width="content")
+    mount("save_chart", key="save_chart", data=data, width="content")
 
 
 def _screen() -> dict[str, Any]:
@@ -86,4 +86,4 @@ def style_for(translator: Translator) -> ChartStyle:
 
 def watch_screen(style: ChartStyle) -> None:
     data = {"language": style.translator.language, "dark": style.dark, "narrow": style.narrow}
-    _mount("screen", key="screen", data=data, on_screen_change=lambda: None)
+    mount("screen", key="screen", data=data, on_screen_change=lambda: None)

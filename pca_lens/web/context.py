@@ -82,5 +82,5 @@ def context_for(visit: Visit, translator: Translator) -> Context:
         return Context(visit, style, table, table_memo, fit)
     wish = choices.view.colour
     colour = table_memo.get(("colour", wish), lambda: colour_column(table, wish) or "") or None
-    study = Study(visit, style, fit.with_variance(choices.settings.variance), colour, memo)
+    study = Study(visit, style, fit.with_settings(choices.settings), colour, memo)
     return Context(visit, style, table, table_memo, study)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pca_core.notices import N_, Nn_, Share
+from pca_core.notices import Nn_, Share
 from pca_core.tables import Table
 from pca_lens.present.charts.points import colour_choices
 from pca_lens.present.samples import SAMPLES
@@ -14,15 +14,10 @@ from pca_lens.web.components import live_slider, watch_screen
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import bound, can_type, column_titles, to_settings, to_view, uploader
 from pca_lens.web.state import Source, Visit
+from pca_lens.web.views import preparing
 
 OWN = "own"
 MOST_ROWS_LISTED = 30
-POLICY_NAMES = {
-    "auto": N_("Decide for me"),
-    "drop": N_("Leave out incomplete rows"),
-    "mean": N_("Fill with the column's mean"),
-    "pca": N_("Fill from the other columns"),
-}
 
 
 def show(context: Context) -> None:
@@ -38,7 +33,7 @@ def show(context: Context) -> None:
         if isinstance(context.outcome, Study):
             _colour(context.outcome)
         if context.table is not None:
-            _more_settings(context.table, visit, _)
+            preparing.show_controls(context)
             _left_out_rows(context.table, visit, _)
     with st.container():
         share.show(context)
@@ -113,33 +108,6 @@ def _colour(study: Study) -> None:
     st.selectbox(
         _("Colour by"), accept_new_options=can_type(names), **to_view("colour", titles, chosen)
     )
-
-
-def _more_settings(table: Table, visit: Visit, translator: Translator) -> None:
-    _ = translator
-    log = visit.choices.settings.log
-    measurements = table.columns_with("measurement")
-    chosen = [] if isinstance(log, bool) else [name for name in log if name in measurements]
-    with st.expander(_("Missing values and log"), type="compact"):
-        policies = {policy: _(title) for policy, title in POLICY_NAMES.items()}
-        st.selectbox(_("Missing values"), **to_settings("missing", policies))
-        st.toggle(
-            _("Log of every column"),
-            **bound("log_all", log is True, lambda on: visit.change_settings(log=on)),
-        )
-        st.multiselect(
-            _("Log of these columns"),
-            placeholder=_("Choose columns"),
-            disabled=log is True,
-            select_all=False,
-            accept_new_options=can_type(measurements),
-            **bound(
-                "log",
-                chosen,
-                visit.for_this_table(lambda names: visit.change_settings(log=tuple(names))),
-                column_titles(measurements, _, *chosen),
-            ),
-        )
 
 
 def _left_out_rows(table: Table, visit: Visit, translator: Translator) -> None:

@@ -14,7 +14,7 @@ def table_of(values, **outside):
     roles = dict.fromkeys(frame, "measurement")
     for name, (role, cells) in outside.items():
         frame[name], roles[name] = cells, role
-    return Table(frame, roles)
+    return Table.of(frame, roles)
 
 
 def analysis_of(values, **settings):

@@ -11,6 +11,7 @@ from pca_core import cluster
 from pca_core.cluster import fit_cluster
 from pca_core.notices import InputError
 from pca_core.settings import Settings
+from pca_core.streaming import passes
 from pca_core.tables import ReadOptions
 from pca_lens.cli import main
 
@@ -65,15 +66,15 @@ def test_a_refusal_on_a_worker_arrives_as_itself(workers, tmp_path):
 
 def test_losing_a_worker_midway(paths, workers, tmp_path, monkeypatch):
     mark = tmp_path / "lost"
-    tally = cluster._tally
+    measured = passes._measured
 
-    def die_once(partition, recipe):
-        if partition.iloc[0, 0] == VALUES[2000, 0] and not mark.exists():
+    def die_once(file, *arguments):
+        if next(file(None)).frame.index[0] == 2000 and not mark.exists():
             mark.touch()
             os._exit(1)
-        return tally(partition, recipe)
+        return measured(file, *arguments)
 
-    monkeypatch.setattr(cluster, "_tally", die_once)
+    monkeypatch.setattr(passes, "_measured", die_once)
     streamed = fit_cluster(paths, ReadOptions(), Settings(), workers.scheduler_address)
     assert mark.exists()
     assert streamed.model.rows == len(COMPLETE)

@@ -4,13 +4,12 @@ from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LassoLars, LinearRegression
-from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler, scale
 
 from pca_core.analysis import analyze
 from pca_core.notices import InputError
-from pca_core.teaching import lasso
 from pca_core.teaching.lasso import compare_with_lasso
 from tests.core.simulated import analysis_of, codes, noise, plane, table_of, with_holes
 
@@ -42,7 +41,7 @@ def test_regression_on_components_matches_a_scikit_learn_pipeline_on_the_measure
     known = values[~np.isnan(values[:, 0])]
     assert found.rows == len(known) < 80
     assert codes(found) == ["lasso_rows", "lasso_filled"]
-    folds = PredefinedSplit(np.argmax(list(lasso._folds(len(known))), axis=0))
+    folds = KFold(5, shuffle=True, random_state=0)
     steps = SimpleImputer(), StandardScaler(), PCA(found.components), LinearRegression()
     predicted = cross_val_predict(make_pipeline(*steps), known[:, 1:], known[:, 0], cv=folds)
     assert found.pcr_error == pytest.approx(np.sqrt(np.mean((predicted - known[:, 0]) ** 2)))

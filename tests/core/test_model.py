@@ -293,7 +293,7 @@ def test_no_lapack_eigensolver_is_behind_the_fit(shape, standardize, monkeypatch
 
 def test_a_small_fit_loads_no_compiler():
     script = (
-        "import sys; from pca_core.fitting.model import fit; fit([[1, 2], [2, 1], [4, 4]]);"
+        "import sys; from pca_core import fit; fit([[1, 2], [2, 1], [4, 4]]);"
         "sys.exit('numba' in sys.modules or 'sklearn' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 
-from pca_core.fitted.model_file import dump_model, load_model, project
+from pca_core.fitted import dump_model, load_model, project
 from pca_core.notices import InputError
 from pca_core.tables import read_table
 from tests.core.simulated import analysis_of, codes, noise, notice, plane, table_of, with_holes
@@ -25,7 +25,7 @@ NUMBERS = ["PC1", "PC2", "t2", "q"]
 
 
 def saved_model(values, **settings):
-    return load_model(dump_model(analysis_of(values, **settings)))
+    return load_model(dump_model(analysis_of(values, **settings).saved_model()))
 
 
 def test_a_format_1_file_places_new_rows_where_r_does():
@@ -38,14 +38,14 @@ def test_a_format_1_file_places_new_rows_where_r_does():
 def test_fitted_rows_return_to_their_scores(standardize):
     values = np.exp(plane(0, 30, 5))
     analysis = analysis_of(values, standardize=standardize, log=("c1",), variance=0.1)
-    frame = project(load_model(dump_model(analysis)), table_of(values)).frame
+    frame = project(load_model(dump_model(analysis.saved_model())), table_of(values)).frame
     assert frame.columns.tolist() == [*NUMBERS, "unlike"]
     assert_allclose(frame[["PC1", "PC2"]], analysis.scores(2), atol=1e-12)
 
 
 def test_the_file_holds_no_row():
     values = plane(0, 50, 3)
-    text = dump_model(analysis_of(values))
+    text = dump_model(analysis_of(values).saved_model())
     assert not any(repr(cell) in text for cell in values.ravel().tolist())
 
 
@@ -90,19 +90,19 @@ def test_every_row_is_placed_or_named():
     assert {said.code: said.values["rows"] for said in placed.notices} == {
         "new_rows_estimated": ("elm",),
         "new_rows_sparse": ("fir",),
-        "new_rows_no_log": ("oak",),
+        "new_rows_refused": ("oak",),
     }
-    with pytest.raises(InputError, match="logarithm of Volume"):
+    with pytest.raises(InputError, match=r"logarithm .*Volume"):
         project(TREES, read_table(b"Girth,Height,Volume\n12,75,-1\n"))
 
 
 def test_a_row_with_a_gap_lands_on_the_regression_estimate():
     values = plane(0, 50, 4)
-    saved, complete = saved_model(values), np.array([[0.0, 1.0, -1.0, 0.5]])
+    saved, complete = saved_model(values, variance=1), np.array([[0.0, 1.0, -1.0, 0.5]])
     slopes = np.linalg.lstsq(np.column_stack([np.ones(50), values[:, 1:]]), values[:, 0])[0]
     complete[0, 0] = slopes @ [1, *complete[0, 1:]]
     gappy = project(saved, table_of(complete * [np.nan, 1, 1, 1])).frame
-    assert_allclose(gappy[["PC1", "PC2"]], saved.model.transform(complete, 2))
+    assert_allclose(gappy[["PC1", "PC2"]], saved.fit.model.transform(complete, 2))
 
 
 @pytest.mark.parametrize("make", [noise, plane])
@@ -155,7 +155,7 @@ def test_another_kind_of_file_or_a_cut_one_is_refused(data):
 
 
 def test_a_newer_format_asks_for_an_update():
-    assert refusal_code(json.dumps({"kind": "pca-lens-model", "format": 2})) == "model_newer"
+    assert refusal_code(json.dumps({"kind": "pca-lens-model", "format": 3})) == "model_newer"
 
 
 @pytest.mark.parametrize(

@@ -65,13 +65,13 @@ def test_left_out_rows_are_named_and_can_be_put_back():
     assert_array_equal(matrix.values, values[[0, 2, 4]])
     assert matrix.rows.tolist() == [0, 2, 4]
     said = notice(matrix, "rows_left_out")
-    assert said.text == "You left out 2 rows: w and y."
+    assert said.text == "2 rows were left out by choice: w and y."
     assert len(prepare(table, Settings(**said.remedy.settings)).rows) == 5
 
 
 def test_a_long_list_of_rows_is_counted_to_the_end():
     text = notice(prepared(noise(0, 50, 3), left_out_rows=range(30)), "rows_left_out").text
-    assert text == "You left out 30 rows: 1, 2, 3, 4, 5, 6, 7 and 23 more."
+    assert text == "30 rows were left out by choice: 1, 2, 3, 4, 5, 6, 7 and 23 more."
 
 
 def test_auto_drops_while_four_rows_in_five_stay():
@@ -154,8 +154,8 @@ def test_preparing_never_changes_the_table():
 @pytest.mark.parametrize(
     ("table", "words"),
     [
-        (Table(pd.DataFrame(), {}), "no rows"),
-        (Table(pd.DataFrame({"a": ["x", "y"]}), {"a": "label"}), "numeric"),
+        (Table.of(pd.DataFrame(), {}), "no rows"),
+        (Table.of(pd.DataFrame({"a": ["x", "y"]}), {"a": "label"}), "numeric"),
         (table_of([[1], [2], [3]]), "only c0"),
         (table_of([[1, 2]]), "one row"),
         (table_of([[1, 2], [1, 2]]), "c0 and c1"),

@@ -7,15 +7,15 @@ from pca_core.notices import InputError
 from pca_core.settings import Settings
 from pca_core.streaming import fit_stream
 from pca_core.tables import ReadOptions, read_table
-from pca_core.tables.formats import delimited, frames
+from pca_core.tables.formats import delimited, delimited_body, frames
 
 ROWS = 3000
 
 
 @pytest.fixture(autouse=True)
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(delimited, "FIRST_BLOCK", 2000)
-    monkeypatch.setattr(delimited, "BLOCK", 40_000)
+    monkeypatch.setattr(delimited_body, "FIRST_BLOCK", 2000)
+    monkeypatch.setattr(delimited_body, "BLOCK", 40_000)
     monkeypatch.setattr(delimited, "ENCODING_SAMPLE", 5000)
     monkeypatch.setattr(frames, "BATCH_CELLS", 1000)
 
@@ -51,6 +51,7 @@ def assert_agrees(path, settings=None, **options):
         scores.filter(like="PC"), analysis.scores(analysis.kept), rtol=0, atol=1e-6
     )
     assert scores["name"].tolist() == analysis.table.frame["name"][analysis.matrix.rows].tolist()
+    assert found["notices"] == expected["notices"]
     return {notice.code for notice in streamed.notices}
 
 
@@ -88,7 +89,10 @@ def test_trouble_far_down(frame, path, policy, log):
     path.write_text(frame.to_csv(index=False) + "\nSource: a test\n")
     told = assert_agrees(path, Settings(missing=policy, log=log))
     assert {"missing_codes", "stray_words", "total_rows", "skipped_lines"} <= told
-    assert {"constant_columns", "missing_rows_dropped"} <= told
+    assert {
+        "constant_columns",
+        "missing_filled" if policy == "mean" else "missing_rows_dropped",
+    } <= told
 
 
 def test_late_rows_change_a_columns_role(frame, path):
@@ -129,9 +133,11 @@ def test_auto_stops_when_too_many_rows_would_go(frame, path):
     ("settings", "options", "named"),
     [
         (Settings(missing="pca"), {}, "--missing pca"),
-        (Settings(left_out_rows=(1,)), {}, "--leave-out"),
+        (Settings(normalize="pqn"), {}, "--normalize pqn"),
+        (Settings(top=2), {}, "--top"),
+        (Settings(pareto=True), {}, "--pareto"),
+        (Settings(keep="noise"), {}, "--keep noise"),
         (Settings(), {"transpose": True}, "--transpose"),
-        (Settings(), {"totals": "all"}, "--totals all"),
         (Settings(), {"sheet": "one"}, "--sheet"),
         (Settings(log=("z",)), {}, "lacks: z"),
         (Settings(log=True), {}, "negative values in b"),

@@ -1,6 +1,7 @@
 """DataFrames and Parquet files, whose columns have names and types already."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -73,13 +74,7 @@ def _source(
     }
     for at in labels:
         roles[unique[at]] = "label" if names[at] or dtypes[at].kind not in "iu" else "ignored"
-    reading = ReadOptions(
-        decimal=options.decimal,
-        transpose=options.transpose,
-        roles=options.roles,
-        missing_codes=options.missing_codes,
-        totals=options.totals,
-    )
+    reading = replace(options, separator=None, header_row=None, encoding=None, sheet=None)
     chosen = {**roles, **options.roles}
     typed = np.array(
         [

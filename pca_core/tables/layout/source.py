@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 from pca_core.arrays import Mask
 from pca_core.notices import Notice
@@ -33,3 +33,5 @@ class Source:
     sheets: tuple[str, ...] = ()
     roles: Mapping[str, Role] = field(default_factory=dict)
     """Roles that the format settles, such as that of a DataFrame's index."""
+    content: Literal["gene counts", "spectra"] | None = None
+    """What the file itself shows the measurements to be."""

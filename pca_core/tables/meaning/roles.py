@@ -176,5 +176,7 @@ def about_roles(reasons: Mapping[str, Reason]) -> list[Notice]:
     for reason, text in _TEXTS.items():
         if columns := tuple(name for name, its in reasons.items() if its == reason):
             values: dict[str, Value] = {"count": len(columns), "columns": columns}
-            notices.append(Notice(f"{reason}_columns", text, values, measure_anyway(columns)))
+            notices.append(
+                Notice(f"{reason}_columns", text, values, measure_anyway(columns), "changed")
+            )
     return notices

@@ -212,7 +212,7 @@ def about_totals(rows: Sequence[Row]) -> list[Notice]:
         "The rows {rows} sum up other rows, so they were left out.",
     )
     remedy = Remedy(N_("Keep every row"), reading={"totals": "none"})
-    return [Notice("total_rows", text, _names(rows), remedy)] if rows else []
+    return [Notice("total_rows", text, _names(rows), remedy, "changed")] if rows else []
 
 
 def about_subtotals(rows: Sequence[Row]) -> list[Notice]:
@@ -221,4 +221,4 @@ def about_subtotals(rows: Sequence[Row]) -> list[Notice]:
         "The rows {rows} look like subtotals. They are still in the analysis.",
     )
     remedy = Remedy(N_("Leave out subtotals"), reading={"totals": "all"})
-    return [Notice("subtotal_rows", text, _names(rows), remedy)] if rows else []
+    return [Notice("subtotal_rows", text, _names(rows), remedy, "doubt")] if rows else []

@@ -1,7 +1,7 @@
 """Stage 3: what each cell is, how each column writes its numbers, and their values."""
 
 from pca_core.tables.numbers.cells import TEXT, Batch, Cells, Indices, Record, stored_text, tidy
-from pca_core.tables.numbers.conversion import Chunk, convert
+from pca_core.tables.numbers.conversion import Chunk, as_text, convert
 from pca_core.tables.numbers.issues import ParseIssues
 from pca_core.tables.numbers.number_format import Evidence, NumberFormat, decide, measure_anyway
 from pca_core.tables.numbers.shapes import (
@@ -27,6 +27,7 @@ __all__ = [
     "ParseIssues",
     "Record",
     "Shapes",
+    "as_text",
     "convert",
     "decide",
     "is_number",

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from pca_core.arrays import Floats, Mask
 from pca_core.notices import NAMES_LISTED
-from pca_core.tables.numbers.cells import Batch, Indices, tidy, tidy_column
+from pca_core.tables.numbers.cells import TEXT, Batch, Indices, tidy, tidy_column
 from pca_core.tables.numbers.issues import ParseIssues, Stray
 from pca_core.tables.numbers.number_format import NumberFormat
 from pca_core.tables.numbers.shapes import Kind, Shapes, is_number, values_of
@@ -81,3 +81,10 @@ def _stray(batch: Batch, written: Indices, row: int, place: int) -> Stray:
     cells = batch.cells
     text = tidy(cells.flat[row * cells.width + place].as_py())[:LONGEST_QUOTED]
     return Stray(row, int(cells.lines[row]), int(written[place]), text)
+
+
+def as_text(numbers: Floats) -> pa.Array:
+    """Whole numbers are written without a fraction or an exponent."""
+    values = pa.array(numbers, from_pandas=True)
+    whole = not ((numbers % 1 > 0) | (np.abs(numbers) >= 2.0**63)).any()
+    return (values.cast(pa.int64(), safe=False) if whole else values).cast(TEXT)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from pca_core.notices import N_, NAMES_LISTED, Nn_, Notice, Phrase, Template, Value
+from pca_core.notices import N_, NAMES_LISTED, Level, Nn_, Notice, Phrase, Template, Value, listing
 from pca_core.tables.numbers.cells import Batch
 
 
@@ -67,9 +67,9 @@ class ParseIssues:
             "Line {lines} has too few values, so its last cells count as missing.",
             "{count} lines have too few values, so their last cells count as missing: {lines}.",
         )
-        return _about("skipped_lines", skipped, self.skipped, self.skipped_count) + _about(
-            "short_lines", short, self.short, self.short_count
-        )
+        return _about(
+            "skipped_lines", skipped, self.skipped, self.skipped_count, "decided"
+        ) + _about("short_lines", short, self.short, self.short_count, "changed")
 
     def about_strays(self, columns: Sequence[str], row_name: Callable[[int], str]) -> list[Notice]:
         if not self.stray_count:
@@ -92,11 +92,15 @@ class ParseIssues:
             "One cell is not a number and counts as missing: {cells}.",
             "{count} cells are not numbers and count as missing, among them {cells}.",
         )
-        return [Notice("stray_words", text, {"count": self.stray_count, "cells": cells})]
+        return [
+            Notice(
+                "stray_words", text, {"count": self.stray_count, "cells": cells}, level="changed"
+            )
+        ]
 
 
-def _about(code: str, text: Template, lines: tuple[int, ...], count: int) -> list[Notice]:
-    listed: tuple[Value, ...] = tuple(map(str, lines))
-    if count > len(lines):
-        listed = (*listed[:-1], Phrase(N_("{count} more"), {"count": count - len(lines) + 1}))
-    return [Notice(code, text, {"count": count, "lines": listed})] if count else []
+def _about(
+    code: str, text: Template, lines: tuple[int, ...], count: int, level: Level
+) -> list[Notice]:
+    values: dict[str, Value] = {"count": count, "lines": listing(tuple(map(str, lines)), count)}
+    return [Notice(code, text, values, level=level)] if count else []

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from pca_core.notices import N_, Nn_, Notice, Remedy, Value
 from pca_core.tables.numbers.cells import Batch, Indices
 from pca_core.tables.numbers.shapes import Kind
 from pca_core.tables.options import NUMERIC_ROLES, ReadOptions, Role
+from pca_core.tables.schema import ColumnSchema
 from pca_core.tables.vocabulary import names_identifier, names_quantity
 
 
@@ -51,6 +53,11 @@ class Evidence:
         return np.asarray(self.counts[Kind.WHOLE :].sum(axis=0))
 
     @property
+    def shows_a_mark(self) -> bool:
+        """Whether any number can be read with only one decimal mark."""
+        return bool(self.counts[[Kind.POINT, Kind.COMMA]].any())
+
+    @property
     def filled(self) -> Indices:
         return np.asarray(self.counts[Kind.REMARK :].sum(axis=0))
 
@@ -62,6 +69,8 @@ class NumberFormat:
     """Columns in which 1,234 and 1.234 are read with a decimal comma."""
     units: Mapping[int, str]
     """A number with any other unit than its column's is a stray."""
+    marked: Mask
+    """Columns for which there was any sign of the decimal mark."""
     decimal: str | None
     """The person's own choice, which makes strays of numbers written the other way."""
     identifiers: Mask
@@ -69,6 +78,12 @@ class NumberFormat:
     plain: Mask
     """The columns that any CSV parser reads rightly."""
     notices: tuple[Notice, ...]
+
+    def schema_of(self, column: int, name: str, role: Role) -> ColumnSchema:
+        """What a schema keeps about how this column is written."""
+        mark: Literal[".", ","] | None = "." if self.marked[column] else None
+        unit = self.units.get(column, "")
+        return ColumnSchema(name, role, decimal="," if self.comma[column] else mark, unit=unit)
 
     def reads_like(self, other: "NumberFormat", evidence: Evidence) -> bool:
         unsure = evidence.counts[Kind.UNSURE_POINT :].any(axis=0) | (
@@ -82,10 +97,22 @@ class NumberFormat:
 
 
 def decide(
-    evidence: Evidence, names: Sequence[str], roles: Mapping[str, Role], reading: ReadOptions
+    evidence: Evidence,
+    names: Sequence[str],
+    roles: Mapping[str, Role],
+    reading: ReadOptions,
+    own: Evidence | None = None,
+    stored: Mapping[str, ColumnSchema] | None = None,
 ) -> NumberFormat:
+    """How one file writes its numbers.
+
+    `evidence` is that of the whole table, and `own` that of this file if it is one of several.
+    What is `stored` about a column holds unless this file's cells plainly say otherwise.
+    """
     counts = evidence.counts
+    known = {at: stored[name] for at, name in enumerate(names) if name in stored} if stored else {}
     units, foreign = _units(evidence)
+    units |= {at: column.unit for at, column in known.items() if column.unit}
     numbers = evidence.numbers - foreign
     codes = counts[Kind.CODE] + counts[Kind.DATE] + foreign
     words = counts[Kind.WORD] + codes
@@ -113,7 +140,12 @@ def decide(
                 numeric[column] = roles[name] in NUMERIC_ROLES
                 identifiers[column] = mixed[column] = False
     units = {column: unit for column, unit in units.items() if numeric[column]}
-    comma, doubtful = _decimal_commas(counts * numeric, reading)
+    counts = (own or evidence).counts * numeric
+    comma, doubtful = _decimal_commas(counts, reading)
+    marked = numeric & bool(reading.decimal or counts[Kind.POINT :].any())
+    if known and not reading.decimal:
+        settled, stored_comma = _stored_commas(counts, known)
+        comma, doubtful = np.where(settled, stored_comma, comma), doubtful & ~settled
     notices = _about_mixed([names[at] for at in np.flatnonzero(mixed).tolist()])
     notices += _about_doubt(doubtful, comma, counts, names)
     comma &= numeric
@@ -121,7 +153,9 @@ def decide(
     unproven = reading.separator == ";" and not (reading.decimal or counts[Kind.POINT].any())
     plain = numeric & (not (comma.any() or unproven))
     plain[list(units)] = False
-    return NumberFormat(numeric, comma, units, reading.decimal, identifiers, plain, tuple(notices))
+    return NumberFormat(
+        numeric, comma, units, marked, reading.decimal, identifiers, plain, tuple(notices)
+    )
 
 
 def _units(evidence: Evidence) -> tuple[dict[int, str], Indices]:
@@ -163,13 +197,27 @@ def _decimal_commas(counts: Indices, reading: ReadOptions) -> tuple[Mask, Mask]:
     return np.where(undecided, guess, commas > points), doubtful
 
 
+def _stored_commas(counts: Indices, known: Mapping[int, ColumnSchema]) -> tuple[Mask, Mask]:
+    """The columns that their stored mark settles, and where that mark is a comma."""
+    marks = np.array([known[at].decimal if at in known else None for at in range(counts.shape[1])])
+    has_comma, has_point = marks == ",", marks == "."
+    points, commas = counts[Kind.POINT], counts[Kind.COMMA]
+    # One column that is plainly written the other way shows that the file was saved elsewhere.
+    saved_elsewhere = (has_comma & (points > commas)).any() or (has_point & (commas > points)).any()
+    return (has_comma | has_point) & (points == commas) & (not saved_elsewhere), has_comma
+
+
 def _about_mixed(columns: list[str]) -> list[Notice]:
     text = Nn_(
         "{columns} mixes numbers with text or several units, so it is not analysed.",
         "{columns} mix numbers with text or several units, so they are not analysed.",
     )
     values: dict[str, Value] = {"count": len(columns), "columns": tuple(columns)}
-    return [Notice("mixed_columns", text, values, measure_anyway(columns))] if columns else []
+    return (
+        [Notice("mixed_columns", text, values, measure_anyway(columns), "changed")]
+        if columns
+        else []
+    )
 
 
 def measure_anyway(columns: Sequence[str]) -> Remedy:
@@ -196,5 +244,5 @@ def _about_doubt(
             "written": written,
         }
         remedy = Remedy(N_("Read it the other way"), reading={"decimal": "." if has_comma else ","})
-        notices.append(Notice("ambiguous_numbers", text, values, remedy))
+        notices.append(Notice("ambiguous_numbers", text, values, remedy, "doubt"))
     return notices

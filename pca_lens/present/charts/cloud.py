@@ -136,7 +136,7 @@ class Cloud:
     def _hover_texts(self, rows: NDArray[np.intp]) -> list[str]:
         _ = self.style.translator.plotly
         names = self.row_names(rows)
-        if not self.analysis.table.columns_with("label"):
+        if self.analysis.table.schema.label is None:
             prefix = _("Row")
             names = [f"{prefix} {name}" for name in names]
         texts = [f"<b>{_.escape(name)}</b>" for name in names]

@@ -1,6 +1,5 @@
 """How the columns enter the components."""
 
-import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,17 +10,16 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics import Stability, column_correlations
 from pca_core.notices import N_
+from pca_core.preparation import axis_positions
 from pca_lens.choices import LoadingsKind
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.heatmap import heatmap
 from pca_lens.present.charts.style import BLUE, GROUP_COLOURS, ChartStyle, component_name
 
-FEWEST_COLUMNS_FOR_LINES = 8
 MOST_BARS = 15
 MOST_CORRELATED_COLUMNS = 24
 MOST_LINES = 4
 MOST_LINE_POINTS = 4000
-_NUMBER_IN_HEADER = re.compile(r"(\D*?)(\d+(?:[.,]\d+)?)(.*)", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -45,7 +43,7 @@ KINDS: dict[LoadingsKind, Kind] = {
 
 def weights(analysis: Analysis, kind: LoadingsKind) -> Floats:
     """Columns by kept components."""
-    every: Floats = getattr(analysis.model, kind)
+    every: Floats = getattr(analysis.axes, kind)
     return every[:, : analysis.kept]
 
 
@@ -67,26 +65,12 @@ def leading_columns(loadings: Floats, count: int) -> NDArray[np.intp]:
     return chosen[order]
 
 
-def header_positions(names: tuple[str, ...]) -> Floats | None:
-    """The numbers in headers such as wavelengths or years, when they run one way."""
-    positions = []
-    for name in names:
-        match = _NUMBER_IN_HEADER.fullmatch(name)
-        # gene1, gene2 and so on are counted, not ordered.
-        if match is None or match[1].strip() not in ("", "X", "λ"):
-            return None
-        positions.append(float(match[2].replace(",", ".")))
-    steps = np.diff(positions)
-    is_ordered = (steps > 0).all() or (steps < 0).all()
-    return np.array(positions) if is_ordered and len(names) >= FEWEST_COLUMNS_FOR_LINES else None
-
-
 def loadings_chart(
     analysis: Analysis, kind: LoadingsKind, style: ChartStyle, most_rows: int, most_components: int
 ) -> Chart:
     _ = style.translator
     names = analysis.matrix.columns
-    positions = header_positions(names)
+    positions = axis_positions(names)
     values = weights(analysis, kind)[:, : most_components if positions is None else MOST_LINES]
     count = values.shape[1]
     notes = [_(KINDS[kind].meaning)]

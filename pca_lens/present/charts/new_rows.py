@@ -4,18 +4,18 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from pca_core.arrays import Floats
-from pca_core.fitting import Model
+from pca_core.axes import Axes
 from pca_core.notices import Share
 from pca_core.tables import Table
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.points import rows_to_draw
-from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, ChartStyle, component_name
+from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, ChartStyle
 
 MOST_LABELS = 5
 
 
 def new_rows_chart(
-    model: Model,
+    axes: Axes,
     table: Table,
     placed: pd.DataFrame,
     fitted_scores: Floats | None,
@@ -24,12 +24,12 @@ def new_rows_chart(
     """A model with one component has no PC2, so Q goes upward instead."""
     _ = style.translator
     titles = [
-        f"{component_name(index)} ({style.translator.plotly.number(Share(share))})"
-        for index, share in enumerate(model.explained[:2])
+        f"{style.short_name(axes.names[index])} ({style.translator.plotly.number(Share(share))})"
+        for index, share in enumerate(axes.shares[:2])
     ]
     has_plane = len(titles) == 2
-    upward = "PC2" if has_plane else "q"
-    shown = placed.iloc[rows_to_draw(placed[["PC1", upward, "q"]].to_numpy(float))]
+    across, upward = axes.names[0], axes.names[1] if has_plane else "q"
+    shown = placed.iloc[rows_to_draw(placed[[across, upward, "q"]].to_numpy(float))]
 
     traces = []
     if fitted_scores is not None and has_plane:
@@ -49,7 +49,7 @@ def new_rows_chart(
         rows = shown[shown["unlike"] == unlike]
         traces.append(
             go.Scatter(
-                x=rows["PC1"],
+                x=rows[across],
                 y=rows[upward],
                 name=name,
                 mode="markers+text" if unlike and len(rows) <= MOST_LABELS else "markers",

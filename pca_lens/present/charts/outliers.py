@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.diagnostics import Limits, outlier_limits
+from pca_core.diagnostics import outlier_limits
+from pca_core.fitted import Limits
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.cloud import Cloud
 from pca_lens.present.charts.labels import Labeller, Plot

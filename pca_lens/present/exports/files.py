@@ -20,7 +20,6 @@ Maker = Callable[[], bytes]
 def export_files(gallery: Gallery, source: str) -> dict[str, Maker]:
     """By file name; nothing is computed until a maker is called."""
     analysis = gallery.analysis
-    model, target = analysis.model, analysis.settings.variance
     # Data files keep the table's own column names, so that they match it and the model.
     _ = replace(gallery.translator, our_names=frozenset())
 
@@ -28,10 +27,10 @@ def export_files(gallery: Gallery, source: str) -> dict[str, Maker]:
         return tables.scores_table(analysis, _)
 
     def loadings() -> pd.DataFrame:
-        return tables.exported_loadings(model, analysis.matrix.columns, target, _)
+        return tables.exported_loadings(analysis.axes, _)
 
     def variance() -> pd.DataFrame:
-        return tables.variance_table(model, target, _)
+        return tables.variance_table(analysis.axes, _)
 
     def rebuilt() -> pd.DataFrame:
         return tables.rebuilt_table(analysis, _)
@@ -55,7 +54,7 @@ def export_files(gallery: Gallery, source: str) -> dict[str, Maker]:
         "clean.csv": lambda: csv_bytes(tables.clean_table(analysis, _)),
         "reproduce.py": lambda: script("reproduce.py", analysis, _),
         "reproduce.R": lambda: script("reproduce.R", analysis, _),
-        "model.json": lambda: dump_model(analysis).encode(),
+        "model.json": lambda: dump_model(analysis.saved_model()).encode(),
     }
 
 

@@ -4,10 +4,11 @@ from plotly.offline import get_plotlyjs
 
 from pca_core.diagnostics import outlier_limits, outliers
 from pca_core.notices import Share
-from pca_lens.present import sentences
+from pca_lens.present import sentences, verdicts
 from pca_lens.present.charts.style import component_name
 from pca_lens.present.exports.gallery import PNG_SCALE, TITLES, Gallery
 from pca_lens.present.exports.templating import render
+from pca_lens.present.methods import methods
 
 MOST_COMPONENTS_LISTED = 30
 LEVEL = 0.95
@@ -17,13 +18,13 @@ def report_html(gallery: Gallery, source: str) -> bytes:
     """`source` names the table."""
     _, analysis = gallery.translator, gallery.analysis
     model = analysis.model
-    verdicts = []
+    answers = []
     if gallery.noise is not None:
-        verdicts.append(sentences.noise_verdict(analysis, gallery.noise, _))
+        answers.append(verdicts.noise_verdict(analysis, gallery.noise, _))
     if gallery.stability is not None:
-        verdicts.append(sentences.stability_verdict(analysis, gallery.stability, _))
+        answers.append(verdicts.stability_verdict(analysis, gallery.stability, _))
     odd = outliers(analysis, LEVEL)
-    verdicts.append(sentences.outlier_verdict(odd, LEVEL, outlier_limits(analysis, LEVEL), _))
+    answers.append(verdicts.outlier_verdict(odd, LEVEL, outlier_limits(analysis, LEVEL), _))
     charts = {name: gallery.chart(name) for name in gallery.names}
     return render(
         "report.html",
@@ -39,15 +40,15 @@ def report_html(gallery: Gallery, source: str) -> bytes:
             "share": _("Share of variance"),
             "meaning": _("Meaning"),
         },
-        answer=sentences.answer(model, analysis.settings.variance, _),
+        answer=sentences.answer(analysis.axes, _),
         basis=sentences.basis(analysis, _),
-        verdicts=verdicts,
+        verdicts=answers,
         axes=[
             (component_name(i), _.number(Share(share)), sentences.axis_meaning(analysis, i, _))
             for i, share in enumerate(model.explained[: min(analysis.kept, MOST_COMPONENTS_LISTED)])
         ],
         notices=[_.say(notice) for notice in analysis.notices],
-        methods=sentences.methods(analysis, _),
+        methods=methods(analysis, _),
         charts=[
             {
                 "name": name,

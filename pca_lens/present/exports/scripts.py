@@ -3,7 +3,6 @@
 from pca_core.analysis import Analysis
 from pca_core.fitting import SIGN_TIE
 from pca_lens.present.exports.templating import render
-from pca_lens.present.tables import exported_components
 from pca_lens.present.translator import Translator
 
 
@@ -15,6 +14,6 @@ def script(name: str, analysis: Analysis, translator: Translator) -> bytes:
         sign_rule=_("Each component's largest loading is positive; in a tie the first wins."),
         standardize=analysis.settings.standardize,
         components=len(analysis.model.eigenvalues),
-        shown=exported_components(analysis.model, analysis.settings.variance),
+        shown=analysis.axes.exported,
         tie=SIGN_TIE,
     )

@@ -4,8 +4,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pca_core.arrays import Floats
-from pca_core.diagnostics import count_above
-from pca_lens.present import sentences
+from pca_core.axes import count_above
+from pca_lens.present import sentences, verdicts
 from pca_lens.present.charts.loadings import KINDS, loadings_chart, weights
 from pca_lens.present.charts.style import component_name
 from pca_lens.present.tables import loadings_table
@@ -42,7 +42,11 @@ def _full_table(study: Study) -> None:
     _, analysis = study.translator, study.analysis
     columns = analysis.matrix.columns
     values = weights(analysis, study.view.loadings)[:, : MOST_CELLS_LISTED // len(columns)]
-    show_frame(loadings_table(columns, values, _), _, lambda value: _.formatted(value, ".3f"))
+    show_frame(
+        loadings_table(columns, values, analysis.axes, _),
+        _,
+        lambda value: _.formatted(value, ".3f"),
+    )
     if values.shape[1] < analysis.kept:
         st.markdown(
             _("First {shown} of {kept} kept components.", shown=values.shape[1], kept=analysis.kept)
@@ -69,7 +73,7 @@ def meaning_card(study: Study) -> None:
 
 
 def show_noise_verdict(study: Study, levels: Floats, slot: DeltaGenerator) -> None:
-    verdict = sentences.noise_verdict(study.analysis, levels, study.translator.markdown)
+    verdict = verdicts.noise_verdict(study.analysis, levels, study.translator.markdown)
     if count_above(study.analysis.model.eigenvalues, levels):
         slot.markdown(verdict)
     else:

@@ -15,6 +15,7 @@ COLUMNS_A_PAGE = 60
 CELLS_A_PAGE = 6000
 ROLE_NAMES: dict[Role, str] = {
     "measurement": N_("Measurement"),
+    "category": N_("Category, analysed"),
     "label": N_("Row label"),
     "group": N_("Group"),
     "date": N_("Date"),
@@ -66,7 +67,7 @@ def _page(total: int, size: int, label: str, translator: Translator) -> slice:
 
 def _editor(context: Context, table: Table, names: list[str]) -> None:
     _, visit = context.translator, context.visit
-    shown = Table(table.frame[names], {name: table.roles[name] for name in names})
+    shown = Table.of(table.frame[names], {name: table.roles[name] for name in names})
     with st.spinner(_("Computing…")):
         summary = context.table_memo.get(("summary", *names), lambda: column_summary(shown))
     study = context.outcome

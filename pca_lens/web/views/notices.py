@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from pca_core.notices import Nn_, Notice
-from pca_lens.present.notices import URGENT, grouped
+from pca_lens.present.notices import grouped
 from pca_lens.present.translator import Translator
 from pca_lens.web.context import Study
 from pca_lens.web.controls import table_button
@@ -19,7 +19,7 @@ def show_refusal(notice: Notice, visit: Visit, translator: Translator) -> None:
 
 def show_urgent(notices: Sequence[Notice], visit: Visit, translator: Translator) -> None:
     for index, notice in enumerate(notices):
-        if notice.code in URGENT:
+        if notice.level == "doubt":
             words, action = st.columns([4, 1], vertical_alignment="center")
             words.warning(translator.markdown.say(notice), icon=":material/warning:")
             with action:
@@ -40,7 +40,7 @@ def show_groups(groups: dict[str, list[Notice]], visit: Visit, translator: Trans
 def show_folded(study: Study) -> None:
     """The calm notices, behind one line."""
     _, analysis = study.translator, study.analysis
-    groups = grouped(analysis.notices, analysis.table.notices)
+    groups = grouped([it for it in analysis.notices if it.level != "doubt"])
     if count := sum(map(len, groups.values())):
         template = Nn_("{count} note on what was decided", "{count} notes on what was decided")
         with st.popover(_(template, count=count), icon=":material/info:", key="notes"):

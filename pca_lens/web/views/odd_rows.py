@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from pca_core.diagnostics import explain_row, outlier_limits, outliers
-from pca_lens.present import sentences
+from pca_lens.present import verdicts
 from pca_lens.present.charts.outliers import LEVELS, excess, outlier_chart
 from pca_lens.present.tables import numbered_row_names
 from pca_lens.web.context import Study
@@ -47,7 +47,7 @@ def show(study: Study) -> None:
             **to_view("level", {option: _.formatted(option, ".0%") for option in LEVELS}, level),
         )
         with block:
-            st.markdown(sentences.outlier_verdict(distances, level, limits, _.markdown))
+            st.markdown(verdicts.outlier_verdict(distances, level, limits, _.markdown))
             if len(listed):
                 _list(study, listed, len(beyond))
 

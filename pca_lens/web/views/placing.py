@@ -5,15 +5,15 @@ from dataclasses import replace
 import streamlit as st
 
 from pca_core.arrays import Floats
-from pca_core.fitted import Placed, SavedModel, dump_model, load_model, project
+from pca_core.fitted import Placed, SavedModel, load_model, project
 from pca_core.notices import Notice
-from pca_core.tables import ReadOptions, Table
+from pca_core.tables import ReadOptions, Table, read_table
 from pca_lens.present.charts.new_rows import new_rows_chart
 from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.exports.spreadsheets import csv_bytes
-from pca_lens.present.sentences import new_rows_verdict
+from pca_lens.present.placing import new_rows_verdict
 from pca_lens.present.tables import placed_table
-from pca_lens.web.caches import Memo, new_rows_of, or_refusal
+from pca_lens.web.caches import or_refusal
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import uploader
 from pca_lens.web.state import Source
@@ -48,35 +48,30 @@ def show(context: Context, rows: Source | None, model_file: Source | None) -> No
     style = replace(context.style, translator=replace(context.translator, our_names=frozenset()))
     _ = style.translator.markdown
     visit = context.visit
-    with st.spinner(_("Reading and analysing the table…")):
-        table, memo = new_rows_of(rows, visit.new_rows_reading) if rows else (None, Memo())
-        model = _model(context, model_file)
-        saved = (
-            model
-            if isinstance(model, Notice)
-            else memo.get(("loaded", model), lambda: or_refusal(lambda: load_model(model)))
-        )
+    saved = _model(context, model_file)
     if isinstance(saved, Notice):
         st.error(_.say(saved))
         return
-    if table is None:
+    if rows is None:
         st.info(_("Upload a table with these columns: {columns}.", columns=tuple(saved.columns)))
         return
+    reading = visit.new_rows_reading
+    with st.spinner(_("Reading and analysing the table…")):
+        placed = context.table_memo.get(
+            ("placed", saved, rows.digest, repr(reading)),
+            lambda: or_refusal(lambda: _place(saved, rows, reading)),
+        )
     with st.expander(_("How to read it"), type="compact"):
-        read = table if isinstance(table, Table) else None
-        ReadingControls(visit.new_rows_reading, read, visit.change_new_rows_reading, _.plain).show()
-    if isinstance(table, Notice):
-        st.error(_.say(table))
-        return
-    placed = memo.get(model, lambda: or_refusal(lambda: project(saved, table)))
+        read = None if isinstance(placed, Notice) else placed.table
+        ReadingControls(reading, read, visit.change_new_rows_reading, _.plain).show()
     if isinstance(placed, Notice):
         st.error(_.say(placed))
         return
     study = context.outcome if model_file is None else None
     fitted = None
     if isinstance(study, Study):
-        fitted = study.analysis.scores(min(2, len(saved.model.eigenvalues)))
-    _results(saved, table, placed, fitted, style)
+        fitted = study.analysis.scores(min(2, saved.axes.total))
+    _results(saved, placed.table, placed, fitted, style)
 
 
 def _results(
@@ -89,7 +84,7 @@ def _results(
         st.markdown(_.say(notice))
 
     with card(_("Projection"))[0]:
-        chart = new_rows_chart(saved.model, table, frame, fitted, style.in_markdown)
+        chart = new_rows_chart(saved.axes, table, frame, fitted, style.in_markdown)
         show_chart(chart, _("New rows"), 420)
     block, title_row = card(_("Scores"))
     title_row.download_button(
@@ -106,11 +101,14 @@ def _results(
         show_cut(len(first), len(frame), _)
 
 
-def _model(context: Context, model_file: Source | None) -> bytes | Notice:
-    """The analysis on screen goes through its model file too, so both give the same answer."""
-    if model_file is not None:
-        return model_file.data
+def _place(saved: SavedModel, rows: Source, reading: ReadOptions) -> Placed:
+    return project(saved, read_table(rows.data, schema=saved.fit.schema, **vars(reading)))
+
+
+def _model(context: Context, file: Source | None) -> SavedModel | Notice:
+    if file is not None:
+        key = ("model", file.digest)
+        return context.table_memo.get(key, lambda: or_refusal(lambda: load_model(file.data)))
     if isinstance(study := context.outcome, Notice):
         return study
-    analysis = study.analysis
-    return study.derived(("saved", analysis.kept), lambda: dump_model(analysis).encode())
+    return study.derived(("saved", study.analysis.settings), study.analysis.saved_model)

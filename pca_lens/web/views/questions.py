@@ -8,13 +8,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pca_core.diagnostics import Stability, outside_relations, rebuild_error
 from pca_core.notices import Share
-from pca_lens.present import sentences
+from pca_lens.present import verdicts
 from pca_lens.present.charts.circle import circle_chart
 from pca_lens.present.charts.loadings import correlation_matrix_chart, loading_intervals_chart
 from pca_lens.present.charts.projection import shown_components
 from pca_lens.present.charts.scree import scree_chart
 from pca_lens.present.charts.style import component_name
-from pca_lens.present.tables import exported_components
 from pca_lens.web.context import Study
 from pca_lens.web.controls import component_titles, to_view
 from pca_lens.web.views import axes
@@ -82,7 +81,7 @@ def show_groups(study: Study) -> None:
     _, relations = study.translator.markdown, _relations(study)
     grouping = relations[relations["kind"] == "eta_squared"].drop(columns="kind")
     if study.colour and study.colour in grouping.index:
-        verdict = sentences.group_verdict(study.colour, grouping.loc[study.colour].tolist(), _)
+        verdict = verdicts.group_verdict(study.colour, grouping.loc[study.colour].tolist(), _)
         st.markdown(verdict)
     elif len(grouping):
         st.markdown(_("Under “Colour by”, pick one of {columns}.", columns=tuple(grouping.index)))
@@ -96,9 +95,7 @@ def show_groups(study: Study) -> None:
 
 def _relations(study: Study) -> pd.DataFrame:
     analysis = study.analysis
-    count = min(
-        exported_components(analysis.model, analysis.settings.variance), MOST_RELATED_COMPONENTS
-    )
+    count = min(analysis.axes.exported, MOST_RELATED_COMPONENTS)
     return study.derived(("relations", count), lambda: outside_relations(analysis, count))
 
 
@@ -145,7 +142,7 @@ def _intervals(
             low=Share(stability.share_low[number - 1]),
             high=Share(stability.share_high[number - 1]),
         )
-        st.markdown(f"{share} {sentences.stability_verdict(analysis, stability, _)}")
+        st.markdown(f"{share} {verdicts.stability_verdict(analysis, stability, _)}")
 
 
 def _cost_card(study: Study) -> None:

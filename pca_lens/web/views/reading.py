@@ -74,7 +74,7 @@ class ReadingControls:
         return {value: self.translator(template) for value, template in templates.items()}
 
     def _bound(self, name: str, titles: Titles | None = None) -> dict[str, Any]:
-        value = getattr(self.chosen, name)
+        value = getattr(self.chosen, name) if titles else bool(getattr(self.chosen, name))
         return bound(name, value, lambda new: self.change(**{name: new}), titles)
 
     def _guess(self, label: str, name: str, titles: dict[Any, str], typed: bool = False) -> None:

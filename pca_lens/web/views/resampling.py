@@ -7,9 +7,11 @@ from typing import Any, Generic
 
 from streamlit.delta_generator import DeltaGenerator
 
+from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.diagnostics import Stability, bootstrap, noise_levels, resampling_is_quick
+from pca_core.diagnostics import Stability, bootstrap
 from pca_core.notices import N_, Notice
+from pca_core.preparation import resampling_is_quick
 from pca_lens.web.caches import Job, Result
 from pca_lens.web.context import Study
 
@@ -25,7 +27,7 @@ class Resampling(Generic[Result]):
 
     def job(self, study: Study) -> Job[Result] | None:
         """The job under way; one starts unasked only when it will be quick."""
-        if resampling_is_quick(study.analysis):
+        if resampling_is_quick(study.analysis.matrix):
             self._start(study)
         return study.memo.jobs.get(self.name)
 
@@ -62,7 +64,7 @@ class Resampling(Generic[Result]):
 
 
 NOISE: Resampling[Floats] = Resampling(
-    "noise", noise_levels, N_("Compare with noise"), N_("Shuffling the columns…")
+    "noise", Analysis.noise_levels, N_("Compare with noise"), N_("Shuffling the columns…")
 )
 STABILITY: Resampling[Stability] = Resampling(
     "stability", bootstrap, N_("Compute intervals"), N_("Resampling the rows…")

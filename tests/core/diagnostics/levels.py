@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.diagnostics import bootstrap, components_above_noise, ellipse, outliers
-from pca_core.fitted.model_file import dump_model, load_model, project
+from pca_core.fitted import dump_model, load_model, project
 from tests.core.diagnostics.test_ellipses import SHAPE, inside
 from tests.core.simulated import analysis_of, blocks, noise, plane, table_of, with_holes
 
@@ -79,7 +79,10 @@ def new_rows():
             for seed in seeds(100):
                 values = make(seed, rows + 200, columns)
                 analysis = analysis_of(with_holes(values[:rows], missing, seed), missing="pca")
-                models = (load_model(dump_model(analysis.with_variance(t))) for t in (0.6, 0.9))
+                models = (
+                    load_model(dump_model(analysis.with_variance(t).saved_model()))
+                    for t in (0.6, 0.9)
+                )
                 new = table_of(values[rows:])
                 flags.append([project(saved, new).frame.unlike.mean() for saved in models])
             rates.append(np.mean(flags, axis=0))

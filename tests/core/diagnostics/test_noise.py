@@ -2,13 +2,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from pca_core.diagnostics import (
-    components_above_noise,
-    count_above,
-    noise_levels,
-    resampling_is_quick,
-)
-from pca_core.preparation.missing import fill
+from pca_core.axes import count_above
+from pca_core.diagnostics import components_above_noise
+from pca_core.preparation import resampling_is_quick
+from pca_core.preparation.missing import learn
 from tests.core.simulated import analysis_of, blocks, noise, with_holes
 
 
@@ -21,10 +18,12 @@ def test_pure_noise_has_no_component_above_noise(shape, missing):
 
 
 def test_a_fill_of_too_high_a_rank_does_not_pass_for_structure(monkeypatch):
-    monkeypatch.setattr("pca_core.preparation.prepare.choose_rank", lambda values: 2)
+    monkeypatch.setattr("pca_core.preparation.steps.fill.choose_rank", lambda values: 2)
     tables = [with_holes(noise(seed, 60, 6), 0.2, seed) for seed in range(8)]
     aware = [components_above_noise(analysis_of(values, missing="pca")) for values in tables]
-    unaware = [components_above_noise(analysis_of(fill(values, 2))) for values in tables]
+    unaware = [
+        components_above_noise(analysis_of(learn(values, 2).fill(values))) for values in tables
+    ]
     assert np.count_nonzero(aware) <= 2 < np.count_nonzero(unaware)
 
 
@@ -60,4 +59,4 @@ def test_two_rows_are_never_above_noise():
     ("shape", "quick"), [((178, 13), True), ((100_000, 10), False), ((24, 35_000), False)]
 )
 def test_only_small_tables_are_resampled_unasked(shape, quick):
-    assert resampling_is_quick(analysis_of(noise(0, *shape))) is quick
+    assert resampling_is_quick(analysis_of(noise(0, *shape)).matrix) is quick

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from sklearn.decomposition import PCA
 
 from pca_core.diagnostics import rebuild_error, rebuilt
@@ -30,8 +30,8 @@ def test_logarithms_are_undone_and_rows_keep_their_positions():
 @pytest.mark.parametrize("shape", [(2, 3), (3, 30), (20, 3)])
 def test_keeping_everything_loses_nothing(shape):
     analysis = analysis_of(noise(0, *shape), variance=1)
-    assert_array_equal(rebuilt(analysis), noise(0, *shape))
-    assert_allclose(rebuild_error(analysis)[["error", "kept"]], [[0, 1]] * shape[1])
+    assert_allclose(rebuilt(analysis), noise(0, *shape), rtol=0, atol=1e-13)
+    assert_allclose(rebuild_error(analysis)[["error", "kept"]], [[0, 1]] * shape[1], atol=1e-13)
 
 
 def test_only_measured_cells_count():

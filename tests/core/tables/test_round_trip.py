@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pca_core.notices import InputError
 from pca_core.tables import read_table
-from pca_core.tables.formats import delimited
+from pca_core.tables.formats import delimited_body
 from tests.core.tables.garden import BODY, CSV, codes, measured
 
 STYLES = {
@@ -92,8 +92,8 @@ def test_any_text_is_read_or_refused(pieces, transpose):
 def test_the_size_of_a_block_changes_nothing(late, told, monkeypatch):
     data = (CSV + BODY * 20 + late + BODY * 5).encode()
     whole = read_table(data)
-    monkeypatch.setattr(delimited, "FIRST_BLOCK", 50)
-    monkeypatch.setattr(delimited, "BLOCK", 200)
+    monkeypatch.setattr(delimited_body, "FIRST_BLOCK", 50)
+    monkeypatch.setattr(delimited_body, "BLOCK", 200)
     pieces = read_table(data)
     assert pieces.frame.equals(whole.frame)
     assert pieces.notices == whole.notices

@@ -4,8 +4,9 @@ import pytest
 from sklearn.decomposition import PCA
 
 from pca_core import Settings, analyze
+from pca_core.preparation import axis_positions
 from pca_lens.choices import View
-from pca_lens.present.charts.loadings import header_positions, loadings_chart
+from pca_lens.present.charts.loadings import loadings_chart
 from pca_lens.present.charts.projection import projection_chart, shown_components
 from pca_lens.present.charts.scree import scree_chart
 from pca_lens.present.charts.style import ChartStyle
@@ -121,4 +122,4 @@ def test_wavelengths_are_drawn_as_lines_and_counted_names_are_not(pattern, order
 
 
 def test_shuffled_numbers_are_not_an_axis():
-    assert header_positions(tuple("314592687")) is None
+    assert axis_positions(tuple("314592687")) is None

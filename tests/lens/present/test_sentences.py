@@ -3,9 +3,10 @@ import pandas as pd
 import pytest
 
 from pca_core import Settings, analyze
-from pca_core.diagnostics import Limits, noise_levels
+from pca_core.fitted import Limits
 from pca_core.teaching.lessons import column_pair
-from pca_lens.present import lessons, sentences
+from pca_lens.present import lessons, sentences, verdicts
+from pca_lens.present.methods import methods
 from pca_lens.present.translator import Translator
 from tests.lens.tables import factors, sample
 
@@ -21,8 +22,8 @@ ENGLISH = Translator()
     ],
 )
 def test_the_answer_for_the_reference_apartments(standardize, target, expected):
-    model = sample("apartments", standardize=standardize).model
-    assert sentences.answer(model, target, ENGLISH) == expected
+    axes = sample("apartments", standardize=standardize).with_variance(target).axes
+    assert sentences.answer(axes, ENGLISH) == expected
 
 
 def test_meaning_says_which_columns_pull_which_way():
@@ -41,13 +42,13 @@ def test_pure_noise_is_called_noise_whatever_the_target_keeps():
         pd.DataFrame(np.random.default_rng(1).normal(size=(12, 200))).add_prefix("g")
     )
     assert analysis.kept > 5
-    said = sentences.noise_verdict(analysis, noise_levels(analysis), ENGLISH)
+    said = verdicts.noise_verdict(analysis, analysis.noise_levels(), ENGLISH)
     assert said.startswith("No component rises above noise")
 
 
 def test_chance_counts_both_limits():
     flags = pd.DataFrame({"t2_beyond": np.arange(200) < 3, "q_beyond": np.arange(200) < 5})
-    said = sentences.outlier_verdict(flags, 0.95, Limits(t2=6.0, q=1.0), ENGLISH)
+    said = verdicts.outlier_verdict(flags, 0.95, Limits(t2=6.0, q=1.0), ENGLISH)
     assert said == "5 of 200 rows lie beyond a 95% limit. Chance alone would put about 19.5 there."
 
 
@@ -60,15 +61,15 @@ def test_basis_and_methods_account_for_every_row_and_cell():
         "28 of 30 rows · 4 columns · standardized · log of 1 column · "
         "cells filled in: 2, rows affected: 2"
     )
-    methods = sentences.methods(analysis, ENGLISH)
+    said = methods(analysis, ENGLISH)
     for fact in (
         "28 observations of 4 variables",
-        "1 observation was excluded by the analyst",
-        "1 observation was excluded for missing values",
+        "1 row was left out by choice: 1.",
+        "1 row has no measured value (4 missing cells) and was left out: 6.",
         "logarithm was taken of m2",
-        "Missing values (2, or 1.8% of all) were replaced by the variable's mean",
+        "column means stand in for 2 missing cells of m1",
     ):
-        assert fact in methods
+        assert fact in said
 
 
 def test_pc1_is_written_out_and_flips():
@@ -95,5 +96,5 @@ def test_equal_loadings_are_an_overall_level():
 
 def test_methods_name_every_logged_column():
     names = tuple(f"m{index}" for index in range(11))
-    methods = sentences.methods(analyze(factors(30, 12), Settings(log=names)), ENGLISH)
-    assert f"taken of {', '.join(names)}." in methods
+    said = methods(analyze(factors(30, 12), Settings(log=names)), ENGLISH)
+    assert f"taken of {', '.join(names)}." in said

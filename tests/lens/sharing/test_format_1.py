@@ -20,7 +20,7 @@ LINKS = {
 }
 CHOICES = Choices(
     ReadOptions(
-        separator=";", decimal=",", header_row=2, encoding="utf-8",
+        separator=";", decimal=",", header_row=2, encoding="utf-8", transpose=False,
         roles={"m3": "supplementary"}, missing_codes=False, totals="none",
     ),
     Settings(standardize=False, variance=0.8, missing="drop", log=("độ ẩm",), left_out_rows=(0, 7)),

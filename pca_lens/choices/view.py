@@ -1,16 +1,13 @@
-"""Everything a person chose: how to read the table, how to analyse it and how to look at it.
-
-Field names and values are written into links, so they are part of the link format.
-"""
+"""How to look at an analysis."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pca_core.settings import Settings
-from pca_core.tables import ReadOptions
+from pca_lens.choices.export import ExportView
+from pca_lens.choices.groups import GroupsView, Question
+from pca_lens.choices.questionnaire import QuestionnaireView
 
 LoadingsKind = Literal["loadings", "correlations", "contributions"]
-Question = Literal["axes", "count", "groups", "rows"]
 
 
 @dataclass(frozen=True)
@@ -45,9 +42,8 @@ class View:
     step: int = 0
     target: str | None = None
 
-
-@dataclass(frozen=True)
-class Choices:
-    reading: ReadOptions = field(default_factory=ReadOptions)
-    settings: Settings = field(default_factory=Settings)
-    view: View = field(default_factory=View)
+    clusters: int | None = None
+    """How many of Ward's clusters to add to the table as a column of groups."""
+    groups: GroupsView = field(default_factory=GroupsView)
+    questionnaire: QuestionnaireView = field(default_factory=QuestionnaireView)
+    export: ExportView = field(default_factory=ExportView)

@@ -1,0 +1,7 @@
+"""What is shown: how many components are kept, their rotation, their signs and their names."""
+
+from pca_core.axes.axes import Axes, resolve_axes
+from pca_core.axes.keeping import Cut, count_above, cut
+from pca_core.axes.noise import shuffled_levels
+
+__all__ = ["Axes", "Cut", "count_above", "cut", "resolve_axes", "shuffled_levels"]

@@ -1,0 +1,217 @@
+"""The axes as they are shown: so many kept, perhaps rotated, perhaps flipped, and named."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from pca_core.arrays import Floats
+from pca_core.axes.keeping import Cut, cut
+from pca_core.axes.rotation import promax, varimax
+from pca_core.fitting import Model, usual_signs
+from pca_core.notices import N_, InputError, Notice, Phrase, Remedy
+from pca_core.settings import RotationMethod, Settings
+
+MOST_ROTATED = 50
+"""No one reads more, and a sweep's time grows with the square of their number."""
+SAME_AXIS = 0.8
+"""The cosine above which an axis of another fit counts as the same one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Axes:
+    """Every array has an entry for each component. Only the kept ones are ever rotated.
+
+    A centred, scaled row is always `scores @ loadings.T`.
+    """
+
+    model: Model
+    cut: Cut
+    rotation: RotationMethod | None = None
+    turn: Floats | None = None
+    """What the kept components' eigenvectors × √λ are multiplied by to rotate them."""
+    flipped: tuple[int, ...] = ()
+    """From 1."""
+    given_names: tuple[str, ...] = ()
+    rows: Floats | None = field(default=None, repr=False)
+    """The prepared rows, where they are at hand."""
+
+    @property
+    def kept(self) -> int:
+        return self.cut.kept
+
+    @property
+    def total(self) -> int:
+        return len(self.model.eigenvalues)
+
+    @property
+    def exported(self) -> int:
+        """The kept ones, and the second even when dropped, since the projection shows it."""
+        return min(max(self.kept, 2), self.total)
+
+    @property
+    def kept_share(self) -> float:
+        return float(self.model.cumulative[self.kept - 1])
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.model.columns or ()
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """PC1, PC2…, or RC1, RC2… where rotated, unless a person has named them. All differ."""
+        rotated = 0 if self.turn is None else self.kept
+        names = [f"{'RC' if at < rotated else 'PC'}{at + 1}" for at in range(self.total)]
+        for at, given in enumerate(self.given_names[: self.total]):
+            if given and given != names[at]:
+                names[at] = f"{given} ({names[at]})" if given in names else given
+        return tuple(names)
+
+    @cached_property
+    def signs(self) -> Floats:
+        return np.where(np.isin(np.arange(1, self.total + 1), self.flipped), -1.0, 1.0)
+
+    @cached_property
+    def loadings(self) -> Floats:
+        """Columns × axes, of unit length."""
+        if self.turn is None:
+            return self._with(self.model.loadings)
+        return self._with(self.model.loadings, self._scaled @ self.turn / self._lengths)
+
+    @cached_property
+    def correlations(self) -> Floats:
+        """Of each column with each axis: SPSS's loadings, or after promax its structure."""
+        plain = self.model.correlations
+        if self.turn is None:
+            return self._with(plain)
+        return np.clip(self._with(plain, plain[:, : self.kept] @ self._unmixing), -1, 1)
+
+    @cached_property
+    def pattern(self) -> Floats:
+        """Each standardized column's weights on the standardized axes.
+
+        They are its correlations, unless promax has made the axes correlate.
+        """
+        plain = self.model.correlations
+        return self._with(plain, None if self.turn is None else plain[:, : self.kept] @ self.turn)
+
+    @property
+    def contributions(self) -> Floats:
+        """Each column's part in each axis, in percent."""
+        return 100 * self.loadings**2
+
+    @property
+    def communalities(self) -> Floats:
+        """The share of each column's variance that the kept axes hold, however they are turned."""
+        return np.asarray((self.model.correlations[:, : self.kept] ** 2).sum(axis=1).clip(max=1))
+
+    @cached_property
+    def variances(self) -> Floats:
+        """Eigenvalues, or the rotated sums of squares. After promax these overlap."""
+        variances = self.model.eigenvalues.copy()
+        if self.turn is not None:
+            variances[: self.kept] = variances[: self.kept] @ self._unmixing**2
+        return variances
+
+    @property
+    def shares(self) -> Floats:
+        return self.variances / float(self.model.eigenvalues.sum())
+
+    @property
+    def spreads(self) -> Floats:
+        """The standard deviation of each axis's scores."""
+        spreads = np.sqrt(self.model.eigenvalues)
+        if self.turn is not None:
+            spreads[: self.kept] = self._lengths
+        return spreads
+
+    @property
+    def intercorrelations(self) -> Floats:
+        """Between the kept axes; only promax makes any."""
+        if self.turn is None:
+            return np.eye(self.kept)
+        signed = self._unmixing * self.signs[: self.kept]
+        return signed.T @ signed
+
+    def scores(self, components: int | None = None, rows: Floats | None = None) -> Floats:
+        """On the leading axes or on all, of the analysed rows or of other prepared `rows`."""
+        rows = self.rows if rows is None else rows
+        if rows is None:
+            raise ValueError("These axes hold no rows.")
+        if self.turn is None:
+            scores = self.model.scores_of(rows, components)
+        else:
+            wanted = None if components is None else max(components, self.kept)
+            scores = self.model.scores_of(rows, wanted)
+            standard = scores[:, : self.kept] / np.sqrt(self.model.eigenvalues[: self.kept])
+            scores[:, : self.kept] = standard @ self._unmixing * self._lengths
+            scores = scores[:, :components]
+        return scores * self.signs[: scores.shape[1]] if self.flipped else scores
+
+    def flips_like(self, earlier: "Axes") -> tuple[int, ...]:
+        """The `flipped_axes` with which an axis that barely moved keeps pointing the same way."""
+        places = {name: at for at, name in enumerate(earlier.columns)}
+        ours = [at for at, name in enumerate(self.columns) if name in places]
+        theirs = [places[self.columns[at]] for at in ours]
+        count = min(max(self.kept, 3), self.total, earlier.total)
+        now, before = self.loadings[ours, :count], earlier.loadings[theirs, :count]
+        turned = np.flatnonzero((now * before).sum(axis=0) < -SAME_AXIS) + 1
+        return tuple(sorted(set(self.flipped) ^ set(turned.tolist())))
+
+    def describe(self) -> tuple[Phrase, ...]:
+        """Sentences for the methods paragraph."""
+        sentences = [self.cut.describe(self.kept_share)]
+        if self.turn is not None:
+            text = N_("They were rotated by varimax with Kaiser normalization.")
+            if self.rotation == "promax":
+                text = N_("They were rotated by promax (power 4) with Kaiser normalization.")
+            sentences.append(Phrase(text))
+        if flipped := tuple(self.names[at - 1] for at in self.flipped if at <= self.total):
+            sentences.append(Phrase(N_("The sign of {axes} was reversed."), {"axes": flipped}))
+        return tuple(sentences)
+
+    @property
+    def _scaled(self) -> Floats:
+        return self.model.loadings[:, : self.kept] * np.sqrt(self.model.eigenvalues[: self.kept])
+
+    @cached_property
+    def _unmixing(self) -> Floats:
+        """Takes the standard scores of the components to those of the rotated axes."""
+        assert self.turn is not None
+        return np.asarray(np.linalg.inv(self.turn).T, dtype=np.float64)
+
+    @cached_property
+    def _lengths(self) -> Floats:
+        assert self.turn is not None
+        return np.sqrt(self.model.eigenvalues[: self.kept] @ self.turn**2)
+
+    def _with(self, principal: Floats, rotated: Floats | None = None) -> Floats:
+        if rotated is not None:
+            principal = np.hstack([rotated, principal[:, self.kept :]])
+        return principal * self.signs[: principal.shape[1]] if self.flipped else principal
+
+
+def resolve_axes(
+    model: Model, settings: Settings, noise_levels: Callable[[], Floats], rows: Floats | None = None
+) -> Axes:
+    """A single kept component has nothing to be rotated against."""
+    found = cut(model, settings, noise_levels)
+    rotation = settings.rotate if found.kept > 1 else None
+    turn = _turn(model, found.kept, rotation) if rotation else None
+    return Axes(model, found, rotation, turn, settings.flipped_axes, settings.axis_names, rows)
+
+
+def _turn(model: Model, kept: int, method: RotationMethod) -> Floats:
+    """With the axes in the order of their sums of squares, and with the usual signs."""
+    if kept > MOST_ROTATED:
+        text = N_("At most {most} components can be rotated, and {kept} are kept. Keep fewer.")
+        remedy = Remedy(N_("Do not rotate"), {"rotate": None})
+        raise InputError(
+            Notice("too_many_to_rotate", text, {"most": MOST_ROTATED, "kept": kept}, remedy)
+        )
+    eigenvalues = model.eigenvalues[:kept] / model.eigenvalues[0]
+    loadings = model.loadings[:, :kept] * np.sqrt(eigenvalues)
+    turn = varimax(loadings) if method == "varimax" else promax(loadings)
+    turn = turn[:, np.argsort(-(np.linalg.inv(turn) ** 2 @ eigenvalues), kind="stable")]
+    return turn * usual_signs(loadings @ turn)

@@ -1,0 +1,46 @@
+"""How far a row lies within the kept components (T²), and how far off them (Q)."""
+
+import numpy as np
+
+from pca_core.arrays import Floats, Mask
+from pca_core.fitting import Model
+from pca_core.preparation import expected_cells, trust_in
+
+ESTIMATING_AXES = 10
+Q_ROUNDING = 1e-24
+"""Of the total variance. Where columns sum to another, Q holds no more than this."""
+CELLS_AT_ONCE = 1_000_000
+
+
+def distances(
+    model: Model, values: Floats, kept: int, estimated: Mask | None = None
+) -> tuple[Floats, Floats]:
+    """T² and Q of complete, prepared rows.
+
+    Cells that are `estimated` add next to nothing to Q, so the others then stand for the whole row.
+    """
+    scores = model.scores_of(values, kept)
+    t2, q = scores**2 @ (1 / model.eigenvalues[:kept]), np.zeros(len(values))
+    if kept == len(model.mean):
+        return t2, q
+    step = max(1, CELLS_AT_ONCE // len(model.mean))
+    for start in range(0, len(values), step):
+        rows = slice(start, start + step)
+        off = (values[rows] - model.mean) / model.scale - scores[rows] @ model.loadings[:, :kept].T
+        q[rows] = np.einsum("ij,ij->i", off, off)
+    return t2, q if estimated is None else q / np.maximum(
+        1 - estimated.mean(axis=1), 1 / len(model.mean)
+    )
+
+
+def completed(model: Model, values: Floats) -> Floats:
+    """Prepared rows with each NaN estimated from the rest of its row, by the model's axes."""
+    holes = np.isnan(values)
+    if not holes.any():
+        return values
+    rank = min(ESTIMATING_AXES, model.loadings.shape[1], len(model.eigenvalues) - 1)
+    centred = np.where(holes, 0.0, (values - model.mean) / model.scale)
+    if rank:
+        trust = trust_in(model.eigenvalues[:rank], float(model.eigenvalues[rank:].mean()))
+        centred = expected_cells(centred, holes * 1.0, model.loadings[:, :rank], trust)
+    return np.where(holes, model.mean + centred * model.scale, values)

@@ -1,0 +1,102 @@
+"""How far is too far for a row that was not fitted.
+
+The axes lean towards the rows that made them, so new rows lie further off than fitted ones do: on a
+wide table, many times further. The limits therefore come from rows held out of a refit.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_core.arrays import Floats
+from pca_core.fitted.distances import Q_ROUNDING, distances
+from pca_core.fitting import Model, Moments, fit_moments
+from pca_core.notices import InputError, Notice
+from pca_core.preparation import Block, Matrix, refit
+
+EACH_LEVEL = 0.975
+"""For T² and for Q, so that one or the other flags about 5% of ordinary rows."""
+LEAST_ROWS = 5
+FOLDS = 50
+"""Many, because a refit on noticeably fewer rows has other distances."""
+CHEAP_SIDE = 100
+HELD_OUT_IF_CHEAP = 2_000
+HELD_OUT_OTHERWISE = 50
+ENOUGH_TO_COUNT = 100
+GROSS_DEVIATIONS = 6
+
+HeldOut = Iterator[tuple[Model, Block]]
+"""Each a fit, and prepared rows that it has not seen."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """None where a distance cannot tell rows apart; `notices` may then say why."""
+
+    t2: float | None
+    q: float | None
+    notices: tuple[Notice, ...] = ()
+
+
+def new_row_limits(model: Model, kept: int, folds: HeldOut) -> Limits:
+    if model.rows < LEAST_ROWS:
+        return Limits(None, None)
+    cheap = min(model.rows, len(model.mean)) <= CHEAP_SIDE
+    found: list[tuple[Floats, Floats]] = []
+    for refitted, rows in folds:
+        count = min(kept, len(refitted.eigenvalues))
+        found.append(distances(refitted, rows.values, count, rows.filled))
+        if sum(len(t2) for t2, _ in found) >= (HELD_OUT_IF_CHEAP if cheap else HELD_OUT_OTHERWISE):
+            break
+    if sum(len(t2) for t2, _ in found) < 2:
+        return Limits(None, None)
+    t2, q = np.hstack(found)
+    if kept == len(model.mean):
+        return Limits(_upper_bound(t2), None)
+    # Columns that sum to another leave only rounding in Q, until a new row breaks the sum.
+    return Limits(
+        _upper_bound(t2), max(_upper_bound(q), Q_ROUNDING * float(model.eigenvalues.sum()))
+    )
+
+
+def held_out_of_matrix(matrix: Matrix) -> HeldOut:
+    source = matrix.source
+    for fold in _folds(len(source), len(source)):
+        if found := refit(matrix.preparation, source.take(~np.isin(np.arange(len(source)), fold))):
+            rows = found[0].apply(source.take(fold[:HELD_OUT_IF_CHEAP]))
+            yield found[1], rows.take(np.isnan(rows.values).sum(axis=1) == 0)
+
+
+def held_out_of_moments(moments: Moments, sample: Block, standardize: bool) -> HeldOut:
+    """For a stream, whose steps learn next to nothing: a fold is taken out of the sums."""
+    for fold in _folds(len(sample), moments.count):
+        rows = sample.take(fold)
+        with suppress(InputError):  # Nothing varies without these rows.
+            yield fit_moments(moments.without(Moments.of(rows.values)), standardize), rows
+
+
+def _folds(at_hand: int, total: int) -> list[NDArray[np.intp]]:
+    """Each about a fiftieth of all the rows, as far as those at hand reach."""
+    order = np.random.default_rng(0).permutation(at_hand)
+    return np.array_split(order, max(1, min(at_hand, FOLDS * at_hand // total)))
+
+
+def _upper_bound(distances: Floats) -> float:
+    """The distance that the next row stays within, with chance EACH_LEVEL.
+
+    With too few rows to count off a quantile, this is Student's prediction bound on fourth roots,
+    which are nearly normal for a scaled χ² even with one degree of freedom.
+    """
+    from scipy.special import stdtrit
+
+    if len(distances) >= ENOUGH_TO_COUNT:
+        return float(np.quantile(distances, EACH_LEVEL, method="weibull"))
+    roots = distances**0.25
+    # One gross row among the fitted ones would otherwise make room for any new row.
+    deviations = roots - np.median(roots)
+    roots = roots[deviations <= GROSS_DEVIATIONS * np.quantile(np.abs(deviations), 0.68)]
+    margin = stdtrit(len(roots) - 1, EACH_LEVEL) * np.sqrt(1 + 1 / len(roots))
+    return float((roots.mean() + margin * roots.std(ddof=1)) ** 4)

@@ -1,0 +1,116 @@
+"""Some rows of a table as numbers, on their way through the steps."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import compress
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pca_core.arrays import Floats, Mask
+from pca_core.tables import Table
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Columns of categories come last, each cell as its place among the column's `levels`."""
+
+    values: Floats
+    """NaN for a missing cell."""
+    columns: tuple[str, ...]
+    rows: NDArray[np.intp]
+    """Positions in the table."""
+    labels: pd.Series | None = None
+    """The rows' names, indexed by position in the table."""
+    levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    filled: Mask | None = None
+    misfits: Mask | None = None
+    """Cells that the last step could not take."""
+
+    @classmethod
+    def of(cls, table: Table, columns: Sequence[str], categories: Collection[str] = ()) -> Block:
+        """The numbers are copied only if the frame holds them apart."""
+        frame, levels = table.frame, {}
+        numeric = [name for name in columns if name not in categories]
+        parts = [frame[numeric].to_numpy(dtype=np.float64)]
+        for name in filter(categories.__contains__, columns):
+            codes, found = pd.factorize(frame[name], sort=True)
+            levels[name] = tuple(map(str, found))
+            parts.append(np.where(codes < 0, np.nan, codes)[:, None])
+        labels = None if table.schema.label is None else frame[table.schema.label]
+        values = np.hstack(parts) if levels else parts[0]
+        return cls(values, (*numeric, *levels), frame.index.to_numpy(np.intp), labels, levels)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @property
+    def numeric_columns(self) -> tuple[str, ...]:
+        return self.columns[: len(self.columns) - len(self.levels)]
+
+    @property
+    def numbers(self) -> Floats:
+        return self.values[:, : len(self.columns) - len(self.levels)]
+
+    def with_numbers(self, numbers: Floats, misfits: Mask | None = None) -> Block:
+        """Other values in the numeric columns."""
+        if self.levels:
+            numbers = np.hstack([numbers, self.values[:, numbers.shape[1] :]])
+            misfits = None if misfits is None else np.pad(misfits, [(0, 0), (0, len(self.levels))])
+        return replace(self, values=numbers, misfits=misfits)
+
+    def take(self, rows: Mask | NDArray[np.intp]) -> Block:
+        filled = None if self.filled is None else self.filled[rows]
+        return replace(
+            self, values=self.values[rows], rows=self.rows[rows], filled=filled, misfits=None
+        )
+
+    def only(self, names: Collection[str]) -> Block:
+        """These columns, in the order that they have here."""
+        kept = among(self.columns, names)
+        if kept.all():
+            return replace(self, misfits=None)
+        columns = tuple(compress(self.columns, kept))
+        return replace(
+            self,
+            values=self.values[:, kept],
+            columns=columns,
+            levels={name: self.levels[name] for name in columns if name in self.levels},
+            filled=None if self.filled is None else self.filled[:, kept],
+            misfits=None,
+        )
+
+    def measured(self) -> Floats:
+        """The values with NaN back in the filled cells."""
+        return self.values if self.filled is None else np.where(self.filled, np.nan, self.values)
+
+    def row_names(self, rows: NDArray[np.intp]) -> tuple[str, ...]:
+        """For places in this block."""
+        positions = self.rows[rows].tolist()
+        cells = [None] * len(positions) if self.labels is None else self.labels.loc[positions]
+        pairs = zip(positions, cells, strict=True)
+        return tuple(str(row + 1) if pd.isna(cell) else str(cell) for row, cell in pairs)
+
+
+def joined(blocks: Sequence[Block]) -> Block:
+    """Blocks of a stream, one after another. Only the labels of their own rows are kept."""
+    filled = None
+    if any(block.filled is not None for block in blocks):
+        filled = np.vstack([np.isnan(block.measured()) for block in blocks])
+    labels = [block.labels.loc[block.rows] for block in blocks if block.labels is not None]
+    return Block(
+        np.vstack([block.values for block in blocks]),
+        blocks[0].columns,
+        np.concatenate([block.rows for block in blocks]),
+        pd.concat(labels) if labels else None,
+        blocks[0].levels,
+        filled,
+    )
+
+
+def among(columns: Sequence[str], chosen: Collection[str]) -> Mask:
+    names = set(chosen)
+    return np.array([name in names for name in columns], dtype=np.bool_)

@@ -1,0 +1,62 @@
+"""Each field's routine, as ordinary settings. No other code asks what kind of table it has."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from pca_core.notices import N_, Notice, Remedy, Value
+from pca_core.settings import Settings
+from pca_core.tables import Schema
+
+RECIPE_SETTINGS = (
+    *("standardize", "log", "log_offset", "normalize", "smooth", "top", "pareto", "keep", "rotate"),
+)
+"""Every recipe fills in all of these, so that nothing of another one is left behind."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    title: str
+    purpose: str
+    """What it does and why, in a line."""
+    settings: Settings = field(default_factory=Settings)
+
+    @property
+    def changes(self) -> dict[str, object]:
+        return {name: getattr(self.settings, name) for name in RECIPE_SETTINGS}
+
+
+RECIPES: Mapping[str, Recipe] = {
+    "measurements": Recipe(
+        N_("Measurements"), N_("Standardizes the columns, so that no unit outweighs another.")
+    ),
+    "gene counts": Recipe(
+        N_("Gene counts"),
+        N_(
+            "Size factors remove sequencing depth, log(x + 10) evens out the noise, and the 500 "
+            "most variable genes are analysed."
+        ),
+        Settings(standardize=False, normalize="ratios", log=True, log_offset=10.0, top=500),
+    ),
+}
+
+
+def settings_for(schema: Schema) -> Settings:
+    """The settings that a table gets unasked: the defaults, unless its file shows gene counts."""
+    return RECIPES["gene counts"].settings if schema.content == "gene counts" else Settings()
+
+
+def about_recipe(schema: Schema, settings: Settings) -> tuple[Notice, ...]:
+    """Says so while the recipe that a table gets unasked is in force."""
+    own = settings_for(schema)
+    if (
+        own == Settings()
+        or replace(settings, **{it: getattr(own, it) for it in RECIPE_SETTINGS}) != settings
+    ):
+        return ()
+    text = N_(
+        "The table holds gene counts, so it got their routine: size factors, log(x + {offset}) and "
+        "the {top} most variable genes."
+    )
+    values: dict[str, Value] = {"offset": own.log_offset, "top": own.top or 0}
+    remedy = Remedy(N_("Treat as plain measurements"), RECIPES["measurements"].changes)
+    return (Notice("recipe", text, values, remedy, "changed"),)

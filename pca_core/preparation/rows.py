@@ -1,0 +1,52 @@
+"""The rows to prepare, in memory or streaming past. The decisions are the same for both."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol, Self, TypeVar
+
+from pca_core.preparation.block import Block
+from pca_core.preparation.census import Census
+
+
+class Mergeable(Protocol):
+    def merge(self, later: Self) -> Self: ...
+
+
+Measure = TypeVar("Measure", bound=Mergeable)
+
+
+class Rows(Protocol):
+    @property
+    def census(self) -> Census: ...
+
+    def then(self, change: Callable[[Block], Block]) -> Rows:
+        """These rows after a change that needs no other block."""
+
+    def gather(self, measure: Callable[[Block], Measure]) -> Measure:
+        """Measure every block, and merge the results in order."""
+
+    def whole(self, option: str) -> Block:
+        """All rows at once. A stream refuses, and names the `option` that asked."""
+
+
+@dataclass(frozen=True, eq=False)
+class InMemory:
+    """A stream of one block."""
+
+    block: Block
+
+    @cached_property
+    def census(self) -> Census:
+        return Census.of(self.block)
+
+    def then(self, change: Callable[[Block], Block]) -> InMemory:
+        return InMemory(change(self.block))
+
+    def gather(self, measure: Callable[[Block], Measure]) -> Measure:
+        return measure(self.block)
+
+    def whole(self, option: str) -> Block:
+        return self.block

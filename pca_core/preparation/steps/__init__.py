@@ -1,0 +1,51 @@
+"""The steps, and the one order in which settings turn into them."""
+
+from typing import TypeAlias
+
+from pca_core.preparation.steps.categories import Indicators
+from pca_core.preparation.steps.cellwise import Log, Reverse, answer_scale
+from pca_core.preparation.steps.columnwise import MostVariable, Pareto, Varying
+from pca_core.preparation.steps.fill import Fill
+from pca_core.preparation.steps.normalize import Normalize
+from pca_core.preparation.steps.smooth import Smooth
+from pca_core.preparation.steps.step import Step
+from pca_core.settings import Settings
+
+__all__ = [
+    "AnyStep",
+    "Fill",
+    "Indicators",
+    "Log",
+    "MostVariable",
+    "Normalize",
+    "Pareto",
+    "Reverse",
+    "Smooth",
+    "Step",
+    "Varying",
+    "answer_scale",
+    "steps_for",
+]
+
+AnyStep: TypeAlias = (
+    Reverse | Normalize | Smooth | Varying | Log | Fill | MostVariable | Pareto | Indicators
+)
+"""What a model file may hold."""
+
+
+def steps_for(settings: Settings, has_categories: bool) -> list[Step]:
+    """Not yet fitted. They follow the choice of rows and columns."""
+    logged = None if isinstance(settings.log, bool) else settings.log
+    steps = (
+        settings.reverse and Reverse(settings.reverse),
+        settings.normalize and Normalize(settings.normalize, settings.log_offset),
+        settings.smooth and Smooth(*settings.smooth, settings.left_out_columns),
+        # Twice: a column of zeros must not block a logarithm, which can itself flatten a column.
+        Varying(),
+        settings.log and Log(logged, settings.log_offset),
+        Varying(),
+        Fill(settings.missing),
+        settings.top and MostVariable(settings.top),
+        Indicators() if has_categories else settings.pareto and Pareto(),
+    )
+    return [step for step in steps if isinstance(step, Step)]

@@ -1,0 +1,145 @@
+"""Steps that change each cell on its own."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core.arrays import Floats, Mask
+from pca_core.notices import N_, Nn_, Notice, Phrase, Remedy
+from pca_core.preparation.block import Block, among
+from pca_core.preparation.census import Tally
+from pca_core.preparation.rows import Rows
+from pca_core.preparation.steps.step import Step
+
+NO_LOG = N_("Take the logarithm off these columns")
+
+
+class Log(Step, frozen=True, eq=False, tag="log"):
+    columns: tuple[str, ...] | None = None
+    """None for every numeric column."""
+    offset: float = 0.0
+
+    def fit(self, rows: Rows) -> Step | None:
+        if self.columns is None:
+            return self
+        numeric = rows.census.numeric_columns
+        chosen = tuple(
+            name for name, wanted in zip(numeric, self.among(numeric), strict=True) if wanted
+        )
+        return Log(chosen, self.offset) if chosen else None
+
+    def refit(self, rows: Rows) -> Step:
+        return self
+
+    def among(self, columns: Sequence[str]) -> Mask:
+        return np.ones(len(columns), bool) if self.columns is None else among(columns, self.columns)
+
+    def apply(self, block: Block) -> Block:
+        chosen = self.among(block.numeric_columns)
+        values = block.numbers + self.offset * chosen
+        misfits = (values <= 0) & chosen
+        values[misfits] = np.nan
+        np.log(values, out=values, where=chosen)
+        return block.with_numbers(values, misfits if misfits.any() else None)
+
+    def invert(self, values: Floats, columns: Sequence[str]) -> Floats:
+        chosen = self.among(columns)
+        return np.asarray(np.exp(values, out=values.copy(), where=chosen) - self.offset * chosen)
+
+    def describe(self) -> Phrase:
+        if self.columns is None:
+            text = N_("All numeric variables were replaced by their natural logarithms.")
+            if self.offset:
+                text = N_("All numeric variables were replaced by ln(x + {offset}).")
+            return Phrase(text, {"offset": self.offset})
+        text = N_("The natural logarithm was taken of {names}.")
+        if self.offset:
+            text = N_("The variables {names} were replaced by ln(x + {offset}).")
+        return Phrase(text, {"names": self.columns, "offset": self.offset})
+
+    def title(self) -> Phrase:
+        if self.columns is not None:
+            text = Nn_("log of {count} column", "log of {count} columns")
+            return Phrase(text, {"count": len(self.columns)})
+        return Phrase(
+            N_("log(x + {offset})") if self.offset else N_("log"), {"offset": self.offset}
+        )
+
+    def requirement(self) -> Phrase:
+        return Phrase(N_("a logarithm needs values above zero"))
+
+    def refusal(self, before: Rows, misfits: Tally) -> Notice:
+        values = misfits.in_words()
+        if self.columns is None and (before.gather(_Ranges.of).low >= 0).all():
+            text = N_(
+                "A logarithm needs values above zero, and there are zeros in {columns}. "
+                "Add a constant to every value first."
+            )
+            remedy = Remedy(N_("Add 1 before the logarithm"), {"log_offset": 1.0})
+            return Notice("log_refused", text, values, remedy)
+        text = N_(
+            "A logarithm needs values above zero, and there are zeros or negative values in "
+            "{columns}. Take the logarithm of the other columns only."
+        )
+        refused = set(misfits.touched_columns)
+        others = tuple(name for name in self.columns or misfits.columns if name not in refused)
+        return Notice("log_refused", text, values, Remedy(NO_LOG, {"log": others}))
+
+
+@dataclass(frozen=True, eq=False)
+class _Ranges:
+    low: Floats
+    high: Floats
+
+    @classmethod
+    def of(cls, block: Block) -> "_Ranges":
+        values = block.numbers
+        return cls(np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan))
+
+    def merge(self, later: "_Ranges") -> "_Ranges":
+        return _Ranges(np.fmin(self.low, later.low), np.fmax(self.high, later.high))
+
+
+class Reverse(Step, frozen=True, eq=False, tag="reverse"):
+    """Mirrors items on their answer scale: on 1 to 5, a 2 becomes a 4."""
+
+    columns: tuple[str, ...]
+    ends: tuple[float, ...] = ()
+    """For each item, the sum of its scale's two ends."""
+
+    def fit(self, rows: Rows) -> Step | None:
+        numeric, ranges = rows.census.numeric_columns, rows.gather(_Ranges.of)
+        places = np.flatnonzero(among(numeric, self.columns)).tolist()
+        ends = tuple(sum(answer_scale(ranges.low, ranges.high, place)) for place in places)
+        return Reverse(tuple(numeric[place] for place in places), ends) if ends else None
+
+    def refit(self, rows: Rows) -> Step:
+        return self
+
+    def apply(self, block: Block) -> Block:
+        return block.with_numbers(self.invert(block.numbers, block.numeric_columns))
+
+    def invert(self, values: Floats, columns: Sequence[str]) -> Floats:
+        ends = dict(zip(self.columns, self.ends, strict=True))
+        mirrors = np.array([ends.get(name, np.nan) for name in columns])
+        return np.where(np.isnan(mirrors), values, mirrors - values)
+
+    def describe(self) -> Phrase:
+        text = N_("These items were reversed on their answer scale: {names}.")
+        return Phrase(text, {"names": self.columns})
+
+    def title(self) -> Phrase:
+        text = Nn_("{count} item reversed", "{count} items reversed")
+        return Phrase(text, {"count": len(self.columns)})
+
+
+def answer_scale(low: Floats, high: Floats, item: int) -> tuple[float, float]:
+    """The commonest range of a column that holds the item's own: nobody may have ticked its 1."""
+    near = (low <= low[item]) & (high >= high[item]) & (high - low <= 2 * (high - low)[item] + 2)
+    ranges, counts = np.unique(np.column_stack([low, high])[near], axis=0, return_counts=True)
+    shared = np.flatnonzero((counts > 1) & (counts * 4 >= counts.max()))
+    if not len(shared):
+        return float(low[item]), float(high[item])
+    bottom, top = ranges[shared[np.ptp(ranges[shared], axis=1).argmax()]]
+    return float(bottom), float(top)

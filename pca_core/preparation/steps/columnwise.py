@@ -1,0 +1,102 @@
+"""Steps that choose among the columns, or weigh them."""
+
+from collections.abc import Sequence
+from itertools import compress
+from typing import ClassVar
+
+import msgspec
+import numpy as np
+
+from pca_core.arrays import Floats
+from pca_core.notices import N_, Notice, Phrase, Remedy
+from pca_core.preparation.block import Block
+from pca_core.preparation.census import Census
+from pca_core.preparation.rows import Rows
+from pca_core.preparation.selection import about_flat
+from pca_core.preparation.steps.step import Step
+
+
+class Varying(Step, frozen=True, eq=False, tag="varying"):
+    """Leaves out the columns that are constant after the steps before it."""
+
+    dropped: tuple[str, ...] = ()
+
+    alters_values: ClassVar[bool] = False
+
+    def fit(self, rows: Rows) -> Step | None:
+        census = rows.census
+        if not census.flat.any():
+            return None
+        about_flat(census, census.flat)  # Refuses before too few columns go any further.
+        return Varying(census.names(census.flat))
+
+    def refit(self, rows: Rows) -> Step:
+        return self
+
+    def apply(self, block: Block) -> Block:
+        return block.only(set(block.columns).difference(self.dropped))
+
+    def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
+        return about_flat(before, before.flat)
+
+
+class MostVariable(Step, frozen=True, eq=False, tag="most variable"):
+    count: int
+    columns: tuple[str, ...] = ()
+
+    alters_values: ClassVar[bool] = False
+    follows_shuffle: ClassVar[bool] = True
+
+    def fit(self, rows: Rows) -> Step | None:
+        block = rows.whole("--top")
+        if len(block.numeric_columns) <= self.count:
+            return None
+        chosen = np.zeros(len(block.numeric_columns), bool)
+        chosen[np.argsort(-block.numbers.var(axis=0), kind="stable")[: self.count]] = True
+        return MostVariable(self.count, tuple(compress(block.numeric_columns, chosen)))
+
+    def apply(self, block: Block) -> Block:
+        return block.only({*self.columns, *block.levels})
+
+    def describe(self) -> Phrase:
+        return Phrase(
+            N_("The {count} variables with the largest variance were kept."), {"count": self.count}
+        )
+
+    def title(self) -> Phrase:
+        return Phrase(N_("the {count} most variable"), {"count": self.count})
+
+    def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
+        text = N_("Only the {count} most variable of {total} columns are analysed.")
+        remedy = Remedy(N_("Analyse every column"), {"top": None})
+        total = len(before.numeric_columns)
+        return (Notice("most_variable", text, {"count": self.count, "total": total}, remedy),)
+
+
+class Pareto(Step, frozen=True, eq=False, tag="pareto"):
+    """Divides by the square root of the standard deviation. The model centres."""
+
+    divisors: Floats = msgspec.field(default_factory=lambda: np.empty(0))
+
+    follows_shuffle: ClassVar[bool] = True
+    scales: ClassVar[bool] = True
+
+    def fit(self, rows: Rows) -> Step:
+        spread = rows.whole("--pareto").numbers.std(axis=0, ddof=1)
+        return Pareto(np.sqrt(np.where(spread > 0, spread, 1.0)))
+
+    def apply(self, block: Block) -> Block:
+        return block.with_numbers(block.numbers / self.divisors)
+
+    def invert(self, values: Floats, columns: Sequence[str]) -> Floats:
+        return values * self.divisors
+
+    def describe(self) -> Phrase:
+        text = N_(
+            "Variables were centred and divided by the square root of their standard deviation "
+            "(Pareto scaling)."
+        )
+        return Phrase(text)
+
+    def title(self) -> Phrase:
+        return Phrase(N_("Pareto-scaled"))

@@ -1,0 +1,103 @@
+"""Estimates in place of missing cells."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_core.arrays import Floats
+from pca_core.notices import N_, Nn_, Notice, Phrase, Remedy, Share, refusal
+from pca_core.preparation.block import Block
+from pca_core.preparation.census import Census
+from pca_core.preparation.missing import TRIAL_TOLERANCE, Estimator, by_means, choose_rank, learn
+from pca_core.preparation.rows import InMemory, Rows
+from pca_core.preparation.steps.step import Step
+from pca_core.settings import MissingPolicy
+
+
+@dataclass(frozen=True, eq=False)
+class _Sums:
+    totals: Floats
+    cells: NDArray[np.intp]
+
+    @classmethod
+    def of(cls, block: Block) -> "_Sums":
+        return cls(np.nansum(block.numbers, axis=0), (~np.isnan(block.numbers)).sum(axis=0))
+
+    def merge(self, later: "_Sums") -> "_Sums":
+        return _Sums(self.totals + later.totals, self.cells + later.cells)
+
+
+class Fill(Step, frozen=True, eq=False, tag="fill"):
+    policy: MissingPolicy
+    estimator: Estimator | None = None
+
+    alters_values: ClassVar[bool] = False
+    follows_shuffle: ClassVar[bool] = True
+
+    @property
+    def rank(self) -> int:
+        """The components behind the estimates; 0 for column means."""
+        return len(self.estimator.trust) if self.estimator else 0
+
+    def fit(self, rows: Rows) -> Step | None:
+        census = rows.census
+        if not census.holes[: len(census.numeric_columns)].any():
+            return None
+        if self.policy == "mean":
+            return self._by_means(rows)
+        if self.policy == "auto" and not isinstance(rows, InMemory):
+            incomplete = census.gaps["incomplete"]
+            text = N_(
+                "Only {share} of the rows are complete, because values are missing in {columns}. "
+                "When streaming, choose --missing drop or --missing mean."
+            )
+            share = Share(1 - incomplete.rows / census.rows)
+            raise refusal(
+                "missing_in_stream", text, share=share, columns=incomplete.touched_columns
+            )
+        values = rows.whole("--missing pca").numbers
+        return Fill(self.policy, learn(values, choose_rank(values)))
+
+    def refit(self, rows: Rows) -> Step:
+        """At the table's own rank: choosing it again would cost many times the fill."""
+        if not self.rank:
+            return self._by_means(rows)
+        values = rows.whole("--missing pca").numbers
+        return Fill(self.policy, learn(values, self.rank, TRIAL_TOLERANCE))
+
+    def _by_means(self, rows: Rows) -> Step:
+        sums = rows.gather(_Sums.of)
+        return Fill(self.policy, by_means(sums.totals / np.maximum(sums.cells, 1)))
+
+    def apply(self, block: Block) -> Block:
+        holes = np.isnan(block.numbers)
+        if self.estimator is None or not holes.any():
+            return replace(block, misfits=None)
+        filled = np.pad(holes, [(0, 0), (0, len(block.levels))])
+        return replace(block.with_numbers(self.estimator.fill(block.numbers)), filled=filled)
+
+    def describe(self) -> Phrase:
+        if not self.rank:
+            return Phrase(N_("Missing values were replaced by the variable's mean."))
+        text = N_(
+            "Missing values were imputed by regularised iterative PCA of rank {rank}, chosen by "
+            "cross-validation."
+        )
+        return Phrase(text, {"rank": self.rank})
+
+    def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
+        from_components = Nn_(
+            "estimates from {count} component of the measured cells",
+            "estimates from {count} components of the measured cells",
+        )
+        method = Phrase(from_components if self.rank else N_("column means"), {"count": self.rank})
+        wording = Nn_(
+            "In {count} row, {method} stand in for {cells} of {columns}. Row: {rows}.",
+            "In {count} rows, {method} stand in for {cells} of {columns}. Rows: {rows}.",
+        )
+        drop = Remedy(N_("Use complete rows only"), settings={"missing": "drop"})
+        remedy = drop if before.rows - before.gaps["incomplete"].rows >= 2 else None
+        values = after.filled.in_words() | {"method": method}
+        return (Notice("missing_filled", wording, values, remedy, "changed"),)

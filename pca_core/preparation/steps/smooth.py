@@ -1,0 +1,78 @@
+"""Savitzky–Golay smoothing and derivatives along a spectrum."""
+
+from typing import ClassVar
+
+import numpy as np
+
+from pca_core.notices import N_, InputError, Notice, Phrase, Remedy, Value
+from pca_core.preparation.block import Block
+from pca_core.preparation.rows import Rows
+from pca_core.preparation.spectra import along_one_axis
+from pca_core.preparation.steps.step import Step
+
+NO_SMOOTHING = Remedy(N_("Do not smooth"), {"smooth": None})
+
+
+class Smooth(Step, frozen=True, eq=False, tag="smooth"):
+    width: int
+    order: int
+    derivative: int
+    set_aside: tuple[str, ...] = ()
+    """The columns that are left out already, which a mend must keep so."""
+
+    mixes_columns: ClassVar[bool] = True
+
+    def fit(self, rows: Rows) -> Step:
+        columns = rows.census.numeric_columns
+        spectrum = along_one_axis(columns)
+        if 2 * len(spectrum) <= len(columns):
+            text = N_(
+                "Smoothing needs a spectrum: columns whose names are wavelengths or other numbers "
+                "in order. These are not."
+            )
+            raise InputError(Notice("not_a_spectrum", text, remedy=NO_SMOOTHING))
+        if others := tuple(name for name in columns if name not in spectrum):
+            text = N_("Smoothing would blend the spectrum with what is no part of it: {columns}.")
+            remedy = Remedy(N_("Set them aside"), {"left_out_columns": (*self.set_aside, *others)})
+            raise InputError(Notice("beside_spectrum", text, {"columns": others}, remedy))
+        if self.width > len(columns):
+            text = N_("A window of {width} points is wider than the spectrum, which has {count}.")
+            values: dict[str, Value] = {"width": self.width, "count": len(columns)}
+            raise InputError(Notice("window_too_wide", text, values, NO_SMOOTHING))
+        return Smooth(self.width, self.order, self.derivative)
+
+    def refit(self, rows: Rows) -> Step:
+        return self
+
+    def apply(self, block: Block) -> Block:
+        """A gap is bridged by a straight line for its neighbours' sake, and stays a gap."""
+        from scipy.signal import savgol_filter
+
+        if not len(block):
+            return block
+        values, holes = block.numbers, np.isnan(block.numbers)
+        if holes.any():
+            values, places = np.nan_to_num(values), np.arange(values.shape[1])
+            for row in np.flatnonzero(holes.any(axis=1) & ~holes.all(axis=1)):
+                known = ~holes[row]
+                values[row] = np.interp(places, places[known], values[row, known])
+        smoothed = savgol_filter(values, self.width, self.order, self.derivative, axis=1)
+        smoothed[holes] = np.nan
+        return block.with_numbers(smoothed)
+
+    def describe(self) -> Phrase:
+        text = N_(
+            "Spectra were smoothed by a Savitzky–Golay filter ({width} points, order {order})."
+        )
+        if self.derivative:
+            text = N_(
+                "Spectra were replaced by their Savitzky–Golay derivative of order {derivative} "
+                "({width} points, polynomial of order {order})."
+            )
+        return Phrase(
+            text, {"width": self.width, "order": self.order, "derivative": self.derivative}
+        )
+
+    def title(self) -> Phrase:
+        text = N_("derivative {derivative}") if self.derivative else N_("smoothed")
+        return Phrase(text, {"derivative": self.derivative})

@@ -1,0 +1,60 @@
+"""What every step of the preparation can do."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import msgspec
+
+from pca_core.arrays import Floats
+from pca_core.notices import N_, Notice, Phrase
+from pca_core.preparation.block import Block
+from pca_core.preparation.census import Census, Tally
+from pca_core.preparation.rows import Rows
+
+
+class Step(msgspec.Struct, frozen=True, eq=False, tag_field="step"):
+    """A small frozen value. Model files store its tag and fields, so those are part of a format."""
+
+    mixes_columns: ClassVar[bool] = False
+    """Whether a cell's result depends on the other cells of its row."""
+    follows_shuffle: ClassVar[bool] = False
+    """Whether the test against noise shuffles the columns before this step, and learns it again."""
+    alters_values: ClassVar[bool] = True
+    scales: ClassVar[bool] = False
+    """Whether it takes the place of standardizing."""
+
+    def fit(self, rows: Rows) -> "Step | None":
+        """The step with what it learns from these rows; None if it has nothing to do."""
+        return self
+
+    def refit(self, rows: Rows) -> "Step":
+        """For a resample or a fold, in which the step must still apply to any row."""
+        return self.fit(rows) or self
+
+    def apply(self, block: Block) -> Block:
+        """Cells that the step cannot take are marked in the result's `misfits`."""
+        raise NotImplementedError
+
+    def invert(self, values: Floats, columns: Sequence[str]) -> Floats | None:
+        """The values of these columns as they were before; None if that cannot be known."""
+        return None if self.alters_values else values
+
+    def describe(self) -> Phrase | None:
+        """A sentence for the methods paragraph."""
+        return None
+
+    def title(self) -> Phrase | None:
+        """A few words for a line that lists what was done."""
+        return None
+
+    def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
+        return ()
+
+    def requirement(self) -> Phrase:
+        """What its misfits lack."""
+        return Phrase(N_("the preparation needs other values"))
+
+    def refusal(self, before: Rows, misfits: Tally) -> Notice:
+        """Why the table's misfits stop the analysis, and the mend."""
+        text = N_("These rows cannot be analysed, because {reason}: {rows}.")
+        return Notice("step_refused", text, misfits.in_words() | {"reason": self.requirement()})

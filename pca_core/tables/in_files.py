@@ -1,0 +1,141 @@
+"""A table that stays in its files, and is read again a block at a time whenever it is needed."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial, reduce
+from typing import Protocol, TypeVar
+
+import numpy as np
+
+from pca_core.notices import Notice
+from pca_core.progress import Progress
+from pca_core.tables.assembly import assemble
+from pca_core.tables.layout import Source
+from pca_core.tables.meaning import ColumnStats
+from pca_core.tables.numbers import Chunk, NumberFormat, convert
+from pca_core.tables.schema import Schema
+from pca_core.tables.survey import Survey, read_chunks, sniff
+from pca_core.tables.table import Table
+
+Result = TypeVar("Result")
+
+
+class Runner(Protocol):
+    def __call__(self, tasks: Sequence[Callable[[Progress | None], Result]]) -> list[Result]:
+        """One pass, here or elsewhere: a task for each file, and their results in order."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Cursor:
+    """One file, and the rows of it to pass over."""
+
+    source: Source
+    number_format: NumberFormat
+    skipped: tuple[int, ...] = ()
+
+    def survey(self, progress: Progress | None) -> Survey | None:
+        survey = None
+        for _, seen, done in read_chunks(self.source, self.number_format):
+            survey = survey.merge(seen) if survey else seen
+            if progress:
+                progress(done)
+        return survey
+
+    def chunks(self, progress: Progress | None = None) -> Iterator[Chunk]:
+        start = 0
+        for batch, done in self.source.batches(self.number_format.plain):
+            chunk = convert(batch, self.number_format)[0]
+            kept = chunk.keep(~np.isin(np.arange(start, start + len(chunk)), self.skipped))
+            start += len(chunk)
+            if len(kept):
+                yield kept
+            if progress:
+                progress(done)
+
+    def stats(self, progress: Progress | None) -> ColumnStats | None:
+        each = map(ColumnStats.of, self.chunks(progress))
+        first = next(each, None)
+        return first and reduce(ColumnStats.merge, each, first)
+
+
+class _Files:
+    def __init__(self, sources: Sequence[Source], run: Runner) -> None:
+        self._sources, self._run = sources, run
+        self.cursors: list[_Cursor] = []
+        self.files: list[ColumnStats] = []
+
+    def read(self, formats: Sequence[NumberFormat]) -> list[Survey | None]:
+        self.cursors = list(map(_Cursor, self._sources, formats))
+        surveys = self._run([cursor.survey for cursor in self.cursors])
+        self._keep([survey.stats if survey else None for survey in surveys])
+        return surveys
+
+    def chunks(self) -> Iterator[Chunk]:
+        for cursor in self.cursors:
+            yield from cursor.chunks()
+
+    def without(self, positions: Sequence[int]) -> "_Files":
+        start = 0
+        for at, (cursor, stats) in enumerate(zip(self.cursors, self.files, strict=True)):
+            own = np.array([row - start for row in positions if 0 <= row - start < stats.rows], int)
+            # A row stands further down in its file by the rows that were skipped above it.
+            earlier = np.array(cursor.skipped, int) - np.arange(len(cursor.skipped))
+            in_file = own + np.searchsorted(earlier, own, side="right")
+            self.cursors[at] = replace(cursor, skipped=tuple(sorted([*cursor.skipped, *in_file])))
+            start += stats.rows
+        self._keep(self._run([cursor.stats for cursor in self.cursors]))
+        return self
+
+    def _keep(self, found: Sequence[ColumnStats | None]) -> None:
+        filled = [
+            (it, stats)
+            for it, stats in zip(self.cursors, found, strict=True)
+            if stats and stats.rows
+        ]
+        self.cursors, self.files = [it for it, _ in filled], [stats for _, stats in filled]
+
+
+Blocks = Callable[[Progress | None], Iterator[Table]]
+"""Reads one file. It can be sent to another process."""
+
+
+@dataclass(frozen=True, eq=False)
+class TableInFiles:
+    schema: Schema
+    rows: int
+    files: tuple[Blocks, ...]
+    notices: tuple[Notice, ...] = ()
+
+    def row_names(self, positions: list[int]) -> list[str]:
+        """Reads only as far as the last of these rows."""
+        names: dict[int, str] = {}
+        blocks = (block for file in self.files for block in file(None))
+        while len(names) < len(set(positions)):
+            block = next(blocks)
+            here = [row for row in positions if row in block.frame.index]
+            found = block.row_names(row - block.frame.index[0] for row in here)
+            names.update(zip(here, found, strict=True))
+        return [names[row] for row in positions]
+
+
+def read_in_passes(sources: Sequence[Source], run: Runner) -> TableInFiles:
+    """Sniff files with the same columns as one table, by the rules of a table in memory."""
+    kept = _Files(sources, run)
+    sniffed = sniff(sources, kept)
+    starts = np.cumsum([0, *(stats.rows for stats in kept.files)]).tolist()
+    files = tuple(
+        partial(_blocks, cursor, sniffed.columns.names, sniffed.schema, start)
+        for cursor, start in zip(kept.cursors, starts, strict=False)
+    )
+    table = TableInFiles(sniffed.schema, starts[-1], files)
+    return replace(table, notices=sniffed.notices(table.row_names))
+
+
+def _blocks(
+    cursor: _Cursor, names: Sequence[str], schema: Schema, start: int, progress: Progress | None
+) -> Iterator[Table]:
+    for chunk in cursor.chunks(progress):
+        block = assemble(chunk, names, cursor.number_format.numeric, schema)
+        block.frame.index += start
+        start += len(block.frame)
+        yield block

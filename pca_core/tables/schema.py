@@ -1,0 +1,43 @@
+"""What was decided about a file, kept so that nothing is guessed twice."""
+
+from typing import Literal
+
+import msgspec
+
+from pca_core.tables.options import ReadOptions, Role
+
+CHOSEN = "chosen"
+"""The rule of a column whose role a person gave."""
+SAMPLE_SHEET = "sample sheet"
+"""The rule of a column that came from a second file about the rows."""
+
+
+class ColumnSchema(msgspec.Struct, frozen=True, omit_defaults=True):
+    name: str
+    role: Role
+    rule: str = ""
+    """The rule that decided the role; none for plain numbers and plain text."""
+    decimal: Literal[".", ","] | None = None
+    """The mark by which 1.234 and 1,234 are read; None where the file gave no sign of one."""
+    unit: str = ""
+    codes: tuple[float, ...] = ()
+    """Numbers that stand for a missing value."""
+    bounds: tuple[float, float] | None = None
+    """Round numbers well outside its values. In later rows, no new code is sought within them."""
+
+    @property
+    def role_is_given(self) -> bool:
+        """Such a column is never drawn into the analysis unasked."""
+        return self.rule in (CHOSEN, SAMPLE_SHEET)
+
+
+class Schema(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Model files and links store it, so its field names belong to their formats."""
+
+    columns: tuple[ColumnSchema, ...]
+    reading: ReadOptions = msgspec.field(default_factory=ReadOptions)
+    """The layout, guesses filled in; None where an option does not apply to the format."""
+    label: str | None = None
+    """The column that names the rows."""
+    content: Literal["gene counts", "spectra"] | None = None
+    """What the file itself shows the measurements to be."""

@@ -1,0 +1,39 @@
+"""The methods paragraph, put together from what each part says of itself."""
+
+from pca_core.analysis import Analysis
+from pca_core.notices import N_, Notice, Phrase
+from pca_lens import __version__
+from pca_lens.present.notices import at_level
+from pca_lens.present.translator import Translator
+
+NAMES_IN_A_PAPER = 40
+"""A paper cannot say "and 3 more", but nor can it list a thousand genes."""
+
+
+def methods(analysis: Analysis, translator: Translator) -> str:
+    """A paragraph to paste into a paper."""
+    _ = translator.listing_up_to(NAMES_IN_A_PAPER)
+    matrix, preparation = analysis.matrix, analysis.fit.preparation
+    variables = len(set(matrix.columns) & set(preparation.inputs)) + len(preparation.categories)
+    opening = N_(
+        "Principal component analysis was carried out on {rows} observations of {columns} "
+        "variables with PCA Lens {version}."
+    )
+    parts: list[Phrase | Notice] = [
+        Phrase(opening, {"rows": len(matrix.rows), "columns": variables, "version": __version__}),
+        *at_level((*analysis.table.notices, *matrix.notices), "changed"),
+        *filter(None, (step.describe() for step in preparation.steps)),
+    ]
+    if preparation.standardize:
+        parts.append(
+            Phrase(N_("Variables were centred and scaled to unit variance (divisor n − 1)."))
+        )
+    elif not any(step.scales for step in preparation.steps):
+        parts.append(
+            Phrase(N_("Variables were centred but not scaled (covariance matrix, divisor n − 1)."))
+        )
+    solver = N_(
+        "Components were computed by Jacobi rotations and signed so that each one's largest "
+        "loading is positive."
+    )
+    return " ".join(map(_.say, [*parts, Phrase(solver), *analysis.axes.describe()]))
