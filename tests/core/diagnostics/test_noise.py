@@ -36,13 +36,15 @@ def test_three_equal_factors_give_three(missing):
 
 def test_two_columns_level_is_the_critical_correlation():
     # λ₁ = 1 + |r|, and r is about normal with variance 1/n.
-    assert noise_levels(analysis_of(noise(0, 400, 2)))[0] == pytest.approx(1 + 1.96 / 20, abs=0.025)
+    assert analysis_of(noise(0, 400, 2)).noise_levels()[0] == pytest.approx(
+        1 + 1.96 / 20, abs=0.025
+    )
 
 
 def test_levels_are_seeded_ignore_the_target_and_report_progress():
     analysis, reported = analysis_of(noise(0, 20, 4)), []
-    levels = noise_levels(analysis, reported.append)
-    assert_array_equal(levels, noise_levels(analysis.with_variance(0.5)))
+    levels = analysis.noise_levels(reported.append)
+    assert_array_equal(levels, analysis_of(noise(0, 20, 4), variance=0.5).noise_levels())
     assert reported == sorted(reported)
     assert reported[-1] == 1
 
