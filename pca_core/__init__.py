@@ -7,6 +7,7 @@ from pca_core.fitted import Fit, dump_model, load_model, project
 from pca_core.fitting import Model, Moments, fit
 from pca_core.jacobi import ConvergenceError, jacobi_eigh
 from pca_core.notices import InputError, Notice
+from pca_core.sample_sheet import with_sample_sheet
 from pca_core.settings import Settings
 from pca_core.tables import ReadOptions, Schema, Table, read_table
 
@@ -32,4 +33,5 @@ __all__ = [
     "outliers",
     "project",
     "read_table",
+    "with_sample_sheet",
 ]

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pca_core.advice import advice
 from pca_core.arrays import Floats
@@ -22,7 +25,7 @@ from pca_core.fitted import (
 )
 from pca_core.fitting import Model, fit
 from pca_core.notices import N_, InputError, Notice, refusal
-from pca_core.preparation import Matrix, Sample, about_recipe, prepare, settings_for
+from pca_core.preparation import InMemory, Matrix, Sample, about_recipe, prepare, settings_for
 from pca_core.progress import Progress, stretch
 from pca_core.settings import Settings
 from pca_core.tables import Table, table_from_frame
@@ -100,6 +103,16 @@ class Analysis:
             raise InputError(notices[0])
         return self.axes.scores(components, block.values)
 
+    def left_out_rows(self) -> tuple[NDArray[np.intp], Floats]:
+        """The positions and the prepared values of the unused rows that can be placed."""
+        unused = self.table.frame.drop(index=self.matrix.rows)
+        placing = self.fit.leading(self.axes.exported)
+        if len(unused):
+            with suppress(InputError):
+                block = prepared_rows(placing, replace(self.table, frame=unused))[0]
+                return block.rows, block.values
+        return np.empty(0, np.intp), np.empty((0, len(self.matrix.columns)))
+
     def saved_model(self) -> SavedModel:
         """What `project` and `dump_model` take. Its limits cost up to 50 refits."""
         limits = new_row_limits(self.model, self.kept, held_out_of_matrix(self.matrix))
@@ -164,7 +177,7 @@ def analyze(
         *table.notices,
         *about_recipe(table.schema, settings),
         *matrix.notices,
-        *advice(fitted, settings, Sample.of(matrix.block)),
+        *advice(fitted, settings, InMemory(matrix.block), Sample.of(matrix.block)),
     )
     return Analysis(table, settings, matrix, fitted, notices)
 

@@ -9,6 +9,7 @@ from typing import Literal, TypeAlias
 
 NAMES_LISTED = 8
 SIGNIFICANT_DIGITS = 4
+WHOLE_BUT_FOR_ROUNDING = 1e-14
 
 Template: TypeAlias = str | tuple[str, str]
 """English with {placeholders}; a pair is singular and plural, chosen by the value `count`."""
@@ -93,6 +94,14 @@ def listing(first: tuple[Value, ...], count: int) -> tuple[Value, ...]:
     return (*shown, Phrase(N_("{count} more"), {"count": count - len(shown)}))
 
 
+def _percent(share: float) -> str:
+    """With as many decimals as it takes not to pass for everything."""
+    if not 0.9995 <= share < 1 - WHOLE_BUT_FOR_ROUNDING:
+        return f"{share:.1%}"
+    written = (f"{share:.{decimals}%}" for decimals in range(2, 5))
+    return next((text for text in written if text.startswith("99")), "99.9999%")
+
+
 class Phrasing:
     """Fills templates in English. Another language overrides `wording`, `number` and `name`."""
 
@@ -110,7 +119,7 @@ class Phrasing:
 
     def number(self, number: float) -> str:
         if isinstance(number, Share):
-            return f"{number:.1%}"
+            return _percent(number)
         if isinstance(number, Integral) or 10**SIGNIFICANT_DIGITS <= abs(number) + 0.5 < 1e15:
             return f"{number:,.0f}"
         return f"{number:,.{SIGNIFICANT_DIGITS}g}"

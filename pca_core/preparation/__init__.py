@@ -17,10 +17,10 @@ from pca_core.preparation.resampling import (
     resampling_is_quick,
     up_to_shuffle,
 )
-from pca_core.preparation.rows import Measure
+from pca_core.preparation.rows import InMemory, Measure, Rows
 from pca_core.preparation.sample import Sample
 from pca_core.preparation.selection import chosen_columns
-from pca_core.preparation.spectra import axis_positions
+from pca_core.preparation.spectra import axis_positions, spectrum_among
 from pca_core.preparation.steps import AnyStep, Indicators, Log, Step, answer_scale
 
 __all__ = [
@@ -31,12 +31,14 @@ __all__ = [
     "AnyStep",
     "Block",
     "Census",
+    "InMemory",
     "Indicators",
     "Log",
     "Matrix",
     "Measure",
     "Preparation",
     "Recipe",
+    "Rows",
     "Sample",
     "Step",
     "Tally",
@@ -55,6 +57,7 @@ __all__ = [
     "refits",
     "resampling_is_quick",
     "settings_for",
+    "spectrum_among",
     "trust_in",
     "up_to_shuffle",
 ]

@@ -60,7 +60,7 @@ def learn(values: Floats, rank: int, tolerance: float = TOLERANCE) -> Estimator:
     """
     holes = np.isnan(values)
     start, mean, spread = _scaled(values, holes)
-    furthest = np.abs(start).max(initial=0.0)
+    furthest = _furthest(start, holes)
     axes = _leading_axes(start, rank) if rank else np.empty((len(mean), 0))
     for count in range(axes.shape[1], 0, -1):
         scaled = start.copy()
@@ -123,6 +123,16 @@ def _scaled(values: Floats, holes: Mask) -> tuple[Floats, Floats, Floats]:
     spread[spread == 0] = 1.0
     scaled /= spread
     return scaled, mean, spread
+
+
+def _furthest(scaled: Floats, holes: Mask) -> float:
+    """The largest standard score of a measured cell, by the spread of the other cells.
+
+    An estimate has no part in its column's spread either, which matters with few rows. The floor
+    keeps one lone cell from making room for anything.
+    """
+    largest, counts = np.abs(scaled).max(axis=0), np.maximum(len(scaled) - holes.sum(axis=0), 1)
+    return float((largest / np.sqrt(np.maximum(1 - (1 + largest**2) / counts, 0.5))).max())
 
 
 def _leading_axes(scaled: Floats, rank: int) -> Floats:

@@ -37,6 +37,38 @@ RECIPES: Mapping[str, Recipe] = {
         ),
         Settings(standardize=False, normalize="ratios", log=True, log_offset=10.0, top=500),
     ),
+    "concentrations": Recipe(
+        N_("Concentrations"),
+        N_(
+            "Probabilistic quotients remove dilution, the logarithm evens out the skew, and Pareto "
+            "scaling keeps the abundant compounds from taking over."
+        ),
+        Settings(standardize=False, normalize="pqn", log=True, pareto=True),
+    ),
+    "spectra": Recipe(
+        N_("Spectra"),
+        N_(
+            "SNV removes each spectrum's baseline and scatter. Columns are not standardized, which "
+            "would blow up the noise between the peaks."
+        ),
+        Settings(standardize=False, normalize="snv"),
+    ),
+    "species": Recipe(
+        N_("Species or compositions"),
+        N_(
+            "Compares the rows' proportions, not their totals: by the Hellinger transformation or, "
+            "for parts of a whole with no zeros, by centred log-ratios."
+        ),
+        Settings(standardize=False, normalize="hellinger"),
+    ),
+    "questionnaire": Recipe(
+        N_("Questionnaire"),
+        N_(
+            "Analyses the items alone, keeps eigenvalues above 1 and rotates by varimax, as theses "
+            "usually do."
+        ),
+        Settings(keep="kaiser", rotate="varimax"),
+    ),
 }
 
 

@@ -22,17 +22,22 @@ class Sample:
     """Rows spread evenly over the table, in its order; all of a small one."""
     lowest: Floats
     """Each column's least measured value, in all rows."""
+    highest: Floats
 
     @classmethod
     def of(cls, block: Block) -> Sample:
-        return cls(_thinned(block), np.fmin.reduce(block.measured(), initial=np.nan))
+        measured = block.measured()
+        lowest, highest = (it.reduce(measured, initial=np.nan) for it in (np.fmin, np.fmax))
+        return cls(_thinned(block), lowest, highest)
 
     def merge(self, later: Sample) -> Sample:
         block = _thinned(joined([self.block, later.block]))
-        return Sample(block, np.fmin(self.lowest, later.lowest))
+        return Sample(
+            block, np.fmin(self.lowest, later.lowest), np.fmax(self.highest, later.highest)
+        )
 
 
-def scrambled(positions: NDArray[np.intp]) -> NDArray[np.uint64]:
+def _scrambled(positions: NDArray[np.intp]) -> NDArray[np.uint64]:
     """An order of the rows that falls in with no period that the table may have."""
     return (positions + 1).astype(np.uint64) * _GOLDEN
 
@@ -41,4 +46,4 @@ def _thinned(block: Block) -> Block:
     size = max(FEWEST_ROWS, min(SAMPLE_ROWS, SAMPLE_CELLS // len(block.columns)))
     if len(block) <= size:
         return block
-    return block.take(np.sort(np.argpartition(scrambled(block.rows), size)[:size]))
+    return block.take(np.sort(np.argpartition(_scrambled(block.rows), size)[:size]))

@@ -8,6 +8,7 @@ import numpy as np
 from pca_core.arrays import Floats
 
 FEWEST_POINTS = 8
+FEWEST_SPECTRAL_POINTS = 20
 _NUMBERED = re.compile(r"(\D*?)(\d+(?:[.,]\d+)?)(.*)", re.DOTALL)
 _AXIS_PREFIXES = ("", "x", "λ", "nm", "wl", "w", "wn", "ppm", "mz", "m/z")
 
@@ -30,3 +31,13 @@ def axis_positions(names: Sequence[str]) -> Floats | None:
         return None
     positions = along_one_axis(names)
     return np.array(list(positions.values())) if len(positions) == len(names) else None
+
+
+def spectrum_among(names: Sequence[str]) -> tuple[str, ...]:
+    """The columns that make a spectrum, if most do. Years run along an axis too, but are none."""
+    spectrum = tuple(along_one_axis(names))
+    positions = axis_positions(spectrum) if 2 * len(spectrum) > len(names) else None
+    if positions is None or len(positions) < FEWEST_SPECTRAL_POINTS:
+        return ()
+    years = positions.min() >= 1750 and positions.max() <= 2110 and (positions % 1 == 0).all()
+    return () if years else spectrum

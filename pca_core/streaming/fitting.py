@@ -111,7 +111,7 @@ def fit_files(
     moments = rows.summary.moments or rows.gather(_moments)
     model = fit_moments(moments, prepared.preparation.standardize, rows.census.columns)
     fit = Fit.of(table.schema, prepared.preparation, model, rows.census.columns)
-    notices = (*table.notices, *prepared.notices, *advice(fit, settings, rows.summary.sample))
+    notices = (*table.notices, *prepared.notices, *advice(fit, settings, rows, rows.summary.sample))
     axes = resolve_axes(fit.model, settings, _no_noise_levels)
     return Streamed(fit, axes, settings, table.rows, notices, rows, moments)
 

@@ -11,11 +11,11 @@ from pca_core.notices import InputError
 from pca_lens.choices import Choices
 
 
-def to_parameters(choices: Choices) -> dict[str, str]:
-    """One parameter for each choice that is not the default: text as it is, the rest as JSON."""
+def to_parameters(choices: Choices, start: Choices | None = None) -> dict[str, str]:
+    """One parameter for each choice that differs from `start`: text as it is, the rest as JSON."""
     parameters = {}
-    for part in (choices.reading, choices.settings, choices.view):
-        default = type(part)()
+    for name, default in vars(start or Choices()).items():
+        part = getattr(choices, name)
         for field in fields(part):
             value = getattr(part, field.name)
             if value != getattr(default, field.name):
@@ -24,7 +24,9 @@ def to_parameters(choices: Choices) -> dict[str, str]:
     return parameters
 
 
-def from_parameters(parameters: Mapping[str, str]) -> tuple[Choices, tuple[str, ...]]:
+def from_parameters(
+    parameters: Mapping[str, str], start: Choices | None = None
+) -> tuple[Choices, tuple[str, ...]]:
     """The choices, and the names of the parameters whose values made no sense."""
     unusable: list[str] = []
 
@@ -39,7 +41,7 @@ def from_parameters(parameters: Mapping[str, str]) -> tuple[Choices, tuple[str, 
                     unusable.append(field.name)
         return part
 
-    start = Choices()
+    start = start or Choices()
     choices = Choices(filled(start.reading), filled(start.settings), filled(start.view))
     return choices, tuple(unusable)
 

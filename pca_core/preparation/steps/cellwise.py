@@ -1,7 +1,6 @@
 """Steps that change each cell on its own."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from pca_core.notices import N_, Nn_, Notice, Phrase, Remedy
 from pca_core.preparation.block import Block, among
 from pca_core.preparation.census import Tally
 from pca_core.preparation.rows import Rows
+from pca_core.preparation.steps.ranges import Ranges
 from pca_core.preparation.steps.step import Step
 
 NO_LOG = N_("Take the logarithm off these columns")
@@ -71,13 +71,13 @@ class Log(Step, frozen=True, eq=False, tag="log"):
 
     def refusal(self, before: Rows, misfits: Tally) -> Notice:
         values = misfits.in_words()
-        if self.columns is None and (before.gather(_Ranges.of).low >= 0).all():
+        ranges = before.gather(Ranges.of)
+        if self.columns is None and ranges.offset:
             text = N_(
                 "A logarithm needs values above zero, and there are zeros in {columns}. "
-                "Add a constant to every value first."
+                "Add a constant, such as {offset}, to every value first."
             )
-            remedy = Remedy(N_("Add 1 before the logarithm"), {"log_offset": 1.0})
-            return Notice("log_refused", text, values, remedy)
+            return Notice("log_refused", text, values | {"offset": ranges.offset}, ranges.remedy())
         text = N_(
             "A logarithm needs values above zero, and there are zeros or negative values in "
             "{columns}. Take the logarithm of the other columns only."
@@ -85,20 +85,6 @@ class Log(Step, frozen=True, eq=False, tag="log"):
         refused = set(misfits.touched_columns)
         others = tuple(name for name in self.columns or misfits.columns if name not in refused)
         return Notice("log_refused", text, values, Remedy(NO_LOG, {"log": others}))
-
-
-@dataclass(frozen=True, eq=False)
-class _Ranges:
-    low: Floats
-    high: Floats
-
-    @classmethod
-    def of(cls, block: Block) -> "_Ranges":
-        values = block.numbers
-        return cls(np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan))
-
-    def merge(self, later: "_Ranges") -> "_Ranges":
-        return _Ranges(np.fmin(self.low, later.low), np.fmax(self.high, later.high))
 
 
 class Reverse(Step, frozen=True, eq=False, tag="reverse"):
@@ -109,7 +95,7 @@ class Reverse(Step, frozen=True, eq=False, tag="reverse"):
     """For each item, the sum of its scale's two ends."""
 
     def fit(self, rows: Rows) -> Step | None:
-        numeric, ranges = rows.census.numeric_columns, rows.gather(_Ranges.of)
+        numeric, ranges = rows.census.numeric_columns, rows.gather(Ranges.of)
         places = np.flatnonzero(among(numeric, self.columns)).tolist()
         ends = tuple(sum(answer_scale(ranges.low, ranges.high, place)) for place in places)
         return Reverse(tuple(numeric[place] for place in places), ends) if ends else None

@@ -13,11 +13,11 @@ from pca_core.notices import N_, InputError, Notice, Phrase, Remedy
 from pca_core.preparation.block import Block
 from pca_core.preparation.census import Census, Tally
 from pca_core.preparation.rows import Rows
+from pca_core.preparation.steps.ranges import Ranges
 from pca_core.preparation.steps.step import Step
 from pca_core.settings import Normalization
 
 NO_NORMALIZING = Remedy(N_("Do not normalize"), {"normalize": None})
-ADD_ONE = Remedy(N_("Add 1 before the logarithm"), {"log_offset": 1.0})
 
 
 @dataclass(frozen=True)
@@ -168,10 +168,13 @@ class Normalize(Step, frozen=True, eq=False, tag="normalize"):
         return Phrase(WORDING[self.method].requirement)
 
     def refusal(self, before: Rows, misfits: Tally) -> Notice:
-        if self.method == "clr":
-            text = N_("Log-ratios need values above zero, and there are others in {columns}.")
-            remedy = NO_NORMALIZING if self.offset else ADD_ONE
-            return Notice("clr_refused", text, misfits.in_words(), remedy)
+        if self.method == "clr" and (ranges := before.gather(Ranges.of)).offset:
+            text = N_(
+                "Log-ratios need values above zero, and there are zeros in {columns}. "
+                "Add a constant, such as {offset}, to every value first."
+            )
+            values = misfits.in_words() | {"offset": ranges.offset}
+            return Notice("clr_refused", text, values, ranges.remedy())
         return replace(Step.refusal(self, before, misfits), remedy=NO_NORMALIZING)
 
 

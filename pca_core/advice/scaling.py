@@ -1,4 +1,4 @@
-"""Signs that other settings would answer the person's question better."""
+"""Signs that another scaling would answer the person's question better."""
 
 from itertools import compress
 
@@ -16,12 +16,7 @@ STRONG_SKEW = 2.0
 LEAST_ROWS_FOR_SKEW = 10
 
 
-def advice(fit: Fit, settings: Settings, sample: Sample) -> tuple[Notice, ...]:
-    found = _unit_dominates(fit), _skewed(fit, settings, sample)
-    return tuple(notice for notice in found if notice)
-
-
-def _unit_dominates(fit: Fit) -> Notice | None:
+def unit_dominates(fit: Fit) -> Notice | None:
     model, columns = fit.model, fit.model.columns or ()
     if any(step.scales or step.mixes_columns for step in fit.preparation.steps):
         return None
@@ -49,7 +44,7 @@ def _unit_dominates(fit: Fit) -> Notice | None:
     )
 
 
-def _skewed(fit: Fit, settings: Settings, rows: Sample) -> Notice | None:
+def skewed_columns(fit: Fit, settings: Settings, rows: Sample) -> Notice | None:
     """Columns with a long right tail that a logarithm would really mend."""
     model, columns, sample = fit.model, rows.block.columns, rows.block.values
     if model.rows < LEAST_ROWS_FOR_SKEW or settings.log is True:

@@ -1,0 +1,153 @@
+"""Signs that a component shows a fault of the table, and not its structure."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_core.arrays import Floats
+from pca_core.fitted import Fit
+from pca_core.fitting import Model
+from pca_core.notices import N_, Nn_, Notice, Remedy, Share, Value
+from pca_core.preparation import RECIPES, Block, Rows, Sample, spectrum_among
+from pca_core.settings import Settings
+
+LEADING = 3
+LEAST_ROWS = 8
+FEW_ROWS = 5
+ROWS_FOR_EACH_CULPRIT = 12
+"""A larger part of the rows is a group, and groups are what a PCA is for."""
+MOST = 0.6
+LEAST_SHARE = 0.05
+"""Of the variance. A smaller component steers no one's reading."""
+FAR_APART = 10.0
+"""In standard deviations of the other rows. The tail of a skewed column seldom reaches so far."""
+GAP = 2.5
+"""Times the score of the next row. A long tail has no such gap."""
+FEWEST_VALUES = 4
+"""A column with fewer is a rare yes beside many a no, and its few rows are no fault."""
+
+LEAST_COLUMNS_FOR_TOTALS = 20
+"""With fewer, a first component of overall size is what a person expects."""
+FOLLOWS_TOTALS = 0.97
+SHORT_SCALE = 11
+"""Answers up to this are not amounts: their total is the very score that is wanted."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Furthest:
+    """For each leading component, the rows with the largest scores, largest first."""
+
+    scores: Floats
+    """Places × components."""
+    rows: NDArray[np.intp]
+    names: NDArray[np.object_]
+
+    @classmethod
+    def of(cls, block: Block, model: Model, components: int) -> "_Furthest":
+        scores = model.scores_of(block.values, components)
+        places = _largest(scores)
+        names = np.array(block.row_names(places.ravel()), object).reshape(places.shape)
+        return cls(np.take_along_axis(scores, places, 0), block.rows[places], names)
+
+    def merge(self, later: "_Furthest") -> "_Furthest":
+        parts = [
+            np.vstack(pair) for pair in zip(vars(self).values(), vars(later).values(), strict=True)
+        ]
+        places = _largest(parts[0])
+        return _Furthest(*(np.take_along_axis(part, places, 0) for part in parts))
+
+
+def _largest(scores: Floats) -> NDArray[np.intp]:
+    return np.argsort(-np.abs(scores), axis=0, kind="stable")[: FEW_ROWS + 1]
+
+
+def few_rows_dominate(fit: Fit, settings: Settings, rows: Rows, sample: Sample) -> Notice | None:
+    """A missed total, a code or a slipped decimal point makes an axis of its own."""
+    model = fit.model
+    components = int(np.count_nonzero(model.explained[:LEADING] >= LEAST_SHARE))
+    if (
+        model.rows < LEAST_ROWS
+        or fit.preparation.categories
+        or not _in_reach(model, sample, components)
+    ):
+        return None
+    furthest = rows.gather(partial(_Furthest.of, model=model, components=components))
+    for component in range(components):
+        squares = (model.rows - 1) * model.eigenvalues[component]
+        count = _culprits(furthest.scores[:, component], squares, model.rows)
+        column = int(np.abs(model.correlations[:, component]).argmax())
+        if not count or len(np.unique(sample.block.values[:, column])) < FEWEST_VALUES:
+            continue
+        wording = Nn_(
+            "One row, {rows}, makes {share} of {component}; see its {column}. If it is a total, a "
+            "code or a slip, the result misleads.",
+            "Only {count} rows, {rows}, make {share} of {component}; see their {column}. If they "
+            "are totals, codes or slips, the result misleads.",
+        )
+        values: dict[str, Value] = {
+            "count": count,
+            "rows": tuple(furthest.names[:count, component]),
+            "share": Share((furthest.scores[:count, component] ** 2).sum() / squares),
+            "component": f"PC{component + 1}",
+            "column": sample.block.columns[column],
+        }
+        left_out = (*settings.left_out_rows, *furthest.rows[:count, component].tolist())
+        remedy = Remedy(N_("Leave out"), {"left_out_rows": left_out})
+        return Notice("few_rows_dominate", wording, values, remedy, "doubt")
+    return None
+
+
+def _in_reach(model: Model, sample: Sample, components: int) -> bool:
+    """Whether any row within the columns' ranges could score so high: if not, no pass is needed."""
+    reach = np.maximum(sample.highest - model.mean, model.mean - sample.lowest) / model.scale
+    largest = reach @ np.abs(model.loadings[:, :components])
+    return bool(
+        (FEW_ROWS * largest**2 >= MOST * (model.rows - 1) * model.eigenvalues[:components]).any()
+    )
+
+
+def _culprits(scores: Floats, squares: float, rows: int) -> int:
+    """The fewest of these leading rows that make most of a component and stand apart; or 0."""
+    for count in range(1, min(FEW_ROWS, max(1, rows // ROWS_FOR_EACH_CULPRIT)) + 1):
+        own, others = scores[:count], rows - count
+        centre = -own.sum() / others
+        spread = np.sqrt(max(squares - own @ own - others * centre**2, 0) / (others - 1))
+        nearest = np.abs(own - centre).min()
+        if own @ own >= MOST * squares and nearest >= max(
+            FAR_APART * spread, GAP * abs(scores[count] - centre)
+        ):
+            return count
+    return 0
+
+
+def only_row_totals(fit: Fit, sample: Sample) -> Notice | None:
+    """Sequencing depth, dilution or a baseline raises every column of a row together."""
+    model, block = fit.model, sample.block
+    if (
+        len(block.columns) < LEAST_COLUMNS_FOR_TOTALS
+        or len(block) < FEW_ROWS
+        or any(step.mixes_columns for step in fit.preparation.steps)
+        or fit.preparation.categories
+    ):
+        return None
+    amounts = fit.preparation.invert(block.values, block.columns)
+    ratings = (
+        amounts.max() <= SHORT_SCALE and (np.abs(amounts - amounts.round()) < 1e-9).mean() > 0.5
+    )
+    totals = (block.values if fit.preparation.logged(block.columns) else amounts).sum(axis=1)
+    if ratings or np.mean(amounts < 0) > 0.01 or not np.ptp(totals) > 1e-6 * np.abs(totals).max():
+        return None
+    correlation = abs(float(np.corrcoef(totals, model.scores_of(block.values, 1)[:, 0])[0, 1]))
+    # One column that dwarfs the others is also their total, and has a notice of its own.
+    if not correlation >= FOLLOWS_TOTALS or (model.loadings[:, 0] ** 2).max() > 0.5:
+        return None
+    text = N_(
+        "PC1 is little more than each row's total (r = {correlation}). If that only reflects "
+        "depth, dilution or a baseline, normalize the rows."
+    )
+    remedy = Remedy(N_("Divide by the total"), {"normalize": "sum"})
+    if spectrum_among(block.columns) == block.columns:
+        remedy = Remedy(N_("Treat as spectra"), RECIPES["spectra"].changes)
+    return Notice("only_row_totals", text, {"correlation": round(correlation, 3)}, remedy, "doubt")

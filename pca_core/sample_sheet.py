@@ -1,0 +1,197 @@
+"""A second table that describes the rows of the first. Its columns are never analysed."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from pca_core.notices import N_, Nn_, Notice, Value, refusal
+from pca_core.progress import Progress
+from pca_core.tables import NUMERIC_ROLES, ColumnSchema, Role, Table, read_table
+from pca_core.tables.schema import SAMPLE_SHEET
+
+MOST_KEYS_TRIED = 20
+"""Of each table's columns. A key stands near the front."""
+ROWS_TRIED = 2_000
+MOST_NUMBERED_GROUPS = 12
+"""Whole numbers with no more values than this, each used twice, number batches or the like."""
+_FOLDERS = re.compile(r".*[/\\]")
+_ADDED_BY_TOOLS = re.compile(
+    r"([._-]?(aligned|sortedbycoord|readspergene)|[._-](out|sorted|sort|dedup|markdup|trimmed|bam"
+    r"|sam|cram|fastq|fq|gz|counts?|tab|txt|csv|tsv|sf|genes|results|cel|raw|mzml|mzxml|spc|spa))+$"
+)
+
+
+@dataclass(frozen=True, eq=False)
+class _Match:
+    column: str
+    key: str
+    """The sheet's column."""
+    keys: pd.Series
+    """For each row of the table, its key as the sheet writes it."""
+
+
+def read_with_sheet(
+    source: str | Path | bytes,
+    sheet: str | Path | bytes,
+    progress: Progress | None = None,
+    **overrides: Any,
+) -> Table:
+    """`read_table`, then `with_sample_sheet`. The `roles` may name columns of either file."""
+    described, roles = _read_sheet(sheet), overrides.pop("roles", {})
+    own = {name: role for name, role in roles.items() if name not in described.roles}
+    table = read_table(source, progress=progress, roles=own, **overrides)
+    if shared := {name: roles[name] for name in roles.keys() - own.keys() if name in table.roles}:
+        table = read_table(source, progress=progress, roles=own | shared, **overrides)
+    return with_sample_sheet(table, described, roles)
+
+
+def with_sample_sheet(
+    table: Table, sheet: Table | str | Path | bytes, roles: Mapping[str, Role] | None = None
+) -> Table:
+    """The table with the sheet's columns beside its own. No row is dropped.
+
+    Parameters
+    ----------
+    table : Table
+    sheet : Table, path or bytes
+        Its key is found by matching values, in any order, and in spite of what programs do to
+        names: a folder in front, an ending such as .bam, R's dots and its leading X.
+    roles : mapping, optional
+        For columns of the sheet. One that is given the role "label" then names the rows.
+
+    Raises
+    ------
+    InputError
+        If no column of the sheet matches one of the table.
+    """
+    sheet = sheet if isinstance(sheet, Table) else _read_sheet(sheet)
+    match = _best_match(table, sheet)
+    keys = _as_text(sheet.frame[match.key])
+    grouped = sheet.frame.drop(columns=match.key).groupby(keys)
+    agreed = grouped.nunique() <= 1
+    cells = grouped.first().where(agreed).reindex(match.keys).set_axis(table.frame.index)
+
+    added, described, label = {}, [], table.schema.label
+    for name, column in cells.items():
+        if name in table.roles and _as_text(column).equals(_as_text(table.frame[name])):
+            continue
+        shown = name if name not in table.roles else _free_name(name, {*table.roles, *sheet.roles})
+        chosen = (roles or {}).get(name) if shown == name else None
+        role = _role(column, sheet.roles[name], chosen)
+        added[shown] = column if role in NUMERIC_ROLES else _as_text(column)
+        described.append(ColumnSchema(shown, role, SAMPLE_SHEET))
+        label = shown if chosen == "label" else label
+    schema = msgspec.structs.replace(
+        table.schema, columns=(*table.schema.columns, *described), label=label
+    )
+    frame = pd.concat([table.frame, pd.DataFrame(added, table.frame.index)], axis=1)
+    notices = (*table.notices, *_notices(table, match, keys))
+    return replace(table, frame=frame, schema=schema, notices=notices)
+
+
+def _read_sheet(source: str | Path | bytes) -> Table:
+    return read_table(source, transpose=False, totals="none")
+
+
+def _best_match(table: Table, sheet: Table) -> _Match:
+    """The pair of columns with the most keys in common; the table's label wins a tie."""
+    texts = table.columns_with("label", "group", "category", "date", "ignored", "supplementary")
+    texts.sort(key=lambda name: name != table.schema.label)
+    pairs = [
+        (it, key) for it in texts[:MOST_KEYS_TRIED] for key in list(sheet.roles)[:MOST_KEYS_TRIED]
+    ]
+    indexes = {key: _Index(_as_text(sheet.frame[key])) for key in {key for _, key in pairs}}
+    names = {it: _as_text(table.frame[it][:ROWS_TRIED]).dropna().unique() for it, _ in pairs}
+    counts = [len({indexes[key].find(name) for name in names[it]} - {None}) for it, key in pairs]
+    if not any(counts):
+        text = N_(
+            "No column of the sample sheet holds the names of the table's rows, such as {rows}. "
+            "Add one, or check which way round the table is."
+        )
+        raise refusal(
+            "sheet_unmatched", text, rows=tuple(table.row_names(range(min(3, len(table.frame)))))
+        )
+    column, key = pairs[int(np.argmax(counts))]
+    return _Match(
+        column, key, _as_text(table.frame[column]).map(indexes[key].find, na_action="ignore")
+    )
+
+
+class _Index:
+    """A name is forgiven only where that leaves one key: 1-10 and 11-0 are two samples."""
+
+    def __init__(self, keys: pd.Series) -> None:
+        self._exact = set(keys.dropna())
+        counts = Counter(map(_plain, self._exact))
+        self._forgiven = {_plain(key): key for key in self._exact if counts[_plain(key)] == 1}
+
+    def find(self, name: str) -> str | None:
+        if name in self._exact:
+            return name
+        # R has also turned the slashes of a path into dots, so its front must be tried away.
+        parts = _plain(name).split(".")
+        starts = range(len(parts)) if _ADDED_BY_TOOLS.search(name.lower()) else [0]
+        tails = (".".join(parts[start:]) for start in starts)
+        return next((self._forgiven[tail] for tail in tails if tail in self._forgiven), None)
+
+
+def _plain(name: str) -> str:
+    text = unicodedata.normalize("NFC", name).lower().strip()
+    if _ADDED_BY_TOOLS.search(text) or text.count("/") > 1:
+        text = _ADDED_BY_TOOLS.sub("", _FOLDERS.sub("", text))
+    text = re.sub(r"^x(?=[\d.])", "", re.sub(r"[\W_]+", ".", text)).strip(".")
+    return text.lstrip("0") or text if text.isdecimal() else text
+
+
+def _as_text(column: pd.Series) -> pd.Series:
+    if column.dtype.kind == "f":
+        column = column.map("{:.15g}".format, na_action="ignore")
+    return column.astype("str")
+
+
+def _free_name(name: str, taken: set[str]) -> str:
+    return next(it for n in range(2, len(taken) + 3) if (it := f"{name} ({n})") not in taken)
+
+
+def _role(column: pd.Series, read_as: Role, chosen: Role | None) -> Role:
+    is_numeric = column.dtype.kind == "f"
+    if chosen in ("label", "group", "date", "ignored"):
+        return chosen
+    if not is_numeric:
+        repeats = column.nunique() < column.count()
+        return "group" if read_as == "category" or (read_as == "label" and repeats) else read_as
+    few = column.nunique() <= min(MOST_NUMBERED_GROUPS, column.count() / 2)
+    return "group" if not chosen and few and (column.dropna() % 1 == 0).all() else "supplementary"
+
+
+def _notices(table: Table, match: _Match, keys: pd.Series) -> list[Notice]:
+    text = N_("The sample sheet's {key} was matched with {column}, in {count} of {total} rows.")
+    values: dict[str, Value] = {
+        "key": match.key,
+        "column": match.column,
+        "count": int(match.keys.count()),
+        "total": len(match.keys),
+    }
+    notices = [Notice("sheet_matched", text, values)]
+    if len(lost := np.flatnonzero(match.keys.isna())):
+        wording = Nn_(
+            "{count} row is not in the sample sheet. It is analysed all the same: {rows}.",
+            "{count} rows are not in the sample sheet. They are analysed all the same: {rows}.",
+        )
+        values = {"count": len(lost), "rows": table.listed_rows(lost)}
+        notices.append(Notice("sheet_rows_unmatched", wording, values, level="doubt"))
+    if repeated := tuple(keys[keys.duplicated() & keys.isin(match.keys.dropna())].unique()):
+        text = N_(
+            "The sample sheet has more than one line for {keys}. Where those lines disagree, the "
+            "cell is left blank."
+        )
+        notices.append(Notice("sheet_keys_repeated", text, {"keys": repeated}, level="doubt"))
+    return notices
