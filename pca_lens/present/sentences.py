@@ -64,7 +64,7 @@ def basis(analysis: Analysis, translator: Translator) -> str:
 
 def axis_meaning(analysis: Analysis, component: int, translator: Translator) -> str:
     _ = translator
-    loadings, columns = analysis.model.loadings[:, component], analysis.matrix.columns
+    loadings, columns = analysis.axes.loadings[:, component], analysis.matrix.columns
     order = np.argsort(-np.abs(loadings), kind="stable")
     top = order[0]
     if loadings[top] ** 2 >= ALMOST_ONE_COLUMN:

@@ -17,9 +17,9 @@ def plane_columns(
     analysis: Analysis, components: tuple[int, ...], count: int
 ) -> tuple[list[str], Floats]:
     """The columns that shape a plane most, and their correlations with its axes."""
-    columns = leading_columns(analysis.model.loadings[:, components], count)
+    columns = leading_columns(analysis.axes.loadings[:, components], count)
     names = [analysis.matrix.columns[column] for column in columns]
-    return names, analysis.model.correlations[columns][:, components]
+    return names, analysis.axes.correlations[columns][:, components]
 
 
 def circle_chart(analysis: Analysis, components: tuple[int, ...], style: ChartStyle) -> Chart:

@@ -10,7 +10,7 @@ from plotly.colors import hex_to_rgb
 
 from pca_core.arrays import Floats
 from pca_lens.present.charts.labels import CHARACTER_WIDTH
-from pca_lens.present.charts.style import ChartStyle
+from pca_lens.present.charts.style import WIDE_PLOT, ChartStyle
 
 MOST_COLUMNS_WITH_VALUES = 14
 CELL = 0.96
@@ -33,11 +33,13 @@ def heatmap(
         f"{translator.name(row)}<br>{translator.name(column)}: {cell}"
         for (row, column), cell in zip(product(rows, columns), cells, strict=True)
     ]
-    has_values = len(columns) <= MOST_COLUMNS_WITH_VALUES // (2 if style.narrow else 1)
+    has_values = len(columns) <= MOST_COLUMNS_WITH_VALUES // (
+        2 if style.plot_width < WIDE_PLOT else 1
+    )
     # Pixels a character. Left to fit the text itself, Plotly makes it smaller than it need be.
     room = style.plot_width / (len(columns) * max(map(len, cells)))
     name_length = style.plot_width // (19 if len(columns) > 5 else 14)
-    longest = max(len(translator.plain.name(name)) for name in rows)
+    longest = max(map(len, style.short_names(rows, name_length)))
     down, across = np.indices(values.shape).reshape(2, -1)
     # Bars, because Plotly's own heatmap is a bitmap even in SVG.
     trace = go.Bar(
@@ -62,7 +64,7 @@ def heatmap(
         # Positions, not categories: Plotly would merge equal names and sort numeric ones.
         return style.axis(
             tickvals=list(range(len(names))),
-            ticktext=[style.short_name(name, name_length) for name in names],
+            ticktext=style.short_names(names, name_length),
             showgrid=False,
             fixedrange=True,
             ticks="",

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
-from pca_lens.present.charts.style import GREY, ChartStyle, shortened
+from pca_lens.present.charts.names import shortened_apart
+from pca_lens.present.charts.style import GREY, ChartStyle
 
 LABEL_SIZE = 11
 CHARACTER_WIDTH = 6.0
@@ -31,7 +32,7 @@ class Labeller:
     """Places labels first come, first served, clear of the `marks` wherever that is possible."""
 
     def __init__(self, plot: Plot, style: ChartStyle, marks: Floats) -> None:
-        self._look = style
+        self._style = style
         size = np.array([style.plot_width, plot.height])
         self._size = np.full(2, size.min()) if plot.is_square else size
         self._corner, far_corner = np.transpose([plot.x_range, plot.y_range])
@@ -47,8 +48,9 @@ class Labeller:
         A bold label matters more than the marks, and covers some if it must.
         """
         annotations = []
-        for point, name in zip(points, names, strict=True):
-            text = shortened(self._look.translator.plain.name(name), self._look.plot_width // 13)
+        full = [self._style.translator.plain.name(name) for name in names]
+        texts = shortened_apart(full, self._style.plot_width // 16)
+        for point, text in zip(points, texts, strict=True):
             half = np.array([len(text) * CHARACTER_WIDTH / 2 + 2, LINE_HEIGHT / 2])
             offsets, steps = _offsets(point * self._scale, half, reach)
             centres = (point - self._corner) * self._scale + offsets
@@ -71,9 +73,9 @@ class Labeller:
         """Placed in the data's units, so that a larger plot can only move labels apart."""
         return {
             **_line(centre, point, GREY),
-            "text": self._look.translator.plotly.escape(text),
-            "font": {"size": LABEL_SIZE, "color": self._look.ink, "weight": 600 if bold else 400},
-            "bgcolor": self._look.veil,
+            "text": self._style.translator.plotly.escape(text),
+            "font": {"size": LABEL_SIZE, "color": self._style.ink, "weight": 600 if bold else 400},
+            "bgcolor": self._style.veil,
             "xanchor": "center",
             "yanchor": "middle",
             "borderpad": 0,

@@ -41,6 +41,11 @@ KINDS: dict[LoadingsKind, Kind] = {
 }
 
 
+def shown_kind(analysis: Analysis, wish: LoadingsKind | None) -> LoadingsKind:
+    """Rotated axes are no eigenvectors, and are reported by their correlations."""
+    return wish or ("correlations" if analysis.axes.rotation else "loadings")
+
+
 def weights(analysis: Analysis, kind: LoadingsKind) -> Floats:
     """Columns by kept components."""
     every: Floats = getattr(analysis.axes, kind)
@@ -66,9 +71,13 @@ def leading_columns(loadings: Floats, count: int) -> NDArray[np.intp]:
 
 
 def loadings_chart(
-    analysis: Analysis, kind: LoadingsKind, style: ChartStyle, most_rows: int, most_components: int
+    analysis: Analysis,
+    wish: LoadingsKind | None,
+    style: ChartStyle,
+    most_rows: int,
+    most_components: int,
 ) -> Chart:
-    _ = style.translator
+    _, kind = style.translator, shown_kind(analysis, wish)
     names = analysis.matrix.columns
     positions = axis_positions(names)
     values = weights(analysis, kind)[:, : most_components if positions is None else MOST_LINES]
@@ -79,14 +88,14 @@ def loadings_chart(
     if positions is not None:
         return Chart(_lines(positions, values, _(KINDS[kind].title), style), tuple(notes))
 
-    rows = leading_columns(analysis.model.loadings[:, :count], most_rows)
+    rows = leading_columns(analysis.axes.loadings[:, :count], most_rows)
     if len(rows) < len(names):
         notes.append(strongest_note(len(rows), len(names), style))
     peak = float(np.abs(values[rows]).max())
     figure = heatmap(
         values[rows],
         [names[row] for row in rows],
-        [component_name(index) for index in range(count)],
+        analysis.axes.names[:count],
         style,
         limit=1.0 if kind == "correlations" else peak,
         spec=".1f" if kind == "contributions" and peak >= 1 else ".2f" if peak >= 0.1 else ".3f",
@@ -139,7 +148,7 @@ def correlation_matrix_chart(analysis: Analysis, style: ChartStyle) -> Chart:
     _ = style.translator
     every = analysis.matrix.columns
     columns = leading_columns(
-        analysis.model.loadings[:, : min(analysis.kept, 8)], MOST_CORRELATED_COLUMNS
+        analysis.axes.loadings[:, : min(analysis.kept, 8)], MOST_CORRELATED_COLUMNS
     )
     names = [every[column] for column in columns]
     notes = [_("Columns that move together end up in the same component.")]
@@ -161,7 +170,7 @@ def _weight_bars(names: list[str], values: Floats, title: str, style: ChartStyle
         hovertext=[style.translator.plotly.name(name) for name in names],
         hovertemplate="%{hovertext}: %{x:.3f}<extra></extra>",
     )
-    ticks = [style.short_name(name) for name in names]
+    ticks = style.short_names(names)
     return style.figure(
         [bars],
         xaxis=style.axis(title, zeroline=True, fixedrange=True),

@@ -52,7 +52,7 @@ def projection_chart(analysis: Analysis, view: View, style: ChartStyle) -> Chart
 
     _ = style.translator
     cloud = Cloud(analysis, points, colour, style)
-    share = Share(analysis.model.explained[list(components)].sum())
+    share = Share(analysis.axes.shares[list(components)].sum())
     if len(components) == 3:
         figure = _space(cloud, components)
         notes = [_("These three axes show {share} of the variance.", share=share)]

@@ -1,5 +1,6 @@
 """What all charts share: palette, frame and the wording of axes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,6 +9,7 @@ from plotly.colors import hex_to_rgb
 
 from pca_core.analysis import Analysis
 from pca_core.notices import Share
+from pca_lens.present.charts.names import shortened, shortened_apart
 from pca_lens.present.translator import Translator
 
 # Okabe and Ito's hues, which stay apart with the common kinds of colour blindness.
@@ -15,6 +17,8 @@ BLUE, ORANGE, GREEN, VERMILION = "#1b7fc4", "#e69f00", "#009e73", "#d55e00"
 GROUP_COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", VERMILION, "#b5a912", "#8a6bd1")
 # Shape repeats what colour says, for print and for readers who see no difference.
 GROUP_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down")
+# Four, so that with five shapes no two of the first twenty groups look alike.
+GROUP_GREYS = ("#111111", "#a6a6a6", "#595959", "#808080")
 GREY = "#8b95a3"
 FAINT = "rgba(139,149,163,0.38)"
 GRID = "rgba(139,149,163,0.16)"
@@ -31,14 +35,17 @@ class ChartStyle:
     dark: bool = False
     plot_width: int = WIDE_PLOT
     """The least width in pixels that a plot will get; labels are fitted to it."""
+    plot_height: int = 300
+    on_paper: bool = False
+    greyscale: bool = False
+    labelled_rows: tuple[int, ...] | None = None
+    """Positions in the table; None leaves it to the view."""
+    labelled_columns: tuple[str, ...] | None = None
+    """The columns that get an arrow; None for the strongest."""
 
     @property
     def narrow(self) -> bool:
-        return self.plot_width < WIDE_PLOT
-
-    @property
-    def on_paper(self) -> bool:
-        return self.plot_width == PAPER_PLOT
+        return self.plot_width < WIDE_PLOT and not self.on_paper
 
     @property
     def in_markdown(self) -> "ChartStyle":
@@ -57,11 +64,23 @@ class ChartStyle:
     @property
     def diverging(self) -> list[str]:
         """Mild enough at both ends for one colour of text to read on every cell."""
+        if self.greyscale:
+            return ["#ffffff", "#cbcbcb", "#8c8c8c"]
         return ["#a8560c", "#1c2430", "#1b69ad"] if self.dark else ["#ec8b30", "#f8f9fb", "#4a9fdf"]
 
     def short_name(self, name: str, length: int | None = None) -> str:
         length = length or self.plot_width // 14
         return self.translator.plotly.escape(shortened(self.translator.plain.name(name), length))
+
+    def short_names(self, names: Sequence[str], length: int | None = None) -> list[str]:
+        """For names that stand together: what they share is cut, so that they stay apart."""
+        full = [self.translator.plain.name(name) for name in names]
+        short = shortened_apart(full, length or self.plot_width // 14)
+        return [self.translator.plotly.escape(name) for name in short]
+
+    def group_colour(self, order: int) -> str:
+        palette = GROUP_GREYS if self.greyscale else GROUP_COLOURS
+        return palette[order % len(palette)]
 
     def axis(self, title: str = "", **options: Any) -> dict[str, Any]:
         font = {"size": FONT_SIZE, "color": self.ink}
@@ -120,14 +139,6 @@ class ChartStyle:
         return {"title": title_at_side, "tickfont": font, "thickness": 10, "outlinewidth": 0}
 
 
-def shortened(text: str, length: int) -> str:
-    """Cut from the middle: long names tend to differ at their ends."""
-    if len(text) <= length:
-        return text
-    tail = length // 3
-    return f"{text[: length - tail - 1].rstrip()}…{text[-tail:].lstrip()}"
-
-
 def translucent(colour: str, opacity: float) -> str:
     red, green, blue = hex_to_rgb(colour)
     return f"rgba({red},{green},{blue},{opacity})"
@@ -138,8 +149,8 @@ def component_name(index: int) -> str:
 
 
 def component_title(analysis: Analysis, index: int, translator: Translator) -> str:
-    _ = translator
-    name, share = component_name(index), Share(analysis.model.explained[index])
-    if index < analysis.kept:
-        return f"{name} ({translator.number(share)})"
+    _, axes = translator, analysis.axes
+    name, share = axes.names[index], Share(axes.shares[index])
+    if index < axes.kept:
+        return f"{_.escape(name)} ({_.number(share)})"
     return _("{component} ({share}, not kept)", component=name, share=share)

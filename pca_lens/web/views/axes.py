@@ -6,7 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from pca_core.arrays import Floats
 from pca_core.axes import count_above
 from pca_lens.present import sentences, verdicts
-from pca_lens.present.charts.loadings import KINDS, loadings_chart, weights
+from pca_lens.present.charts.loadings import KINDS, loadings_chart, shown_kind, weights
 from pca_lens.present.charts.style import component_name
 from pca_lens.present.tables import loadings_table
 from pca_lens.web.context import Study
@@ -18,20 +18,24 @@ MOST_CELLS_LISTED = 1_000_000
 
 
 def loadings_card(study: Study, height: int, most_rows: int, grow: bool = False) -> None:
-    _, analysis, kind = study.translator, study.analysis, study.view.loadings
+    _, analysis, kind = (
+        study.translator,
+        study.analysis,
+        shown_kind(study.analysis, study.view.loadings),
+    )
     block, row = card(_("Loadings"), fill=True)
     row.selectbox(
         _("Show the loadings as"),
         label_visibility="collapsed",
         width=140,
         filter_mode=None,
-        **to_view("loadings", {option: _(about.title) for option, about in KINDS.items()}),
+        **to_view("loadings", {option: _(about.title) for option, about in KINDS.items()}, kind),
     )
     if row.button(_("Full table"), type="tertiary", icon=":material/table:"):
         st.dialog(_(KINDS[kind].title), width="large")(_full_table)(study)
     most_components = 4 if study.style.narrow else 8
     chart = study.drawn(
-        ("loadings", kind, analysis.kept, most_rows),
+        ("loadings", kind, analysis.settings, most_rows),
         lambda style: loadings_chart(analysis, kind, style, most_rows, most_components),
     )
     with block:
@@ -41,7 +45,9 @@ def loadings_card(study: Study, height: int, most_rows: int, grow: bool = False)
 def _full_table(study: Study) -> None:
     _, analysis = study.translator, study.analysis
     columns = analysis.matrix.columns
-    values = weights(analysis, study.view.loadings)[:, : MOST_CELLS_LISTED // len(columns)]
+    values = weights(analysis, shown_kind(analysis, study.view.loadings))[
+        :, : MOST_CELLS_LISTED // len(columns)
+    ]
     show_frame(
         loadings_table(columns, values, analysis.axes, _),
         _,
