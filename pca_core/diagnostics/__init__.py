@@ -1,23 +1,52 @@
-"""What lets a person defend a result: odd rows, noise, stability, groups, a target's cost."""
+"""What lets a person defend a result: odd rows, noise, stability, groups, clusters, costs."""
 
-from pca_core.diagnostics.ellipses import ellipse
+from pca_core.diagnostics.by_column import column_contributions, column_strengths, level_centres
+from pca_core.diagnostics.clusters import Tree, cluster_column, ward_tree, with_clusters
+from pca_core.diagnostics.groups import GroupTest, compare_groups, compare_pairs, groupings_to_test
 from pca_core.diagnostics.limits import outlier_limits
 from pca_core.diagnostics.noise import components_above_noise
 from pca_core.diagnostics.odd_rows import explain_row, outliers
+from pca_core.diagnostics.outlines import Outline, centre, ellipse, outline, usual_outline
 from pca_core.diagnostics.rebuilding import rebuild_error, rebuilt
-from pca_core.diagnostics.relations import column_correlations, outside_relations
+from pca_core.diagnostics.relations import (
+    column_correlations,
+    outside_relations,
+    supplementary_correlations,
+)
+from pca_core.diagnostics.results import further_results
+from pca_core.diagnostics.row_measures import row_contributions, row_cos2, row_index
 from pca_core.diagnostics.stability import Stability, bootstrap
 
 __all__ = [
+    "GroupTest",
+    "Outline",
     "Stability",
+    "Tree",
     "bootstrap",
+    "centre",
+    "cluster_column",
+    "column_contributions",
     "column_correlations",
+    "column_strengths",
+    "compare_groups",
+    "compare_pairs",
     "components_above_noise",
     "ellipse",
     "explain_row",
+    "further_results",
+    "groupings_to_test",
+    "level_centres",
     "outlier_limits",
     "outliers",
+    "outline",
     "outside_relations",
     "rebuild_error",
     "rebuilt",
+    "row_contributions",
+    "row_cos2",
+    "row_index",
+    "supplementary_correlations",
+    "usual_outline",
+    "ward_tree",
+    "with_clusters",
 ]

@@ -17,6 +17,29 @@ def column_correlations(analysis: Analysis, columns: Sequence[int]) -> Floats:
     return np.clip(Moments.of(analysis.matrix.values[:, list(columns)]).correlation, -1, 1)
 
 
+def supplementary_correlations(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
+    """Of each supplementary column that varies with each axis, on the rows that have a value.
+
+    Parameters
+    ----------
+    analysis : Analysis
+    components : int, optional
+        How many leading axes; the kept ones by default.
+    """
+    scores = analysis.scores(components or analysis.kept)
+    found = {}
+    for name in analysis.supplementary:
+        cells = analysis.table.frame[name].iloc[analysis.matrix.rows]
+        known = cells.notna().to_numpy()
+        if (
+            known.sum() >= LEAST_ROWS
+            and (r := _correlation(cells[known], scores[known])) is not None
+        ):
+            found[name] = r
+    names = list(analysis.axes.names[: scores.shape[1]])
+    return pd.DataFrame(list(found.values()), index=list(found), columns=names, dtype=float)
+
+
 def outside_relations(analysis: Analysis, components: int) -> pd.DataFrame:
     """A correlation for each supplementary column and η² for each group, on the rows that have it.
 

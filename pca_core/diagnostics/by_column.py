@@ -1,0 +1,66 @@
+"""Results by the table's own columns, where a column of categories became several indicators."""
+
+import numpy as np
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
+from pca_core.diagnostics.partition import partition_by
+from pca_core.preparation import Indicators
+
+
+def origins(analysis: Analysis) -> dict[str, tuple[str, str]]:
+    """Each indicator of the `analysis`, with its column and its level; empty without categories."""
+    step = analysis.fit.preparation.step(Indicators)
+    return step.origins if step else {}
+
+
+def summed_by_column(analysis: Analysis, values: Floats) -> pd.DataFrame:
+    """`values` have a row for each analysed column; those of a category's levels are added up."""
+    levels = origins(analysis)
+    owners = [levels[name][0] if name in levels else name for name in analysis.matrix.columns]
+    return pd.DataFrame(values, index=owners).groupby(level=0, sort=False).sum()
+
+
+def column_contributions(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
+    """Each column's part in each axis, in percent.
+
+    Parameters
+    ----------
+    analysis : Analysis
+    components : int, optional
+        How many leading axes; the kept ones by default.
+    """
+    values = analysis.axes.contributions[:, : components or analysis.kept]
+    return _named(analysis, summed_by_column(analysis, values))
+
+
+def column_strengths(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
+    """From 0 to 1: r² of a numeric column with each axis, and η² of a column of categories.
+
+    Parameters are those of `column_contributions`.
+    """
+    squares = analysis.axes.correlations[:, : components or analysis.kept] ** 2
+    if origins(analysis):
+        # An indicator's variance is one less its level's share, and a number's is 1.
+        squares = squares * analysis.model.spread[:, None] ** 2
+    return _named(analysis, summed_by_column(analysis, squares).clip(upper=1))
+
+
+def level_centres(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
+    """The mean scores of the rows that have each analysed level, indexed by column and level.
+
+    Parameters are those of `column_contributions`.
+    """
+    scores = analysis.scores(components or analysis.kept)
+    places, centres = list[tuple[str, str]](), [np.empty((0, scores.shape[1]))]
+    for name in analysis.fit.preparation.categories:
+        groups, levels = partition_by(analysis.table.frame[name].iloc[analysis.matrix.rows], scores)
+        places += [(name, level) for level in levels]
+        centres.append(groups.centres)
+    index = pd.MultiIndex.from_tuples(places, names=["column", "level"])
+    return _named(analysis, pd.DataFrame(np.vstack(centres), index=index))
+
+
+def _named(analysis: Analysis, frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.set_axis(list(analysis.axes.names[: frame.shape[1]]), axis=1)

@@ -1,0 +1,272 @@
+"""Whether groups of rows differ: in position or in spread, along which axes, and which pairs."""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
+from pca_core.diagnostics.clusters import cluster_column
+from pca_core.diagnostics.partition import Partition, partition_by
+from pca_core.notices import N_, refusal
+
+ALPHA = 0.05
+ALPHA_OF_ONE_AXIS = 0.001
+"""A small axis hardly moves R², and may still part the groups wholly. With 999 shuffles, p < 0.05
+has the chance 0.049, so this second way to a yes brings the whole to no more than 0.05."""
+SHUFFLES = 999
+SHUFFLES_PER_PAIR = 40
+"""So that the smallest p is still half of ALPHA once it is multiplied by the number of pairs."""
+MOST_GROUPS_PAIRED = 12
+LEAST_ROWS_FOR_SPREAD = 3
+WORK = 1e9
+"""Additions for one test, about a second. A larger table is tested on a sample of its rows."""
+WORK_OF_SHUFFLING = 40
+"""For one label, in additions."""
+LEAST_SAMPLE = 400
+TIE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class GroupTest:
+    """PERMANOVA on the prepared rows, with a test of each axis and one of the spreads."""
+
+    column: str
+    names: tuple[str, ...]
+    sizes: tuple[int, ...]
+    r2: float
+    """The share of all the variance that lies between the groups' centres."""
+    p: float
+    least_p: float
+    """No table with groups of these sizes could give a smaller one."""
+    eta_squared: Floats
+    """As `r2`, for each axis."""
+    axis_p: Floats
+    """Corrected for the number of axes."""
+    spreads: Floats
+    """Each group's root mean square distance from its centre; NaN with too few rows."""
+    spread_p: float | None
+    spread_explains: bool
+    """Whether the spreads differ, and enough to have set the centres this far apart."""
+    rows_tested: int
+    """Fewer than all where the p-values come from a sample."""
+
+    @property
+    def too_few_rows(self) -> bool:
+        return self.least_p >= ALPHA - TIE
+
+    @property
+    def differ_overall(self) -> bool:
+        return self.p < ALPHA and not (self.too_few_rows or self.spread_explains)
+
+    @property
+    def differ(self) -> bool:
+        """In position. Random labels get False 95 times in 100."""
+        along_one = bool(self.axis_p.min() <= ALPHA_OF_ONE_AXIS)
+        return self.differ_overall or (along_one and not self.spread_explains)
+
+    @property
+    def differ_in_spread(self) -> bool:
+        return self.spread_p is not None and self.spread_p < ALPHA
+
+    @property
+    def axes(self) -> tuple[int, ...]:
+        """Those, from 0, along which the groups differ; the clearest first."""
+        order = np.argsort(-self.eta_squared, kind="stable")
+        return tuple(order[self.axis_p[order] < ALPHA - TIE].tolist())
+
+    @property
+    def r2_by_chance(self) -> float:
+        """What random labels give on average."""
+        return (len(self.sizes) - 1) / (sum(self.sizes) - 1)
+
+
+def groupings_to_test(analysis: Analysis) -> tuple[str, ...]:
+    """The columns of groups that neither shaped the axes nor were made from them."""
+    clusters = cluster_column(analysis)
+    return tuple(name for name in analysis.groupings if name != clusters)
+
+
+def compare_groups(analysis: Analysis, column: str) -> GroupTest:
+    """Test whether the groups differ, over every component, by seeded shuffles of their labels.
+
+    Parameters
+    ----------
+    analysis : Analysis
+    column : str
+        A column of groups outside the analysis. Rows without a value in it are passed over.
+
+    Raises
+    ------
+    InputError
+        If the column cannot be tested, with the reason.
+    """
+    cells = _labels(analysis, column)
+    whole, names = partition_by(cells, analysis.model.scores_of(analysis.matrix.values))
+    if len(names) < 2:
+        text = N_("The analysed rows have fewer than two groups in {column}.")
+        raise refusal("one_group", text, column=column)
+    if len(names) == len(whole.codes):
+        text = N_(
+            "Every row has a value of its own in {column}, so there are no groups to compare."
+        )
+        raise refusal("no_replicates", text, column=column)
+    along = whole if analysis.axes.rotation is None else partition_by(cells, analysis.scores())[0]
+    most = _affordable(whole, SHUFFLES)
+    sample = whole.thinned(most)
+    p, axis_p = _position_p(sample, SHUFFLES)
+    if along is not whole:
+        axis_p = _position_p(along.thinned(most), SHUFFLES)[1]
+    spread_p = _spread_p(sample)
+    return GroupTest(
+        column,
+        names,
+        tuple(whole.sizes.tolist()),
+        _r2(whole),
+        p,
+        whole.least_p,
+        along.eta_squared(along.between),
+        axis_p,
+        _spreads(whole),
+        spread_p,
+        spread_p is not None and spread_p < ALPHA and not _apart_for_their_spreads(sample),
+        len(sample.codes),
+    )
+
+
+def compare_pairs(analysis: Analysis, test: GroupTest) -> pd.DataFrame | None:
+    """Test each pair of groups on its own rows; None for two groups, or for more than twelve.
+
+    Parameters
+    ----------
+    analysis : Analysis
+    test : GroupTest
+        Of the same analysis. If its groups differ only along some axes, pairs are compared there.
+
+    Returns
+    -------
+    DataFrame
+        `first`, `second`, `r2`, `p` with Holm's correction, `differ`, `too_few_rows` where no
+        corrected p could be below 0.05, and `sampled` where p comes from a sample of the rows.
+    """
+    if not 2 < len(test.names) <= MOST_GROUPS_PAIRED:
+        return None
+    if test.differ and not test.differ_overall:
+        points = analysis.scores()[:, list(test.axes)]
+    else:
+        points = analysis.model.scores_of(analysis.matrix.values)
+    whole, names = partition_by(_labels(analysis, test.column), points)
+    pairs = list(combinations(range(len(names)), 2))
+    shuffles = max(SHUFFLES, SHUFFLES_PER_PAIR * len(pairs))
+    most = _affordable(whole, shuffles * len(pairs))
+    found = []
+    for first, second in pairs:
+        pair = whole.of_groups(np.array([first, second]))
+        sample = pair.thinned(most)
+        p = _position_p(sample, shuffles)[0]
+        found.append((names[first], names[second], _r2(pair), p, pair.least_p, sample is not pair))
+    frame = pd.DataFrame(found, columns=["first", "second", "r2", "p", "least", "sampled"])
+    frame["p"] = _holm(frame["p"].to_numpy())
+    frame["differ"] = frame["p"] < ALPHA - TIE
+    frame["too_few_rows"] = _holm(frame.pop("least").to_numpy()) >= ALPHA - TIE
+    return frame
+
+
+def _labels(analysis: Analysis, column: str) -> pd.Series:
+    if column in groupings_to_test(analysis):
+        return analysis.table.frame[column].iloc[analysis.matrix.rows]
+    text = N_("{column} is not a column of groups.")
+    if column == cluster_column(analysis):
+        text = N_("Clusters are made to differ on these very scores, so they are never tested.")
+    elif column in analysis.fit.preparation.categories:
+        text = N_(
+            "{column} helped to make the axes, so its groups are bound to differ on them. To test "
+            "it, give it the role “Group”."
+        )
+    raise refusal("not_testable", text, column=column)
+
+
+def _affordable(groups: Partition, shuffles: int) -> int:
+    return max(LEAST_SAMPLE, int(WORK / shuffles / (groups.points.shape[1] + WORK_OF_SHUFFLING)))
+
+
+def _r2(groups: Partition) -> float:
+    return float(groups.eta_squared(groups.between) @ groups.total / (groups.total.sum() or 1))
+
+
+def _position_p(groups: Partition, shuffles: int) -> tuple[float, Floats]:
+    """Over the whole space; and for each axis, against the largest η² that a shuffle has on any."""
+    per_square = groups.eta_squared(groups.total) / np.where(groups.total > 0, groups.total, 1)
+    overall, largest = [], []
+    for labellings in groups.shuffles(shuffles):
+        between = groups.between_of(groups.sums(labellings))
+        overall.append(between.sum(axis=1))
+        largest.append((between * per_square).max(axis=1))
+    p = _p(groups.between.sum(keepdims=True), overall)[0]
+    axis_p = _p(groups.between * per_square, largest)
+    return max(float(p), groups.least_p), np.maximum(axis_p, groups.least_p)
+
+
+def _p(observed: Floats, draws: list[Floats]) -> Floats:
+    """The table counts as one of its own shuffles."""
+    ordered = np.sort(np.concatenate(draws))
+    as_large = len(ordered) - np.searchsorted(ordered, observed * (1 - TIE))
+    return np.asarray((as_large + 1) / (len(ordered) + 1))
+
+
+def _spreads(groups: Partition) -> Floats:
+    squares = np.bincount(groups.codes, (groups.residuals().points ** 2).sum(axis=1))
+    return np.where(groups.sizes >= LEAST_ROWS_FOR_SPREAD, np.sqrt(squares / groups.sizes), np.nan)
+
+
+def _spread_p(groups: Partition) -> float | None:
+    """Shuffles the rows once their groups' centres are taken off, so that position has no say."""
+    large = np.flatnonzero(groups.sizes >= LEAST_ROWS_FOR_SPREAD)
+    if len(large) < 2:
+        return None
+    groups = groups.of_groups(large)
+    residuals, freedom = groups.residuals(), groups.sizes - 1
+    lengths = Partition((residuals.points**2).sum(axis=1, keepdims=True), groups.codes)
+    if lengths.points.mean() <= TIE**2 * groups.total.sum():
+        return None
+
+    def unevenness(spreads: Floats) -> Floats:
+        mean = np.average(spreads, axis=1, weights=freedom, keepdims=True)
+        return np.asarray((spreads - mean) ** 2 @ freedom)
+
+    draws = []
+    for labellings in residuals.shuffles(SHUFFLES):
+        of_centres = (residuals.sums(labellings) ** 2).sum(axis=2) / groups.sizes
+        within = np.maximum(lengths.sums(labellings)[..., 0] - of_centres, 0)
+        draws.append(unevenness(np.sqrt(within / freedom)))
+    return max(float(_p(unevenness(_spreads(groups)[None]), draws)[0]), groups.least_p)
+
+
+def _apart_for_their_spreads(groups: Partition) -> bool:
+    """A wild bootstrap, in which each group keeps its own spread about one common centre.
+
+    Shuffled labels take a small, scattered group for a shifted one.
+    """
+    residuals, random = groups.residuals(), np.random.default_rng(0)
+    draws = []
+    for labellings in residuals.shuffles(SHUFFLES):
+        signs = random.choice([-1.0, 1.0], labellings.shape)
+        sums = residuals.sums(np.broadcast_to(groups.codes, signs.shape), signs)
+        between = residuals.between_of(sums)
+        along_one = residuals.eta_squared(between).max(axis=1)
+        draws.append((between.sum(axis=1), along_one))
+    overall, largest = map(list, zip(*draws, strict=True))
+    observed = residuals.eta_squared(groups.between).max(keepdims=True)
+    return bool(
+        _p(groups.between.sum(keepdims=True), overall)[0] < ALPHA
+        or _p(observed, largest)[0] <= ALPHA_OF_ONE_AXIS
+    )
+
+
+def _holm(p: Floats) -> Floats:
+    order = np.argsort(p, kind="stable")
+    corrected = np.empty(len(p))
+    corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(corrected, 1)

@@ -1,0 +1,107 @@
+"""Rows sorted into groups, and the sums of squares that follow from it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from math import exp, lgamma
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pca_core.arrays import Floats
+from pca_core.fitting import constant_columns
+
+Codes = NDArray[np.intp]
+CELLS_AT_ONCE = 500_000
+
+
+@dataclass(frozen=True, eq=False)
+class Partition:
+    """Points, each with its group's number. The numbers run from 0, and none is unused."""
+
+    points: Floats
+    codes: Codes
+
+    @cached_property
+    def sizes(self) -> Codes:
+        return np.bincount(self.codes)
+
+    @cached_property
+    def centres(self) -> Floats:
+        return np.asarray(self.sums(self.codes[None])[0] / self.sizes[:, None])
+
+    @cached_property
+    def total(self) -> Floats:
+        """Each coordinate's sum of squares about its mean."""
+        return np.asarray(self.points.var(axis=0) * len(self.points))
+
+    @cached_property
+    def between(self) -> Floats:
+        """The part of `total` that lies between the groups' centres."""
+        return self.between_of(self.sums(self.codes[None]))[0, :]
+
+    def eta_squared(self, between: Floats) -> Floats:
+        return np.minimum(between / np.where(constant_columns(self.points), np.inf, self.total), 1)
+
+    @property
+    def least_p(self) -> float:
+        """One over the number of ways to share out the rows. Equal groups can swap names."""
+        alike = np.unique(self.sizes, return_counts=True)[1]
+        ways = sum(lgamma(count + 1) for count in (*self.sizes, *alike))
+        return exp(ways - lgamma(len(self.codes) + 1))
+
+    def sums(self, labellings: Codes, weights: Floats | None = None) -> Floats:
+        """Labellings × groups × coordinates, for several ways to label the same points."""
+        from scipy.sparse import csc_array
+
+        draws, rows = labellings.shape
+        groups = len(self.sizes)
+        places = (labellings + groups * np.arange(draws)[:, None]).T.ravel()
+        entries = np.ones(places.size) if weights is None else weights.T.ravel()
+        members = csc_array((entries, places, draws * np.arange(rows + 1)), (draws * groups, rows))
+        return np.asarray(members @ self.points).reshape(draws, groups, -1)
+
+    def between_of(self, sums: Floats) -> Floats:
+        """Labellings × coordinates."""
+        mean = sums.sum(axis=1, keepdims=True) / len(self.codes)
+        return np.asarray(self.sizes @ (sums / self.sizes[:, None] - mean) ** 2)
+
+    def shuffles(self, count: int) -> Iterator[Codes]:
+        """Seeded labellings, as many at a time as take little memory."""
+        random = np.random.default_rng(0)
+        rows, width = self.points.shape
+        step = max(1, CELLS_AT_ONCE // max(rows, len(self.sizes) * width))
+        for start in range(0, count, step):
+            yield random.permuted(np.tile(self.codes, (min(step, count - start), 1)), axis=1)
+
+    def residuals(self) -> Partition:
+        """Each point less its group's centre, enlarged by what fitting that centre took away."""
+        factors = np.sqrt(self.sizes / np.maximum(self.sizes - 1, 1))[self.codes, None]
+        return Partition((self.points - self.centres[self.codes]) * factors, self.codes)
+
+    def of_groups(self, groups: Codes) -> Partition:
+        return self._of_rows(np.flatnonzero(np.isin(self.codes, groups)))
+
+    def thinned(self, most: int) -> Partition:
+        """A seeded sample of at most so many rows, which takes from the largest groups first."""
+        if len(self.codes) <= most:
+            return self
+        order = np.random.default_rng(1).permutation(len(self.codes))
+        codes = pd.Series(self.codes[order])
+        turn = codes.groupby(codes).cumcount().to_numpy()
+        # Two rows of a group go together, or very many groups would be left with one each.
+        return self._of_rows(np.sort(order[np.lexsort((codes, turn // 2))[:most]]))
+
+    def _of_rows(self, rows: Codes) -> Partition:
+        return Partition(self.points[rows], np.unique(self.codes[rows], return_inverse=True)[1])
+
+
+def partition_by(cells: pd.Series, points: Floats) -> tuple[Partition, tuple[str, ...]]:
+    """The points that have a value among `cells`, and the names of their groups, in order."""
+    codes, found = pd.factorize(cells, sort=True)
+    names = tuple(f"{name:.15g}" if isinstance(name, float) else str(name) for name in found)
+    known = codes >= 0
+    return Partition(points if known.all() else points[known], codes[known]), names

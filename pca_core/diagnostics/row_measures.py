@@ -1,0 +1,63 @@
+"""What each row is to each axis: how well it is shown, how much it shaped it, and an index."""
+
+import numpy as np
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
+
+PARTS = 5
+EQUAL_TO_DECIMALS = 9
+"""Equal rows may differ by rounding, and must still fall into one fifth."""
+
+
+def row_cos2(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
+    """The squared cosine of the angle between each row, seen from the centre, and each axis.
+
+    Parameters
+    ----------
+    analysis : Analysis
+    components : int, optional
+        How many leading axes; the kept ones by default.
+
+    Returns
+    -------
+    DataFrame
+        By position in the table. Over all unrotated axes, a row's values add up to 1.
+    """
+    model, count = analysis.model, components or analysis.kept
+    scores = model.scores_of(analysis.matrix.values)
+    along = scores @ (model.loadings.T @ analysis.axes.loadings[:, :count])
+    lengths = np.einsum("ij,ij->i", scores, scores)[:, None]
+    return _by_row(analysis, along**2 / np.where(lengths > 0, lengths, np.inf))
+
+
+def row_contributions(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
+    """Each row's part in each axis's variance, in percent. Parameters are those of `row_cos2`."""
+    squares = analysis.scores(components or analysis.kept) ** 2
+    return _by_row(analysis, 100 * squares / squares.sum(axis=0))
+
+
+def row_index(analysis: Analysis) -> pd.DataFrame:
+    """The first axis as an `index` with mean 0 and standard deviation 1, and each row's `fifth`.
+
+    Parameters
+    ----------
+    analysis : Analysis
+        `Settings(flipped_axes=(1,))` makes its index point the other way.
+
+    Returns
+    -------
+    DataFrame
+        By position in the table. Fifths run from 1, the lowest, to 5. Rows with one value share a
+        fifth, so many ties make the fifths unequal.
+    """
+    index = analysis.scores(1)[:, 0] / analysis.axes.spreads[0]
+    below = pd.Series(index.round(EQUAL_TO_DECIMALS)).rank(method="min").to_numpy(np.int64) - 1
+    fifth = PARTS * below // len(index) + 1
+    return pd.DataFrame({"index": index, "fifth": fifth}, index=analysis.matrix.rows)
+
+
+def _by_row(analysis: Analysis, values: Floats) -> pd.DataFrame:
+    names = list(analysis.axes.names[: values.shape[1]])
+    return pd.DataFrame(values, index=analysis.matrix.rows, columns=names)
