@@ -151,13 +151,29 @@ class Axes:
 
     def flips_like(self, earlier: "Axes") -> tuple[int, ...]:
         """The `flipped_axes` with which an axis that barely moved keeps pointing the same way."""
-        places = {name: at for at, name in enumerate(earlier.columns)}
-        ours = [at for at, name in enumerate(self.columns) if name in places]
-        theirs = [places[self.columns[at]] for at in ours]
-        count = min(max(self.kept, 3), self.total, earlier.total)
-        now, before = self.loadings[ours, :count], earlier.loadings[theirs, :count]
-        turned = np.flatnonzero((now * before).sum(axis=0) < -SAME_AXIS) + 1
+        now, before = self._beside(earlier)
+        turned = np.flatnonzero((now.T @ before < -SAME_AXIS).any(axis=1)) + 1
         return tuple(sorted(set(self.flipped) ^ set(turned.tolist())))
+
+    def names_like(self, earlier: "Axes") -> tuple[str, ...]:
+        """The `axis_names` with which a name follows its axis, or goes if that axis is gone.
+
+        Rotated axes are of much the same size, so leaving out one item can change their order.
+        """
+        if not any(earlier.given_names):
+            return ()
+        now, before = self._beside(earlier)
+        # Squares also recognise an axis whose items have since been reversed.
+        signed, squared = np.abs(now.T @ before), _unit(now**2).T @ _unit(before**2)
+        likeness = np.where(np.maximum(signed, squared) > SAME_AXIS, signed + squared, 0)
+        names = [""] * len(likeness)
+        for at, name in enumerate(earlier.given_names[: likeness.shape[1]]):
+            best = int(likeness[:, at].argmax())
+            if likeness[best, at] > 0 and likeness[best].argmax() == at:
+                names[best] = name
+        while names and not names[-1]:
+            names.pop()
+        return tuple(names)
 
     def describe(self) -> tuple[Phrase, ...]:
         """Sentences for the methods paragraph."""
@@ -170,6 +186,14 @@ class Axes:
         if flipped := tuple(self.names[at - 1] for at in self.flipped if at <= self.total):
             sentences.append(Phrase(N_("The sign of {axes} was reversed."), {"axes": flipped}))
         return tuple(sentences)
+
+    def _beside(self, earlier: "Axes") -> tuple[Floats, Floats]:
+        """The loadings of both sets of leading axes, on the columns that they share."""
+        places = {name: at for at, name in enumerate(earlier.columns)}
+        ours = [at for at, name in enumerate(self.columns) if name in places]
+        theirs = [places[self.columns[at]] for at in ours]
+        count = max(min(max(self.kept, earlier.kept), MOST_ROTATED), len(earlier.given_names), 3)
+        return self.loadings[ours, :count], earlier.loadings[theirs, :count]
 
     @property
     def _scaled(self) -> Floats:
@@ -190,6 +214,11 @@ class Axes:
         if rotated is not None:
             principal = np.hstack([rotated, principal[:, self.kept :]])
         return principal * self.signs[: principal.shape[1]] if self.flipped else principal
+
+
+def _unit(vectors: Floats) -> Floats:
+    lengths = np.linalg.norm(vectors, axis=0)
+    return np.asarray(vectors / np.where(lengths > 0, lengths, 1.0))
 
 
 def resolve_axes(

@@ -1,8 +1,32 @@
 """Choices on the Questionnaire page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pca_core.questionnaire import Criteria, Grouping
+
+Stage = Literal["reliability", "suitability", "variance", "matrix", "scores"]
+Reason = Literal["item_total", "kmo", "weak", "cross", "chosen"]
+
+
+@dataclass(frozen=True)
+class Drop:
+    """Why an item was left out, with the figures of that moment. The settings leave it out."""
+
+    item: str
+    reason: Reason = "chosen"
+    figure: float = 0.0
+    second: float = 0.0
+    """The other loading, or the limit that `figure` missed."""
 
 
 @dataclass(frozen=True)
 class QuestionnaireView:
     """A link holds it as one parameter."""
+
+    stage: Stage = "reliability"
+    grouping: Grouping = field(default_factory=Grouping)
+    criteria: Criteria = field(default_factory=Criteria)
+    blank_below: float = 0.3
+    dropped: tuple[Drop, ...] = ()
+    """In the order of dropping."""

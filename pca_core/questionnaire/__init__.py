@@ -1,0 +1,30 @@
+"""A questionnaire's routine: items, scales and their reliability, suitability, and placement."""
+
+from pca_core.questionnaire.items import MOST_ITEMS, items_of
+from pca_core.questionnaire.placement import SALIENT, Criteria, Placement, placements, worst_first
+from pca_core.questionnaire.reliability import LEAST_ITEM_TOTAL, Reliability, reliabilities
+from pca_core.questionnaire.results import further_results
+from pca_core.questionnaire.scales import Grouping, Scale, analysed_numbers, scale_means, scales_of
+from pca_core.questionnaire.suitability import LEAST_KMO, Suitability, suitability
+
+__all__ = [
+    "LEAST_ITEM_TOTAL",
+    "LEAST_KMO",
+    "MOST_ITEMS",
+    "SALIENT",
+    "Criteria",
+    "Grouping",
+    "Placement",
+    "Reliability",
+    "Scale",
+    "Suitability",
+    "analysed_numbers",
+    "further_results",
+    "items_of",
+    "placements",
+    "reliabilities",
+    "scale_means",
+    "scales_of",
+    "suitability",
+    "worst_first",
+]

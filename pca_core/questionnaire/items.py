@@ -1,0 +1,83 @@
+"""Which columns of a table are answers on a short scale."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_core.arrays import Floats
+from pca_core.questionnaire.names import families, is_background, only_counts
+from pca_core.tables import Table
+
+FEWEST_ITEMS = 4
+MOST_ITEMS = 500
+"""The longest personality inventories are about this long."""
+ROWS_LOOKED_AT = 5_000
+LONGEST_SCALE = 10
+"""From end to end, as in 0 to 10."""
+STRAY_SHARE = 0.02
+"""A 55 typed for 5, or a gap that was filled with a mean, leaves an item an item."""
+
+
+@dataclass(frozen=True)
+class _Answers:
+    top: int
+    points: int
+    """How many different answers were given."""
+
+
+def items_of(table: Table) -> tuple[str, ...]:
+    """The columns that share a short answer scale, without age, gender and the like.
+
+    Parameters
+    ----------
+    table : Table
+        From `read_table`. The result is empty unless most of its measurements are items.
+    """
+    return items_among(table, table.columns_with("measurement"))
+
+
+def items_among(table: Table, names: list[str]) -> tuple[str, ...]:
+    """As if the table had only these numeric columns."""
+    if not FEWEST_ITEMS <= len(names) <= MOST_ITEMS:
+        return ()
+    looked_at = table.frame.iloc[:: len(table.frame) // ROWS_LOOKED_AT + 1]
+    columns = zip(names, looked_at[names].to_numpy(np.float64).T, strict=True)
+    short = {name: found for name, values in columns if (found := _on_short_scale(values))}
+    if not short:
+        return ()
+    top, reaching = Counter(found.top for found in short.values()).most_common(1)[0]
+    # Small counts are short too, but each stops at a height of its own.
+    if 3 * reaching < len(short):
+        return ()
+    named = families(short)
+    members = {name for stem in named if not only_counts(stem) for name in named[stem]}
+    if 2 * len(members) <= len(short) and 2 * reaching <= len(short):
+        return ()
+    numbered = {name for family in named.values() for name in family}
+    mostly_numbered = 3 * len(numbered) >= 2 * len(short)
+
+    def is_item(name: str) -> bool:
+        if name in members:
+            return True
+        if is_background(name) or (mostly_numbered and name not in numbered):
+            return False
+        # Perhaps nobody gave the highest answer.
+        return short[name].top == top or (short[name].top == top - 1 and short[name].points > 2)
+
+    items = tuple(filter(is_item, short))
+    graded = sum(short[name].points > 2 for name in items)
+    enough = len(items) >= FEWEST_ITEMS and 2 * len(items) > len(names)
+    return items if enough and 2 * graded > len(items) else ()
+
+
+def _on_short_scale(values: Floats) -> _Answers | None:
+    given = values[~np.isnan(values)]
+    answers = given[(given == np.round(given)) & (np.abs(given) <= LONGEST_SCALE)]
+    strays = len(given) - len(answers)
+    if len(answers) <= strays or strays > max(1, STRAY_SHARE * len(given)):
+        return None
+    points = np.unique(answers)
+    if not 0 < points[-1] - points[0] <= LONGEST_SCALE:
+        return None
+    return _Answers(int(points[-1]), len(points))

@@ -1,0 +1,61 @@
+"""What the names of a questionnaire's columns say."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+_CODE = re.compile(
+    r"""(?P<stem> [^\W\d_]+ (?: [\ _.-][^\W\d_]+ ){0,3}    # CL, Job satisfaction
+                  (?: \d{1,2} (?=[_.]\d) )? )               # the Q3 of Q3_1
+    [\ _.-]? \d{1,2}
+    (?: [_.]?(?: r | rev | reversed ) )?                    # already reversed
+    (?: $ | \s*[.:)\]–_-]?\s+\D | [.:)_-][^\W\d] )          # perhaps the question's words""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_NUMBERED = re.compile(r"(?P<stem>\d{1,2})\.\d{1,2}\.?\s+\D")
+_BRACKETED = re.compile(r"(?P<before>.*?)\s*[\[(](?P<inside>[^\[\]()]+)[\])]\s*", re.DOTALL)
+_COUNTING_WORDS = frozenset(
+    ("q", "c", "v", "x", "i", "item", "question", "cau", "cau hoi", "var", "bien", "column")
+)
+_BACKGROUND = re.compile(
+    r"""\b( age | gender | sex | educ?(ation)? | income | marital | occupation | ethnicity | race
+    | region | tenure | year | group | (do|nhom)?\ ?tuoi | gioi\ ?tinh | hoc\ ?van | trinh\ ?do
+    | thu\ ?nhap | nghe\ ?nghiep | hon\ ?nhan | tham\ ?nien | nam\ ?hoc | chuc\ ?vu | nhom )\b""",
+    re.VERBOSE,
+)
+MOST_BACKGROUND_WORDS = 5
+"""A longer name that mentions income is a statement to agree with."""
+
+
+def families(names: Iterable[str]) -> dict[str, tuple[str, ...]]:
+    """Names that share a stem, as CL1…CL4 do, under that stem as it is first spelt."""
+    found: dict[str, tuple[str, list[str]]] = {}
+    for name in names:
+        if stem := _stem(unicodedata.normalize("NFC", name).strip()):
+            found.setdefault(stem.casefold(), (stem, []))[1].append(name)
+    return {stem: tuple(members) for stem, members in found.values() if len(members) > 1}
+
+
+def only_counts(stem: str) -> bool:
+    """Q1…Q25 are numbered, and no more than that."""
+    return _plain(stem) in _COUNTING_WORDS
+
+
+def is_background(name: str) -> bool:
+    """It describes the respondent, as age or income does."""
+    words = _plain(name)
+    return len(words.split()) <= MOST_BACKGROUND_WORDS and bool(_BACKGROUND.search(words))
+
+
+def _stem(name: str) -> str | None:
+    """Google Forms writes a grid as "Heading [row]", and the code may be in either part."""
+    bracketed = _BRACKETED.fullmatch(name)
+    inside = bracketed and _CODE.match(bracketed["inside"])
+    if code := inside or _CODE.match(name.lstrip("[(")) or _NUMBERED.match(name):
+        return code["stem"]
+    return bracketed["before"] if bracketed and name.endswith("]") else None
+
+
+def _plain(name: str) -> str:
+    letters = unicodedata.normalize("NFD", name.casefold().replace("đ", "d"))
+    return " ".join(re.findall("[a-z]+", letters.encode("ascii", "ignore").decode()))

@@ -1,0 +1,110 @@
+"""Cronbach's alpha, and what each item does to it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress
+
+import numpy as np
+
+from pca_core.analysis import Analysis
+from pca_core.arrays import Floats, Mask
+from pca_core.fitting import fit
+from pca_core.questionnaire.scales import Scale, answers
+
+FEWEST_ROWS = 3
+LEAST_ITEM_TOTAL = 0.3
+"""The corrected item-total correlation below which theses drop an item."""
+CLEARLY_OPPOSED = 0.2
+"""An item that merely measures nothing is not mended by reversing it."""
+FLAT = 1e-12
+"""A sum's variance, as a share of its items' variances, that is only rounding."""
+
+
+@dataclass(frozen=True, eq=False)
+class Reliability:
+    """Arrays have an entry for each item. NaN stands for a figure that does not exist."""
+
+    scale: Scale
+    rows: int
+    """The analysed rows that answered every item of this scale."""
+    alpha: float
+    item_total: Floats
+    """Each item's correlation with the sum of the others."""
+    alpha_without: Floats
+    mean_without: Floats
+    variance_without: Floats
+    opposed: tuple[str, ...]
+    """Items that run against the rest."""
+
+    @property
+    def poor(self) -> tuple[str, ...]:
+        """Items that hardly follow the rest, worst first. None, until all run the same way."""
+        if self.opposed:
+            return ()
+        order = np.argsort(self.item_total)
+        return tuple(self.scale.items[at] for at in order if self.item_total[at] < LEAST_ITEM_TOTAL)
+
+
+def reliabilities(analysis: Analysis, scales: Sequence[Scale]) -> tuple[Reliability, ...]:
+    """Of each scale, from the answers as given: estimates for gaps would inflate alpha.
+
+    Parameters
+    ----------
+    analysis : Analysis
+        Its rows are used, and its reversals.
+    scales : sequence of Scale
+        From `scales_of`, or your own.
+    """
+    if not scales:
+        return ()
+    given = answers(analysis)
+    return tuple(_of(scale, given[list(scale.items)].dropna().to_numpy()) for scale in scales)
+
+
+def _of(scale: Scale, values: Floats) -> Reliability:
+    rows, count = values.shape
+    if rows < FEWEST_ROWS or not np.ptp(values, axis=0).any():
+        unknown = np.full(count, np.nan)
+        return Reliability(scale, rows, np.nan, unknown, unknown, unknown, unknown, ())
+    covariance, means = np.atleast_2d(np.cov(values, rowvar=False)), values.mean(axis=0)
+    own = np.diag(covariance)
+    rest, item_total = _against_rest(covariance)
+    return Reliability(
+        scale,
+        rows,
+        float(_alpha(count, own.sum(), covariance.sum())),
+        item_total,
+        _alpha(count - 1, own.sum() - own, rest),
+        means.sum() - means,
+        rest,
+        tuple(compress(scale.items, _opposed(values, covariance))),
+    )
+
+
+def _alpha(count: int, of_items: Floats, of_sum: Floats) -> Floats:
+    factor = count / (count - 1) if count > 1 else np.nan
+    return factor * (1 - of_items / np.where(of_sum > FLAT * of_items, of_sum, np.nan))
+
+
+def _against_rest(covariance: Floats) -> tuple[Floats, Floats]:
+    """The variance of the other items' sum, and each item's correlation with that sum."""
+    own = np.diag(covariance)
+    shared = covariance.sum(axis=1) - own
+    rest = np.maximum(covariance.sum() - 2 * shared - own, 0)
+    both_vary = np.minimum(own, rest) > FLAT * own.sum()
+    return rest, shared / np.sqrt(np.where(both_vary, own * rest, np.nan))
+
+
+def _opposed(values: Floats, covariance: Floats) -> Mask:
+    """The minority on the scale's first component.
+
+    The item-total correlation alone would not do: with two of five items reversed, the sum of
+    the others cancels out.
+    """
+    keys = np.where(fit(values).loadings[:, 0] < 0, -1.0, 1.0)
+    keyed = _against_rest(covariance * np.outer(keys, keys))[1]
+    clear = keyed > max(CLEARLY_OPPOSED, 2 / np.sqrt(len(values)))
+    if not clear.any():
+        return np.asarray(clear)
+    direction = np.sign(keys[clear].sum()) or keys[clear][0]
+    return np.asarray(clear & (keys != direction))

@@ -1,0 +1,102 @@
+"""Which items belong together, and each respondent's mean on them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.preparation.steps import Reverse
+from pca_core.questionnaire.items import MOST_ITEMS, ROWS_LOOKED_AT, items_among
+from pca_core.questionnaire.names import families, only_counts
+
+LONGEST_SLIDER = 100
+
+
+@dataclass(frozen=True)
+class Scale:
+    name: str
+    items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """A person's changes to how items form scales. Links store it by these field names."""
+
+    by_components: bool = False
+    """Even where the items' names would serve."""
+    moved: tuple[tuple[str, str], ...] = ()
+    """An item and its scale's name, or "" for no scale. The last entry for an item counts."""
+
+
+def scales_of(analysis: Analysis, grouping: Grouping | None = None) -> tuple[Scale, ...]:
+    """The analysed items by their names (CL1…CL4), or else by their rotated components.
+
+    Parameters
+    ----------
+    analysis : Analysis
+        A table that is no questionnaire has no scales, unless `grouping` makes some.
+    grouping : Grouping, optional
+        Changes to what is found. A scale needs two items.
+    """
+    grouping = grouping or Grouping()
+    columns = analysed_numbers(analysis)
+    if len(columns) > MOST_ITEMS:
+        return ()
+    homes = _found(analysis, columns, grouping.by_components) | dict(grouping.moved)
+    members: dict[str, list[str]] = {}
+    for column in filter(homes.get, columns):
+        members.setdefault(homes[column], []).append(column)
+    return tuple(Scale(name, tuple(items)) for name, items in members.items() if len(items) > 1)
+
+
+def scale_means(analysis: Analysis, grouping: Grouping | None = None) -> pd.DataFrame:
+    """Each analysed row's mean of the items that it answered, after any reversal.
+
+    Takes the parameters of `scales_of`. There is a column for each scale, and the index holds the
+    rows' positions in the table.
+    """
+    scales = scales_of(analysis, grouping)
+    if not scales:
+        return pd.DataFrame(index=analysis.matrix.rows)
+    given = answers(analysis)
+    return pd.DataFrame({scale.name: given[list(scale.items)].mean(axis=1) for scale in scales})
+
+
+def answers(analysis: Analysis) -> pd.DataFrame:
+    """The analysed rows on their answer scale: reversed where asked, and with their gaps."""
+    block = analysis.matrix.source
+    if reverse := analysis.fit.preparation.step(Reverse):
+        block = reverse.apply(block)
+    return pd.DataFrame(block.numbers, index=block.rows, columns=list(block.numeric_columns))
+
+
+def analysed_numbers(analysis: Analysis) -> tuple[str, ...]:
+    """The table's own numeric columns that shape the axes."""
+    numeric = set(analysis.matrix.source.numeric_columns)
+    return tuple(name for name in analysis.matrix.columns if name in numeric)
+
+
+def _found(analysis: Analysis, columns: tuple[str, ...], by_components: bool) -> dict[str, str]:
+    named, items = families(columns), set(items_among(analysis.table, list(columns)))
+    homes = {name: stem for stem, family in named.items() for name in family}
+    covered = 2 * len(homes) > len(items or columns)
+    if not (items or by_components):
+        return homes if covered and len(named) > 1 and _could_be_answers(analysis, homes) else {}
+    informative = covered and (len(named) > 1 or not only_counts(next(iter(named))))
+    axes = analysis.axes
+    if (informative and not by_components) or (axes.turn is None and axes.kept > 1):
+        return homes
+    strongest = np.abs(axes.pattern[:, : axes.kept]).argmax(axis=1)
+    return {
+        name: axes.names[axis]
+        for name, axis in zip(axes.columns, strongest, strict=True)
+        if name in items or not items
+    }
+
+
+def _could_be_answers(analysis: Analysis, columns: Iterable[str]) -> bool:
+    """Sliders and yes-or-no items form scales too. Temperatures T9, T12 and T15 do not."""
+    values = analysis.table.frame.head(ROWS_LOOKED_AT)[list(columns)].fillna(0).to_numpy()
+    return bool(np.isin(values, np.arange(LONGEST_SLIDER + 1)).all())
