@@ -10,6 +10,7 @@ from sklearn.datasets import load_wine
 
 from pca_core.arrays import Floats
 from pca_core.fitting import fit
+from scripts.simulated_samples import counts, counts_samples, questionnaire, spectra
 
 DATA = Path(__file__).resolve().parent.parent / "data"
 
@@ -111,7 +112,7 @@ def wine() -> pd.DataFrame:
 
 
 def main(folder: Path = DATA) -> None:
-    for make in (apartments, penguins, wine):
+    for make in (apartments, penguins, wine, questionnaire, spectra, counts, counts_samples):
         path = folder / f"{make.__name__}.csv"
         make().to_csv(path, index=False, float_format="%.10g", lineterminator="\n")
 

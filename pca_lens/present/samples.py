@@ -12,15 +12,22 @@ class Sample:
     title: str
     origin: str
     names: tuple[str, ...]
+    """Those that are words. Codes, such as wavelengths, are the same in every language."""
+    sheet: str | None = None
+    """The file in data/ that describes its rows."""
 
     def read_bytes(self) -> bytes:
         return (APP_ROOT / "data" / f"{self.key}.csv").read_bytes()
 
+    def read_sheet(self) -> bytes | None:
+        return None if self.sheet is None else (APP_ROOT / "data" / self.sheet).read_bytes()
 
+
+_SYNTHETIC = N_("Synthetic data, made by a seeded script.")
 _APARTMENTS = Sample(
     "apartments",
     N_("Apartments (synthetic)"),
-    N_("Synthetic data, made by a seeded script."),
+    _SYNTHETIC,
     (
         N_("apartment"),
         N_("area (m²)"),
@@ -68,5 +75,22 @@ _WINE = Sample(
         N_("proline"),
     ),
 )
-SAMPLES = {sample.key: sample for sample in (_APARTMENTS, _PENGUINS, _WINE)}
+_QUESTIONNAIRE = Sample("questionnaire", N_("Customer questionnaire (synthetic)"), _SYNTHETIC, ())
+_SPECTRA = Sample(
+    "spectra",
+    N_("Flour spectra (synthetic)"),
+    _SYNTHETIC,
+    (N_("sample"), N_("mill"), N_("protein (%)"), N_("moisture (%)")),
+)
+_COUNTS = Sample(
+    "counts",
+    N_("Gene counts (synthetic)"),
+    _SYNTHETIC,
+    (N_("sample"), N_("treatment"), N_("batch"), N_("control"), N_("treated")),
+    sheet="counts_samples.csv",
+)
+SAMPLES = {
+    sample.key: sample
+    for sample in (_APARTMENTS, _PENGUINS, _WINE, _QUESTIONNAIRE, _SPECTRA, _COUNTS)
+}
 FIRST_SAMPLE = _APARTMENTS.key
