@@ -4,7 +4,16 @@ from pca_core.questionnaire.items import MOST_ITEMS, items_of
 from pca_core.questionnaire.placement import SALIENT, Criteria, Placement, placements, worst_first
 from pca_core.questionnaire.reliability import LEAST_ITEM_TOTAL, Reliability, reliabilities
 from pca_core.questionnaire.results import further_results
-from pca_core.questionnaire.scales import Grouping, Scale, analysed_numbers, scale_means, scales_of
+from pca_core.questionnaire.scales import (
+    Grouping,
+    Scale,
+    analysed_items,
+    analysed_numbers,
+    is_questionnaire,
+    scale_means,
+    scales_of,
+)
+from pca_core.questionnaire.strays import stray_answers
 from pca_core.questionnaire.suitability import LEAST_KMO, Suitability, suitability
 
 __all__ = [
@@ -18,13 +27,16 @@ __all__ = [
     "Reliability",
     "Scale",
     "Suitability",
+    "analysed_items",
     "analysed_numbers",
     "further_results",
+    "is_questionnaire",
     "items_of",
     "placements",
     "reliabilities",
     "scale_means",
     "scales_of",
+    "stray_answers",
     "suitability",
     "worst_first",
 ]

@@ -78,8 +78,18 @@ def analysed_numbers(analysis: Analysis) -> tuple[str, ...]:
     return tuple(name for name in analysis.matrix.columns if name in numeric)
 
 
+def analysed_items(analysis: Analysis) -> tuple[str, ...]:
+    """Those of them that share a short answer scale, if most do."""
+    return items_among(analysis.table, list(analysed_numbers(analysis)))
+
+
+def is_questionnaire(analysis: Analysis, grouping: Grouping | None = None) -> bool:
+    """Whether it analyses items or scales. Takes the parameters of `scales_of`."""
+    return bool(analysed_items(analysis) or scales_of(analysis, grouping))
+
+
 def _found(analysis: Analysis, columns: tuple[str, ...], by_components: bool) -> dict[str, str]:
-    named, items = families(columns), set(items_among(analysis.table, list(columns)))
+    named, items = families(columns), set(analysed_items(analysis))
     homes = {name: stem for stem, family in named.items() for name in family}
     covered = 2 * len(homes) > len(items or columns)
     if not (items or by_components):

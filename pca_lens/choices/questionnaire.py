@@ -5,7 +5,6 @@ from typing import Literal
 
 from pca_core.questionnaire import Criteria, Grouping
 
-Stage = Literal["reliability", "suitability", "variance", "matrix", "scores"]
 Reason = Literal["item_total", "kmo", "weak", "cross", "chosen"]
 
 
@@ -24,9 +23,7 @@ class Drop:
 class QuestionnaireView:
     """A link holds it as one parameter."""
 
-    stage: Stage = "reliability"
     grouping: Grouping = field(default_factory=Grouping)
     criteria: Criteria = field(default_factory=Criteria)
     blank_below: float = 0.3
     dropped: tuple[Drop, ...] = ()
-    """In the order of dropping."""

@@ -1,0 +1,112 @@
+"""What a questionnaire's figures mean, in sentences."""
+
+import math
+
+from pca_core.axes import Axes
+from pca_core.notices import N_, Nn_, Phrase, Share
+from pca_core.questionnaire import Placement, Reliability, Suitability
+from pca_lens.choices.questionnaire import Drop
+from pca_lens.present.translator import Translator
+
+DECIMALS = 3
+SIGNIFICANCE = 0.05
+LEAST_EXTRACTED = Share(0.5)
+ALPHA_GRADES = (
+    (0.95, N_("Very high: some items may only repeat each other.")),
+    (0.8, N_("Good: alpha is at least {limit}.")),
+    (0.7, N_("Acceptable: alpha is at least {limit}.")),
+    (0.6, N_("Enough for a new scale: alpha is at least {limit}.")),
+)
+KMO_GRADES = (
+    (0.8, N_("KMO is {kmo}, which is good: the items have much in common.")),
+    (0.6, N_("KMO is {kmo}, which is adequate: the items have enough in common.")),
+    (0.5, N_("KMO is {kmo}, which only just meets the usual minimum of {limit}.")),
+)
+REASONS = {
+    "item_total": N_("Its corrected item-total correlation, {figure}, is below {second}."),
+    "kmo": N_("Its own KMO, {figure}, is below {second}."),
+    "weak": N_("Its largest loading, {figure}, is below {second}."),
+    "cross": N_("It loads on two components, with {figure} and {second}."),
+    "chosen": N_("Left out by choice."),
+}
+
+
+def figure(value: float, translator: Translator) -> str:
+    return translator.formatted(value, f".{DECIMALS}f") if math.isfinite(value) else "–"
+
+
+def p_value(p: float, translator: Translator) -> str:
+    """With its = or <. SPSS prints .000, which no p is."""
+    smallest = 10.0**-DECIMALS
+    return f"< {figure(smallest, translator)}" if p < smallest else f"= {figure(p, translator)}"
+
+
+def alpha_verdict(found: Reliability, translator: Translator) -> str:
+    _ = translator
+    if found.opposed:
+        text = Nn_(
+            "{items} runs the other way. Reverse it before you judge alpha.",
+            "{items} run the other way. Reverse them before you judge alpha.",
+        )
+        return _(text, count=len(found.opposed), items=found.opposed)
+    if not math.isfinite(found.alpha):
+        return _("There is no alpha: too few rows answer every item, or their sum does not vary.")
+    for limit, grade in ALPHA_GRADES:
+        if round(found.alpha, DECIMALS) >= limit:
+            return _(grade, limit=limit)
+    return _("Too low: alpha is below {limit}.", limit=ALPHA_GRADES[-1][0])
+
+
+def kmo_verdict(found: Suitability, translator: Translator) -> str:
+    _, kmo = translator, _written(found.kmo, translator)
+    for limit, grade in KMO_GRADES:
+        if round(found.kmo, DECIMALS) >= limit:
+            return _(grade, kmo=kmo, limit=limit)
+    return _(
+        "KMO is {kmo}, below the usual minimum of {limit}: the items have too little in common.",
+        kmo=kmo,
+        limit=KMO_GRADES[-1][0],
+    )
+
+
+def bartlett_verdict(found: Suitability, translator: Translator) -> str:
+    _ = translator
+    text = N_("Bartlett's test does not show that the items are correlated (p {p}).")
+    if found.p < SIGNIFICANCE:
+        text = N_("Bartlett's test shows that the items are correlated (p {p}).")
+    return _(text, p=Phrase(p_value(found.p, _)))
+
+
+def variance_verdict(axes: Axes, translator: Translator) -> str:
+    _ = translator
+    text = Nn_(
+        "{count} component extracts {share} of the variance, short of the usual {limit}.",
+        "{count} components extract {share} of the variance, short of the usual {limit}.",
+    )
+    if round(axes.kept_share, DECIMALS) >= LEAST_EXTRACTED:
+        text = Nn_(
+            "{count} component extracts {share} of the variance, which meets the usual {limit}.",
+            "{count} components extract {share} of the variance, which meets the usual {limit}.",
+        )
+    limit = _.formatted(LEAST_EXTRACTED, ".0%")
+    return _(text, count=axes.kept, share=Share(axes.kept_share), limit=limit)
+
+
+def drop_for(placed: Placement, least_loading: float) -> Drop:
+    if placed.fault == "cross":
+        return Drop(placed.item, "cross", placed.largest, placed.second)
+    return Drop(placed.item, "weak", placed.largest, least_loading)
+
+
+def why_dropped(drop: Drop, translator: Translator) -> str:
+    _ = translator
+    if drop.reason == "cross":
+        return _(REASONS["cross"], figure=_written(drop.figure, _), second=_written(drop.second, _))
+    # Never "0.500 is below 0.5".
+    missed = min(drop.figure, drop.second - 10.0**-DECIMALS)
+    return _(REASONS[drop.reason], figure=_written(missed, _), second=drop.second)
+
+
+def _written(value: float, translator: Translator) -> Phrase:
+    """As our own words, which are not escaped as a person's are."""
+    return Phrase(figure(value, translator))

@@ -1,0 +1,120 @@
+"""The tables of a thesis, in its order."""
+
+from pca_core.analysis import Analysis
+from pca_core.notices import InputError
+from pca_core.questionnaire import (
+    Reliability,
+    Suitability,
+    is_questionnaire,
+    items_of,
+    reliabilities,
+    scales_of,
+    suitability,
+)
+from pca_lens.choices.questionnaire import Drop, QuestionnaireView
+from pca_lens.present.questionnaire_words import figure, p_value, why_dropped
+from pca_lens.present.thesis_axes import (
+    MOST_ROWS,
+    loadings_tables,
+    sorted_matrices,
+    variance_explained,
+)
+from pca_lens.present.thesis_table import ThesisTable
+from pca_lens.present.translator import Translator
+
+
+def thesis_tables(
+    analysis: Analysis, view: QuestionnaireView, translator: Translator
+) -> list[ThesisTable]:
+    """A questionnaire gets its whole routine; any other table gets eigenvalues and loadings."""
+    _, axes = translator.plain, analysis.axes
+    if not is_questionnaire(analysis, view.grouping):
+        return [variance_explained(axes, _), *loadings_tables(axes, _)]
+    scales = reliabilities(analysis, scales_of(analysis, view.grouping))
+    tables = [reliability_table(it, analysis, _) for it in scales]
+    if drops := dropped_items(analysis, view):
+        tables.append(dropped_table(drops, _))
+    try:
+        found = suitability(analysis)
+    except InputError:
+        found = None
+    else:
+        tables.append(suitability_table(found, _))
+    return [
+        *tables,
+        variance_explained(axes, _, in_full=True),
+        communalities_table(analysis, found, _),
+        *sorted_matrices(axes, view, _),
+    ]
+
+
+def reliability_table(
+    found: Reliability, analysis: Analysis, translator: Translator
+) -> ThesisTable:
+    _, scale = translator, found.scale
+    header = (
+        _("Item"),
+        _("Scale mean if deleted"),
+        _("Scale variance if deleted"),
+        _("Corrected item-total correlation"),
+        _("Alpha if deleted"),
+    )
+    columns = (found.mean_without, found.variance_without, found.item_total, found.alpha_without)
+    rows = tuple(
+        (_.name(item), *(figure(column[at], _) for column in columns))
+        for at, item in enumerate(scale.items)
+    )
+    notes = [_("Respondents who answered every item: {count}.", count=found.rows)]
+    if turned := tuple(item for item in scale.items if item in analysis.settings.reverse):
+        notes.append(_.listing_up_to(len(turned))("Reversed: {items}.", items=turned))
+    title = _(
+        "Reliability of {scale}: Cronbach's alpha = {alpha}",
+        scale=scale.name,
+        alpha=figure(found.alpha, _),
+    )
+    return ThesisTable(title, header, rows, " ".join(notes))
+
+
+def dropped_items(analysis: Analysis, view: QuestionnaireView) -> tuple[Drop, ...]:
+    """The items that are left out, also by other controls. Age and the like were never items."""
+    reasons, items = {drop.item: drop for drop in view.dropped}, set(items_of(analysis.table))
+    return tuple(
+        reasons.get(name, Drop(name))
+        for name in analysis.settings.left_out_columns
+        if name in reasons or name in items
+    )
+
+
+def dropped_table(drops: tuple[Drop, ...], translator: Translator) -> ThesisTable:
+    _ = translator
+    rows = tuple((_.name(drop.item), why_dropped(drop, _)) for drop in drops)
+    note = _("In the order of dropping, each with its figures at that step.")
+    return ThesisTable(_("Items dropped"), (_("Item"), _("Reason")), rows, note, word_columns=2)
+
+
+def suitability_table(found: Suitability, translator: Translator) -> ThesisTable:
+    _ = translator
+    rows = (
+        (_("Kaiser–Meyer–Olkin measure (KMO)"), figure(found.kmo, _)),
+        (_("Bartlett's test of sphericity: χ²"), figure(found.chi2, _)),
+        (_("Degrees of freedom (df)"), str(found.df)),
+        (_("p (Sig.)"), p_value(found.p, _).removeprefix("= ")),
+    )
+    return ThesisTable(_("KMO and Bartlett's test"), (_("Statistic"), _("Value")), rows)
+
+
+def communalities_table(
+    analysis: Analysis, found: Suitability | None, translator: Translator
+) -> ThesisTable:
+    _, axes = translator, analysis.axes
+    columns = {_("Communality"): axes.communalities}
+    if found is not None:
+        columns[_("KMO of the item")] = found.item_kmo
+    rows = tuple(
+        (_.name(name), *(figure(column[at], _) for column in columns.values()))
+        for at, name in enumerate(axes.columns[:MOST_ROWS])
+    )
+    note = _("A communality is the share of an item's variance that the kept components hold.")
+    if len(rows) < len(axes.columns):
+        note += " " + _("Rows shown: {count} of {total}.", count=len(rows), total=len(axes.columns))
+    return ThesisTable(_("Communalities"), (_("Item"), *columns), rows, note)
