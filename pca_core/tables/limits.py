@@ -43,6 +43,19 @@ def check_cells(rows: int, columns: int) -> None:
         )
 
 
+def check_turned(samples: int, variables: int) -> None:
+    if variables > MAX_COLUMNS:
+        raise refusal(
+            "too_many_variables",
+            N_(
+                "The table has its samples in columns and more than {limit} variables in rows, "
+                "which is the limit. Remove the rows that are nearly empty or vary least."
+            ),
+            limit=MAX_COLUMNS,
+        )
+    check_cells(samples, variables)
+
+
 def check_smaller_side(rows: int, numeric_columns: int) -> None:
     if min(rows, numeric_columns) > MAX_SMALLER_SIDE:
         raise refusal(

@@ -33,6 +33,10 @@ class ReadOptions:
     """Which total rows to leave out; "all" includes subtotals."""
     without_rules: tuple[str, ...] = ()
     """Rules of the reader that must not apply, by name. This is how one decision is undone."""
+    long: tuple[str, str, str] | None = None
+    """A long table's columns for the name of the row, the name of the variable, and the value."""
+    skip_hidden: bool = False
+    """Leave out a sheet's hidden rows and columns."""
 
     def __post_init__(self) -> None:
         separator, line = self.separator, self.header_row
@@ -42,6 +46,7 @@ class ReadOptions:
             ("header_row", line, line is None or (isinstance(line, int) and line >= 0)),
             ("encoding", self.encoding, self.encoding is None or _is_encoding(self.encoding)),
             ("totals", self.totals, self.totals in ("grand", "all", "none")),
+            ("long", self.long, self.long is None or len(self.long) == len(set(self.long)) == 3),
             *(("role", role, role in ROLES) for role in self.roles.values()),
         ]
         for option, value, valid in checks:
@@ -53,6 +58,7 @@ class ReadOptions:
                     value=str(value),
                 )
         object.__setattr__(self, "without_rules", tuple(sorted(set(self.without_rules))))
+        object.__setattr__(self, "long", self.long and tuple(self.long))
 
     def amended(self, **changes: Any) -> "ReadOptions":
         """With these changes; `roles` and `without_rules` add to what is there."""

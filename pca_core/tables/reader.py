@@ -15,14 +15,16 @@ from pca_core.tables import limits
 from pca_core.tables.formats import (
     PARQUET_SIGNATURE,
     SIGNATURES,
+    STATISTICAL_SIGNATURE,
     open_delimited,
     open_frame,
     open_parquet,
+    open_statistical,
     open_workbook,
 )
 from pca_core.tables.in_memory import read_source
-from pca_core.tables.layout import Source, transposed, unique_names
-from pca_core.tables.options import ReadOptions
+from pca_core.tables.layout import Source, oriented, recognise, unique_names
+from pca_core.tables.options import NUMERIC_ROLES, ReadOptions
 from pca_core.tables.schema import Schema
 from pca_core.tables.table import Table
 
@@ -56,7 +58,11 @@ def read_table(
     options = ReadOptions(**overrides)
     data = source if isinstance(source, bytes) else _contents(Path(source))
     limits.check_file_size(len(data))
-    opened = _like(schema, partial(_open, data), options) if schema else _open(data, options)
+    opened = (
+        _like(schema, partial(_open, data, schema), options)
+        if schema
+        else _open(data, None, options)
+    )
     table = read_source(opened, schema, progress)
     return replace(table, read_again=partial(_read_again, data, overrides))
 
@@ -90,14 +96,20 @@ def open_files(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
     return sources
 
 
-def _open(data: bytes, options: ReadOptions) -> Source:
+def _open(data: bytes, schema: Schema | None, options: ReadOptions) -> Source:
     if data.startswith(PARQUET_SIGNATURE):
         opened = open_parquet(data, options)
     elif data.startswith(SIGNATURES):
         opened = open_workbook(data, options)
+    elif STATISTICAL_SIGNATURE.match(data):
+        roles = {it.name: it.role for it in (schema.columns if schema else ())} | dict(
+            options.roles
+        )
+        numeric = {name for name, role in roles.items() if role in NUMERIC_ROLES}
+        opened = open_statistical(data, options, numeric)
     else:
         opened = open_delimited(data, options)
-    return transposed(opened) if options.transpose else opened
+    return oriented(opened)
 
 
 def _like(schema: Schema, opener: Callable[[ReadOptions], Source], options: ReadOptions) -> Source:
@@ -135,14 +147,26 @@ def _layouts(stored: ReadOptions, options: ReadOptions) -> Iterator[ReadOptions]
 def _open_in_place(path: Path, options: ReadOptions) -> Source:
     try:
         with path.open("rb") as stream:
-            signature = stream.read(8)
+            signature = stream.read(16)
     except OSError as error:
         raise unreadable(path, error) from error
-    if signature.startswith(SIGNATURES) or not path.is_file():
+    if (
+        signature.startswith(SIGNATURES)
+        or STATISTICAL_SIGNATURE.match(signature)
+        or not path.is_file()
+    ):
         text = N_("{path} cannot be streamed. Save the table as a CSV or Parquet file.")
         raise refusal("cannot_stream_format", text, path=str(path))
     opener = open_parquet if signature.startswith(PARQUET_SIGNATURE) else open_delimited
-    return opener(path, options)
+    source = opener(path, options)
+    if options.transpose is None and (found := recognise(source)):
+        text = N_(
+            "{path} has its samples in columns, because {sign}, and a stream cannot be turned. "
+            "Read it without --stream, or add --no-transpose to compare its rows."
+        )
+        raise refusal("cannot_stream_sideways", text, path=str(path), sign=found.program.sign)
+    # The opening would be sent to a cluster with every pass.
+    return replace(oriented(source), opening=None)
 
 
 def unreadable(path: Path, error: OSError) -> InputError:

@@ -51,7 +51,7 @@ def open_delimited(file: Path | bytes, options: ReadOptions) -> Source:
     records, unfinished = split_records("".join(lines), separator, 1)
     if unfinished and len(records) < 3:
         raise unclosed_quote(len(lines) - unfinished.count("\n") + 1)
-    layout = find_layout(records, options.header_row, spaced=separator in (SPACES, GAPS))
+    layout, opening = find_layout(records, options, spaced=separator in (SPACES, GAPS))
     notices = layout.notices
     if not options.encoding and not codecs.lookup(encoding).name.startswith("utf"):
         text = N_(
@@ -66,6 +66,7 @@ def open_delimited(file: Path | bytes, options: ReadOptions) -> Source:
         replace(reading, header_row=layout.header_line),
         notices,
         layout,
+        opening=opening,
     )
 
 
@@ -78,7 +79,8 @@ def _head(file: Path | bytes, encoding: str, header_line: int) -> list[str]:
                 limits.check_cells(1, max(map(line.count, ",;\t| ")))
                 raise not_a_table()
             lines.append(line)
-            letters += len(line)
+            # A GEO series describes its samples at length before the header.
+            letters += 0 if line.startswith("!Sample_") else len(line)
             past_header = len(lines) - header_line
             if past_header >= HEAD_ROWS or (past_header >= 12 and letters > HEAD_LETTERS):
                 break

@@ -1,6 +1,7 @@
 """DataFrames and Parquet files, whose columns have names and types already."""
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,10 +12,19 @@ import pandas as pd
 import pyarrow as pa
 
 from pca_core.arrays import Mask
+from pca_core.notices import InputError
 from pca_core.tables import limits
 from pca_core.tables.formats.decoding import open_bytes
-from pca_core.tables.layout import BATCH_CELLS, Source, not_a_table, unique_names
-from pca_core.tables.numbers import TEXT, Batch, Cells, stored_text, tidy
+from pca_core.tables.layout import (
+    BATCH_CELLS,
+    HEAD_ROWS,
+    Opening,
+    Source,
+    not_a_table,
+    text_of,
+    unique_names,
+)
+from pca_core.tables.numbers import TEXT, Batch, Cells, is_number, is_text, stored_text, tidy
 from pca_core.tables.options import NUMERIC_ROLES, ReadOptions, Role
 from pca_core.tables.vocabulary import names_identifier
 
@@ -22,6 +32,7 @@ if TYPE_CHECKING:
     from pyarrow.parquet import ParquetFile
 
 PARQUET_SIGNATURE = b"PAR1"
+OPENING_CELLS = 50_000
 
 
 def open_frame(frame: pd.DataFrame, options: ReadOptions) -> Source:
@@ -32,19 +43,38 @@ def open_frame(frame: pd.DataFrame, options: ReadOptions) -> Source:
 def open_parquet(file: Path | bytes, options: ReadOptions) -> Source:
     import pyarrow.parquet as pq
 
+    with _refusing_damage(), open_bytes(file) as stream:
+        parquet = pq.ParquetFile(stream)
+        rows, empty = parquet.metadata.num_rows, parquet.schema_arrow.empty_table()
+        if isinstance(file, bytes):
+            _check_size(parquet)
+        # pandas saves its index as columns, and names them in its own metadata.
+        index = dict(empty.schema.pandas_metadata or {}).get("index_columns", [])
+        labels = [at for at, name in enumerate(empty.column_names) if name in index]
+        frame = _pandas(empty)
+    return with_opening(_source(frame, labels, options, rows, partial(_row_groups, file)))
+
+
+def with_opening(source: Source) -> Source:
+    """A file's shape is judged by its first rows, whatever its format."""
+    first = next(source.batches(None), None) if source.names else None
+    if first is None:
+        return source
+    width = len(source.names)
+    rows = np.arange(min(len(first[0].cells), HEAD_ROWS, max(2, OPENING_CELLS // width)))
+    cells = text_of(first[0], np.arange(width), rows)
+    numeric = first[0].typed | (is_number(cells.kinds).sum(0) > is_text(cells.kinds).sum(0))
+    return replace(source, opening=Opening(cells, rows, numeric))
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
     try:
-        with open_bytes(file) as stream:
-            parquet = pq.ParquetFile(stream)
-            metadata, empty = parquet.metadata, parquet.schema_arrow.empty_table()
-            if isinstance(file, bytes):
-                _check_size(parquet)
-    except (pa.ArrowException, OSError) as error:
+        yield
+    except InputError:
+        raise
+    except (pa.ArrowException, OSError, ValueError, TypeError, OverflowError) as error:
         raise not_a_table() from error
-    # pandas saves its index as columns, and names them in its own metadata.
-    index = (empty.schema.pandas_metadata or {}).get("index_columns", [])
-    frame = _pandas(empty)
-    labels = [at for at, name in enumerate(empty.column_names) if name in index]
-    return _source(frame, labels, options, metadata.num_rows, partial(_row_groups, file))
 
 
 def _check_size(parquet: "ParquetFile") -> None:
@@ -79,7 +109,6 @@ def _source(
     typed = np.array(
         [
             dtype.kind in "fiu"
-            and not options.transpose
             and (chosen[name] in NUMERIC_ROLES if name in chosen else not names_identifier(name))
             for name, dtype in zip(unique, dtypes, strict=True)
         ],
@@ -107,7 +136,7 @@ def _name(column: object) -> str:
 def _pandas(table: pa.Table) -> pd.DataFrame:
     # Whole numbers with holes stay whole, so that long identifiers keep every digit.
     types = {pa.int64(): pd.Int64Dtype()}
-    return table.to_pandas(ignore_metadata=True, types_mapper=types.get)
+    return table.replace_schema_metadata().to_pandas(ignore_metadata=True, types_mapper=types.get)
 
 
 def _batch_rows(columns: int) -> int:
@@ -122,13 +151,10 @@ def _slices(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:
 def _row_groups(file: Path | bytes) -> Iterator[pd.DataFrame]:
     import pyarrow.parquet as pq
 
-    try:
-        with open_bytes(file) as stream:
-            parquet = pq.ParquetFile(stream, buffer_size=64 * 1024, pre_buffer=False)
-            for batch in parquet.iter_batches(_batch_rows(parquet.metadata.num_columns)):
-                yield _pandas(batch)
-    except (pa.ArrowException, OSError) as error:
-        raise not_a_table() from error
+    with _refusing_damage(), open_bytes(file) as stream:
+        parquet = pq.ParquetFile(stream, buffer_size=64 * 1024, pre_buffer=False)
+        for batch in parquet.iter_batches(_batch_rows(parquet.metadata.num_columns)):
+            yield _pandas(batch)
 
 
 def _batches(

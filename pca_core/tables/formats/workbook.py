@@ -137,7 +137,7 @@ def _first_table(
         limits.check_cells(sheet.height, sheet.width)
         try:
             head = list(islice(_records(sheet), HEAD_ROWS + (header_line or 0)))
-            layout = find_layout(head, header_line)
+            layout = find_layout(head, ReadOptions(header_row=header_line))[0]
         except InputError as error:
             failure = error
             continue

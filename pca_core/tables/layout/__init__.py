@@ -1,20 +1,24 @@
 """Stage 2: the separator, the header, the body, and which way round the table is."""
 
+from pca_core.tables.layout import rules
 from pca_core.tables.layout.body import sift
 from pca_core.tables.layout.head import HEAD_ROWS, Layout, find_layout, no_rows
 from pca_core.tables.layout.header import unique_names
-from pca_core.tables.layout.orientation import transposed
+from pca_core.tables.layout.opening import Opening
+from pca_core.tables.layout.orientation import oriented, recognise
 from pca_core.tables.layout.records import (
     GAPS,
     LEFTOVERS,
     LONGEST_LINE,
     SPACES,
+    date_out_of_range,
     not_a_table,
     split_records,
     unclosed_quote,
 )
 from pca_core.tables.layout.separator import guess_separator, spacing
 from pca_core.tables.layout.source import BATCH_CELLS, Source
+from pca_core.tables.layout.typed import text_of
 
 __all__ = [
     "BATCH_CELLS",
@@ -24,15 +28,20 @@ __all__ = [
     "LONGEST_LINE",
     "SPACES",
     "Layout",
+    "Opening",
     "Source",
+    "date_out_of_range",
     "find_layout",
     "guess_separator",
     "no_rows",
     "not_a_table",
+    "oriented",
+    "recognise",
+    "rules",
     "sift",
     "spacing",
     "split_records",
-    "transposed",
+    "text_of",
     "unclosed_quote",
     "unique_names",
 ]

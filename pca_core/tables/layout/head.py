@@ -2,22 +2,32 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 import numpy as np
 
 from pca_core.arrays import Mask
 from pca_core.notices import N_, InputError, Nn_, Notice, Remedy, refusal
-from pca_core.tables.layout.header import is_numeric_header, is_row_of_years, join_rows, names_all
+from pca_core.tables.layout import rules
+from pca_core.tables.layout.header import (
+    describes_columns,
+    is_numeric_header,
+    is_row_of_years,
+    join_rows,
+    names_all,
+)
+from pca_core.tables.layout.opening import Opening
 from pca_core.tables.limits import check_cells
-from pca_core.tables.numbers import Cells, Indices, Kind, Record, is_number, is_text
+from pca_core.tables.numbers import Cells, Indices, Kind, Record, is_number, is_text, tidy
+from pca_core.tables.options import ReadOptions
 from pca_core.tables.vocabulary import names_annotation
 
 HEAD_ROWS = 1000
 HEAD_CELLS = 1_000_000
 LONGEST_PREAMBLE = 100
-_COMMENT = re.compile(r"#(?!N/A|[\w/]+[!?])|[%@]|$")
+KEYS_KEPT = 3
+_COMMENT = re.compile(r"#(?!N/A|[\w/]+[!?])|[%@]|!(?i:series|sample|platform)_|$")
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,23 +43,37 @@ class Layout:
     """The rows that make the names, as they would look if repeated further down."""
     annotations: list[list[str]]
     notices: tuple[Notice, ...]
+    about_annotations: tuple[Notice, ...] = ()
+    """Those of the notices that hold only while the table is not turned."""
+    first_keys: tuple[str, ...] = ()
+    """The first cells of the body's first rows, by which a second table is known."""
+    without_rules: tuple[str, ...] = ()
 
 
 def no_rows() -> InputError:
     return refusal("empty_table", N_("The table is empty: it has no rows of data."))
 
 
-def find_layout(records: list[Record], header_line: int | None, spaced: bool = False) -> Layout:
+def find_layout(
+    records: list[Record], options: ReadOptions, spaced: bool = False
+) -> tuple[Layout, Opening]:
     """`spaced` says that white space parts the cells, so that any sentence looks like a row."""
+    header_line = options.header_row
     width = max((len(row) for _, row in records), default=0)
     check_cells(1, width - 1)
     records = records[: max(12, HEAD_CELLS // max(1, width))]
-    head = _Head(_uncommented(records, header_line), max(1, width), spaced)
+    head = _Head(_uncommented(records, header_line), max(1, width), spaced, options.without_rules)
     rows = head.header_rows(header_line)
     main = head.naming_row(rows) if rows and header_line is None else next(iter(rows), None)
     if main is None:
-        return head.without_header(announce=header_line is None)
-    return head.with_header(main, rows, guessed=header_line is None)
+        layout = head.without_header(announce=header_line is None)
+    else:
+        layout = head.with_header(main, rows, guessed=header_line is None)
+    body = np.flatnonzero((head.cells.lines >= layout.body_line) & (head.filled.sum(axis=1) > 1))
+    preamble = [row for line, row in records if line < (layout.header_line or layout.body_line)]
+    keys = tuple(tidy(head.cells.flat[row * head.cells.width].as_py()) for row in body[:KEYS_KEPT])
+    layout = replace(layout, first_keys=keys, without_rules=options.without_rules)
+    return layout, Opening(head.cells, body, layout.numeric, preamble)
 
 
 def _uncommented(records: list[Record], header_line: int | None) -> list[Record]:
@@ -81,7 +105,9 @@ def _with_odd_unit(cells: Cells) -> Mask:
 
 
 class _Head:
-    def __init__(self, records: list[Record], width: int, spaced: bool) -> None:
+    def __init__(
+        self, records: list[Record], width: int, spaced: bool, without_rules: tuple[str, ...]
+    ) -> None:
         self.cells = Cells.of(records, width)
         kinds = self.cells.kinds
         self.filled = kinds != Kind.BLANK
@@ -99,6 +125,7 @@ class _Head:
         self.numbers = numbers[:, self.numeric].sum(axis=1)
         self.words = words[:, self.numeric].sum(axis=1)
         self.spaced = spaced
+        self.without_rules = without_rules
 
     def _full_rows(self, numbers: Mask) -> Indices:
         """Rows that are surely of the table, however many "key, value" lines come first."""
@@ -191,6 +218,8 @@ class _Head:
         # Official forms number their columns under the header: (1), (2), or A, B, 1, 2.
         if above and re.fullmatch(r"(A )?(B )?\(1\) \(2\).*|A (B )?1 2 3.*", " ".join(texts)):
             return True
+        if above and self._describes(row):
+            return True
         if above and not self.numeric[0]:
             counted = len(texts) > 2 and texts == [str(at + 1) for at in range(len(texts))]
             whole = (self.cells.kinds[row] < Kind.STORED).all()
@@ -202,6 +231,11 @@ class _Head:
             return False
         return is_numeric_header(self.cells, row, below, self.numeric, alone=not above)
 
+    def _describes(self, row: int) -> bool:
+        return rules.DESCRIBING_ROWS not in self.without_rules and describes_columns(
+            self.cells, row
+        )
+
     def naming_row(self, rows: list[int]) -> int:
         """The row that tells most columns apart; of equals, the first after any gap."""
         if len(rows) == 1:
@@ -210,7 +244,7 @@ class _Head:
 
         def merit(row: int) -> tuple[bool, int, int, int]:
             names = np.array(self.cells.row(row), object)
-            fits = not self.filled[row, self.length :].any()
+            fits = not (self.filled[row, self.length :].any() or names[0].endswith(":"))
             return fits, len(set(names[self.numeric]) - {""}), self.filled[row].sum(), gaps[row]
 
         return max(rows, key=merit)
@@ -244,12 +278,7 @@ class _Head:
             remedy = Remedy(N_("Read them as data"), reading={"header_row": 0})
             line = str(self.cells.lines[main])
             notices.append(Notice("numeric_header", text, {"line": line}, remedy))
-        if under:
-            plural = Nn_(
-                "Line {lines} describes the columns, so it is not analysed.",
-                "Lines {lines} describe the columns, so they are not analysed.",
-            )
-            notices.append(Notice("annotation_rows", plural, self._listed(under)))
+        about_annotations = (self._about_annotations(under),) if under else ()
 
         def aligned(row: int) -> list[str]:
             texts = self.cells.row(row)
@@ -263,8 +292,20 @@ class _Head:
             self.numeric[:full_width],
             [self.cells.row(row)[:full_width] for row in used + under],
             [aligned(row) for row in under],
-            tuple(notices),
+            (*notices, *about_annotations),
+            about_annotations,
         )
+
+    def _about_annotations(self, rows: list[int]) -> Notice:
+        text = Nn_(
+            "Line {lines} describes the columns, so it is not analysed.",
+            "Lines {lines} describe the columns, so they are not analysed.",
+        )
+        notice = Notice("annotation_rows", text, self._listed(rows))
+        if not any(self.numbers[row] > self.words[row] and self._describes(row) for row in rows):
+            return notice
+        undo = rules.undo(N_("Read them as data"), rules.DESCRIBING_ROWS)
+        return replace(notice, remedy=undo, level="changed")
 
     def _names(self, main: int, rows: list[int], guessed: bool) -> tuple[list[str], list[int]]:
         """The main row, joined with its neighbours where it leaves columns without a name."""

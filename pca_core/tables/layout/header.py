@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from pca_core.arrays import Floats, Mask
-from pca_core.tables.numbers import Cells, Indices, Kind, Shapes, is_number, is_text, values_of
+from pca_core.tables.layout.opening import rough_values
+from pca_core.tables.numbers import Cells, Indices, Kind, is_number, is_text, tidy
 from pca_core.tables.vocabulary import words
 
 ROWS_COMPARED = 30
@@ -14,6 +15,11 @@ _HEADING = re.compile(
     r"((name|samples?|country|id|label|wavelength|wavenumber|nm|year|gene|date|time|site|station"
     r"|file|person|patient|subject|group|class|type|species|sex|ten|mau|tinh) ?)+"
 )
+_LIMITS = re.compile(
+    r"(lo[dq]|mdl|(detection|reporting) limits?|limit of (detection|quanti\w+)|multiplier|t ?code"
+    r"|transform(ation)?( code)?|gioi han phat hien|qcvn)( \(?\d.*)?"
+)
+_SETTINGS = re.compile(r"factors?|units?|scale|weights?|decimals|code|lags?|frequency")
 
 
 def is_numeric_header(head: Cells, row: int, below: Indices, numeric: Mask, alone: bool) -> bool:
@@ -25,7 +31,7 @@ def is_numeric_header(head: Cells, row: int, below: Indices, numeric: Mask, alon
     below = below[:ROWS_COMPARED]
     if len(columns) < 2 or len(below) < 2:
         return False
-    values = _values(head, np.r_[row, below], columns)
+    values = rough_values(head, np.r_[row, below], columns)
     names, body = values[0], values[1:]
     steps = np.diff(names)
     ordered = bool((steps > 0).all() or (steps < 0).all())
@@ -33,7 +39,7 @@ def is_numeric_header(head: Cells, row: int, below: Indices, numeric: Mask, alon
     low, high = np.fmin.reduce(body), np.fmax.reduce(body)
     reach = (high - low) * (2 if len(body) > 4 else 10)
     apart = np.mean((names < low - reach) | (names > high + reach)) >= 0.8
-    if _are_years(names) and (apart or (ordered and not any(map(_are_years, body[:3])))):
+    if are_years(names) and (apart or (ordered and not any(map(are_years, body[:3])))):
         return True
     if not alone or not distinct:
         return False
@@ -54,23 +60,24 @@ def is_numeric_header(head: Cells, row: int, below: Indices, numeric: Mask, alon
     return bool(apart) and len(names) > 2 and (ordered or whole)
 
 
+def describes_columns(head: Cells, row: int) -> bool:
+    """Whether a row of numbers is called like "Transform:" or "LOD", unlike the rows below."""
+    name, *below = map(tidy, head.column(0)[row : row + ROWS_COMPARED].to_pylist())
+    if name.endswith(":"):
+        return sum(other.endswith(":") for other in below) * 2 < len(below)
+    if _LIMITS.fullmatch(words(name)):
+        return name not in below
+    # A row may well be called "weight" or "scale", but not among dates.
+    dated = head.kinds[row + 1 : row + ROWS_COMPARED, 0] >= Kind.DATE
+    return bool(_SETTINGS.fullmatch(words(name)) and dated.sum() * 2 > len(dated))
+
+
 def is_row_of_years(head: Cells, row: int, below: Indices, numeric: Mask) -> bool:
-    values = _values(head, np.r_[row, below[:3]], np.flatnonzero(numeric)[:200])
-    return _are_years(values[0]) and not any(map(_are_years, values[1:]))
+    values = rough_values(head, np.r_[row, below[:3]], np.flatnonzero(numeric)[:200])
+    return are_years(values[0]) and not any(map(are_years, values[1:]))
 
 
-def _values(head: Cells, rows: Indices, columns: Indices) -> Floats:
-    places = (rows[:, None] * head.width + columns).ravel()
-    kinds = head.kinds.ravel()[places]
-    numbers = is_number(kinds)
-    shapes = Shapes(head.shapes.distinct, head.shapes.of_cell[places[numbers]])
-    values = np.full(len(places), np.nan)
-    cells = head.flat.take(places[numbers])
-    values[numbers] = values_of(cells, shapes, kinds[numbers] == Kind.COMMA)
-    return np.asarray(np.clip(values, -1e150, 1e150)).reshape(len(rows), -1)
-
-
-def _are_years(values: Floats) -> bool:
+def are_years(values: Floats) -> bool:
     return bool(((values >= 1800) & (values <= 2100) & (values % 1 == 0)).all())
 
 
@@ -86,7 +93,7 @@ def _has_corner(head: Cells, row: int, below: Indices, numeric: Mask) -> bool:
         return True
     if corner[0] == Kind.BLANK:
         if numeric[0]:
-            return len(below) > 4 and _evenly_spaced(_values(head, below, np.array([0]))[:, 0])
+            return len(below) > 4 and _evenly_spaced(rough_values(head, below, np.array([0]))[:, 0])
         return bool((head.kinds[below, 0] != Kind.BLANK).all())
     return bool(numeric[0] and is_text(corner)[0])
 

@@ -1,105 +1,213 @@
-"""A table with its variables in rows, turned before any cell is read as a number."""
+"""Which way round a table is: whether its file shows that the samples are columns."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
-import pyarrow as pa
 
-from pca_core.arrays import Mask
-from pca_core.notices import Nn_, Notice
-from pca_core.tables import limits
-from pca_core.tables.layout.head import no_rows
-from pca_core.tables.layout.header import unique_names
-from pca_core.tables.layout.source import BATCH_CELLS, Source
-from pca_core.tables.numbers import (
-    TEXT,
-    Batch,
-    Cells,
-    Indices,
-    Kind,
-    ParseIssues,
-    is_number,
-    is_text,
-    tidy,
-)
+from pca_core.arrays import Floats
+from pca_core.notices import N_, Nn_, Notice, Remedy, Value
+from pca_core.tables.layout import rules
+from pca_core.tables.layout.header import are_years, unique_names
+from pca_core.tables.layout.opening import Opening
+from pca_core.tables.layout.programs import ANNOTATION, GENE_IDENTIFIER, PROGRAMS, Program
+from pca_core.tables.layout.source import Source
+from pca_core.tables.layout.turning import Sideways, turned
+from pca_core.tables.numbers import Indices, Kind
 from pca_core.tables.options import Role
-from pca_core.tables.vocabulary import names_identifier
+from pca_core.tables.vocabulary import names_identifier, words
+
+NAMING_COLUMNS = 3
+"""The rows' names are sought this far from the left."""
+COLUMNS_COMPARED = 100
+FEWEST_SAMPLES = 3
+FEWEST_VARIABLES = 10
+FEWEST_SIGNS = 3
+"""One or two rows may be called like a gene by chance."""
+SHORTEST_AXIS = 20
+LOWEST_WAVELENGTH = 150
+"""A header of smaller numbers may as well count days, ages or items."""
+MOSTLY = 0.9
+SIZES_APART = 30
+"""Samples differ in depth or dilution by less than this; a length and a share differ by more."""
+VERY_TALL = 500
+FEW_COLUMNS = 50
+ALIKE_CORRELATION = 0.8
+MANY_VALUES = 50
+"""More than an answer scale or a mark has."""
 
 
-def transposed(source: Source) -> Source:
-    """The header becomes the label column, and the rows that describe it become groups."""
-    width = len(source.names)
-    annotations = source.layout.annotations if source.layout else []
-    old_names = unique_names(source.names)[0]
-    top = Cells.of([(0, row) for row in [old_names, *annotations]], width)
-    flat, balance, filled, issues = _gather(source, top)
-    height = len(flat) // width
-    textual = (balance <= 0) & filled
-    first = int(np.argmax(filled))
-    unnamed = not source.names[first] and any(source.names)
-    textual[first] |= unnamed or names_identifier(source.names[first])
-    samples = np.flatnonzero(filled & ~textual)
-    describing = np.flatnonzero(textual).tolist()
-
-    def texts(column: int) -> list[str]:
-        return [tidy(cell) for cell in flat.take(np.arange(height) * width + column).to_pylist()]
-
-    naming = max(describing, key=lambda at: len(set(texts(at)[len(top) :])), default=None)
-    names = [""] * height if naming is None else texts(naming)
-    names[0] = "name"
-    for at, row in enumerate(annotations, 1):
-        # "Tissue: liver" and "Tissue: lung" make a column called Tissue.
-        prefixes = {row[column].rpartition(": ")[0] for column in samples}
-        shared = prefixes.pop() if len(prefixes) == 1 else ""
-        names[at] = names[at] or (row[0] if textual[0] else "") or shared or f"annotation {at}"
-    leading = unique_names(names)[0][: len(top)]
-    roles: dict[str, Role] = {leading[0]: "label", **dict.fromkeys(leading[1:], "group")}
-    notices = [notice for notice in source.notices if notice.code != "annotation_rows"]
-    notices += issues.about_lines()
-    if unused := tuple(old_names[column] for column in describing if column != naming):
-        text = Nn_(
-            "{columns} describes the variables, so it was left out when transposing.",
-            "{columns} describe the variables, so they were left out when transposing.",
+def oriented(source: Source) -> Source:
+    """The source with one sample in each row, and with what it shows the measurements to be."""
+    choice, found = source.reading.transpose, recognise(source)
+    if choice or (choice is None and found):
+        return turned(source, found)
+    if found:
+        return _without_annotations(source, found)
+    if choice is None and _may_be_sideways(source):
+        text = N_(
+            "The table is very tall and its columns are all alike, as when each column is a "
+            "sample. If so, turn it: as it is, the rows are compared, not the samples."
         )
-        notices.append(Notice("transposed_text", text, {"count": len(unused), "columns": unused}))
-    return replace(
-        source,
-        names=names,
-        batches=partial(_batches, flat, width, samples),
-        most_rows=len(samples),
-        notices=tuple(notices),
-        layout=None,
-        roles=roles,
+        remedy = Remedy(N_("Turn the table"), reading={"transpose": True})
+        offer = Notice("may_be_sideways", text, remedy=remedy, level="doubt")
+        return replace(source, notices=(*source.notices, offer))
+    return _with_content(source)
+
+
+def recognise(source: Source) -> Sideways | None:
+    """The first of the known layouts that fits the source's opening."""
+    opening = source.opening
+    if opening is None or not len(opening.rows):
+        return None
+    leading = range(min(NAMING_COLUMNS, len(source.names)))
+    sides = {at: opening.texts(at) for at in leading if at == 0 or not opening.numeric[at]}
+    headings = [words(name) for name in source.names[:COLUMNS_COMPARED]]
+    for program in PROGRAMS:
+        if not _has_marks(program, source, opening, headings):
+            continue
+        for naming, side in sides.items():
+            if _names_variables(program, headings[naming], side, opening, naming):
+                samples = _samples(program, source, opening, naming)
+                columns = np.array(list(samples), np.intp)
+                if samples and (program.certain or _look_like_samples(opening, columns, program)):
+                    return Sideways(program, naming, samples)
+    return None
+
+
+def _has_marks(program: Program, source: Source, opening: Opening, headings: list[str]) -> bool:
+    annotations = source.layout.annotations if source.layout else []
+    asked = [
+        (program.preamble, ["".join(row).strip() for row in opening.preamble[:1]]),
+        (program.under_header, [words(row[0]) for row in annotations]),
+        *((pattern, headings) for pattern in program.columns),
+    ]
+    return all(_count(pattern, texts) for pattern, texts in asked if pattern)
+
+
+def _count(pattern: str, texts: Sequence[str]) -> int:
+    return sum(map(bool, map(re.compile(pattern).fullmatch, texts)))
+
+
+def _names_variables(
+    program: Program, heading: str, side: list[str], opening: Opening, column: int
+) -> bool:
+    if program.corner and not re.fullmatch(program.corner, heading):
+        return False
+    if program.side:
+        found = _count(program.side, list(set(side)))
+        if found < max(FEWEST_SIGNS, program.side_share * len(side)):
+            return False
+    if program.axis:
+        axis = opening.values(np.array([column]))[:, 0]
+        return _is_axis(axis[~np.isnan(axis)])
+    # Names that repeat are those of groups, or of a long table's variables.
+    distinct = len(set(side)) >= max(FEWEST_VARIABLES, MOSTLY * len(side))
+    return program.certain or (distinct and not _holds_fractions(opening, column, program))
+
+
+def _holds_fractions(opening: Opening, column: int, program: Program) -> bool:
+    """A column that is called "gene" or "lipid" may be a measurement itself."""
+    return bool(program.corner and np.mean(opening.kinds(column) >= Kind.STORED) > 1 - MOSTLY)
+
+
+def _is_axis(positions: Floats) -> bool:
+    steps = np.diff(positions)
+    return len(positions) >= SHORTEST_AXIS and bool((steps > 0).all() or (steps < 0).all())
+
+
+def _samples(program: Program, source: Source, opening: Opening, naming: int) -> dict[int, str]:
+    """The columns that are samples, with their names."""
+    names = source.names
+    annotation = re.compile(ANNOTATION)
+    columns = [
+        at
+        for at in np.flatnonzero(opening.numeric).tolist()
+        if at > naming and not annotation.fullmatch(words(names[at]))
+    ]
+    # Identifiers stand before the samples, which may themselves be called "Patient 1" or "ID_2".
+    while columns and names_identifier(names[columns[0]]) and names[columns[0]][-1:].isalpha():
+        columns.pop(0)
+    for family in program.samples:
+        found = {at: it[1] for at in columns if (it := re.fullmatch(family, names[at]))}
+        if found:
+            return (
+                found if len(set(found.values())) == len(found) else {at: names[at] for at in found}
+            )
+    return {at: names[at] for at in columns}
+
+
+def _look_like_samples(opening: Opening, columns: Indices, program: Program) -> bool:
+    """Several columns of one kind and size, unlike the different properties of each row."""
+    values = np.nan_to_num(np.abs(opening.values(columns[:COLUMNS_COMPARED])))
+    values = values[:, values.any(axis=0)]
+    if values.shape[1] < FEWEST_SAMPLES:
+        return False
+    sizes = values.sum(axis=0) / np.count_nonzero(values, axis=0)
+    low, high = np.quantile(sizes, [1 - MOSTLY, MOSTLY], method="nearest")
+    whole = np.mean((values % 1 == 0).all(axis=0))
+    return bool(high <= SIZES_APART * low and (program.axis or not 1 - MOSTLY < whole < MOSTLY))
+
+
+def _may_be_sideways(source: Source) -> bool:
+    opening = source.opening
+    if opening is None or len(opening.rows) < VERY_TALL:
+        return False
+    columns = np.flatnonzero(opening.numeric[1:]) + 1
+    if not FEWEST_SAMPLES <= len(columns) <= FEW_COLUMNS:
+        return False
+    if opening.numeric[0] or np.mean(opening.kinds(0) == Kind.DATE) > 1 - MOSTLY:
+        return False
+    values = opening.values(columns)
+    values = values[~np.isnan(values).any(axis=1)]
+    if len(set(opening.texts(0))) < MOSTLY * len(opening.rows) or len(values) * 2 < VERY_TALL:
+        return False
+    if min(len(np.unique(column)) for column in values.T) < MANY_VALUES:
+        return False
+    correlations = np.corrcoef(np.arcsinh(values).T)[np.triu_indices(len(columns), 1)]
+    together = np.quantile(correlations, 1 - MOSTLY) > ALIKE_CORRELATION
+    return bool(together) and _look_like_samples(opening, columns, PROGRAMS[0])
+
+
+def _without_annotations(source: Source, found: Sideways) -> Source:
+    """A gene's length is no sample, whichever way round the table is read."""
+    if source.opening is None or rules.ANNOTATION_COLUMNS in source.reading.without_rules:
+        return source
+    names = unique_names(source.names)[0]
+    numeric = np.flatnonzero(source.opening.numeric).tolist()
+    left_out = tuple(
+        names[at]
+        for at in numeric
+        if at not in found.samples and names[at] not in source.reading.roles
     )
+    if not left_out:
+        return source
+    text = Nn_(
+        "{columns} describes the rows and is no sample, so it is not analysed.",
+        "{columns} describe the rows and are no samples, so they are not analysed.",
+    )
+    values: dict[str, Value] = {"count": len(left_out), "columns": left_out}
+    undo = rules.undo(N_("Use as measurements"), rules.ANNOTATION_COLUMNS)
+    roles: dict[str, Role] = {
+        name: "label" if name == names[found.naming] else "supplementary" for name in left_out
+    }
+    notices = (*source.notices, Notice("annotation_columns", text, values, undo, "changed"))
+    return replace(source, roles={**roles, **source.roles}, notices=notices)
 
 
-def _gather(source: Source, top: Cells) -> tuple[pa.Array, Indices, Mask, ParseIssues]:
-    """All cells, and for each column its numbers less its words and whether it holds anything."""
-    parts, rows, issues = [top.flat], 0, ParseIssues()
-    balance, filled = np.zeros(top.width, np.intp), np.zeros(top.width, bool)
-    for batch, _ in source.batches(None):
-        kinds = batch.cells.kinds
-        rows += len(kinds)
-        limits.check_cells(top.width, rows)
-        balance += is_number(kinds).sum(axis=0) - is_text(kinds).sum(axis=0)
-        balance += (kinds == Kind.MISSING).any(axis=0) & ~is_text(kinds).any(axis=0)
-        filled |= (kinds != Kind.BLANK).any(axis=0)
-        issues = issues.merge(ParseIssues.of(batch))
-        parts.append(batch.cells.flat)
-    if not rows:
-        raise no_rows()
-    return pa.concat_arrays(parts).cast(TEXT), balance, filled, issues
-
-
-def _batches(
-    flat: pa.Array, width: int, samples: Indices, _plain: Mask | None
-) -> Iterator[tuple[Batch, float]]:
-    height = len(flat) // width
-    step = max(1, BATCH_CELLS // height)
-    for start in range(0, len(samples), step):
-        chosen = samples[start : start + step]
-        turned = flat.take((chosen[:, None] + np.arange(height) * width).ravel())
-        cells = Cells(turned, height, np.zeros_like(chosen), np.full(len(chosen), height))
-        yield Batch.of(cells), (start + len(chosen)) / len(samples)
+def _with_content(source: Source) -> Source:
+    """What the header shows, in a table that is the right way round already."""
+    opening = source.opening
+    if opening is None or opening.numeric.sum() < SHORTEST_AXIS:
+        return source
+    columns = np.flatnonzero(opening.numeric)[:COLUMNS_COMPARED]
+    names = [source.names[at] for at in columns.tolist()]
+    if _count(GENE_IDENTIFIER, names) > MOSTLY * len(names):
+        counts = np.nan_to_num(opening.values(columns))
+        whole = (counts % 1 == 0).all() and (counts >= 0).all()
+        return replace(source, content="gene counts" if whole else None)
+    numbers = (re.fullmatch(r"X?(\d+(?:[.,]\d+)?) ?(?:nm|cm-1)?", name) for name in names)
+    axis = np.array([float(it[1].replace(",", ".")) for it in numbers if it])
+    spectra = _is_axis(axis) and axis.min() >= LOWEST_WAVELENGTH and axis.max() < 100_000
+    return replace(source, content="spectra") if spectra and not are_years(axis) else source

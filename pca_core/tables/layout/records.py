@@ -26,9 +26,17 @@ def not_a_table() -> InputError:
         "not_a_table",
         N_(
             "This file is not a table that can be read, or it is damaged. "
-            "Use CSV or other delimited text, Excel, OpenDocument or Parquet."
+            "Use CSV or other delimited text, Excel, OpenDocument, Parquet, SPSS or Stata."
         ),
     )
+
+
+def date_out_of_range() -> InputError:
+    text = N_(
+        "A cell is formatted as a date, but its number is outside the calendar. "
+        "Format its column as numbers, and save the file again."
+    )
+    return refusal("date_out_of_range", text)
 
 
 def unclosed_quote(line: int) -> InputError:

@@ -7,11 +7,13 @@ from typing import Literal, TypeAlias
 from pca_core.arrays import Mask
 from pca_core.notices import Notice
 from pca_core.tables.layout.head import Layout
+from pca_core.tables.layout.opening import Opening
 from pca_core.tables.numbers import Batch
 from pca_core.tables.options import ReadOptions, Role
 
 BATCH_CELLS = 500_000
 
+Content: TypeAlias = Literal["gene counts", "spectra"] | None
 Batches: TypeAlias = Callable[[Mask | None], Iterator[tuple[Batch, float]]]
 """Reads the body from its start, each batch with the share of the source done so far.
 
@@ -33,5 +35,7 @@ class Source:
     sheets: tuple[str, ...] = ()
     roles: Mapping[str, Role] = field(default_factory=dict)
     """Roles that the format settles, such as that of a DataFrame's index."""
-    content: Literal["gene counts", "spectra"] | None = None
+    content: Content = None
     """What the file itself shows the measurements to be."""
+    opening: Opening | None = None
+    """None where the shape is settled, as that of a DataFrame is."""

@@ -1,0 +1,133 @@
+"""SPSS and Stata files, with their labels and their declared missing values."""
+
+import io
+import re
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from pca_core.notices import N_, Nn_, Notice, Template, Value
+from pca_core.tables import limits
+from pca_core.tables.formats.frames import open_frame, with_opening
+from pca_core.tables.layout import Source, date_out_of_range, no_rows, not_a_table, rules
+from pca_core.tables.numbers import measure_anyway, tidy
+from pca_core.tables.options import ReadOptions
+from pca_core.tables.vocabulary import folded, names_identifier
+
+STATISTICAL_SIGNATURE = re.compile(rb"\$FL[23]|<stata_dta>|[\x68-\x73][\x01\x02]\x01")
+"""SPSS; Stata 13 and later; older Stata, which opens with its version and byte order."""
+BATTERY = 3
+"""This many columns with the same labels are the items of one scale."""
+LABELLED_SHARE = 0.9
+"""With fewer of its cells labelled, a column is a quantity with a few special values."""
+_STEP = re.compile(
+    r"\b((dis)?agree|(dis|un)?satisf\w+|never|rarely|sometimes|often|always|very|somewhat|slightly"
+    r"|extremely|poor|good|low|high|(un)?likely|(un)?important|dong y|hai long|rat|hoan toan"
+    r"|bao gio|thinh thoang|thuong xuyen)\b"
+)
+_NO_ANSWER = re.compile(
+    r"(do ?n.?t|do not) know.*|dk|refus\w+.*|no (answer|response)|not (applicable|asked|answered)"
+    r"|n/?a|missing.*|prefer not.*|khong (biet|tra loi|ap dung)|tu choi.*"
+)
+_AUTOMATIC_NAME = re.compile(r"(?i)var\d+")
+
+Labels = Mapping[Any, str]
+
+
+def open_statistical(data: bytes, options: ReadOptions, numeric: Collection[str]) -> Source:
+    """The columns named in `numeric` keep their codes, however they are labelled."""
+    frame, about = _read(data)
+    names = {
+        name: tidy(label) if label and _AUTOMATIC_NAME.fullmatch(name) else name
+        for name, label in about.column_names_to_labels.items()
+    }
+    numbers = [name for name, dtype in frame.dtypes.items() if dtype.kind in "fiu"]
+    labels: dict[str, Labels] = {
+        name: about.variable_value_labels.get(name, {}) for name in numbers
+    }
+    blanked = Counter[str]()
+    if options.missing_codes and rules.DECLARED_MISSING not in options.without_rules:
+        for name in numbers:
+            absent = _absent(frame[name], about.missing_ranges.get(name, []), labels[name])
+            if absent.any():
+                frame[name] = frame[name].mask(absent)
+                blanked[names[name]] = int(absent.sum())
+    uses = Counter(frozenset(it.items()) for it in labels.values())
+    nominal = [
+        name
+        for name, its in labels.items()
+        if its
+        and names[name] not in numeric
+        and uses[frozenset(its.items())] < BATTERY
+        and _is_nominal(frame[name], its, about.variable_measure.get(name))
+    ]
+    for name in nominal:
+        words = {
+            code: labels[name].get(code, f"{code:g}") for code in frame[name].dropna().unique()
+        }
+        frame[name] = frame[name].map(words).astype("str" if names_identifier(name) else "category")
+    source = open_frame(frame.set_axis([names[name] for name in frame.columns], axis=1), options)
+    groups = [names[name] for name in nominal if names[name] not in options.roles]
+    return with_opening(replace(source, notices=(*_about_missing(blanked), *_about_groups(groups))))
+
+
+def _read(data: bytes) -> tuple[pd.DataFrame, Any]:
+    import pyreadstat
+
+    spss = data.startswith(b"$")
+    read = pyreadstat.read_sav if spss else pyreadstat.read_dta
+
+    def part(**options: Any) -> tuple[pd.DataFrame, Any]:
+        try:
+            return read(io.BytesIO(data), user_missing=spss, **options)
+        except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+            raise not_a_table() from error
+        except OverflowError as error:
+            raise date_out_of_range() from error
+
+    about = part(metadataonly=True)[1]
+    if not about.number_columns:
+        raise no_rows()
+    limits.check_cells(about.number_rows or 1, about.number_columns)
+    # A compressed file need not say how many rows it has.
+    unknown = limits.MAX_CELLS // about.number_columns + 1
+    return part(row_limit=0 if about.number_rows else unknown)
+
+
+def _absent(column: pd.Series, ranges: list[dict[str, float]], labels: Labels) -> pd.Series:
+    absent = column.isin([code for code, it in labels.items() if _NO_ANSWER.fullmatch(folded(it))])
+    for declared in ranges:
+        absent |= column.between(declared["lo"], declared["hi"])
+    return absent
+
+
+def _is_nominal(column: pd.Series, labels: Labels, measure: str | None) -> bool:
+    """SPSS calls most columns nominal unasked, so the labels count for more than the measure."""
+    cells = column.dropna()
+    if not len(cells) or cells.isin(list(labels)).mean() < LABELLED_SHARE:
+        return False
+    steps = sum(bool(_STEP.search(folded(label))) or label.isdigit() for label in labels.values())
+    return len(labels) <= 2 or not (measure == "ordinal" or steps >= 2)
+
+
+def _about_missing(blanked: Counter[str]) -> list[Notice]:
+    text = Nn_(
+        "In {columns}, one cell holds a value that the file declares or labels as missing.",
+        "In {columns}, {count} cells hold values that the file declares or labels as missing.",
+    )
+    values: dict[str, Value] = {"count": blanked.total(), "columns": tuple(blanked)}
+    undo = rules.undo(N_("Keep them"), rules.DECLARED_MISSING)
+    return [Notice("declared_missing", text, values, undo, "changed")] if blanked else []
+
+
+def _about_groups(columns: list[str]) -> list[Notice]:
+    text: Template = Nn_(
+        "{columns} holds labelled codes without an order, so it is not analysed.",
+        "{columns} hold labelled codes without an order, so they are not analysed.",
+    )
+    values: dict[str, Value] = {"count": len(columns), "columns": tuple(columns)}
+    notice = Notice("labelled_groups", text, values, measure_anyway(columns), "changed")
+    return [notice] if columns else []

@@ -1,0 +1,280 @@
+"""A table with its variables in rows is turned. Plain numbers stay numbers on the way."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import reduce
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_core.arrays import Floats, Mask
+from pca_core.notices import N_, Nn_, Notice, Remedy, Value
+from pca_core.tables import limits
+from pca_core.tables.layout import rules
+from pca_core.tables.layout.head import no_rows
+from pca_core.tables.layout.header import unique_names
+from pca_core.tables.layout.programs import COUNTER_ROW, DECOY_ROW, GENE_IDENTIFIER, Program
+from pca_core.tables.layout.source import BATCH_CELLS, Content, Source
+from pca_core.tables.layout.typed import exact_text, numbers_of, text_of
+from pca_core.tables.numbers import (
+    TEXT,
+    Batch,
+    Cells,
+    Evidence,
+    Indices,
+    Kind,
+    ParseIssues,
+    decide,
+    is_number,
+    is_text,
+    tidy,
+)
+from pca_core.tables.options import Role
+from pca_core.tables.vocabulary import names_identifier
+
+FEWEST_BATCH_ROWS = 32
+"""Every batch costs something for each of its columns."""
+_NO_VARIABLES = (
+    (
+        rules.COUNTER_ROWS,
+        COUNTER_ROW,
+        Nn_(
+            "{rows} counts reads that belong to no gene, so it was left out.",
+            "{rows} count reads that belong to no gene, so they were left out.",
+        ),
+    ),
+    (
+        rules.DECOY_ROWS,
+        DECOY_ROW,
+        Nn_(
+            "{rows} is marked as a decoy or a contaminant, so it was left out.",
+            "{count} proteins are marked as decoys or contaminants and were left out: {rows}.",
+        ),
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Sideways:
+    """A known layout, as it was found in one file."""
+
+    program: Program
+    naming: int
+    """The column that names the variables."""
+    samples: Mapping[int, str]
+    """Columns, and the names of their samples."""
+
+
+@dataclass(frozen=True, eq=False)
+class _Variables:
+    """The columns of the turned table, each with a cell for every sample."""
+
+    typed: Mask
+    values: Floats
+    """The typed ones, one in each row."""
+    texts: pa.Array
+    """The others, one after another."""
+
+    def batches(self, plain: Mask | None) -> Iterator[tuple[Batch, float]]:
+        typed = self.typed if plain is None else self.typed & plain
+        stays, samples = typed[self.typed], self.values.shape[1]
+        flat = pa.concat_arrays([self.texts, exact_text(self.values[~stays])])
+        order = np.argsort(np.r_[np.flatnonzero(~self.typed), np.flatnonzero(self.typed & ~typed)])
+        step = max(BATCH_CELLS // len(typed), min(FEWEST_BATCH_ROWS, BATCH_CELLS // len(order)))
+        for start in range(0, samples, step):
+            chosen = np.arange(start, min(start + step, samples))
+            texts = flat.take((chosen[:, None] + order * samples).ravel())
+            cells = Cells(texts, len(order), chosen * 0, np.full(len(chosen), len(order)))
+            values = self.values[stays, start : start + step]
+            yield Batch(cells, typed, values), (start + len(chosen)) / samples
+
+
+def turned(source: Source, found: Sideways | None) -> Source:
+    """The header becomes the label column, and the rows that describe it become groups."""
+    batches, plain = _gather(source, found)
+    if found and rules.ANNOTATION_COLUMNS in source.reading.without_rules:
+        found = replace(found, samples={})
+    samples, describing = _sort_columns(source, batches, found)
+    naming, names = _variable_names(batches, describing, found)
+    kept, left_out = _real_variables(names, source.reading.without_rules)
+    top_names, top = _top(source, samples, naming, found)
+    variables = _variables(batches, samples, top, kept, bool(plain[samples].all()))
+    names = [*top_names, *(name for name, stays in zip(names, kept, strict=True) if stays)]
+    unique = np.array(unique_names(names)[0], object)
+    # Genes are called ID1 or RANK too.
+    roles: dict[str, Role] = dict.fromkeys(unique[variables.typed] if found else (), "measurement")
+    roles |= {unique[0]: "label", **dict.fromkeys(unique[1 : len(top)], "group")}
+    outdated = source.layout.about_annotations if source.layout else ()
+    notices = (
+        *_about_turning(found if source.reading.transpose is None else None, len(samples)),
+        *(notice for notice in source.notices if notice not in outdated),
+        *reduce(ParseIssues.merge, map(ParseIssues.of, batches)).about_lines(),
+        *_about_unused(source, [column for column in describing if column != naming]),
+        *left_out,
+    )
+    return Source(
+        names,
+        variables.batches,
+        len(samples),
+        replace(source.reading, transpose=True),
+        notices,
+        sheets=source.sheets,
+        roles=roles,
+        content=_content(found.program, names, variables) if found else None,
+    )
+
+
+def _gather(source: Source, found: Sideways | None) -> tuple[list[Batch], Mask]:
+    """The whole body, and the columns whose numbers can be read in only one way."""
+    first = next(source.batches(None), None)
+    if first is None:
+        raise no_rows()
+    plain = decide(Evidence.of(first[0]), source.names, {}, source.reading).plain
+    # Names stay as they were written.
+    asked = plain & (np.arange(len(plain)) > (found.naming if found else 0))
+    batches, rows = [], 0
+    for batch, _ in source.batches(asked):
+        rows += len(batch.cells)
+        limits.check_turned(len(plain), rows)
+        batches.append(batch)
+    if not rows:
+        raise no_rows()
+    return batches, plain
+
+
+def _sort_columns(
+    source: Source, batches: list[Batch], found: Sideways | None
+) -> tuple[Indices, list[int]]:
+    """The columns that are samples, and those that describe the variables."""
+    width = len(source.names)
+    balance, filled = np.zeros(width, np.intp), np.zeros(width, bool)
+    for batch in batches:
+        kinds, numbers = batch.cells.kinds, np.isfinite(batch.values).sum(axis=1)
+        only_missing = (kinds == Kind.MISSING).any(axis=0) & ~is_text(kinds).any(axis=0)
+        balance[~batch.typed] += is_number(kinds).sum(axis=0) - is_text(kinds).sum(axis=0)
+        balance[~batch.typed] += only_missing
+        filled[~batch.typed] |= (kinds != Kind.BLANK).any(axis=0)
+        balance[batch.typed] += numbers
+        filled[batch.typed] |= numbers > 0
+    describing = balance <= 0
+    if found and found.samples:
+        describing = ~np.isin(np.arange(width), list(found.samples))
+    else:
+        first = int(np.argmax(filled))
+        unnamed = not source.names[first] and any(source.names)
+        describing[first] |= unnamed or names_identifier(source.names[first])
+    if not (filled & ~describing).any():
+        raise no_rows()
+    return np.flatnonzero(filled & ~describing), np.flatnonzero(filled & describing).tolist()
+
+
+def _variable_names(
+    batches: list[Batch], describing: list[int], found: Sideways | None
+) -> tuple[int | None, list[str]]:
+    """The column that names the variables, if any, and their names."""
+
+    def texts(column: int) -> pa.Array:
+        return pa.concat_arrays([text_of(batch, np.array([column])).flat for batch in batches])
+
+    if found and found.naming in describing:
+        naming = found.naming
+    elif describing:
+        naming = max(describing, key=lambda column: pc.count_distinct(texts(column)).as_py())
+    else:
+        return None, [""] * sum(len(batch.cells) for batch in batches)
+    cells = texts(naming)
+    if found and found.program.axis:
+        cells = pc.replace_substring(cells, ",", ".")
+    return naming, list(map(tidy, cells.to_pylist()))
+
+
+def _real_variables(names: list[str], without_rules: tuple[str, ...]) -> tuple[Mask, list[Notice]]:
+    kept, notices = np.ones(len(names), bool), []
+    cells = pa.array(names, TEXT)
+    for rule, pattern, text in _NO_VARIABLES:
+        matches = np.asarray(pc.match_substring_regex(cells, f"^({pattern})$"))
+        if matches.any() and not matches.all() and rule not in without_rules:
+            kept &= ~matches
+            rows = tuple(cells.filter(matches).to_pylist())
+            values: dict[str, Value] = {"count": len(rows), "rows": rows}
+            undo = rules.undo(N_("Keep them"), rule)
+            notices.append(Notice(rule.replace(" ", "_"), text, values, undo, "changed"))
+    return kept, notices
+
+
+def _top(
+    source: Source, samples: Indices, naming: int | None, found: Sideways | None
+) -> tuple[list[str], list[list[str]]]:
+    """The header and the rows that describe it: their names, and their cells by sample."""
+    header, columns = unique_names(source.names)[0], samples.tolist()
+    short = found.samples if found else {}
+    names, rows = ["name"], [[short.get(at) or header[at] for at in columns]]
+    annotations = list(source.layout.annotations) if source.layout else []
+    if found and found.program.sample_lines and source.opening:
+        for line in source.opening.preamble:
+            if line and (kind := re.fullmatch(found.program.sample_lines, line[0])):
+                annotations.append([kind[1] or "", *map(tidy, line[1:])])
+    for place, row in enumerate(annotations, 1):
+        row = row + [""] * (len(header) - len(row))
+        # "Tissue: liver" and "Tissue: lung" make a column called Tissue.
+        prefixes = {row[at].rpartition(": ")[0] for at in columns}
+        shared = prefixes.pop() if len(prefixes) == 1 else ""
+        own = ("" if naming is None else row[naming]) or (row[0] if columns[0] else "")
+        names.append(own or shared or f"annotation {place}")
+        rows.append([row[at] for at in columns])
+    return names, rows
+
+
+def _variables(
+    batches: list[Batch], samples: Indices, top: list[list[str]], kept: Mask, plain: bool
+) -> _Variables:
+    """A variable with any odd cell stays text, so that it is read by its own cells."""
+    typed, values = [np.zeros(len(top), bool)], []
+    texts = [pa.array([cell for row in top for cell in row], TEXT)]
+    ends = np.cumsum([len(batch.cells) for batch in batches])
+    for batch, stays in zip(batches, np.split(kept, ends[:-1]), strict=True):
+        numbers, readable = numbers_of(batch, samples)
+        readable &= plain
+        odd = text_of(batch, samples, np.flatnonzero(stays & ~readable))
+        if plain and (odd.kinds == Kind.COMMA).any():
+            return _variables(batches, samples, top, kept, False)
+        typed.append(readable[stays])
+        values.append(numbers[stays & readable])
+        texts.append(odd.flat)
+    return _Variables(np.concatenate(typed), np.concatenate(values), pa.concat_arrays(texts))
+
+
+def _content(program: Program, names: list[str], variables: _Variables) -> Content:
+    named_as_genes = re.fullmatch(GENE_IDENTIFIER, names[len(names) // 2])
+    content = program.content or ("gene counts" if named_as_genes else None)
+    if content != "gene counts":
+        return content
+    values = variables.values
+    return None if ((values < 0) | (np.trunc(values) < values)).any() else content
+
+
+def _about_turning(found: Sideways | None, samples: int) -> list[Notice]:
+    if found is None:
+        return []
+    text = N_("The table was turned, so that its {count} samples are the rows, because {sign}.")
+    remedy = Remedy(N_("Do not turn it"), reading={"transpose": False})
+    values: dict[str, Value] = {"count": samples, "sign": found.program.sign}
+    return [Notice("turned", text, values, remedy, "changed")]
+
+
+def _about_unused(source: Source, columns: list[int]) -> list[Notice]:
+    names = unique_names(source.names)[0]
+    text = Nn_(
+        "{columns} describes the variables, so it was left out when transposing.",
+        "{columns} describe the variables, so they were left out when transposing.",
+    )
+    values: dict[str, Value] = {
+        "count": len(columns),
+        "columns": tuple(names[at] for at in columns),
+    }
+    if source.opening is not None and source.opening.numeric[columns].any():
+        undo = rules.undo(N_("Use them as samples"), rules.ANNOTATION_COLUMNS)
+        return [Notice("transposed_text", text, values, undo, "changed")]
+    return [Notice("transposed_text", text, values)] if columns else []
