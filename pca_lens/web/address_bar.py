@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from pca_core.notices import N_, InputError, Notice
 from pca_lens.choices import Choices
@@ -12,24 +11,25 @@ from pca_lens.present.samples import FIRST_SAMPLE, SAMPLES
 from pca_lens.present.translator import best_language
 from pca_lens.sharing import links
 from pca_lens.sharing.address import from_parameters, to_parameters
+from pca_lens.web import internals
 from pca_lens.web.hosting import link_store
 from pca_lens.web.state import Source, Visit
 
 LOWEST_TARGET = 50
 
 
-def synchronize(visit: Visit) -> None:
-    """The address leads on arrival and after Back; otherwise it follows."""
-    found = st.query_params.to_dict()
+def lead(visit: Visit, arrived_with: Mapping[str, str] | None) -> None:
+    """The address leads on arrival and after Back or Forward."""
     # A lagging browser sends an old address too, so a difference alone does not mean Back.
-    run = get_script_run_ctx()
-    leads = not visit.has_arrived or (run is not None and run.is_history_navigation)
-    if leads and found != parameters_of(visit):
+    found = st.query_params.to_dict() if internals.came_by_history() else arrived_with
+    if found is not None and found != parameters_of(visit):
         _follow(found, visit)
-    visit.has_arrived = True
+
+
+def update(visit: Visit) -> None:
     wanted = parameters_of(visit)
     # A link that failed stays in the address, so that a reload can try it again.
-    if found != wanted and visit.address_problem is None:
+    if st.query_params.to_dict() != wanted and visit.address_problem is None:
         st.query_params.from_dict(wanted)
 
 
@@ -40,7 +40,8 @@ def shareable_parameters(visit: Visit) -> dict[str, str]:
         return {
             name: value for name, value in visit.source.link.items() if name != links.DELETE_KEY
         }
-    return {"sample": visit.source.sample.key, **to_parameters(visit.choices)}
+    start = Choices(settings=visit.source.known_defaults)
+    return {"sample": visit.source.sample.key, **to_parameters(visit.choices, start)}
 
 
 def parameters_of(visit: Visit) -> dict[str, str]:
@@ -54,10 +55,15 @@ def _follow(found: Mapping[str, str], visit: Visit) -> None:
         key: found[key] for key in (links.CARRIED, links.STORED, links.DELETE_KEY) if key in found
     }
     if links.CARRIED in link or links.STORED in link:
-        if link != visit.source.link:
+        if visit.own is None or link != visit.own.link:
             _open_link(link, visit)
+        elif visit.source is not visit.own:
+            visit.open(visit.own)
     elif found.keys() - {"lang"}:
         _open_sample(found, visit)
+    # An address that names no table is that of the person's own.
+    elif visit.given is not None and visit.source is not visit.given:
+        visit.open(visit.given)
 
 
 def _open_link(link: Mapping[str, str], visit: Visit) -> None:
@@ -70,11 +76,12 @@ def _open_link(link: Mapping[str, str], visit: Visit) -> None:
 
 
 def _open_sample(found: Mapping[str, str], visit: Visit) -> None:
-    choices, unusable = from_parameters(found)
-    sample = found.get("sample", FIRST_SAMPLE)
-    if sample not in SAMPLES:
-        sample, choices, unusable = FIRST_SAMPLE, Choices(), ("sample",)
-    visit.open(Source.of_sample(sample), _on_slider(choices))
+    if (sample := found.get("sample", FIRST_SAMPLE)) in SAMPLES:
+        source = Source.of_sample(sample)
+        choices, unusable = from_parameters(found, Choices(settings=source.known_defaults))
+    else:
+        source, choices, unusable = Source.of_sample(FIRST_SAMPLE), Choices(), ("sample",)
+    visit.open(source, _on_slider(choices))
     if unusable:
         template = N_("The address has a value that cannot be used, for {names}.")
         visit.address_problem = Notice("bad_address", template, {"names": unusable})

@@ -1,99 +1,129 @@
-"""Reading and fitting, each done once. Every cache is bounded and belongs to one visitor."""
+"""Reading and fitting, each done once: for one visitor, or for everyone if it is a sample."""
 
 import hashlib
 import threading
-import weakref
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import Any
 
-import streamlit as st
-
-from pca_core.analysis import Analysis, analyze
-from pca_core.notices import InputError, Notice
-from pca_core.settings import Settings
-from pca_core.tables import ReadOptions, Table, read_table
+from pca_core.analysis import Analysis
+from pca_core.progress import Progress
 from pca_lens.choices import Choices
-from pca_lens.web.state import Source
+from pca_lens.web.jobs import Job, Lane, Result, or_refusal
+from pca_lens.web.source import Source
+
+__all__ = ["Memo", "Results", "fit_key", "or_refusal", "reading_key"]
 
 MOST_DERIVED = 24
-Result = TypeVar("Result")
+MOST_FITS = 2
+"""So that a toggle can go back and forth."""
+MOST_SHARED = 32
 
 
-def or_refusal(compute: Callable[[], Result]) -> Result | Notice:
-    """A refusal as a value, so that it is cached like a result."""
-    try:
-        return compute()
-    except InputError as error:
-        return error.notice
-
-
-class Job(Generic[Result]):
-    """Work in the background, which outlives reruns and stops once nothing refers to it."""
-
-    def __init__(self, compute: Callable[[Callable[[float], None]], Result]) -> None:
-        self.fraction = 0.0
-        self.outcome: Future[Result | Notice] = Future()
-        job, outcome = weakref.ref(self), self.outcome
-
-        def report(fraction: float) -> None:
-            if (wanted := job()) is None:
-                raise CancelledError
-            wanted.fraction = fraction
-
-        def work() -> None:
-            try:
-                outcome.set_result(or_refusal(lambda: compute(report)))
-            except Exception as error:  # noqa: BLE001 - raised again in whoever asks for the result
-                outcome.set_exception(error)
-
-        threading.Thread(target=work, daemon=True).start()
-
-
-@dataclass(eq=False)
 class Memo:
     """What has been derived from one table or one fit; it goes when that does."""
 
-    jobs: dict[str, Job[Any]] = field(default_factory=dict)
-    _recent: OrderedDict[Hashable, Any] = field(default_factory=OrderedDict)
+    def __init__(self) -> None:
+        self._recent: OrderedDict[Hashable, Any] = OrderedDict()
+        self._jobs: dict[str, tuple[Hashable, Job[Any]]] = {}
+        self._lock = threading.RLock()
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        # Taken out and put back, since an interrupted rerun may be here at the same moment.
-        result: Result | None = self._recent.pop(key, None)
+        result: Result | None = self._recent.get(key)
         if result is None:
             result = compute()
-        self._recent[key] = result
-        if len(self._recent) > MOST_DERIVED:
-            self._recent.popitem(last=False)
+        with self._lock:
+            self._recent[key] = result
+            self._recent.move_to_end(key)
+            if len(self._recent) > MOST_DERIVED:
+                self._recent.popitem(last=False)
         return result
 
+    def started(self, name: str, version: Hashable = None) -> Job[Any] | None:
+        """The job of this name, under way or done, if it is for this version of its inputs."""
+        its_version, job = self._jobs.get(name, (None, None))
+        if job is None or job.stopped or its_version != version:
+            return None
+        job.want()
+        return job
 
-def table_of(source: Source, options: ReadOptions) -> tuple[Table | Notice, Memo]:
-    return _read(source.digest, repr(options), source.data, options)
+    def start(
+        self,
+        name: str,
+        compute: Callable[[Progress], Result],
+        version: Hashable = None,
+        lane: Lane = "long",
+        needs: int = 0,
+    ) -> Job[Result]:
+        """Unless it has been started. A job of this name for another version is dropped."""
+        with self._lock:
+            if (job := self.started(name, version)) is None or job.failed:
+                if name in self._jobs:
+                    self._jobs[name][1].release()
+                job = Job(compute, lane, needs)
+                self._jobs[name] = version, job
+            return job
+
+    def release(self) -> None:
+        """This visitor no longer waits for any of its jobs."""
+        with self._lock:
+            for _version, job in self._jobs.values():
+                job.release()
 
 
-def fit_key(source: Source, choices: Choices) -> str:
+class Shelf:
+    """The memos of the last few keys."""
+
+    def __init__(self, most: int) -> None:
+        self._most = most
+        self._memos: OrderedDict[str, Memo] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def __getitem__(self, key: str) -> Memo:
+        with self._lock:
+            memo = self._memos[key] = self._memos.pop(key, None) or Memo()
+            if len(self._memos) > self._most:
+                self._memos.popitem(last=False)
+            return memo
+
+
+SAMPLES_SHELF = Shelf(MOST_SHARED)
+
+
+@dataclass(eq=False)
+class Results:
+    """One visitor's, for one table as it was read."""
+
+    key: str = ""
+    table: Memo = field(default_factory=Memo)
+    fits: Shelf = field(default_factory=lambda: Shelf(MOST_FITS))
+    shown: Analysis | None = None
+    """What was last on screen, so that the next axes can point the same way."""
+    _fit: Memo | None = None
+
+    def replace(self, key: str) -> None:
+        """Makes room for another table, and stops the work on this one."""
+        for memo in filter(None, (self.table, self._fit)):
+            memo.release()
+        self.key, self.table, self.fits, self._fit = key, Memo(), Shelf(MOST_FITS), None
+
+    def fit(self, key: str) -> Memo:
+        """The work on the fit that was on screen before is no longer wanted."""
+        before, self._fit = self._fit, self.fits[key]
+        if before is not None and before is not self._fit:
+            before.release()
+        return self._fit
+
+
+def reading_key(source: Source, sheet: Source | None, choices: Choices) -> str:
+    return _digest(source.digest, sheet and sheet.digest, choices.reading)
+
+
+def fit_key(table: str, choices: Choices) -> str:
     """The settings of the axes only slice a fit, so they are no part of the key."""
-    parts = (source.digest, choices.reading, choices.settings.for_fitting())
+    return _digest(table, choices.settings.for_fitting())
+
+
+def _digest(*parts: object) -> str:
     return hashlib.sha256(repr(parts).encode()).hexdigest()
-
-
-def fit_of(table: Table, source: Source, choices: Choices) -> tuple[Analysis | Notice, Memo]:
-    return _fit(fit_key(source, choices), table, choices.settings)
-
-
-# Streamlit would hash only a sample of a large argument, so the keys are ours, and the
-# arguments that begin with an underscore are not hashed.
-@st.cache_resource(scope="session", max_entries=1, show_spinner=False)
-def _read(
-    digest: str, options_key: str, _data: bytes, _options: ReadOptions
-) -> tuple[Table | Notice, Memo]:
-    _fit.clear()
-    return or_refusal(lambda: read_table(_data, **vars(_options))), Memo()
-
-
-@st.cache_resource(scope="session", max_entries=2, show_spinner=False)
-def _fit(key: str, _table: Table, _settings: Settings) -> tuple[Analysis | Notice, Memo]:
-    return or_refusal(lambda: analyze(_table, _settings)), Memo()

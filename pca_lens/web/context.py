@@ -8,13 +8,11 @@ import streamlit as st
 from pca_core.analysis import Analysis
 from pca_core.notices import Notice
 from pca_core.tables import Table
-from pca_lens.choices import View
-from pca_lens.present.charts.points import colour_column
+from pca_lens.choices import Choices, View
 from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.translator import Translator
-from pca_lens.web import caches
-from pca_lens.web.caches import Memo, Result
-from pca_lens.web.components import style_for
+from pca_lens.web.caches import Memo
+from pca_lens.web.jobs import Result
 from pca_lens.web.state import Visit
 
 
@@ -27,6 +25,11 @@ class Study:
     analysis: Analysis
     colour: str | None
     memo: Memo
+    """This visitor's, for this fit."""
+    common: Memo
+    """For what depends on the fit alone. That of a sample is everyone's."""
+    key: str
+    """For widgets whose state must not outlive this fit."""
 
     @property
     def translator(self) -> Translator:
@@ -36,23 +39,34 @@ class Study:
     def view(self) -> View:
         return self.visit.choices.view
 
-    @property
-    def key(self) -> str:
-        """For widgets whose state must not outlive this fit."""
-        return caches.fit_key(self.visit.source, self.visit.choices)
-
     def derived(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        """`key` holds whatever the result depends on, besides the fit."""
-        _ = self.translator
+        """`key` holds whatever the result depends on, besides the fit and where its axes point.
+
+        So it must hold `analysis.kept` if the number of axes matters.
+        """
+        _, analysis, settings = self.translator, self.analysis, self.analysis.settings
+        follows_kept = settings.rotate or self.view.clusters
+        axes = (
+            *(settings.rotate, settings.flipped_axes, settings.axis_names),
+            *(self.view.clusters, follows_kept and analysis.kept),
+        )
 
         def with_progress() -> Result:
             with st.spinner(_("Computing…"), show_time=True):
                 return compute()
 
-        return self.memo.get(key, with_progress)
+        memo = self.common if self._is_everyones else self.memo
+        return memo.get((key, axes), with_progress)
 
     def drawn(self, key: Hashable, draw: Callable[[ChartStyle], Result]) -> Result:
         return self.derived((key, self.style), lambda: draw(self.style.in_markdown))
+
+    @property
+    def _is_everyones(self) -> bool:
+        """A sample as it opens, before the person has brought or chosen anything."""
+        visit = self.visit
+        untouched = Choices(settings=visit.source.known_defaults)
+        return not visit.files and visit.choices == untouched
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,24 +77,9 @@ class Context:
     table_memo: Memo
     outcome: Study | Notice
     """A notice when the table could not be read or analysed."""
+    sheet_problem: Notice | None = None
+    """Why `visit.sheet` is not in the table."""
 
     @property
     def translator(self) -> Translator:
         return self.style.translator
-
-
-def context_for(visit: Visit, translator: Translator) -> Context:
-    _ = translator
-    style = style_for(translator)
-    source, choices = visit.source, visit.choices
-    with st.spinner(_("Reading and analysing the table…"), show_time=True):
-        table, table_memo = caches.table_of(source, choices.reading)
-        if isinstance(table, Notice):
-            return Context(visit, style, None, table_memo, table)
-        fit, memo = caches.fit_of(table, source, choices)
-    if isinstance(fit, Notice):
-        return Context(visit, style, table, table_memo, fit)
-    wish = choices.view.colour
-    colour = table_memo.get(("colour", wish), lambda: colour_column(table, wish) or "") or None
-    study = Study(visit, style, fit.with_settings(choices.settings), colour, memo)
-    return Context(visit, style, table, table_memo, study)

@@ -12,7 +12,11 @@ from streamlit.typing import UploadedFile
 
 from pca_lens.present.charts.style import component_name
 from pca_lens.present.translator import Translator
+from pca_lens.web import internals
+from pca_lens.web.housekeeping import LOBBY
+from pca_lens.web.memory import not_taken
 from pca_lens.web.state import Source, current_visit
+from pca_lens.web.tab import current_tab
 
 MOST_OPTIONS = 500
 
@@ -27,8 +31,9 @@ def bound(
     A widget whose value or titles change behind its back is replaced by a new one. Were it only
     updated, a browser that missed the update would send the old value back as a person's choice.
     """
-    generations = current_visit().widget_generations
-    stem = f"{name}-{hash(tuple((titles or {}).items()))}"
+    tab = current_tab()
+    generations = tab.widget_generations
+    stem = tab.key(f"{name}-{hash(tuple((titles or {}).items()))}")
     if st.session_state.get(f"{stem}-{generations[name]}", value) != value:
         generations[name] += 1
     key = f"{stem}-{generations[name]}"
@@ -96,23 +101,28 @@ def pick_column(
     return chosen
 
 
-def uploader(label: str, name: str, on_change: Callable[[Source | None], None]) -> bool:
-    """Hands over each file once, or None when it is removed. Returns whether it shows a file."""
-    handed_over = current_visit().handed_over
+def uploader(
+    label: str, name: str, on_change: Callable[[Source | None], None], **options: Any
+) -> bool:
+    """Hands over each file once, or None when it is removed. Returns whether it shows a file.
 
-    def held() -> UploadedFile | None:
-        file = st.session_state.get(name)
-        return file if isinstance(file, UploadedFile) else None
+    `options` go to Streamlit's uploader.
+    """
+    tab = current_tab()
+    key = tab.key(f"{name}-{tab.widget_generations[name]}")
 
     def changed() -> None:
-        if (file := held()) is None:
+        file = st.session_state.get(key)
+        if file is None:
             on_change(None)
-        elif file.file_id != handed_over.get(name):
+        # Anything else stands for a file that was handed over before.
+        elif isinstance(file, UploadedFile):
             source = Source(file.name, file.getvalue())
-            handed_over[name] = file.file_id
-            on_change(source)
+            internals.release_upload(file.file_id)
+            if LOBBY.make_room(source.memory_to_read):
+                on_change(source)
+            else:
+                tab.widget_generations[name] += 1
+                current_visit().mishap = not_taken(source.name)
 
-    # Streamlit would copy the whole file on every rerun.
-    if (file := held()) is not None and file.file_id == handed_over.get(name):
-        file.truncate(0)
-    return st.file_uploader(label, key=name, on_change=changed) is not None
+    return st.file_uploader(label, key=key, on_change=changed, **options) is not None

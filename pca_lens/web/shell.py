@@ -6,11 +6,15 @@ from typing import Any
 import streamlit as st
 
 from pca_core.notices import Notice
+from pca_core.questionnaire import items_of
 from pca_lens.present.translator import Translator, best_language
-from pca_lens.web import address_bar, hosting, sidebar
+from pca_lens.web import address_bar, hosting, housekeeping, sidebar
 from pca_lens.web.components import ASSETS
-from pca_lens.web.context import Context, Study, context_for
+from pca_lens.web.context import Context, Study
+from pca_lens.web.jobs import DRAWING
+from pca_lens.web.pipeline import context_for
 from pca_lens.web.state import Visit, current_visit
+from pca_lens.web.tab import current_tab
 from pca_lens.web.views.notices import show_refusal
 
 _context: ContextVar[Context | None] = ContextVar("context", default=None)
@@ -20,11 +24,30 @@ def run() -> None:
     _configure_page()
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
     hosting.share_the_cores()
+    housekeeping.start()
+    with DRAWING.marked(True):
+        _draw()
+
+
+def _draw() -> None:
+    tab = current_tab()
+    is_found = tab.find_visit()
     visit = current_visit()
-    address_bar.synchronize(visit)
-    translator = _translator(visit)
-    page = st.navigation(_pages(translator), position="top")
+    if is_found:
+        tab.follow_address(visit)
+    _ = translator = _translator(visit)
+    with st.sidebar:
+        tab.remember(visit, is_found)
+    if not is_found:
+        st.navigation(_pages(translator), position="top")
+        st.caption(_("Looking for your table…"))
+        st.stop()
+    if visit.source.sample is None:
+        # Not only after the reading, or a reload meanwhile would return to the last sample.
+        address_bar.update(visit)
     page_context = context_for(visit, translator)
+    address_bar.update(visit)
+    page = st.navigation(_pages(translator, _has_items(page_context)), position="top")
     with st.sidebar:
         sidebar.show(page_context)
     _ = translator.markdown
@@ -36,6 +59,8 @@ def run() -> None:
             _.say(visit.address_problem) + " " + _("What you see below is not from that link."),
             icon=":material/link_off:",
         )
+    if visit.mishap is not None:
+        remarks.warning(_.say(visit.mishap), icon=":material/warning:")
     token = _context.set(page_context)
     try:
         page.run()
@@ -78,12 +103,24 @@ def _translator(visit: Visit) -> Translator:
     return Translator(language, frozenset(sample.names if sample else ()))
 
 
-def _pages(translator: Translator) -> dict[str, list[Any]]:
+def _has_items(context: Context) -> bool:
+    if context.visit.choices.settings.rotate:
+        return True
+    table = context.table
+    return table is not None and bool(context.table_memo.get("items", lambda: items_of(table)))
+
+
+def _pages(translator: Translator, has_items: bool = False) -> dict[str, list[Any]]:
     _ = translator
 
     # A page's address is its file's name, which is also where a fresh server looks for it.
-    def page(name: str, title: str, icon: str) -> Any:
-        return st.Page(f"pages/{name}.py", title=title, icon=f":material/{icon}:")
+    def page(name: str, title: str, icon: str, is_listed: bool = True) -> Any:
+        return st.Page(
+            f"pages/{name}.py",
+            title=title,
+            icon=f":material/{icon}:",
+            visibility="visible" if is_listed else "hidden",
+        )
 
     return {
         "": [

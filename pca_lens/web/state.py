@@ -1,44 +1,28 @@
-"""What one visitor has given and chosen. Results are derived from it, never kept in it."""
+"""What one visitor has given and chosen. Results are derived from it, and may go at any time."""
 
-import hashlib
 import secrets
-from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import streamlit as st
 
 from pca_core.notices import Notice, Remedy
-from pca_core.tables import ReadOptions
+from pca_core.preparation import settings_for
+from pca_core.settings import Settings
+from pca_core.tables import ReadOptions, Table
 from pca_lens.choices import Choices, View
-from pca_lens.present.samples import FIRST_SAMPLE, SAMPLES, Sample
+from pca_lens.present.samples import FIRST_SAMPLE
 from pca_lens.sharing.links import STORED, Link
 from pca_lens.sharing.store import Receipt
+from pca_lens.web.caches import Results
+from pca_lens.web.source import Source
 
-# These options decide what the rows and columns are, so choices that name them start afresh.
-_RESHAPING = frozenset({"separator", "header_row", "encoding", "sheet", "transpose"})
-_RENUMBERING = _RESHAPING | {"totals"}
+__all__ = ["MadeLink", "Source", "Visit", "current_visit"]
 
-
-@dataclass(frozen=True, eq=False)
-class Source:
-    """A table's file, and where it came from."""
-
-    name: str
-    data: bytes = field(repr=False)
-    sample: Sample | None = None
-    link: Mapping[str, str] = field(default_factory=dict)
-    """The query parameters that opened it."""
-
-    @classmethod
-    def of_sample(cls, key: str) -> "Source":
-        return cls(key, SAMPLES[key].read_bytes(), SAMPLES[key])
-
-    @cached_property
-    def digest(self) -> str:
-        return hashlib.sha256(self.data).hexdigest()
+_OTHER_TABLE = frozenset({"sheet", "transpose", "long"})
+"""After these options no row or column is what it was, even where a name or a count recurs."""
+_SAME_ROWS = frozenset({"roles", "decimal", "missing_codes"})
 
 
 @dataclass(frozen=True)
@@ -49,51 +33,112 @@ class MadeLink:
     """What was on screen when it was made; once that changes, the link is no longer offered."""
 
 
-@dataclass
+@dataclass(frozen=True)
+class _Basis:
+    """The reading of a table on which the choices were made."""
+
+    defaults: Settings
+    rows: int | None = None
+
+
+@dataclass(frozen=True)
+class _SetAside:
+    choices: Choices
+    basis: _Basis | None
+    sheet: Source | None
+
+
+@dataclass(eq=False)
 class Visit:
     source: Source = field(default_factory=lambda: Source.of_sample(FIRST_SAMPLE))
     choices: Choices = field(default_factory=Choices)
+    sheet: Source | None = None
+    """The sample sheet of `source`."""
     own: Source | None = None
     """Their own table, which stays on the list while they look at a sample."""
-    set_aside: dict[str, Choices] = field(default_factory=dict)
+    given: Source | None = None
+    """The last one that came from no link: Back from a link's address returns to it."""
     language: str | None = None
     address_problem: Notice | None = None
-    has_arrived: bool = False
+    mishap: Notice | None = None
+    """Why the table on screen is not the one that they expect."""
+    lost_files: bool = False
+    """They were let go while the person was away, who has not been told yet."""
     links: list[MadeLink] = field(default_factory=list)
     wants_link: bool = False
     uploads: dict[str, Source] = field(default_factory=dict)
     """What each uploader was last given."""
-    handed_over: dict[str, str] = field(default_factory=dict)
-    """Streamlit's id for each of those files."""
     new_rows_reading: ReadOptions = field(default_factory=ReadOptions)
     playing: bool = False
-    widget_generations: Counter[str] = field(default_factory=Counter)
     token: str = field(default_factory=secrets.token_hex)
+    """A secret by which their browser's tab finds this visit again."""
+    results: Results = field(default_factory=Results, repr=False)
+    _set_aside: dict[str, _SetAside] = field(default_factory=dict, repr=False)
+    _basis: _Basis | None = None
 
     def open(self, source: Source, choices: Choices | None = None) -> None:
-        """Without `choices`, those that suit any table carry over."""
-        self.set_aside[self.source.digest] = self.choices
-        if choices is None:
-            earlier, now = self.set_aside.get(source.digest, Choices()), self.choices.settings
-            settings = replace(
-                now, log=earlier.settings.log, left_out_rows=earlier.settings.left_out_rows
-            )
-            choices = replace(earlier, settings=settings)
-        self.source, self.playing = source, False
+        """`choices` are taken literally. Without them a table has its earlier ones, or its own."""
+        self._set_aside[self.source.digest] = _SetAside(self.choices, self._basis, self.sheet)
+        defaults = source.known_defaults
+        opened = self._set_aside.pop(source.digest, None) or _SetAside(
+            Choices(settings=defaults), _Basis(defaults), source.own_sheet
+        )
+        if choices is not None:
+            opened = replace(opened, choices=choices, basis=None)
+        self.source, self.sheet, self._basis = source, opened.sheet, opened.basis
+        self.playing, self.results.shown = False, None
         if source.sample is None:
             self.own = source
-        self._choose(choices)
+            self.given = self.given if source.link else source
+        self._choose(opened.choices)
 
     def close_own(self) -> None:
-        if self.source is self.own:
+        if (own := self.own) is None:
+            return
+        if self.source is own:
             self.open(Source.of_sample(FIRST_SAMPLE))
-        self.own = None
+        if aside := self._set_aside.get(own.digest):
+            self._set_aside[own.digest] = replace(aside, sheet=None)
+        self.own, self.given = None, None if self.given is own else self.given
+
+    def attach_sheet(self, sheet: Source | None) -> None:
+        self.sheet = sheet
+        self._choose(self.choices)
+
+    @property
+    def files(self) -> set[Source]:
+        """Everything of the person's own that is here."""
+        sheets = (self.sheet, *(aside.sheet for aside in self._set_aside.values()))
+        files = (self.own, self.given, *self.uploads.values(), *sheets)
+        return {file for file in files if file is not None and file.sample is None}
+
+    def drop_files(self) -> None:
+        """The choices stay, for when the same file comes again, and so do the stored links."""
+        self.close_own()
+        self.given, self.sheet, self.uploads = None, self.source.own_sheet, {}
+        self._set_aside = {
+            digest: aside if aside.sheet and aside.sheet.sample else replace(aside, sheet=None)
+            for digest, aside in self._set_aside.items()
+        }
+        self.links = [made for made in self.links if made.link.receipt is not None]
+        self.results, self.lost_files = Results(), True
+
+    def copy(self) -> "Visit":
+        """For a duplicated tab, which goes its own way from here."""
+        return replace(
+            self,
+            links=list(self.links),
+            uploads=dict(self.uploads),
+            token=secrets.token_hex(),
+            results=Results(),
+            _set_aside=dict(self._set_aside),
+        )
 
     @property
     def table_key(self) -> int:
         """Changes whenever the rows and columns may be other ones."""
-        reading = self.choices.reading
-        return hash((self.source.digest, *(getattr(reading, name) for name in _RENUMBERING)))
+        options = vars(self.choices.reading).items()
+        return hash((self.source.digest, *(it for name, it in options if name not in _SAME_ROWS)))
 
     def for_this_table(self, action: Callable[..., None]) -> Callable[..., None]:
         """For a control that names rows or columns, and stays on screen while another table loads.
@@ -115,23 +160,58 @@ class Visit:
         self._choose(replace(self.choices, settings=replace(self.choices.settings, **changes)))
 
     def change_reading(self, **changes: Any) -> None:
-        """`roles` adds to the roles already chosen."""
-        reading, settings, view = self.choices.reading, self.choices.settings, self.choices.view
-        changed = {name for name, value in changes.items() if getattr(reading, name) != value}
-        if changed & _RESHAPING:
-            reading, view = replace(reading, roles={}), View()
-            settings = replace(settings, log=settings.log is True)
-        if changed & _RENUMBERING:
-            settings = replace(settings, left_out_rows=())
-        roles = {**reading.roles, **changes.pop("roles", {})}
-        if isinstance(settings.log, tuple):
-            log = [name for name in settings.log if roles.get(name, "measurement") == "measurement"]
-            settings = replace(settings, log=tuple(log))
-        self._choose(Choices(replace(reading, roles=roles, **changes), settings, view))
+        """`roles` and `without_rules` add to what is there."""
+        reading = self.choices.reading
+        if changes.get("sheet", reading.sheet) != reading.sheet:
+            reading = ReadOptions()
+        self._read_as(reading.amended(**changes))
 
     def reset_reading(self) -> None:
-        self._choose(replace(self.choices, reading=replace(self.choices.reading, roles={})))
-        self.change_reading(**vars(ReadOptions()))
+        self._read_as(ReadOptions())
+
+    def _read_as(self, reading: ReadOptions) -> None:
+        before, settings, view = self.choices.reading, self.choices.settings, self.choices.view
+        if any(
+            getattr(reading, name, None) != getattr(before, name, None) for name in _OTHER_TABLE
+        ):
+            roles = {name: it for name, it in reading.roles.items() if before.roles.get(name) != it}
+            reading, view = replace(reading, roles=roles), View()
+            settings = replace(
+                settings,
+                log=settings.log is True,
+                left_out_rows=(),
+                left_out_columns=(),
+                reverse=(),
+                flipped_axes=(),
+                axis_names=(),
+            )
+            self.results.shown = None
+        self._choose(Choices(reading, settings, view))
+
+    def settle_on(self, table: Table) -> None:
+        """Brings the choices in line with the table as it has now been read.
+
+        Its own settings replace those that the person has not touched, and what names rows or
+        columns that are no more is forgotten.
+        """
+        before, self._basis = self._basis, _Basis(settings_for(table.schema), len(table.frame))
+        if before is None:
+            return
+        settings, view = self.choices.settings, self.choices.view
+        changes = {
+            name: default
+            for name, default in vars(self._basis.defaults).items()
+            if getattr(settings, name) == getattr(before.defaults, name)
+        }
+        if before.rows not in (None, self._basis.rows):
+            changes["left_out_rows"], view = (), replace(view, picked_row=None)
+        for name in ("log", "reverse", "left_out_columns"):
+            if isinstance(columns := getattr(settings, name), tuple) and columns:
+                analysed = (
+                    table.roles if name == "left_out_columns" else table.columns_with("measurement")
+                )
+                changes[name] = tuple(filter(set(analysed).__contains__, columns))
+        self.choices = replace(self.choices, settings=replace(settings, **changes), view=view)
 
     def change_new_rows_reading(self, **changes: Any) -> None:
         self.new_rows_reading = replace(self.new_rows_reading, **changes)
@@ -153,7 +233,7 @@ class Visit:
         self.language = language
 
     def _choose(self, choices: Choices) -> None:
-        self.choices, self.address_problem = choices, None
+        self.choices, self.address_problem, self.mishap = choices, None, None
 
 
 def current_visit() -> Visit:

@@ -1,9 +1,8 @@
 """Noise levels and the bootstrap, computed beside the page and never in its way."""
 
 from collections.abc import Callable
-from concurrent.futures import wait
 from dataclasses import dataclass
-from typing import Any, Generic
+from typing import Generic
 
 from streamlit.delta_generator import DeltaGenerator
 
@@ -12,10 +11,10 @@ from pca_core.arrays import Floats
 from pca_core.diagnostics import Stability, bootstrap
 from pca_core.notices import N_, Notice
 from pca_core.preparation import resampling_is_quick
-from pca_lens.web.caches import Job, Result
 from pca_lens.web.context import Study
+from pca_lens.web.jobs import Job, Result
 
-GLANCE_SECONDS = 0.25
+COPIES_IN_A_DRAW = 3
 
 
 @dataclass(frozen=True)
@@ -28,13 +27,13 @@ class Resampling(Generic[Result]):
     def job(self, study: Study) -> Job[Result] | None:
         """The job under way; one starts unasked only when it will be quick."""
         if resampling_is_quick(study.analysis.matrix):
-            self._start(study)
-        return study.memo.jobs.get(self.name)
+            return self.start(study)
+        return study.common.started(self.name)
 
     def ready(self, study: Study) -> Result | None:
         """The result if it is there already."""
-        job: Job[Result] | None = study.memo.jobs.get(self.name)
-        outcome = job.outcome.result() if job and job.outcome.done() else None
+        job: Job[Result] | None = study.common.started(self.name)
+        outcome = job.ready() if job else None
         return None if isinstance(outcome, Notice) else outcome
 
     def obtain(self, study: Study, slot: DeltaGenerator) -> Result | None:
@@ -45,22 +44,26 @@ class Resampling(Generic[Result]):
         _ = study.translator.markdown
         job = self.job(study)
         if job is None:
-            slot.button(_(self.request), key=self.name, on_click=lambda: self._start(study))
+            slot.button(_(self.request), key=self.name, on_click=lambda: self._ask(study))
             return None
-        # Each update of the bar also lets a newer rerun take over.
-        while not wait([job.outcome], GLANCE_SECONDS).done:
-            slot.progress(min(job.fraction, 1.0), _(self.working))
-        outcome = job.outcome.result()
+        outcome = job.wait(slot, _(self.working))
         if isinstance(outcome, Notice):
             slot.markdown(_.say(outcome))
             return None
         return outcome
 
-    def _start(self, study: Study) -> None:
+    def start(self, study: Study) -> Job[Result]:
         analysis = study.analysis
-        if self.name not in study.memo.jobs:
-            job: Job[Any] = Job(lambda progress: self.compute(analysis, progress))
-            study.memo.jobs[self.name] = job
+        is_quick = resampling_is_quick(analysis.matrix)
+        return study.common.start(
+            self.name,
+            lambda progress: self.compute(analysis, progress),
+            lane="quick" if is_quick else "long",
+            needs=0 if is_quick else COPIES_IN_A_DRAW * analysis.matrix.values.nbytes,
+        )
+
+    def _ask(self, study: Study) -> None:
+        self.start(study)
 
 
 NOISE: Resampling[Floats] = Resampling(

@@ -10,7 +10,7 @@ from streamlit.testing.v1 import AppTest
 from pca_core import Settings
 from pca_lens.choices import Choices, View
 from pca_lens.paths import APP_ROOT
-from pca_lens.web import caches, hosting
+from pca_lens.web import hosting, pipeline, source
 from pca_lens.web.state import Source, Visit
 from tests.lens.tables import answer, csv_of, factors, labelled, tricky
 
@@ -73,17 +73,18 @@ def test_a_table_that_cannot_be_analysed_gets_a_sentence_and_the_settings_stay(d
     app.switch_page("pages/data.py").run()
     assert app.title[0].value == "The table as it was read"
     labelled_as(app.selectbox, "Table").select("apartments").run()
+    labelled_as(app.selectbox, "Table").select("own").run()
     assert app.session_state["visit"].choices.settings == Settings(standardize=False, variance=0.7)
 
 
 def test_the_target_never_refits_and_the_toggle_never_reads_again(monkeypatch):
     calls = []
-    for name in ("read_table", "analyze"):
-        real = getattr(caches, name)
+    for module, name in ((source, "read_table"), (pipeline, "analyze")):
+        real = getattr(module, name)
         spy = lambda *args, real=real, name=name, **options: (  # noqa: E731
             calls.append(name) or real(*args, **options)
         )
-        monkeypatch.setattr(caches, name, spy)
+        monkeypatch.setattr(module, name, spy)
     frame = labelled(seed=11)
     app = app_with(csv_of(frame))
     app.session_state["visit"].change_settings(variance=0.99)

@@ -1,0 +1,31 @@
+// Keeps the visit's token in this tab's own storage, and hands it to each new session once.
+const KEY = "pca-lens-visit";
+
+// A browser may forbid storage. The visit then lasts as long as its session.
+function tried(action) {
+  try {
+    return action();
+  } catch {
+    return null;
+  }
+}
+
+export default function ({ data, parentElement, setStateValue }) {
+  const host = parentElement.host ?? parentElement;
+  host.closest("[data-testid=stElementContainer]")?.style.setProperty("display", "none");
+
+  if (window.pcaLensSession !== data.session) {
+    window.pcaLensSession = data.session;
+    window.pcaLensEarlier = tried(() => JSON.parse(sessionStorage.getItem(KEY)));
+  }
+  const earlier = window.pcaLensEarlier;
+  if (!data.answered && (earlier || data.waiting)) {
+    // What is stored stays until the server has heard of it.
+    setStateValue("stored", earlier ?? {});
+  } else if (data.store) {
+    tried(() => sessionStorage.setItem(KEY, JSON.stringify(data.store)));
+    tried(() => (document.cookie = `${data.cookie}=1; path=/; SameSite=Lax`));
+  } else {
+    tried(() => sessionStorage.removeItem(KEY));
+  }
+}

@@ -1,0 +1,47 @@
+"""Every reach into Streamlit's internals. Check these when its minor version changes."""
+
+from streamlit import runtime
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+
+def session_id() -> str:
+    """That of the tab whose script is running; empty in any other thread."""
+    run = get_script_run_ctx(suppress_warning=True)
+    return run.session_id if run else ""
+
+
+def came_by_history() -> bool:
+    """Whether Back or Forward asked for this rerun."""
+    run = get_script_run_ctx()
+    return run is not None and run.is_history_navigation
+
+
+def is_served() -> bool:
+    """False under `AppTest`, which only imitates a server."""
+    return runtime.exists() and type(runtime.get_instance()) is runtime.Runtime
+
+
+def is_connected(session: str) -> bool:
+    """Without a server there is no connection to lose."""
+    return not is_served() or runtime.get_instance().is_active_session(session)
+
+
+def release_upload(file_id: str) -> None:
+    """Streamlit would keep a file as long as its session, and copy it on every rerun."""
+    run = get_script_run_ctx()
+    if run is not None and isinstance(run.uploaded_file_mgr, MemoryUploadedFileManager):
+        run.uploaded_file_mgr.remove_file(run.session_id, file_id)
+
+
+def close_if_disconnected(session: str) -> None:
+    """Streamlit lets a session expire only when another one ends, so never on an idle server."""
+    if not is_served():
+        return
+    server = runtime.get_instance()
+
+    def close() -> None:
+        if not server.is_active_session(session):
+            server.close_session(session)
+
+    server._get_async_objs().eventloop.call_soon_threadsafe(close)

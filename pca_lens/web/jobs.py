@@ -1,0 +1,157 @@
+"""Work that outlives a rerun, gives way to pages being drawn, and stops when nobody wants it."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from contextlib import contextmanager
+from typing import Generic, Literal, TypeAlias, TypeVar
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pca_core.notices import InputError, Notice
+from pca_core.progress import Progress
+from pca_lens.web import internals
+from pca_lens.web.memory import BUDGET, SPENT
+
+Result = TypeVar("Result")
+Lane: TypeAlias = Literal["page", "quick", "long"]
+"""A page cannot be drawn without it; it was started unasked and takes a moment; it may be long."""
+
+GLANCE_SECONDS = 0.25
+GRACE_SECONDS = 1.0
+"""A connection that is back within this time has not cost the work."""
+TURN_SECONDS = 0.05
+"""Work runs this long between checks on whether it should go on."""
+MOST_PAUSE_SECONDS = 0.25
+"""After each turn, so that a server that is always drawing still gets its work done."""
+CHECKED_FROM_BYTES = 2**20
+"""Work that needs less is not what overdraws the memory, so it is never stopped for that."""
+
+# The work for a page needs no queue, since a visitor waits for one thing at a time. The lanes of
+# the rest are apart so that nobody's archive holds up another's first page.
+_POOL = {
+    "quick": ThreadPoolExecutor(1, "pca-lens-quick"),
+    "long": ThreadPoolExecutor(2, "pca-lens-long"),
+}
+
+
+def or_refusal(compute: Callable[[], Result]) -> Result | Notice:
+    """A refusal as a value, so that it is cached like a result."""
+    try:
+        return compute()
+    except InputError as error:
+        return error.notice
+
+
+class _Drawing:
+    """The threads that are drawing a page. Python runs one thread at a time, so they go first."""
+
+    def __init__(self) -> None:
+        self._threads: set[int] = set()
+        self._changed = threading.Condition()
+
+    @contextmanager
+    def marked(self, is_drawing: bool) -> Iterator[None]:
+        was_drawing = self._mark(is_drawing)
+        try:
+            yield
+        finally:
+            self._mark(was_drawing)
+
+    def give_way(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: not self._threads, MOST_PAUSE_SECONDS)
+
+    def _mark(self, is_drawing: bool) -> bool:
+        thread = threading.get_ident()
+        with self._changed:
+            was_drawing = thread in self._threads
+            (self._threads.add if is_drawing else self._threads.discard)(thread)
+            if not self._threads:
+                self._changed.notify_all()
+        return was_drawing
+
+
+DRAWING = _Drawing()
+
+
+class Job(Generic[Result]):
+    """`compute` is given a `Progress`, and is stopped through it.
+
+    `needs` is about how many bytes it will take; without room for them it is refused.
+    """
+
+    def __init__(
+        self, compute: Callable[[Progress], Result], lane: Lane = "long", needs: int = 0
+    ) -> None:
+        self.fraction = 0.0
+        self.outcome: Future[Result | Notice] = Future()
+        self.stopped = False
+        """Nobody wanted it any more."""
+        self.failed = False
+        """It was short of memory or broke down, so another try may end otherwise."""
+        self._needs = needs
+        self._wanted_by = {internals.session_id()}
+        self._wanted_at = self._turn_began = time.monotonic()
+        if lane == "page":
+            threading.Thread(target=self._work, args=(compute,), daemon=True).start()
+        else:
+            _POOL[lane].submit(self._work, compute)
+
+    def want(self) -> None:
+        self._wanted_by = self._wanted_by | {internals.session_id()}
+
+    def release(self) -> None:
+        """This visitor no longer wants it. It stops unless another does."""
+        self._wanted_by = self._wanted_by - {internals.session_id()}
+
+    def ready(self) -> Result | Notice | None:
+        """The result or the refusal, if it is there already."""
+        return self.outcome.result() if self.outcome.done() and not self.stopped else None
+
+    def wait(self, slot: DeltaGenerator, text: str) -> Result | Notice:
+        """Shows a bar in `slot`, an `st.empty()`, meanwhile; the caller then fills or clears it."""
+        with DRAWING.marked(False):
+            # Each update of the bar also lets a newer rerun take over.
+            while not wait([self.outcome], GLANCE_SECONDS).done:
+                slot.progress(min(self.fraction, 1.0), text)
+        if self.stopped:
+            st.rerun()
+        return self.outcome.result()
+
+    def _work(self, compute: Callable[[Progress], Result]) -> None:
+        try:
+            self._require_wanted()
+            self._turn_began = time.monotonic()
+            with BUDGET.reserved(self._needs):
+                outcome = or_refusal(lambda: compute(self._report))
+        except MemoryError:
+            self.failed = True
+            self.outcome.set_result(SPENT)
+        except CancelledError:
+            # A new one, since the frames of the stopped work would keep its arrays.
+            self.outcome.set_exception(CancelledError())
+        except BaseException as error:  # noqa: BLE001 - raised again in whoever asks for the result
+            self.failed = True
+            self.outcome.set_exception(error)
+        else:
+            self.outcome.set_result(outcome)
+
+    def _report(self, fraction: float) -> None:
+        self.fraction = fraction
+        if time.monotonic() - self._turn_began < TURN_SECONDS:
+            return
+        self._require_wanted()
+        if self._needs >= CHECKED_FROM_BYTES and BUDGET.is_overdrawn:
+            raise MemoryError
+        DRAWING.give_way()
+        self._turn_began = time.monotonic()
+
+    def _require_wanted(self) -> None:
+        if any(map(internals.is_connected, self._wanted_by)):
+            self._wanted_at = time.monotonic()
+        elif not self._wanted_by or time.monotonic() - self._wanted_at > GRACE_SECONDS:
+            self.stopped = True
+            raise CancelledError

@@ -1,0 +1,164 @@
+"""From a visit to the context of its page: read, fit, and resolve the axes, each once."""
+
+from collections.abc import Callable, Hashable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+import streamlit as st
+
+from pca_core.analysis import Analysis, analyze
+from pca_core.diagnostics import ward_tree, with_clusters
+from pca_core.notices import N_, InputError, Notice
+from pca_core.progress import Progress
+from pca_core.sample_sheet import with_sample_sheet
+from pca_core.settings import Settings
+from pca_core.tables import ReadOptions, Table
+from pca_lens.present.charts.points import colour_column
+from pca_lens.present.translator import Translator
+from pca_lens.web import caches
+from pca_lens.web.caches import SAMPLES_SHELF, Memo, Results
+from pca_lens.web.components import style_for
+from pca_lens.web.context import Context, Study
+from pca_lens.web.housekeeping import LOBBY
+from pca_lens.web.jobs import Result
+from pca_lens.web.source import Source
+from pca_lens.web.state import Visit
+from pca_lens.web.views.resampling import NOISE
+
+BYTES_TO_FIT_A_CELL = 24
+
+
+def context_for(visit: Visit, translator: Translator) -> Context:
+    run, style = _Run(visit, translator), style_for(translator)
+    read = run.table()
+    table_memo = run.results.table
+    if isinstance(read, Notice):
+        return Context(visit, style, None, table_memo, read)
+    table, sheet_problem = read
+    outcome: Study | Notice
+    try:
+        analysis = run.analysis(table)
+    except InputError as error:
+        outcome = error.notice
+    else:
+        view = visit.choices.view
+        colour = table_memo.get(
+            ("colour", view.colour, analysis.table is table),
+            lambda: colour_column(analysis.table, view.colour) or "",
+        )
+        outcome = Study(visit, style, analysis, colour or None, run.memo, run.common, run.key)
+    return Context(visit, style, table, table_memo, outcome, sheet_problem)
+
+
+class _Run:
+    """One rerun's way through the caches. `key`, `memo` and `common` are those of the fit."""
+
+    key: str
+    memo: Memo
+    common: Memo
+
+    def __init__(self, visit: Visit, translator: Translator) -> None:
+        self._visit, self._translator, self._slot = visit, translator, st.empty()
+        self._is_sample = all(it is None or it.sample for it in (visit.source, visit.sheet))
+        key = caches.reading_key(visit.source, visit.sheet, visit.choices)
+        if visit.results.key != key:
+            visit.results.replace(key)
+        self.results: Results = visit.results
+
+    def table(self) -> tuple[Table, Notice | None] | Notice:
+        visit, results = self._visit, self.results
+        memo = SAMPLES_SHELF[results.key] if self._is_sample else results.table
+        read = partial(_read, visit.source, visit.sheet, visit.choices.reading)
+        outcome = self._obtain(
+            memo, "table", read, N_("Reading the table…"), visit.source.memory_to_read
+        )
+        if not isinstance(outcome, Notice):
+            visit.settle_on(outcome[0])
+        return outcome
+
+    def analysis(self, table: Table) -> Analysis:
+        """Raises InputError for a refusal of the fit or of its axes."""
+        visit, fit = self._visit, self._fit(table)
+        analysis = self._with_axes(fit, visit.choices.settings)
+        if (shown := self.results.shown) is not None and shown is not analysis:
+            visit.choices = replace(visit.choices, settings=_steadied(analysis, shown))
+            analysis = self._with_axes(fit, visit.choices.settings)
+        self.results.shown = analysis
+        count = visit.choices.view.clusters
+        return self._with_clusters(analysis, count) if count else analysis
+
+    def _fit(self, table: Table) -> Analysis:
+        choices = self._visit.choices
+        self.key = caches.fit_key(self.results.key, choices)
+        self.memo = self.results.fit(self.key)
+        self.common = SAMPLES_SHELF[self.key] if self._is_sample else self.memo
+        needs = 0 if self._is_sample else BYTES_TO_FIT_A_CELL * table.frame.size
+        compute = partial(analyze, table, choices.settings.for_fitting())
+        return _unless_refused(
+            self._obtain(self.common, "fit", compute, N_("Analysing the table…"), needs)
+        )
+
+    def _with_axes(self, fit: Analysis, settings: Settings) -> Analysis:
+        if settings.keep == "noise":
+            _unless_refused(
+                self._obtain(self.common, NOISE.name, fit.noise_levels, NOISE.working, 0)
+            )
+        analysis = self.memo.get(("axes", settings), lambda: fit.with_settings(settings))
+        _ = analysis.axes
+        return analysis
+
+    def _with_clusters(self, analysis: Analysis, count: int) -> Analysis:
+        """Without them where the rows cannot form so many."""
+        version, text = (analysis.kept, analysis.settings.rotate), N_("Computing…")
+        with suppress(InputError):
+            tree = _unless_refused(
+                self._obtain(self.memo, "tree", lambda _: ward_tree(analysis), text, 0, version)
+            )
+            key = ("clusters", analysis.settings, count)
+            return self.memo.get(key, lambda: with_clusters(analysis, count, tree=tree))
+        return analysis
+
+    def _obtain(
+        self,
+        memo: Memo,
+        name: str,
+        compute: Callable[[Progress], Result],
+        text: str,
+        needs: int,
+        version: Hashable = None,
+    ) -> Result | Notice:
+        if needs and ((job := memo.started(name, version)) is None or job.failed):
+            LOBBY.make_room(needs)
+        job = memo.start(name, compute, version, "page", needs)
+        if (outcome := job.ready()) is None:
+            outcome = job.wait(self._slot, self._translator(text))
+            # This also ends a rerun that a newer one has replaced, before it touches the visit.
+            self._slot.empty()
+        return outcome
+
+
+def _read(
+    source: Source, sheet: Source | None, options: ReadOptions, progress: Progress
+) -> tuple[Table, Notice | None]:
+    """A sheet that does not suit the table must not cost the table."""
+    table = source.read(options, progress)
+    try:
+        return with_sample_sheet(table, sheet.data, options.roles) if sheet else table, None
+    except InputError as error:
+        return table, error.notice
+
+
+def _steadied(analysis: Analysis, shown: Analysis) -> Settings:
+    """An axis that barely moved keeps its direction and its name, unless a person changed them."""
+    settings, before = analysis.settings, shown.settings
+    if (settings.flipped_axes, settings.axis_names) != (before.flipped_axes, before.axis_names):
+        return settings
+    flipped, names = analysis.axes.flips_like(shown.axes), analysis.axes.names_like(shown.axes)
+    return replace(settings, flipped_axes=flipped, axis_names=names)
+
+
+def _unless_refused(outcome: Result | Notice) -> Result:
+    if isinstance(outcome, Notice):
+        raise InputError(outcome)
+    return outcome
