@@ -51,6 +51,11 @@ class Axes:
         return min(max(self.kept, 2), self.total)
 
     @property
+    def is_simplified(self) -> bool:
+        """Rotated, or alone: only then can a column be said to belong to one kept axis."""
+        return self.turn is not None or self.kept == 1
+
+    @property
     def kept_share(self) -> float:
         return float(self.model.cumulative[self.kept - 1])
 

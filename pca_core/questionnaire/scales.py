@@ -96,7 +96,7 @@ def _found(analysis: Analysis, columns: tuple[str, ...], by_components: bool) ->
         return homes if covered and len(named) > 1 and _could_be_answers(analysis, homes) else {}
     informative = covered and (len(named) > 1 or not only_counts(next(iter(named))))
     axes = analysis.axes
-    if (informative and not by_components) or (axes.turn is None and axes.kept > 1):
+    if (informative and not by_components) or not axes.is_simplified:
         return homes
     strongest = np.abs(axes.pattern[:, : axes.kept]).argmax(axis=1)
     return {

@@ -1,10 +1,11 @@
 """What a questionnaire's figures mean, in sentences."""
 
 import math
+from collections.abc import Sequence
 
 from pca_core.axes import Axes
 from pca_core.notices import N_, Nn_, Phrase, Share
-from pca_core.questionnaire import Placement, Reliability, Suitability
+from pca_core.questionnaire import LEAST_KMO, Placement, Reliability, Suitability
 from pca_lens.choices.questionnaire import Drop
 from pca_lens.present.translator import Translator
 
@@ -69,6 +70,22 @@ def kmo_verdict(found: Suitability, translator: Translator) -> str:
     )
 
 
+def item_kmo_verdict(found: Suitability, translator: Translator) -> str:
+    _, lowest = translator, int(found.item_kmo.argmin())
+    if found.poor:
+        text = Nn_(
+            "{count} item has a KMO of its own below {limit}.",
+            "{count} items have a KMO of their own below {limit}.",
+        )
+        return _(text, count=len(found.poor), limit=LEAST_KMO)
+    return _(
+        "Every item's own KMO is at least {limit}. The lowest is {kmo}, for {item}.",
+        limit=LEAST_KMO,
+        kmo=_written(found.item_kmo[lowest], _),
+        item=found.columns[lowest],
+    )
+
+
 def bartlett_verdict(found: Suitability, translator: Translator) -> str:
     _ = translator
     text = N_("Bartlett's test does not show that the items are correlated (p {p}).")
@@ -90,6 +107,20 @@ def variance_verdict(axes: Axes, translator: Translator) -> str:
         )
     limit = _.formatted(LEAST_EXTRACTED, ".0%")
     return _(text, count=axes.kept, share=Share(axes.kept_share), limit=limit)
+
+
+def matrix_verdict(axes: Axes, faulty: Sequence[Placement], translator: Translator) -> str:
+    _ = translator
+    if not axes.is_simplified:
+        return _("Rotate before you judge the items: unrotated, most load on several components.")
+    if not faulty:
+        return _("No item is weak or cross-loading.")
+    text = Nn_(
+        "{count} item is weak or cross-loading.",
+        "{count} items are weak or cross-loading. Drop one at a time, from the top, since each "
+        "changes the rest.",
+    )
+    return _(text, count=len(faulty))
 
 
 def drop_for(placed: Placement, least_loading: float) -> Drop:

@@ -1,5 +1,6 @@
 """Variance and loadings, as a thesis prints them."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate
@@ -17,7 +18,7 @@ from pca_lens.present.translator import Translator
 MOST_ROWS = MOST_ITEMS
 MOST_PLAIN_ROWS = 50
 """Of a table that is no questionnaire, where the columns may be thousands of genes."""
-FEWEST_EIGENVALUES = 10
+FEWEST_EIGENVALUES = 20
 AXES_ACROSS = 10
 """So many fit across a page."""
 MOST_AXES = 30
@@ -27,8 +28,8 @@ MARKS = {None: "", "weak": " †", "cross": " ‡"}
 def variance_explained(axes: Axes, translator: Translator, in_full: bool = False) -> ThesisTable:
     """`in_full` lays it out as SPSS does: every eigenvalue, and the extracted ones again."""
     _, model, kept = translator, axes.model, axes.kept
-    count = min(axes.total, MOST_ROWS if in_full else max(kept, FEWEST_EIGENVALUES))
-    count = count if in_full else min(count, MOST_PLAIN_ROWS)
+    wanted = MOST_ROWS if in_full else min(max(kept, FEWEST_EIGENVALUES), MOST_PLAIN_ROWS)
+    count = min(axes.total, wanted)
 
     def block(variances: Floats, shares: Floats, length: int) -> list[list[str]]:
         percents = (100 * shares[:length]).tolist()
@@ -50,7 +51,7 @@ def variance_explained(axes: Axes, translator: Translator, in_full: bool = False
         notes.append(_("Correlated components overlap, so their totals cannot be added up."))
     if count < axes.total:
         notes.append(_("Rows shown: {count} of {total}.", count=count, total=axes.total))
-    headings = (_("Total"), _("% of variance"), _("Cumulative %"))
+    headings = (_("Total"), _("% of variance"), _("Cum. %"))
     columns = [column for found in blocks.values() for column in found]
     return ThesisTable(
         _("Total variance explained"),
@@ -68,6 +69,8 @@ def sorted_matrices(
     """Items by component, blank where small, marked where weak or cross-loading."""
     _, criteria = translator, view.criteria
     placed = placements(axes, criteria)[:MOST_ROWS]
+    if not axes.is_simplified:
+        placed = tuple(replace(it, fault=None) for it in placed)
     order, faults = [it.position for it in placed], {it.fault for it in placed}
     labels = [_.name(it.item) + MARKS[it.fault] for it in placed]
     notes = []
@@ -168,8 +171,9 @@ def _filled(
         notes.append(_("Components shown: {count} of {total}.", count=count, total=axes.kept))
     homes = [] if blank_below is None else np.abs(shown).argmax(axis=1).tolist()
     parts = []
-    for start in range(0, count, AXES_ACROSS):
-        end = min(start + AXES_ACROSS, count)
+    across = math.ceil(count / math.ceil(count / AXES_ACROSS))
+    for start in range(0, count, across):
+        end = min(start + across, count)
         rows = tuple(
             (label, *("" if abs(it) < (blank_below or 0) else figure(it, _) for it in row))
             for label, row in zip(labels, shown[:, start:end], strict=True)

@@ -27,7 +27,9 @@ MARGIN_MM = 25
 TEXT_MM = PAGE_MM[0] - 2 * MARGIN_MM
 FIGURES_MM = 30
 """A column of figures needs no more."""
+TIGHT_FIGURES_MM = 12.5
 NAMES_MM = 22
+LETTER_MM = 2
 ROWS_ON_A_PAGE = 35
 """A longer table cannot be kept in one piece."""
 CELL, NOTE = "Table Text", "Table Note"
@@ -151,6 +153,9 @@ def _add_table(document: Document, table: ThesisTable) -> None:
     rules = "".join(f'<w:{edge} w:val="single" w:sz="8"/>' for edge in ("top", "bottom"))
     borders = parse_xml(f"<w:tblBorders {nsdecls('w')}>{rules}</w:tblBorders>")
     grid._tbl.tblPr.insert_element_before(borders, "w:tblLayout", "w:tblLook")
+    sides = "".join(f'<w:{side} w:w="50" w:type="dxa"/>' for side in ("left", "right"))
+    padding = parse_xml(f"<w:tblCellMar {nsdecls('w')}>{sides}</w:tblCellMar>")
+    grid._tbl.tblPr.insert_element_before(padding, "w:tblLook")
     document.add_paragraph(_text(table.note), NOTE)
 
 
@@ -167,9 +172,9 @@ def _widths(table: ThesisTable) -> list[float]:
     if table.word_columns > 1:
         return [TEXT_MM / 3, *[TEXT_MM * 2 / 3 / others] * others]
     longest = max(len(row[0]) for row in (table.header, *table.rows))
-    wanted = min(max(NAMES_MM, 2 * longest), TEXT_MM - 16 * others)
+    wanted = min(LETTER_MM * longest, TEXT_MM - TIGHT_FIGURES_MM * others, TEXT_MM * 0.6)
     each = min(FIGURES_MM, (TEXT_MM - max(wanted, NAMES_MM)) / others)
-    return [TEXT_MM - each * others, *[each] * others]
+    return [min(TEXT_MM - each * others, max(wanted, TEXT_MM / 3)), *[each] * others]
 
 
 def _text(text: str) -> str:

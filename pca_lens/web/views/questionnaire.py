@@ -1,0 +1,151 @@
+"""The Questionnaire page, but for its scales."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+
+from pca_core.notices import Notice
+from pca_core.questionnaire import (
+    LEAST_KMO,
+    Suitability,
+    placements,
+    stray_answers,
+    suitability,
+    worst_first,
+)
+from pca_lens.choices.questionnaire import Drop
+from pca_lens.present import questionnaire_words as words
+from pca_lens.present import thesis, thesis_axes
+from pca_lens.present.thesis_table import TABLE_CSS
+from pca_lens.web import shell
+from pca_lens.web.caches import or_refusal
+from pca_lens.web.context import Study
+from pca_lens.web.controls import bound
+from pca_lens.web.views import keeping, notices, offers
+from pca_lens.web.views.display import side_by_side
+from pca_lens.web.views.downloads import download_button
+from pca_lens.web.views.questionnaire_parts import change, offer_drops, show_dropped, show_table
+
+LONGEST_NAME = 60
+ITEMS_UNDER_A_NAME = 4
+
+
+def show_opening(study: Study) -> None:
+    """What must be known before any figure is read."""
+    _, analysis = study.translator, study.analysis
+    st.html(f"<style>{TABLE_CSS}</style>")
+    offers.show(study)
+    strays = study.derived("strays", lambda: list(filter(None, [stray_answers(analysis)])))
+    notices.show_urgent([*strays, *analysis.notices], study.visit, _)
+
+
+def show_suitability(study: Study) -> None:
+    _, found = study.translator, _suitability(study)
+    if isinstance(found, Notice):
+        st.warning(_.markdown.say(found), icon=":material/warning:")
+        return
+    left, right = side_by_side(study.style)
+    with left:
+        show_table(thesis.suitability_table(found, _))
+    with right:
+        st.markdown(words.kmo_verdict(found, _.markdown))
+        st.markdown(words.bartlett_verdict(found, _.markdown))
+        st.markdown(words.item_kmo_verdict(found, _.markdown))
+        figures = dict(zip(found.columns, found.item_kmo.tolist(), strict=True))
+        offer_drops(study, [Drop(it, "kmo", figures[it], LEAST_KMO) for it in found.poor], "kmo")
+
+
+def show_variance(study: Study) -> None:
+    _, analysis, found = study.translator, study.analysis, _suitability(study)
+    keeping.show_rule(shell.context(), "page", horizontal=True)
+    st.markdown(words.variance_verdict(analysis.axes, _.markdown))
+    left, right = side_by_side(study.style, 2, 1)
+    with left:
+        show_table(thesis_axes.variance_explained(analysis.axes, _, in_full=True))
+    with right:
+        adequacy = None if isinstance(found, Notice) else found
+        show_table(thesis.communalities_table(analysis, adequacy, _))
+
+
+def show_matrix(study: Study) -> None:
+    _, visit, axes = study.translator, study.visit, study.analysis.axes
+    view = study.view.questionnaire
+    criteria = view.criteria
+    with st.container(horizontal=True, gap="medium"):
+        keeping.show_rotation(shell.context(), "page")
+        _threshold(
+            _("Blank below"), "blank", view.blank_below, lambda to: change(visit, blank_below=to)
+        )
+        _threshold(
+            _("Weak below"),
+            "weak",
+            criteria.least_loading,
+            lambda to: change(visit, criteria=replace(criteria, least_loading=to)),
+        )
+        _threshold(
+            _("Least gap between loadings"),
+            "gap",
+            criteria.least_gap,
+            lambda to: change(visit, criteria=replace(criteria, least_gap=to)),
+        )
+    left, right = side_by_side(study.style, 3, 2)
+    with left:
+        for table in thesis_axes.sorted_matrices(axes, view, _):
+            show_table(table)
+    with right:
+        faulty = worst_first(placements(axes, criteria))
+        st.markdown(words.matrix_verdict(axes, faulty, _.markdown))
+        if axes.is_simplified and not study.analysis.fit.preparation.categories:
+            offer_drops(
+                study, [words.drop_for(it, criteria.least_loading) for it in faulty], "matrix"
+            )
+        show_dropped(study)
+
+
+def show_scores(study: Study) -> None:
+    _, axes = study.translator, study.analysis.axes
+    placed = placements(axes)
+    with st.container(horizontal=True):
+        for axis in range(min(axes.kept, thesis_axes.MOST_AXES)):
+            with st.container(width=220, gap="xsmall"):
+                _name_box(study, axis)
+                items = tuple(it.item for it in placed if it.axis == axis)
+                st.caption(_.markdown.listing_up_to(ITEMS_UNDER_A_NAME).value(items))
+    st.markdown(
+        _(
+            "Standardized scores and scale means stand beside your whole table, row for row. A row "
+            "that was not analysed has blanks."
+        )
+    )
+    with st.container(horizontal=True):
+        download_button(study, "thesis.docx", _("Tables for a thesis (Word)"), "questionnaire")
+        download_button(study, "scores.csv", _("Scores"), "questionnaire")
+
+
+def _suitability(study: Study) -> Suitability | Notice:
+    return study.derived("suitability", lambda: or_refusal(lambda: suitability(study.analysis)))
+
+
+def _threshold(label: str, name: str, value: float, on_change: Callable[[float], None]) -> None:
+    # A link may hold any number.
+    shown = min(max(value, 0.0), 1.0)
+    arguments = bound(f"threshold-{name}", shown, lambda to: on_change(round(to, 2)))
+    st.number_input(label, 0.0, 1.0, step=0.05, width=190, **arguments)
+
+
+def _name_box(study: Study, axis: int) -> None:
+    _, visit = study.translator, study.visit
+
+    def named(name: str) -> None:
+        names = dict(enumerate(visit.choices.settings.axis_names)) | {axis: name.strip()}
+        count = max((at + 1 for at in names if names[at]), default=0)
+        visit.change_settings(axis_names=tuple(names.get(at, "") for at in range(count)))
+
+    given = dict(enumerate(study.analysis.settings.axis_names)).get(axis, "")
+    st.text_input(
+        _("Name of component {number}", number=axis + 1),
+        placeholder=study.analysis.axes.names[axis],
+        max_chars=LONGEST_NAME,
+        **bound(f"axis-name-{axis}", given, visit.for_this_table(named)),
+    )

@@ -1,0 +1,74 @@
+"""What the stages of the Questionnaire page share: its choices, its tables, and dropping items."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from pca_lens.choices.questionnaire import Drop
+from pca_lens.present.questionnaire_words import why_dropped
+from pca_lens.present.thesis import dropped_items
+from pca_lens.present.thesis_table import ThesisTable, table_html
+from pca_lens.web.context import Study
+from pca_lens.web.controls import table_button
+from pca_lens.web.state import Visit
+
+MOST_OFFERED = 6
+"""Items go one at a time, since each one that goes changes the figures of the rest."""
+
+
+def change(visit: Visit, **changes: Any) -> None:
+    visit.change_view(questionnaire=replace(visit.choices.view.questionnaire, **changes))
+
+
+def show_table(table: ThesisTable, caption: str | None = None) -> None:
+    st.html(table_html(table, caption))
+
+
+def drop_item(visit: Visit, drop: Drop) -> None:
+    others = (it for it in visit.choices.view.questionnaire.dropped if it.item != drop.item)
+    change(visit, dropped=(*others, drop))
+    visit.change_settings(left_out_columns=(*visit.choices.settings.left_out_columns, drop.item))
+
+
+def offer_drops(study: Study, drops: Sequence[Drop], place: str) -> None:
+    """Each with its reason and its button."""
+    _ = study.translator.markdown
+    for drop in drops[:MOST_OFFERED]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{_.name(drop.item)}**: {why_dropped(drop, _)}", width="stretch")
+            _item_button(study, _("Drop"), "block", f"drop-{place}", drop, drop_item)
+    if later := tuple(drop.item for drop in drops[MOST_OFFERED:]):
+        st.caption(_("After these come {items}.", items=later))
+
+
+def show_dropped(study: Study) -> None:
+    _ = study.translator.markdown
+    if drops := dropped_items(study.analysis, study.view.questionnaire):
+        st.markdown(f"**{_('Items dropped')}**")
+    for drop in drops:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"{_.name(drop.item)}: {why_dropped(drop, _)}", width="stretch")
+            _item_button(study, _("Put back"), "undo", "put-back", drop, _put_back)
+
+
+def _put_back(visit: Visit, drop: Drop) -> None:
+    dropped, settings = visit.choices.view.questionnaire.dropped, visit.choices.settings
+    change(visit, dropped=tuple(it for it in dropped if it.item != drop.item))
+    visit.change_settings(
+        left_out_columns=tuple(it for it in settings.left_out_columns if it != drop.item)
+    )
+
+
+def _item_button(
+    study: Study,
+    label: str,
+    icon: str,
+    place: str,
+    drop: Drop,
+    action: Callable[[Visit, Drop], None],
+) -> None:
+    """Its key holds the item, so that a second click cannot land on the next one."""
+    arguments = table_button(f"{place}-{drop.item}", lambda: action(study.visit, drop))
+    st.button(label, icon=f":material/{icon}:", **arguments)
