@@ -62,7 +62,8 @@ class Tab:
         if visit.files or visit.links:
             LOBBY.hold(visit, internals.session_id())
             data["store"] = {"token": visit.token, "table": self._table_name}
-        mount("tab", key=self.key("tab"), data=data, on_stored_change=lambda: None)
+        reports = dict.fromkeys(("on_stored_change", "on_woke_change"), lambda: None)
+        mount("tab", key=self.key("tab"), data=data, **reports)
 
     def _take_up(self, stored: dict[str, Any]) -> None:
         # What they have brought in the meantime counts for more.

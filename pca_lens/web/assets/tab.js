@@ -28,4 +28,13 @@ export default function ({ data, parentElement, setStateValue }) {
   } else {
     tried(() => sessionStorage.removeItem(KEY));
   }
+
+  // Streamlit reconnects without a rerun, so the next click or upload would meet a new session
+  // that knows nothing of this page.
+  const app = document.querySelector("[data-testid=stApp]");
+  window.pcaLensWatch?.disconnect();
+  window.pcaLensWatch = new MutationObserver(() => {
+    if (app.dataset.testConnectionState === "CONNECTED") setStateValue("woke", Date.now());
+  });
+  window.pcaLensWatch.observe(app, { attributeFilter: ["data-test-connection-state"] });
 }
