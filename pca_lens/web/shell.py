@@ -127,6 +127,7 @@ def _pages(translator: Translator, has_items: bool = False) -> dict[str, list[An
             page("explore", _("Explore"), "scatter_plot"),
             page("data", _("Data"), "table"),
             page("diagnostics", _("Diagnostics"), "troubleshoot"),
+            page("questionnaire", _("Questionnaire"), "checklist", has_items),
             page("new_rows", _("New rows"), "add_row_below"),
             page("export", _("Export"), "download"),
         ],
