@@ -11,9 +11,14 @@ from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
 
-SETTLED_ANGLE = 1e-10
+SETTLED_ANGLE = 1e-9
 MOST_SWEEPS = 1_000
 """Only a criterion that is flat takes so many, and then any of the angles serves."""
+PLAIN_SWEEPS = 20
+"""Clear structure settles within these. After them the axes only creep, and are turned further."""
+OVERSHOOT = 1.8
+"""Anything below twice the best angle still raises the criterion."""
+FLAT = 1e-12
 PROMAX_POWER = 4
 
 
@@ -21,30 +26,35 @@ def varimax(loadings: Floats) -> Floats:
     """Kaiser-normalized, by plane rotations of two axes at a time, run to convergence."""
     rows = _unit_rows(loadings)
     axes, turn = rows[rows.any(axis=1)].T.copy(), np.eye(loadings.shape[1])
-    for _ in range(MOST_SWEEPS):
-        largest = 0.0
-        for first, second in _rounds(len(axes)):
-            # As complex numbers, the best angle is a quarter of the argument of this sum.
-            squares = (axes[first] + 1j * axes[second]) ** 2
-            criterion = (squares**2).sum(axis=1) - squares.sum(axis=1) ** 2 / axes.shape[1]
-            angles = np.where(np.abs(criterion) > 1e-12, np.angle(criterion) / 4, 0.0)[:, None]
-            for matrix in (axes, turn):
-                turned = (matrix[first] + 1j * matrix[second]) * np.exp(-1j * angles)
-                matrix[first], matrix[second] = turned.real, turned.imag
+    for sweep in range(MOST_SWEEPS):
+        largest, reach = 0.0, 1.0 if sweep < PLAIN_SWEEPS else OVERSHOOT
+        for pairs in _rounds(len(axes)):
+            planes = axes[pairs]
+            angles = reach * _best_angles(planes[:, 0], planes[:, 1])
+            cos, sin = np.cos(angles), np.sin(angles)
+            rotations = np.array([[cos, sin], [-sin, cos]]).transpose(2, 0, 1)
+            axes[pairs], turn[pairs] = rotations @ planes, rotations @ turn[pairs]
             largest = max(largest, float(np.abs(angles).max()))
         if largest < SETTLED_ANGLE:
             break
     return turn.T
 
 
+def _best_angles(first: Floats, second: Floats) -> Floats:
+    """Kaiser's formula, for each pair of axes."""
+    u, v = first * first - second * second, 2 * first * second
+    sums = u.sum(axis=1) + 1j * v.sum(axis=1)
+    criterion = np.vecdot(u, u) - np.vecdot(v, v) + 2j * np.vecdot(u, v) - sums**2 / u.shape[1]
+    return np.where(np.abs(criterion) > FLAT, np.angle(criterion) / 4, 0.0)
+
+
 def promax(loadings: Floats) -> Floats:
     """As SPSS and PSPP define it: the target is made from rows of unit length."""
-    orthogonal = varimax(loadings)
-    rotated = loadings @ orthogonal
+    rotated = loadings @ varimax(loadings)
     target = np.sign(rotated) * np.abs(_unit_rows(rotated)) ** PROMAX_POWER
-    oblique = np.linalg.solve(rotated.T @ rotated, rotated.T @ target)
-    oblique *= np.linalg.norm(np.linalg.inv(oblique), axis=1)
-    return np.asarray(orthogonal @ oblique)
+    # Least squares, which is only a division while the columns are still orthogonal.
+    turn = loadings.T @ target / (loadings**2).sum(axis=0)[:, None]
+    return np.asarray(turn * np.linalg.norm(np.linalg.inv(turn), axis=1))
 
 
 def _unit_rows(loadings: Floats) -> Floats:
@@ -52,11 +62,11 @@ def _unit_rows(loadings: Floats) -> Floats:
     return np.asarray(loadings / np.where(lengths > 0, lengths, 1.0))
 
 
-def _rounds(count: int) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+def _rounds(count: int) -> Iterator[NDArray[np.intp]]:
     """Every pair once, as in a tournament, so that the pairs of a round can turn together."""
     seats = np.arange(count + count % 2)
     for _ in range(len(seats) - 1):
         first, second = seats[: len(seats) // 2], seats[len(seats) // 2 :][::-1]
         playing = (first < count) & (second < count)
-        yield first[playing], second[playing]
+        yield np.column_stack([first, second])[playing]
         seats[1:] = np.roll(seats[1:], 1)

@@ -9,7 +9,9 @@ _CODE = re.compile(
                   (?: \d{1,2} (?=[_.]\d) )? )               # the Q3 of Q3_1
     [\ _.-]? \d{1,2}
     (?: [_.]?(?: r | rev | reversed ) )?                    # already reversed
-    (?: $ | \s*[.:)\]–_-]?\s+\D | [.:)_-][^\W\d] )          # perhaps the question's words""",
+    (?: $ | \s*[.:)\]–_-]\s*[^\d\s]                         # perhaps the question's words,
+          | (?<!\ \d)(?<!\ \d\d) \s+\D )                    # but not "I come 2 times a week"
+    """,
     re.VERBOSE | re.IGNORECASE,
 )
 _NUMBERED = re.compile(r"(?P<stem>\d{1,2})\.\d{1,2}\.?\s+\D")

@@ -54,5 +54,5 @@ def test_penguins_and_wine_agree_with_r():
 
 def test_the_script_writes_the_saved_files(tmp_path):
     make_samples.main(tmp_path)
-    for name in ("apartments", "penguins", "wine"):
+    for name in (path.stem for path in make_samples.DATA.glob("*.csv")):
         pd.testing.assert_frame_equal(pd.read_csv(tmp_path / f"{name}.csv"), sample(name))
