@@ -1,10 +1,9 @@
 """Lesson 1: a component is a turned axis that mixes every column."""
 
-import numpy as np
 import streamlit as st
 
 from pca_core.notices import Share
-from pca_core.teaching import column_pair
+from pca_core.teaching import column_pair, leading_column, telling_pair
 from pca_lens.present import lessons
 from pca_lens.present.charts.lessons import share_by_angle_chart, turning_axis_chart
 from pca_lens.present.charts.loadings import loading_bars_chart
@@ -24,7 +23,7 @@ st.markdown(
 )
 
 with st.container(horizontal=True):
-    suggested = lessons.telling_pair(analysis)
+    suggested = telling_pair(analysis)
     first = pick_column(_("First column"), "first_column", columns, suggested[0], study.translator)
     others = [name for name in columns if name != first]
     default = next(name for name in reversed(suggested) if name != first)
@@ -38,7 +37,7 @@ angle = min(max(view.angle, 0), 180)
 left, right = side_by_side(study.style)
 with left, st.container(border=True, height="stretch"):
     chart = turning_axis_chart(
-        pair, (first, second), analysis.settings.standardize, angle, study.style.in_markdown
+        pair, (first, second), analysis.model.standardized, angle, study.style.in_markdown
     )
     show_chart(chart, _("An axis through two columns"), 400)
 with right, st.container(border=True):
@@ -50,14 +49,14 @@ with right, st.container(border=True):
         labels=[f"{degrees}°" for degrees in range(181)],
         captions=[
             _("This axis keeps {share} of the two columns' variance", share=Share(share))
-            for share in pair.share_along(np.arange(181))
+            for share in pair.share_along(range(181))
         ],
         on_change=lambda degrees: visit.change_view(angle=degrees),
     )
     show_chart(
         share_by_angle_chart(pair, angle, study.style), _("Variance kept at each angle"), 260
     )
-    st.markdown(lessons.peak(pair, analysis.settings.standardize, _))
+    st.markdown(lessons.peak(pair, analysis.model.standardized, _))
     st.button(_("Turn to PC1"), on_click=lambda: visit.change_view(angle=round(pair.best_angle)))
 
 block, title_row = card(_("The same with every column"))
@@ -73,7 +72,7 @@ with block:
     chart = loading_bars_chart(
         columns, sign * analysis.model.loadings[:, 0], _("Weight"), study.style.in_markdown
     )
-    reach = 1.05 * np.abs(analysis.model.loadings[:, 0]).max()
+    reach = 1.05 * leading_column(analysis.model)[1] ** 0.5
     chart.figure.update_xaxes(range=[-reach, reach])
     show_chart(chart, _("Weights in PC1"), chart.height(160))
     st.markdown(lessons.sign_rule(analysis, view.flipped, _))

@@ -18,13 +18,18 @@ MOST_VARIANCES_LISTED = 200
 study = shell.study()
 analysis = study.analysis
 _ = study.translator.markdown
-columns = analysis.matrix.columns
+columns = analysis.matrix.source.numeric_columns
 
 st.title(_("Why standardize"), anchor=False)
 st.markdown(_("Measure one column in another unit, and see which of the two answers moves."))
 
+as_it_is = study.derived("unit", lambda: or_refusal(lambda: with_unit_changed(analysis, "", 1.0)))
+if isinstance(as_it_is, Notice):
+    st.info(_.say(as_it_is))
+    st.stop()
+
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    widest = columns[int(analysis.model.spread.argmax())]
+    widest = as_it_is.columns[int(as_it_is.variances.argmax())]
     column = pick_column(_("Column"), "unit_column", columns, widest, study.translator)
     power = study.view.unit_power if study.view.unit_power in POWERS else 0
     titles = dict(zip(POWERS, ("÷ 1000", _("As it is"), "× 1000"), strict=True))
@@ -34,37 +39,40 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         **to_view("unit_power", titles, power),
     )
 
-models = study.derived(
-    ("unit", column if power else None, power),
-    lambda: or_refusal(lambda: with_unit_changed(analysis, columns.index(column), 10.0**power)),
+changed = study.derived(
+    ("unit", column, power),
+    lambda: (
+        or_refusal(lambda: with_unit_changed(analysis, column, 10.0**power)) if power else as_it_is
+    ),
 )
-if isinstance(models, Notice):
-    st.error(_.say(models))
+if isinstance(changed, Notice):
+    st.error(_.say(changed))
     st.stop()
 
-headings = (_("Standardized"), _("Raw"))
-for side, heading, model in zip(side_by_side(study.style), headings, models, strict=True):
+names = lessons.in_new_unit(changed.columns, column, power, study.translator)
+answers = {_("Standardized"): changed.standardized, _("Not standardized"): changed.raw}
+for side, (heading, model) in zip(side_by_side(study.style), answers.items(), strict=True):
     with side, card(heading, fill=True)[0]:
-        st.markdown(lessons.first_component(model, columns, _))
+        st.markdown(lessons.first_component(model, names, _))
         title = _("Loading on {component}", component="PC1")
-        chart = loading_bars_chart(columns, model.loadings[:, 0], title, study.style.in_markdown)
-        chart.figure.update_xaxes(range=[-1.02, 1.02] if len(columns) <= chart.rows else None)
+        chart = loading_bars_chart(names, model.loadings[:, 0], title, study.style.in_markdown)
+        chart.figure.update_xaxes(range=[-1.02, 1.02] if len(names) <= chart.rows else None)
         show_chart(chart, f"{heading}: {title}", chart.height(200))
-if power and column in analysis.matrix.logged:
-    st.markdown(_("This column is logged, so a new unit only shifts it, and neither answer moves."))
+if power and (caveat := lessons.about_prepared_unit(analysis, column, _)):
+    st.markdown(caveat)
 
 left, right = side_by_side(study.style)
 with left, card(_("Each column's variance"), fill=True)[0]:
-    variances = models[1].spread ** 2
+    variances = changed.variances
     listed = strongest(variances, MOST_VARIANCES_LISTED)
     frame = {
-        _("Column"): [study.translator.name(columns[index]) for index in listed],
+        _("Column"): [study.translator.name(names[index]) for index in listed],
         _("Variance"): variances[listed],
-        _("Part of the total (%)"): (100 * variances[listed] / variances.sum()).round(1),
+        _("Part of the total (%)"): (100 * changed.variance_shares[listed]).round(1),
     }
     show_frame(pd.DataFrame(frame), study.translator)
-    st.caption(_("These are the raw variances. Standardized, each is 1."))
-    show_cut(len(listed), len(columns), _)
+    st.caption(lessons.about_variances(analysis, _))
+    show_cut(len(listed), len(names), _)
 with right, card(_("Which to choose"), fill=True)[0]:
     st.markdown(
         _(

@@ -34,7 +34,8 @@ def columns_that_sum_others(fit: Fit, settings: Settings, sample: Sample) -> Not
     if len(values) < len(block.columns) + SPARE_ROWS or not np.abs(values).max() < 1e100:
         return None
     for column in _suspects(values):
-        if parts := _parts(values, column):
+        parts = _parts(values, column)
+        if parts and _are_amounts(values[:, parts]):
             text = N_("{column} is the sum of {parts}, so these count twice.")
             name = block.columns[column]
             words: dict[str, Value] = {
@@ -72,3 +73,8 @@ def _parts(values: Floats, column: int) -> list[int]:
     # A part smaller than the misfit proves nothing: a near copy plus a tiny column is no sum.
     telling = parts[np.sqrt((values[:, parts] ** 2).mean(axis=0)) > 10 * misfit]
     return parts.tolist() if len(telling) > 1 and misfit <= MISFIT * total.std() else []
+
+
+def _are_amounts(parts: Floats) -> bool:
+    """A signed part makes the column a difference's other side, and indicators add up by design."""
+    return bool((parts >= 0).all() and not np.isin(parts, (0, 1)).all())

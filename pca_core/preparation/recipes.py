@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from pca_core.notices import N_, Notice, Remedy, Value
 from pca_core.settings import Settings
@@ -21,7 +22,7 @@ class Recipe:
     settings: Settings = field(default_factory=Settings)
 
     @property
-    def changes(self) -> dict[str, object]:
+    def changes(self) -> dict[str, Any]:
         return {name: getattr(self.settings, name) for name in RECIPE_SETTINGS}
 
 

@@ -1,12 +1,15 @@
 """The arithmetic of the lessons, and Lasso."""
 
-from pca_core.teaching.lasso import LassoComparison, compare_with_lasso
+from pca_core.teaching.lasso import LassoComparison, compare_with_lasso, telling_target
 from pca_core.teaching.lessons import (
     MOST_REPLAY_COLUMNS,
     Pair,
     Replay,
+    UnitChange,
     column_pair,
+    leading_column,
     replay,
+    telling_pair,
     with_unit_changed,
 )
 
@@ -15,8 +18,12 @@ __all__ = [
     "LassoComparison",
     "Pair",
     "Replay",
+    "UnitChange",
     "column_pair",
     "compare_with_lasso",
+    "leading_column",
     "replay",
+    "telling_pair",
+    "telling_target",
     "with_unit_changed",
 ]

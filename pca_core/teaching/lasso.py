@@ -25,6 +25,8 @@ PENALTIES = 50
 MOST_ROWS = 5_000
 MOST_ROWS_WHEN_WIDE = 500
 MOST_CELLS = 5_000_000
+TARGETS_TRIED = 4
+CELLS_TRIED_FOR_TARGET = 10_000
 SHORTLIST = 200
 """With more predictors, only those most correlated with the target are offered to Lasso."""
 
@@ -53,6 +55,15 @@ class LassoComparison:
     rows: int
     notices: tuple[Notice, ...]
 
+    @property
+    def first_to_go(self) -> str:
+        """The predictor whose weight reaches zero first as the penalty grows from the chosen."""
+        stronger = self.path[:, self.alphas >= self.chosen_alpha][:, ::-1]
+        lasting = np.logical_and.accumulate(stronger != 0, axis=1).sum(axis=1)
+        # Of those that go at the same penalty, the one that was nearest to zero just before.
+        last_weights = np.abs(stronger[np.arange(len(lasting)), np.maximum(lasting - 1, 0)])
+        return self.predictors[int(np.lexsort((last_weights, lasting))[0])]
+
 
 def compare_with_lasso(analysis: Analysis, target: str) -> LassoComparison:
     """Predict an analysed or supplementary column from the other analysed ones."""
@@ -75,6 +86,9 @@ def compare_with_lasso(analysis: Analysis, target: str) -> LassoComparison:
             np.full(len(test), truth.mean()),
         ]
     lasso_error, pcr_error, baseline_error = np.sqrt((residuals**2).mean(axis=1)).tolist()
+    if not path[:, chosen].any():
+        # With no column, Lasso is the mean, whatever a fold happened to keep.
+        lasso_error = baseline_error
     return LassoComparison(
         predictors=predictors,
         alphas=alphas,
@@ -90,6 +104,22 @@ def compare_with_lasso(analysis: Analysis, target: str) -> LassoComparison:
         rows=len(y),
         notices=notices,
     )
+
+
+def telling_target(analysis: Analysis) -> str:
+    """Of PC1's strongest columns, the first for which Lasso drops some others but not all."""
+    matrix = analysis.matrix
+    order = np.argsort(-np.abs(analysis.model.loadings[:, 0]), kind="stable").tolist()
+    numeric = set(matrix.source.numeric_columns)
+    order = [at for at in order if matrix.columns[at] in numeric] or order
+    if len(matrix.rows) >= LEAST_ROWS and matrix.values.size <= CELLS_TRIED_FOR_TARGET:
+        for at in order[:TARGETS_TRIED]:
+            _, path, chosen = _tuned_path(
+                np.delete(matrix.values, at, axis=1), matrix.values[:, at]
+            )
+            if 0 < np.count_nonzero(path[:, chosen]) < len(path):
+                return matrix.columns[at]
+    return matrix.columns[order[0]]
 
 
 def _regression_problem(

@@ -1,18 +1,20 @@
 """The arithmetic behind the Learn pages, on whichever table is loaded."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.fitting import Model, Moments, fit
+from pca_core.fitting import SIGN_TIE, Model, Moments, fit
 from pca_core.jacobi import Rotation, jacobi_eigh, rotations
 from pca_core.notices import N_, refusal
+from pca_core.preparation import among
 
 MOST_REPLAY_COLUMNS = 12
+NEARLY_A_COPY = 0.97
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +47,26 @@ class Replay:
     lapack_eigenvalues: Floats
     """For comparison only; both are descending."""
 
+    @property
+    def disagreement(self) -> float:
+        """The largest difference between the two solvers, over the largest eigenvalue."""
+        return float(np.abs(self.eigenvalues - self.lapack_eigenvalues).max() / self.eigenvalues[0])
+
+
+@dataclass(frozen=True, eq=False)
+class UnitChange:
+    columns: tuple[str, ...]
+    standardized: Model
+    raw: Model
+
+    @property
+    def variances(self) -> Floats:
+        return self.raw.spread**2
+
+    @property
+    def variance_shares(self) -> Floats:
+        return self.variances / float(self.variances.sum())
+
 
 def column_pair(analysis: Analysis, first: int, second: int) -> Pair:
     model, pair = analysis.model, [first, second]
@@ -55,17 +77,34 @@ def column_pair(analysis: Analysis, first: int, second: int) -> Pair:
     return Pair(points, covariance, float((np.degrees(np.arctan2(y, x)) + 180) % 180))
 
 
-def with_unit_changed(analysis: Analysis, column: int, factor: float) -> tuple[Model, Model]:
-    """The standardized and the raw fit after one column is multiplied by `factor`."""
+def telling_pair(analysis: Analysis) -> tuple[str, str]:
+    """PC1's strongest column, and the next that is not nearly its copy: a cloud, not a line."""
+    order = np.argsort(-np.abs(analysis.model.loadings[:, 0]), kind="stable")
+    correlations = analysis.model.correlations
+    with_first = np.abs(correlations[order[1:]] @ correlations[order[0]])
+    second = order[1 + int(np.argmax(with_first < NEARLY_A_COPY))]
+    return analysis.matrix.columns[order[0]], analysis.matrix.columns[second]
+
+
+def leading_column(model: Model) -> tuple[int, float]:
+    """The column that gives PC1 its sign, and its part in PC1."""
+    sizes = np.abs(model.loadings[:, 0])
+    leader = int(np.argmax(sizes >= sizes.max() * (1 - SIGN_TIE)))
+    return leader, float(sizes[leader] ** 2)
+
+
+def with_unit_changed(analysis: Analysis, column: str, factor: float) -> UnitChange:
+    """The numeric columns, prepared again but for any scaling, after one is multiplied."""
     if not 0 < factor < np.inf:
         raise refusal("bad_factor", N_("A change of unit needs a factor above zero."))
-    matrix = analysis.matrix
-    values = matrix.values.copy()
-    if matrix.columns[column] in matrix.logged:
-        values[:, column] += np.log(factor)
-    else:
-        values[:, column] *= factor
-    return fit(values, standardize=True), fit(values, standardize=False)
+    preparation, source = analysis.matrix.preparation, analysis.matrix.source
+    source = source.only(source.numeric_columns)
+    if len(source.columns) < 2:
+        raise refusal("lesson_numbers", N_("This lesson needs two numeric columns."))
+    steps = tuple(step for step in preparation.steps if not step.scales)
+    rows = source.with_numbers(source.values * np.where(among(source.columns, [column]), factor, 1))
+    block = replace(preparation, steps=steps).refit(rows)[1]
+    return UnitChange(block.columns, fit(block.values, True), fit(block.values, False))
 
 
 def replay(analysis: Analysis, columns: Sequence[int]) -> Replay:

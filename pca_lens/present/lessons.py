@@ -6,24 +6,16 @@ import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.fitting import SIGN_TIE, Model
-from pca_core.notices import Nn_, Share
-from pca_core.teaching import LassoComparison, Pair, Replay
+from pca_core.fitting import Model
+from pca_core.notices import N_, Nn_, Phrase, Share
+from pca_core.preparation import Log, MostVariable, Reverse
+from pca_core.teaching import LassoComparison, Pair, Replay, leading_column
 from pca_lens.present.charts.loadings import strongest
-from pca_lens.present.sentences import ALMOST_ONE_COLUMN
 from pca_lens.present.translator import Translator
 
 MOST_TERMS = 30
+ALMOST_ONE_COLUMN = 0.9
 FLAT = 1e-9
-
-
-def telling_pair(analysis: Analysis) -> tuple[str, str]:
-    """PC1's strongest column, and the next that is not nearly its copy: a cloud, not a line."""
-    order = np.argsort(-np.abs(analysis.model.loadings[:, 0]), kind="stable")
-    correlations = analysis.model.correlations
-    with_first = np.abs(correlations[order[1:]] @ correlations[order[0]])
-    second = order[1 + int(np.argmax(with_first < 0.97))]
-    return analysis.matrix.columns[order[0]], analysis.matrix.columns[second]
 
 
 def peak(pair: Pair, standardized: bool, translator: Translator) -> str:
@@ -57,22 +49,27 @@ def weighted_sum(analysis: Analysis, sign: int, translator: Translator) -> str:
 
 
 def weighted_sum_key(analysis: Analysis, translator: Translator) -> str:
-    _ = translator
+    _, preparation = translator, analysis.fit.preparation
     parts = [
         _("Each name stands for the column less its mean, divided by its standard deviation.")
-        if analysis.settings.standardize
+        if preparation.standardize
         else _("Each name stands for the column less its mean.")
     ]
-    if analysis.matrix.logged:
-        parts.append(_("The natural logarithm was taken of {names}.", names=analysis.matrix.logged))
-    parts.append(_("The new axis is a mix, with no unit. No column has been dropped."))
+    if titles := tuple(filter(None, (step.title() for step in preparation.steps))):
+        parts.append(_("The columns are as prepared: {steps}.", steps=titles))
+    parts.append(
+        _(
+            "The new axis is a mix, with no unit. Computing it takes all {count} columns that were "
+            "analysed.",
+            count=len(analysis.matrix.columns),
+        )
+    )
     return " ".join(parts)
 
 
 def sign_rule(analysis: Analysis, flipped: bool, translator: Translator) -> str:
     _ = translator
-    sizes = np.abs(analysis.model.loadings[:, 0])
-    leader = analysis.matrix.columns[int(np.argmax(sizes >= sizes.max() * (1 - SIGN_TIE)))]
+    leader = analysis.matrix.columns[leading_column(analysis.model)[0]]
     share = Share(analysis.model.explained[0])
     state = (
         _("Flipped, every weight has changed sign, and the axis still keeps {share}.", share=share)
@@ -89,18 +86,65 @@ def sign_rule(analysis: Analysis, flipped: bool, translator: Translator) -> str:
 
 def first_component(model: Model, columns: Sequence[str], translator: Translator) -> str:
     _ = translator
-    parts = model.loadings[:, 0] ** 2
-    top = int(parts.argmax())
+    top, part = leading_column(model)
     headline = _("PC1 keeps {share}.", share=Share(model.explained[0]))
-    if parts[top] >= ALMOST_ONE_COLUMN:
+    if part >= ALMOST_ONE_COLUMN:
         detail = _("It is almost only {column}.", column=columns[top])
     else:
         detail = _(
             "Its largest part, {share}, comes from {column}.",
-            share=Share(parts[top]),
+            share=Share(part),
             column=columns[top],
         )
     return f"**{headline}** {detail}"
+
+
+def in_new_unit(
+    columns: Sequence[str], column: str, power: int, translator: Translator
+) -> tuple[str, ...]:
+    """The names, of which one must no longer claim its old unit alone."""
+    change = f"{'×' if power > 0 else '÷'} {10 ** abs(power)}"
+    name = translator.plain.name(column)
+    return tuple(f"{name} {change}" if power and it == column else it for it in columns)
+
+
+def about_variances(analysis: Analysis, translator: Translator) -> str:
+    _, matrix = translator, analysis.matrix
+    steps = [step.title() for step in matrix.preparation.steps if not step.scales]
+    if matrix.fill_rank is not None:
+        steps.append(Phrase(N_("gaps filled")))
+    if titles := tuple(filter(None, steps)):
+        return _(
+            "These are the variances as prepared: {steps}. Standardized, each is 1.", steps=titles
+        )
+    return _("These are the raw variances. Standardized, each is 1.")
+
+
+def about_prepared_unit(analysis: Analysis, column: str, translator: Translator) -> str:
+    """Where the preparation changes what a new unit does; otherwise nothing."""
+    _, preparation = translator, analysis.fit.preparation
+    log = preparation.step(Log)
+    if any(
+        step.mixes_columns or isinstance(step, MostVariable | Reverse) for step in preparation.steps
+    ):
+        return _("This table's preparation itself depends on the units, so both answers may move.")
+    if log is None or column not in analysis.matrix.logged:
+        return ""
+    if log.offset:
+        return _("The constant under the logarithm keeps its size, so both answers may move.")
+    return _("This column is logged, so a new unit only shifts it, and neither answer moves.")
+
+
+def whose_eigenvalues(analysis: Analysis, followed: int, translator: Translator) -> str:
+    _, total = translator, len(analysis.matrix.columns)
+    if followed == total:
+        return _("These are the eigenvalues of the table.")
+    return _(
+        "These are the eigenvalues of the {count} columns followed here, not those of the whole "
+        "table with its {total}.",
+        count=followed,
+        total=total,
+    )
 
 
 def rotation_caption(replay: Replay, step: int, translator: Translator) -> str:
@@ -137,12 +181,14 @@ def rotation_numbers(replay: Replay, step: int, translator: Translator) -> str:
     lines = [
         f"{_.escape(rule)} = **{_.formatted(value, '.4g')}**" for rule, value in formulas.items()
     ]
-    return "  \n".join([heading, *lines])
+    return "  \n".join(
+        [heading, *lines, _("Here sgn(0) = 1, so that equal diagonal entries turn by 45°.")]
+    )
 
 
 def lapack_difference(replay: Replay, translator: Translator) -> str:
     _ = translator
-    gap = np.abs(replay.eigenvalues - replay.lapack_eigenvalues).max() / replay.eigenvalues[0]
+    gap = replay.disagreement
     return _(
         "LAPACK, the solver behind NumPy and R, takes another road. The two sets of eigenvalues "
         "differ by at most {gap} times the largest.",
@@ -154,14 +200,11 @@ def droppable(comparison: LassoComparison, target: str, translator: Translator) 
     _ = translator
     dropped, total = comparison.droppable, len(comparison.predictors)
     if not dropped:
-        # Penalties descend, so the last zero on a path is the weakest penalty that drops it.
-        stronger = comparison.path[:, comparison.alphas >= comparison.chosen_alpha]
-        lasting = (stronger[:, ::-1] == 0).argmax(axis=1)
         return _(
-            "None at the chosen penalty: every other column helps to predict {target}. Under a "
+            "None at the chosen penalty: Lasso uses every other column for {target}. Under a "
             "stronger one, {column} would be the first to go.",
             target=target,
-            column=comparison.predictors[int(lasting.argmin())],
+            column=comparison.first_to_go,
         )
     if len(dropped) == total:
         return _("Lasso finds no column that helps to predict {target}.", target=target)

@@ -28,14 +28,15 @@ def test_two_standardized_columns_peak_on_a_diagonal(sign, angle):
 
 
 def test_a_new_unit_swings_the_raw_fit_only():
-    standardized, raw = with_unit_changed(analysis_of(VALUES), 2, 1000)
+    found = with_unit_changed(analysis_of(VALUES), "c2", 1000)
+    standardized, raw = found.standardized, found.raw
     assert_allclose(standardized.eigenvalues, np.linalg.eigvalsh(np.corrcoef(VALUES.T))[::-1])
     changed = VALUES * [1, 1, 1000, 1, 1]
     assert_allclose(raw.eigenvalues, np.linalg.eigvalsh(np.cov(changed.T))[::-1], rtol=1e-7)
 
 
 def test_a_new_unit_only_shifts_a_logarithm():
-    _, raw = with_unit_changed(analysis_of(np.exp(VALUES), log=True), 2, 1000)
+    raw = with_unit_changed(analysis_of(np.exp(VALUES), log=True), "c2", 1000).raw
     assert_allclose(raw.eigenvalues, np.linalg.eigvalsh(np.cov(VALUES.T))[::-1])
 
 

@@ -75,3 +75,16 @@ def test_tiny_tables_with_ties_are_filled_with_finite_numbers(shape):
     for seed in range(15):
         values = with_holes(noise(seed, *shape).round(), 0.3, seed)
         assert np.isfinite(fill(values, choose_rank(values))).all()
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_block_of_gaps_is_filled_with_plausible_values(seed):
+    """Yield curves of a level, a slope and a bend, whose long end is missing in the early years."""
+    random = np.random.default_rng(seed)
+    maturity = np.linspace(0.1, 3, 30)
+    shapes = [np.ones(30), *(np.exp(-rate * maturity) for rate in (1, 2, 4, 8))]
+    walks = random.normal(size=(120, 5)).cumsum(axis=0) * [0.3, 0.15, 0.1, 0.05, 0.05]
+    values = 8 + walks @ shapes + 0.002 * random.normal(size=(120, 30))
+    values[:40, 8:] = np.nan
+    reach = np.abs((fill(values, 5) - np.nanmean(values, axis=0)) / np.nanstd(values, axis=0))
+    assert reach[np.isnan(values)].max() < 1.6 * reach[~np.isnan(values)].max()

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from pca_core.analysis import analyze
+from pca_core.fitted import dump_model, load_model, project
 from pca_core.notices import InputError
 from pca_core.settings import Settings
 from pca_core.streaming import fit_stream
@@ -168,3 +169,46 @@ def test_a_late_accent_is_read_or_its_encoding_asked_for(frame, path):
     with pytest.raises(InputError, match="Name its encoding"):
         stream(path)
     assert_agrees(path, encoding="cp1252")
+
+
+def test_each_file_has_its_own_number_format(tmp_path):
+    values = pd.DataFrame(
+        np.random.default_rng(0).uniform(10, 99, (40, 3)).round(3), columns=list("abc")
+    )
+    values[:20].to_csv(tmp_path / "a.csv", index=False)
+    values[20:].to_csv(tmp_path / "b.csv", index=False, sep=";", decimal=",", float_format="%.3f")
+    streamed = fit_stream([tmp_path / "a.csv", tmp_path / "b.csv"], ReadOptions(), Settings())
+    np.testing.assert_allclose(streamed.model.mean, values.mean())
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        Settings(normalize="snv", standardize=False),
+        Settings(normalize="clr", left_out_rows=(3, 2900), left_out_columns=("d",)),
+        Settings(log=True, log_offset=1, keep=2, rotate="varimax", flipped_axes=(1,)),
+        Settings(reverse=("a",)),
+    ],
+)
+def test_steps_that_work_row_by_row_stream(frame, path, settings):
+    frame.assign(d=frame["d"] - 1e9 + 60).to_csv(path, index=False)
+    assert_agrees(path, settings)
+
+
+def test_a_stream_gives_the_warnings_of_a_table_in_memory(frame, path):
+    frame["a"] *= 100
+    frame["skew"] = np.exp(2 * np.random.default_rng(1).normal(size=ROWS)) / 100
+    frame.loc[2500, "b"] *= 1000
+    frame.to_csv(path, index=False)
+    told = assert_agrees(path, Settings(standardize=False))
+    assert {"unit_dominates", "few_rows_dominate", "skewed"} <= told
+
+
+def test_a_streams_model_places_new_rows_and_flags_one_in_twenty(frame, path):
+    frame[:2000].to_csv(path, index=False)
+    saved = load_model(dump_model(stream(path, Settings(keep=2)).saved_model()))
+    placed, fitted = project(saved, frame[2000:]).frame, frame[:2000][list("abcd")]
+    axis = np.linalg.eigh(fitted.corr())[1][:, -1]
+    expected = (frame[2000:][list("abcd")] - fitted.mean()) / fitted.std() @ axis
+    np.testing.assert_allclose(placed.PC1.abs(), expected.abs(), atol=1e-5)
+    assert 0.03 < placed.unlike.mean() < 0.07

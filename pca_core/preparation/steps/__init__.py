@@ -6,12 +6,13 @@ from pca_core.preparation.steps.categories import Indicators
 from pca_core.preparation.steps.cellwise import Log, Reverse, answer_scale
 from pca_core.preparation.steps.columnwise import MostVariable, Pareto, Varying
 from pca_core.preparation.steps.fill import Fill
-from pca_core.preparation.steps.normalize import Normalize
+from pca_core.preparation.steps.normalize import NORMALIZATION_WORDING, Normalize
 from pca_core.preparation.steps.smooth import Smooth
 from pca_core.preparation.steps.step import Step
 from pca_core.settings import Settings
 
 __all__ = [
+    "NORMALIZATION_WORDING",
     "AnyStep",
     "Fill",
     "Indicators",

@@ -27,7 +27,7 @@ class Wording:
     requirement: str
 
 
-WORDING: Mapping[Normalization, Wording] = {
+NORMALIZATION_WORDING: Mapping[Normalization, Wording] = {
     "sum": Wording(
         N_("each row over its total"),
         N_("Each observation was divided by its total."),
@@ -151,10 +151,10 @@ class Normalize(Step, frozen=True, eq=False, tag="normalize"):
                 "Observations were replaced by their centred log-ratios, after adding {offset}."
             )
             return Phrase(text, {"offset": self.offset})
-        return Phrase(WORDING[self.method].sentence)
+        return Phrase(NORMALIZATION_WORDING[self.method].sentence)
 
     def title(self) -> Phrase:
-        return Phrase(WORDING[self.method].title)
+        return Phrase(NORMALIZATION_WORDING[self.method].title)
 
     def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
         gappy = before.gaps["incomplete"]
@@ -165,7 +165,7 @@ class Normalize(Step, frozen=True, eq=False, tag="normalize"):
         return (Notice("totals_with_gaps", text, gappy.in_words(), remedy, "doubt"),)
 
     def requirement(self) -> Phrase:
-        return Phrase(WORDING[self.method].requirement)
+        return Phrase(NORMALIZATION_WORDING[self.method].requirement)
 
     def refusal(self, before: Rows, misfits: Tally) -> Notice:
         if self.method == "clr" and (ranges := before.gather(Ranges.of)).offset:

@@ -1,7 +1,21 @@
 """What a table looks as if it needs, each offer with its button."""
 
+from functools import partial
+
+import streamlit as st
+
+from pca_core.offers import offers
 from pca_lens.web.context import Study
+from pca_lens.web.controls import table_button
 
 
 def show(study: Study) -> None:
     """Draws nothing for a plain table."""
+    _, analysis = study.translator.markdown, study.analysis
+    key = ("offers", analysis.settings.rotate)
+    for offer in study.derived(key, lambda: offers(analysis.table, analysis.settings)):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.markdown(f":material/lightbulb: {_.say(offer)}", width="content")
+            if (remedy := offer.remedy) is not None:
+                arguments = table_button(f"offer-{offer.code}", partial(study.visit.apply, remedy))
+                st.button(_(remedy.label), type="primary", **arguments)

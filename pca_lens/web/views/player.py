@@ -69,7 +69,7 @@ def _controls(study: Study, step: int, last: int) -> None:
 
 def _pictures(study: Study, replay: Replay, names: Sequence[str], step: int) -> None:
     _ = study.translator.markdown
-    is_scaled = study.analysis.settings.standardize
+    is_scaled = study.analysis.model.standardized
     title = _("The correlation matrix") if is_scaled else _("The covariance matrix")
     if step:
         title = _("The matrix, turned")
@@ -85,7 +85,8 @@ def _pictures(study: Study, replay: Replay, names: Sequence[str], step: int) -> 
                 off_diagonal_chart(replay, step, study.style), _("Size off the diagonal"), 215
             )
     if step == len(replay.steps):
-        with card(_("The answer, beside LAPACK's"))[0]:
+        with card(_("The eigenvalues, beside LAPACK's"))[0]:
+            st.markdown(lessons.whose_eigenvalues(study.analysis, len(names), _))
             st.markdown(lessons.lapack_difference(replay, _))
             frame = {
                 "Jacobi": replay.eigenvalues,

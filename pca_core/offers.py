@@ -1,0 +1,183 @@
+"""Which routine a table looks as if it needs. It is offered, and never applied unasked."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from pca_core.arrays import Floats
+from pca_core.notices import N_, Notice, Remedy, Value
+from pca_core.preparation import RECIPES, spectrum_among
+from pca_core.questionnaire import items_of
+from pca_core.settings import Settings
+from pca_core.tables import Table
+
+ROWS_SEEN = 300
+FEWEST_GENES = 1_000
+FEWEST_COMPOUNDS = 20
+FEWEST_SPECIES = 10
+MANY_ZEROS = 0.4
+"""Most species are absent from most sites."""
+SPAN_OF_ABUNDANCE = 30
+"""Between the typical values of compounds."""
+SKEWED = 1.15
+"""A column's mean over its median."""
+CLOSURE = 0.01
+"""Rounded percentages add up to 100 within this share."""
+SMOOTH = 0.9
+"""The usual correlation between neighbouring points of a spectrum."""
+
+_LOOKS_LIKE = {
+    "questionnaire": N_("Most columns share one short answer scale, as in a questionnaire."),
+    "spectra": N_("The rows look like spectra."),
+    "gene counts": N_("The table looks like counts of genes."),
+    "species": N_("The rows look like counts of species, or parts of a whole."),
+    "concentrations": N_("The columns look like concentrations of many compounds."),
+}
+
+
+def recipe_changes(kind: str, table: Table, settings: Settings) -> dict[str, Any]:
+    """The fields of `settings` that a recipe fills in for this table.
+
+    Parameters
+    ----------
+    kind : str
+        A key of `RECIPES`.
+    table : Table
+        Columns that are no part of the routine, such as age beside a questionnaire's items or fat
+        beside a spectrum, are set aside.
+    settings : Settings
+        Columns that a person has set aside stay so.
+    """
+    now = recipe_in_force(table, settings)
+    earlier = _beside(now, table) if now else ()
+    chosen = (name for name in settings.left_out_columns if name not in earlier)
+    return _fixed_changes(kind, table) | {"left_out_columns": (*chosen, *_beside(kind, table))}
+
+
+def recipe_in_force(table: Table, settings: Settings) -> str | None:
+    """None where the settings are a person's own. How many to keep is always theirs to change."""
+    for kind, recipe in RECIPES.items():
+        changes = _fixed_changes(kind, table)
+        # A constant for zeros under a logarithm only mends a routine.
+        if not recipe.settings.log_offset:
+            changes["log_offset"] = settings.log_offset
+        its = replace(settings, **changes)
+        if its.for_fitting() == settings.for_fitting() and bool(its.rotate) == bool(
+            settings.rotate
+        ):
+            return kind
+    return None
+
+
+def offers(table: Table, settings: Settings) -> tuple[Notice, ...]:
+    """Notices whose remedies would suit this `table` better than its `settings`."""
+    found = (
+        _recipe(table, settings),
+        _beside_spectrum(table, settings),
+        _categories(table, settings),
+    )
+    return tuple(filter(None, found))
+
+
+def _fixed_changes(kind: str, table: Table) -> dict[str, Any]:
+    changes = RECIPES[kind].changes
+    if kind == "species" and _is_closed(values := _first_values(table)) and (values > 0).all():
+        changes["normalize"] = "clr"
+    return changes
+
+
+def _beside(kind: str, table: Table) -> tuple[str, ...]:
+    columns = table.columns_with("measurement")
+    own = {"questionnaire": lambda: items_of(table), "spectra": lambda: spectrum_among(columns)}
+    analysed = set(own[kind]()) if kind in own else set()
+    return tuple(name for name in columns if name not in analysed) if analysed else ()
+
+
+def _recipe(table: Table, settings: Settings) -> Notice | None:
+    if settings.normalize or settings.smooth or settings.rotate:
+        return None
+    values = _first_values(table)
+    if len(values) < 3 or not values.shape[1]:
+        return None
+    tests: Mapping[str, Callable[[], object]] = {
+        "questionnaire": lambda: items_of(table),
+        "spectra": lambda: table.schema.content == "spectra" or _is_spectrum(table),
+        "gene counts": lambda: values.shape[1] >= FEWEST_GENES and _are_counts(values),
+        "species": lambda: _is_closed(values) or _is_community(values),
+        "concentrations": lambda: _are_concentrations(values),
+    }
+    kind = next((kind for kind, test in tests.items() if test()), None)
+    # The routine that a table gets unasked is not offered again to whoever has just undone it.
+    if kind is None or kind == table.schema.content == "gene counts":
+        return None
+    remedy = Remedy(N_("Use that routine"), recipe_changes(kind, table, settings))
+    return Notice(f"looks_like_{kind.replace(' ', '_')}", _LOOKS_LIKE[kind], remedy=remedy)
+
+
+def _beside_spectrum(table: Table, settings: Settings) -> Notice | None:
+    others = tuple(it for it in _beside("spectra", table) if it not in settings.left_out_columns)
+    if not (others and (settings.normalize or settings.smooth)):
+        return None
+    text = N_("These columns are no part of the spectrum, but are analysed with it: {columns}.")
+    remedy = Remedy(
+        N_("Set them aside"), {"left_out_columns": (*settings.left_out_columns, *others)}
+    )
+    return Notice("beside_spectrum", text, {"columns": others}, remedy)
+
+
+def _categories(table: Table, settings: Settings) -> Notice | None:
+    groups = [it for it in table.schema.columns if it.role == "group" and not it.role_is_given]
+    numeric = len(table.columns_with("measurement"))
+    if settings.categories or table.columns_with("category") or len(groups) <= numeric:
+        return None
+    text = N_("Only the {count} numeric columns are analysed, and not the {groups} of categories.")
+    values: dict[str, Value] = {"groups": len(groups), "count": numeric}
+    remedy = Remedy(N_("Analyse the categories"), {"categories": True})
+    return Notice("categories_unused", text, values, remedy)
+
+
+def _first_values(table: Table, columns: tuple[str, ...] = ()) -> Floats:
+    """Of the rows near the top that are nearly complete, with zeros in their gaps."""
+    names = list(columns) or table.columns_with("measurement")
+    values = table.frame.iloc[:ROWS_SEEN][names].to_numpy(dtype=np.float64)
+    return np.asarray(np.nan_to_num(values[10 * np.isnan(values).sum(axis=1) <= len(names)]))
+
+
+def _is_spectrum(table: Table) -> bool:
+    if not (spectrum := spectrum_among(table.columns_with("measurement"))):
+        return False
+    values = _first_values(table, spectrum)
+    centred = values - values.mean(axis=0) if len(values) else values
+    sizes = np.linalg.norm(centred, axis=0)
+    together = (centred[:, 1:] * centred[:, :-1]).sum(axis=0)
+    return bool(np.mean(together > SMOOTH * sizes[1:] * sizes[:-1]) > 0.25)
+
+
+def _are_counts(values: Floats) -> bool:
+    return bool(values.min() >= 0 and values.max() > 100 and (values % 1 == 0).all())
+
+
+def _is_closed(values: Floats) -> bool:
+    if len(values) < 3 or values.shape[1] < 3 or values.min() < 0 or np.isin(values, (0, 1)).all():
+        return False
+    totals = values.sum(axis=1)
+    return any((np.abs(totals - whole) <= CLOSURE * whole).all() for whole in (1, 100))
+
+
+def _is_community(values: Floats) -> bool:
+    """Unlike a table of indicators, most of its columns hold more than one amount."""
+    graded = (values.max(axis=0) > np.where(values > 0, values, np.inf).min(axis=0)).mean()
+    sparse = ((values == 0).mean(axis=0) >= MANY_ZEROS).mean()
+    return bool(
+        values.shape[1] >= FEWEST_SPECIES and values.min() >= 0 and min(graded, sparse) > 0.7
+    )
+
+
+def _are_concentrations(values: Floats) -> bool:
+    medians = np.median(values, axis=0)
+    if values.shape[1] < FEWEST_COMPOUNDS or values.min() < 0 or (medians > 0).mean() < 0.95:
+        return False
+    skewed = (values.mean(axis=0) > SKEWED * medians).mean() > 0.75
+    return bool(skewed and medians.max() > SPAN_OF_ABUNDANCE * medians[medians > 0].min())

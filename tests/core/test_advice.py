@@ -1,0 +1,76 @@
+"""The net under the reader's rules: where it must speak, and look-alikes where it must not."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from pca_core import analyze
+from tests.core.simulated import analysis_of, blocks, codes, noise, notice, plane
+
+SIZES = 50 + 5 * plane(0, 60, 5)
+
+
+def mended(analysis, code):
+    changes = notice(analysis, code).remedy.settings
+    return analyze(analysis.table, replace(analysis.settings, **changes))
+
+
+@pytest.mark.parametrize(
+    ("rows", "column", "value"),
+    [([7], slice(None), SIZES.sum(axis=0)), ([7], 2, 10 * SIZES[7, 2]), ([7, 20, 31], 0, 8888)],
+    ids=["total", "slipped decimal", "code"],
+)
+def test_rows_that_make_a_component_are_named_with_their_share(rows, column, value):
+    values = SIZES.copy()
+    values[rows, column] = value
+    analysis = analysis_of(values)
+    said = notice(analysis, "few_rows_dominate")
+    assert sorted(map(int, said.values["rows"])) == [row + 1 for row in rows]
+    left = np.linalg.svd((values - values.mean(axis=0)) / values.std(axis=0))[0]
+    share = (left[rows, int(said.values["component"][2:]) - 1] ** 2).sum()
+    assert (said.level, said.values["share"]) == ("doubt", pytest.approx(share))
+    assert "few_rows_dominate" not in codes(mended(analysis, "few_rows_dominate"))
+
+
+def test_a_small_group_a_rare_yes_and_a_long_tail_are_no_artefacts():
+    group = SIZES + 200 * (np.arange(60) < 10)[:, None]
+    rare = np.column_stack([SIZES[:, :2], np.arange(60) == 3])
+    tails = [np.exp(0.8 * plane(seed, 60, 5, 1) / 2) for seed in range(10)]
+    small = [noise(seed, 8, 5) for seed in range(30)]
+    fired = [
+        "few_rows_dominate" in codes(analysis_of(values))
+        for values in (group, rare, *tails, *small)
+    ]
+    assert not any(fired)
+
+
+def test_a_first_component_of_dilution_is_named():
+    values = np.exp(0.15 * noise(0, 40, 30) + 0.6 * noise(1, 40, 1) + noise(2, 1, 30))
+    analysis = analysis_of(values)
+    left = np.linalg.svd((values - values.mean(axis=0)) / values.std(axis=0))[0]
+    expected = abs(np.corrcoef(left[:, 0], values.sum(axis=1))[0, 1])
+    assert notice(analysis, "only_row_totals").values["correlation"] == round(expected, 3)
+    assert "only_row_totals" not in codes(mended(analysis, "only_row_totals"))
+
+
+def test_overall_size_and_a_questionnaires_general_factor_are_no_dilution():
+    answers = (3 + blocks(0, 100, [25])).round().clip(1, 5)
+    for values in answers, 50 + blocks(0, 100, [6]), 50 + plane(0, 100, 30):
+        assert "only_row_totals" not in codes(analysis_of(values))
+
+
+def test_a_column_that_sums_others_is_named_even_when_rounded():
+    values = np.column_stack([SIZES.round(1), SIZES[:, 1:4].sum(axis=1).round(1)])
+    analysis = analysis_of(values)
+    assert notice(analysis, "sum_column").text.startswith("c5 is the sum of c1, c2 and c3")
+    assert mended(analysis, "sum_column").matrix.columns == ("c0", "c1", "c2", "c3", "c4")
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [SIZES[:, 0] * 2.54, SIZES[:, :2] @ [1, 2], SIZES[:, :2].sum(axis=1) + noise(0, 60, 1)[:, 0]],
+    ids=["another unit", "weighted", "nearly"],
+)
+def test_other_relations_are_no_sums(extra):
+    assert "sum_column" not in codes(analysis_of(np.column_stack([SIZES, extra])))

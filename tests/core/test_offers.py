@@ -1,0 +1,88 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pca_core import Settings, analyze, read_table
+from pca_core.offers import offers, recipe_changes, recipe_in_force
+from pca_core.preparation import RECIPES
+from pca_core.tables import table_from_frame
+from tests.core.simulated import blocks, codes, noise, notice, plane
+
+RANDOM = np.random.default_rng(0)
+CURVES = noise(0, 30, 60).cumsum(axis=1) + 30 * noise(1, 30, 1)
+ANSWERS = pd.DataFrame((3 + blocks(0, 80, [4, 4])).round().clip(1, 5)).add_prefix("q")
+PARTS = RANDOM.dirichlet([3, 4, 5, 6], 30)
+
+
+def named(values, prefix="m"):
+    return pd.DataFrame(values).add_prefix(prefix)
+
+
+def along(start):
+    return pd.DataFrame(CURVES, columns=[str(start + at) for at in range(60)])
+
+
+FRAMES = {
+    "spectra": along(850).assign(fat=noise(2, 30, 1)),
+    "questionnaire": ANSWERS.assign(age=RANDOM.integers(18, 70, 80)),
+    "gene counts": named(RANDOM.negative_binomial(2, 0.01, (6, 1500))),
+    "species": named(RANDOM.poisson(4, (30, 20)) * (RANDOM.random((30, 20)) < 0.4)),
+    "concentrations": named(np.exp(noise(0, 60, 30) + 2 * noise(1, 1, 30))),
+}
+
+
+@pytest.mark.parametrize("kind", FRAMES)
+def test_a_routine_is_offered_and_then_in_force(kind):
+    table = table_from_frame(FRAMES[kind])
+    assert analyze(table).settings == Settings()
+    (offer,) = offers(table, Settings())
+    settings = replace(Settings(), **offer.remedy.settings)
+    assert (recipe_in_force(table, settings), offers(table, settings)) == (kind, ())
+    assert set(analyze(table, settings).supplementary) == {"fat", "age"} & set(table.roles)
+    assert replace(settings, **recipe_changes("measurements", table, settings)) == Settings()
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        named(plane(0, 50, 30) + 20),
+        along(1960),
+        pd.DataFrame(noise(0, 30, 60), columns=[str(at) for at in range(60)]),
+        named((RANDOM.random((50, 15)) < 0.2) * 1.0).assign(size=noise(0, 50, 1)),
+        named(np.exp(noise(0, 50, 6))),
+    ],
+    ids=["plain", "years", "numbered noise", "indicators", "a few skewed"],
+)
+def test_look_alikes_get_no_offer(frame):
+    assert offers(table_from_frame(frame), Settings()) == ()
+
+
+def test_parts_of_a_whole_get_log_ratios_unless_they_have_zeros():
+    with_zero = np.vstack([PARTS, [0, 0.5, 0.25, 0.25]])
+    tables = (table_from_frame(named(100 * parts)) for parts in (PARTS, with_zero))
+    assert [offers(it, Settings())[0].remedy.settings["normalize"] for it in tables] == [
+        "clr",
+        "hellinger",
+    ]
+
+
+@pytest.mark.parametrize(("categories", "offered"), [(2, False), (3, True)])
+def test_categories_are_offered_when_they_outnumber_the_numbers(categories, offered):
+    words = named(RANDOM.choice(["red", "green", "blue"], (30, categories)), "kind ")
+    assert bool(offers(table_from_frame(words.join(named(noise(0, 30, 2)))), Settings())) == offered
+
+
+def test_gene_counts_get_their_routine_unasked_with_an_undo():
+    counts = FRAMES["gene counts"].T.add_prefix("sample")
+    counts.index = pd.Index([f"ENSG{at:011}" for at in range(1500)], name="gene")
+    table = read_table(counts.to_csv().encode())
+    analysis = analyze(table)
+    assert (analysis.settings, analysis.matrix.values.shape) == (
+        RECIPES["gene counts"].settings,
+        (6, 500),
+    )
+    undone = replace(analysis.settings, **notice(analysis, "recipe").remedy.settings)
+    assert undone == Settings()
+    assert "recipe" not in codes(analyze(table, undone))

@@ -1,0 +1,81 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import lars_path
+from sklearn.preprocessing import scale
+
+from pca_core import Settings, analyze
+from pca_core.notices import Phrasing, Share
+from pca_core.teaching import compare_with_lasso, replay, telling_target
+from pca_lens.present import lessons
+from pca_lens.present.translator import Translator
+from tests.lens.tables import factors, sample
+
+ENGLISH = Translator()
+
+
+def test_the_key_to_pc1_counts_the_columns_that_were_analysed():
+    analysis = analyze(factors(30, 4).assign(flat=1.5, also=2.5), Settings(log=True))
+    said = lessons.weighted_sum_key(analysis, ENGLISH)
+    assert "all 4 columns that were analysed" in said
+    assert "as prepared: log." in said
+
+
+def test_variances_are_called_raw_only_when_they_are():
+    frame = factors(30, 4)
+    assert "raw" in lessons.about_variances(analyze(frame), ENGLISH)
+    frame.iloc[3, 1] = np.nan
+    said = lessons.about_variances(analyze(frame, Settings(log=True, missing="mean")), ENGLISH)
+    assert ("raw" in said, "log and gaps filled" in said) == (False, True)
+
+
+def test_a_changed_column_says_so_beside_its_old_unit():
+    assert lessons.in_new_unit(["area (m²)", "b"], "area (m²)", -3, ENGLISH) == (
+        "area (m²) ÷ 1000",
+        "b",
+    )
+
+
+def test_a_logarithm_with_an_offset_is_not_said_to_ignore_units():
+    plain, offset = (analyze(factors(), Settings(log=True, log_offset=it)) for it in (0, 5))
+    assert "neither answer moves" in lessons.about_prepared_unit(plain, "m0", ENGLISH)
+    assert "may move" in lessons.about_prepared_unit(offset, "m0", ENGLISH)
+
+
+def test_the_rotations_of_some_columns_are_not_the_tables_answer():
+    analysis = sample("wine")
+    assert "not those of the whole table with its 13" in lessons.whose_eigenvalues(
+        analysis, 6, ENGLISH
+    )
+    assert "sgn(0) = 1" in lessons.rotation_numbers(replay(analysis, [0, 1]), 1, ENGLISH)
+
+
+def test_a_lasso_of_no_columns_has_the_error_of_the_mean():
+    frames = (pd.DataFrame(np.random.default_rng(seed).normal(size=(25, 5))) for seed in range(8))
+    found = [compare_with_lasso(analyze(frame.add_prefix("m")), "m0") for frame in frames]
+    empty = [it for it in found if len(it.droppable) == 4]
+    assert len(empty) > 4
+    assert all(it.lasso_error == it.baseline_error for it in empty)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_first_to_go_is_the_last_to_enter_the_exact_path(seed):
+    values = np.random.default_rng(seed).normal(size=(200, 4))
+    frame = pd.DataFrame(values[:, 1:], columns=list("abc"))
+    frame["y"] = frame @ np.roll([3, 1, 2], seed) + 0.1 * values[:, 0]
+    last = lars_path(scale(frame[list("abc")]), scale(frame["y"]), method="lasso")[1][-1]
+    said = lessons.droppable(compare_with_lasso(analyze(frame), "y"), "y", ENGLISH)
+    assert f"{'abc'[last]} would be the first to go" in said
+
+
+def test_the_lesson_opens_on_a_dropped_column_of_the_apartments():
+    analysis = sample("apartments")
+    assert 0 < len(compare_with_lasso(analysis, telling_target(analysis)).droppable) < 4
+
+
+@pytest.mark.parametrize(
+    ("share", "written"),
+    [(0.9996, "99.96%"), (0.99999, "99.999%"), (1 - 1e-9, "99.9999%"), (1, "100.0%")],
+)
+def test_only_everything_is_a_hundred_percent(share, written):
+    assert Phrasing().number(Share(share)) == written
