@@ -4,13 +4,12 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
 from pca_core.fitted import Fit
 from pca_core.fitting import Model
 from pca_core.notices import N_, Nn_, Notice, Remedy, Share, Value
-from pca_core.preparation import RECIPES, Block, Rows, Sample, spectrum_among
+from pca_core.preparation import RECIPES, Block, Rows, Sample, joined, spectrum_among
 from pca_core.settings import Settings
 
 LEADING = 3
@@ -18,7 +17,7 @@ LEAST_ROWS = 8
 FEW_ROWS = 5
 ROWS_FOR_EACH_CULPRIT = 12
 """A larger part of the rows is a group, and groups are what a PCA is for."""
-MOST = 0.6
+MOST, MUCH = 0.6, 0.35
 LEAST_SHARE = 0.05
 """Of the variance. A smaller component steers no one's reading."""
 FAR_APART = 10.0
@@ -37,30 +36,24 @@ SHORT_SCALE = 11
 
 @dataclass(frozen=True, eq=False)
 class _Furthest:
-    """For each leading component, the rows with the largest scores, largest first."""
+    """The rows with the largest scores on any of the leading components."""
 
+    block: Block
     scores: Floats
-    """Places × components."""
-    rows: NDArray[np.intp]
-    names: NDArray[np.object_]
 
     @classmethod
     def of(cls, block: Block, model: Model, components: int) -> "_Furthest":
-        scores = model.scores_of(block.values, components)
-        places = _largest(scores)
-        names = np.array(block.row_names(places.ravel()), object).reshape(places.shape)
-        return cls(np.take_along_axis(scores, places, 0), block.rows[places], names)
+        return cls._among(block, model.scores_of(block.values, components))
 
     def merge(self, later: "_Furthest") -> "_Furthest":
-        parts = [
-            np.vstack(pair) for pair in zip(vars(self).values(), vars(later).values(), strict=True)
-        ]
-        places = _largest(parts[0])
-        return _Furthest(*(np.take_along_axis(part, places, 0) for part in parts))
+        return self._among(
+            joined([self.block, later.block]), np.vstack([self.scores, later.scores])
+        )
 
-
-def _largest(scores: Floats) -> NDArray[np.intp]:
-    return np.argsort(-np.abs(scores), axis=0, kind="stable")[: FEW_ROWS + 1]
+    @classmethod
+    def _among(cls, block: Block, scores: Floats) -> "_Furthest":
+        places = np.unique(np.argsort(-np.abs(scores), axis=0, kind="stable")[: FEW_ROWS + 1])
+        return cls(block.take(places), scores[places])
 
 
 def few_rows_dominate(fit: Fit, settings: Settings, rows: Rows, sample: Sample) -> Notice | None:
@@ -75,9 +68,12 @@ def few_rows_dominate(fit: Fit, settings: Settings, rows: Rows, sample: Sample) 
         return None
     furthest = rows.gather(partial(_Furthest.of, model=model, components=components))
     for component in range(components):
-        squares = (model.rows - 1) * model.eigenvalues[component]
-        count = _culprits(furthest.scores[:, component], squares, model.rows)
-        column = int(np.abs(model.correlations[:, component]).argmax())
+        order = np.argsort(-np.abs(furthest.scores[:, component]), kind="stable")
+        block, scores = furthest.block.take(order), furthest.scores[order, component]
+        standard = (block.values - model.mean) / model.spread
+        column = int(np.abs(standard[0]).argmax())
+        scores = scores / np.sqrt(model.eigenvalues[component])
+        count = _culprits(scores, standard[:, column], model.rows)
         if not count or len(np.unique(sample.block.values[:, column])) < FEWEST_VALUES:
             continue
         wording = Nn_(
@@ -88,12 +84,12 @@ def few_rows_dominate(fit: Fit, settings: Settings, rows: Rows, sample: Sample) 
         )
         values: dict[str, Value] = {
             "count": count,
-            "rows": tuple(furthest.names[:count, component]),
-            "share": Share((furthest.scores[:count, component] ** 2).sum() / squares),
+            "rows": block.row_names(np.arange(count)),
+            "share": Share((scores[:count] ** 2).sum() / (model.rows - 1)),
             "component": f"PC{component + 1}",
-            "column": sample.block.columns[column],
+            "column": block.columns[column],
         }
-        left_out = (*settings.left_out_rows, *furthest.rows[:count, component].tolist())
+        left_out = (*settings.left_out_rows, *block.rows[:count].tolist())
         remedy = Remedy(N_("Leave out"), {"left_out_rows": left_out})
         return Notice("few_rows_dominate", wording, values, remedy, "doubt")
     return None
@@ -104,22 +100,30 @@ def _in_reach(model: Model, sample: Sample, components: int) -> bool:
     reach = np.maximum(sample.highest - model.mean, model.mean - sample.lowest) / model.scale
     largest = reach @ np.abs(model.loadings[:, :components])
     return bool(
-        (FEW_ROWS * largest**2 >= MOST * (model.rows - 1) * model.eigenvalues[:components]).any()
+        (FEW_ROWS * largest**2 >= MUCH * (model.rows - 1) * model.eigenvalues[:components]).any()
     )
 
 
-def _culprits(scores: Floats, squares: float, rows: int) -> int:
-    """The fewest of these leading rows that make most of a component and stand apart; or 0."""
+def _culprits(scores: Floats, cells: Floats, rows: int) -> int:
+    """How many of the first rows make the component, or 0. Both arrays are standard scores.
+
+    One wrong cell's axis may blend with a real one of the same size. Then it shows in its column.
+    """
     for count in range(1, min(FEW_ROWS, max(1, rows // ROWS_FOR_EACH_CULPRIT)) + 1):
-        own, others = scores[:count], rows - count
-        centre = -own.sum() / others
-        spread = np.sqrt(max(squares - own @ own - others * centre**2, 0) / (others - 1))
-        nearest = np.abs(own - centre).min()
-        if own @ own >= MOST * squares and nearest >= max(
-            FAR_APART * spread, GAP * abs(scores[count] - centre)
-        ):
+        share = (scores[:count] ** 2).sum() / (rows - 1)
+        if share >= MOST and _stand_apart(scores, count, rows, FAR_APART):
+            return count
+        if share >= MUCH and _stand_apart(cells, count, rows, 2 * FAR_APART):
             return count
     return 0
+
+
+def _stand_apart(standard: Floats, count: int, rows: int, deviations: float) -> bool:
+    own, others = standard[:count], rows - count
+    centre = -own.sum() / others
+    spread = np.sqrt(max(rows - 1 - own @ own - others * centre**2, 0) / (others - 1))
+    following = np.abs(standard[count:] - centre).max()
+    return bool(np.abs(own - centre).min() >= max(deviations * spread, GAP * following))
 
 
 def only_row_totals(fit: Fit, sample: Sample) -> Notice | None:

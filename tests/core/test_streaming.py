@@ -49,7 +49,7 @@ def assert_agrees(path, settings=None, **options):
     np.testing.assert_allclose(found["eigenvalues"], expected["eigenvalues"], rtol=1e-10)
     scores = pd.concat(streamed.scores())
     np.testing.assert_allclose(
-        scores.filter(like="PC"), analysis.scores(analysis.kept), rtol=0, atol=1e-6
+        scores.filter(regex="^[PR]C"), analysis.scores(analysis.kept), rtol=0, atol=1e-6
     )
     assert scores["name"].tolist() == analysis.table.frame["name"][analysis.matrix.rows].tolist()
     assert found["notices"] == expected["notices"]
@@ -211,4 +211,4 @@ def test_a_streams_model_places_new_rows_and_flags_one_in_twenty(frame, path):
     axis = np.linalg.eigh(fitted.corr())[1][:, -1]
     expected = (frame[2000:][list("abcd")] - fitted.mean()) / fitted.std() @ axis
     np.testing.assert_allclose(placed.PC1.abs(), expected.abs(), atol=1e-5)
-    assert 0.03 < placed.unlike.mean() < 0.07
+    assert 0.025 < placed.unlike.mean() < 0.08

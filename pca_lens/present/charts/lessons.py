@@ -9,7 +9,7 @@ from pca_core.teaching import LassoComparison, Pair, Replay
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.heatmap import heatmap
 from pca_lens.present.charts.loadings import leading_columns, strongest_note
-from pca_lens.present.charts.points import group_colour, rows_to_draw
+from pca_lens.present.charts.points import rows_to_draw
 from pca_lens.present.charts.style import BLUE, FAINT, GREY, VERMILION, ChartStyle, component_name
 
 MOST_SHADOWS = 400
@@ -149,7 +149,7 @@ def lasso_path_chart(comparison: LassoComparison, style: ChartStyle) -> Chart:
             y=comparison.path[column],
             name=style.short_name(comparison.predictors[column]),
             mode="lines",
-            line={"color": group_colour(rank), "width": 2}
+            line={"color": style.group_colour(rank), "width": 2}
             if rank < MOST_PATHS
             else {"color": FAINT, "width": 1},
             showlegend=rank < MOST_PATHS,

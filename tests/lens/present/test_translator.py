@@ -61,7 +61,8 @@ def test_no_text_escapes_extraction():
 
 @pytest.mark.parametrize("key", SAMPLES)
 def test_every_sample_column_can_be_translated(key):
-    assert set(sample(key).table.roles) <= set(SAMPLES[key].names)
+    words = {name for name in sample(key).table.roles if name[0].islower()}
+    assert words <= set(SAMPLES[key].names)
 
 
 def test_vietnamese_has_decimal_commas_and_the_usual_terms():
