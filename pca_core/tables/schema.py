@@ -12,6 +12,18 @@ SAMPLE_SHEET = "sample sheet"
 """The rule of a column that came from a second file about the rows."""
 
 
+class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How a column's cells become numbers, where their digits alone do not say."""
+
+    rule: str = ""
+    factors: tuple[tuple[str, float], ...] = ()
+    """What a number is multiplied by, for each unit that may stand beside it."""
+    answers: tuple[tuple[str, float], ...] = ()
+    """The score of each level of a scale in words."""
+    limit: float | None = None
+    """A cell that says only "not detected" lies below this."""
+
+
 class ColumnSchema(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str
     role: Role
@@ -24,6 +36,11 @@ class ColumnSchema(msgspec.Struct, frozen=True, omit_defaults=True):
     """Numbers that stand for a missing value."""
     bounds: tuple[float, float] | None = None
     """Round numbers well outside its values. In later rows, no new code is sought within them."""
+    na_is_a_name: bool = False
+    """Among region codes such as EU, NA is North America and no missing cell."""
+    notation: Notation | None = None
+    sizes: tuple[float, float] | None = None
+    """The powers of ten, in halves, between which its numbers other than 0 lie."""
 
     @property
     def role_is_given(self) -> bool:
