@@ -1,52 +1,50 @@
-"""The first page: the answer and its three charts."""
+"""The first page: the answer, what the axes mean, and three charts."""
 
 import streamlit as st
 
 from pca_lens.present import sentences
-from pca_lens.present.charts.scree import scree_chart
+from pca_lens.present.notices import in_plain_view
 from pca_lens.web import shell
-from pca_lens.web.controls import to_view
-from pca_lens.web.views import axes, notices
-from pca_lens.web.views.display import card, show_chart, side_by_side
+from pca_lens.web.views import axes, chosen_columns, notices, offers
+from pca_lens.web.views.display import side_by_side
 from pca_lens.web.views.projection import projection_card
 from pca_lens.web.views.resampling import NOISE
+
+# Pixels. On a laptop's 650, the projection ends on the first screen with its axis.
+PROJECTION_HEIGHT, ROOM_FOR_A_NOTICE, MOST_ROOM_FOR_NOTICES = 425, 40, 110
+MOST_LOADINGS_BESIDE = 6
+"""The loadings of more columns go below the other cards, where they have the page's width."""
 
 study = shell.study()
 analysis, sample = study.analysis, study.visit.source.sample
 _ = study.translator.markdown
 
-with st.container(horizontal=not study.style.narrow, vertical_alignment="center"):
-    with st.container(gap=None):
-        st.title(sentences.answer(analysis.axes, _), anchor=False)
-        basis = study.derived(("basis", _), lambda: sentences.basis(analysis, _))
-        st.caption(f"{basis} · {_(sample.origin)}" if sample else basis)
-    notices.show_folded(study)
-with st.container():
-    notices.show_urgent(analysis.notices, study.visit, study.translator)
+with st.container(gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        with st.container(gap=None, width=600 if study.style.narrow else "stretch"):
+            st.title(sentences.answer(analysis.axes, _), anchor=False)
+            basis = study.derived(("basis", _), lambda: sentences.basis(analysis, _))
+            st.caption(f"{basis} · {_(sample.origin)}" if sample else basis)
+        chosen_columns.show(study)
+        notices.show_folded(study)
+    with st.container(gap="xsmall"):
+        offers.show(study)
+        notices.show_urgent(analysis.notices, study.visit, study.translator)
 
-# An urgent notice takes its room from the charts, which should all fit on one screen.
-spare = 0 if any(notice.level == "doubt" for notice in analysis.notices) else 70
-left, right = side_by_side(study.style, 6, 7)
-with left:
-    scree_card, title_row = card(_("Scree plot"))
-    title_row.toggle(_("Noise line"), **to_view("noise_line"))
-    levels = NOISE.ready(study)
-    noise = levels if study.view.noise_line else None
-    with scree_card:
-        show_chart(scree_chart(analysis, study.style, noise), _("Scree plot"), 180 + spare // 2)
-        verdict_slot = st.empty()
-        if levels is not None:
-            axes.show_noise_verdict(study, levels, verdict_slot)
-        else:
-            # A line's height is kept free, so that nothing jumps when the verdict arrives.
-            verdict_slot.markdown("&nbsp;")
-    axes.loadings_card(study, height=235 + spare // 2, most_rows=13)
-with right:
-    projection_card(study, height=515 + spare)
-axes.meaning_card(study)
+    taken = min(ROOM_FOR_A_NOTICE * len(in_plain_view(analysis.notices)), MOST_ROOM_FOR_NOTICES)
+    left, right = side_by_side(study.style, 6, 7)
+    with left:
+        axes.meaning_card(study, unfolded=3 if analysis.kept == 3 else 2)
+    with right:
+        projection_card(study, height=PROJECTION_HEIGHT - taken, grows=True)
+    with st.container() if study.style.narrow else left:
+        verdict_slot = axes.scree_card(study, height=195)
+    is_short = len(analysis.matrix.columns) <= MOST_LOADINGS_BESIDE and not study.style.narrow
+    with left if is_short else st.container():
+        axes.loadings_card(study, height=150, most_rows=15, grow=True, wide=not is_short)
 
 # Last, so that everything above is on screen before any resampling starts.
-if levels is None and (study.view.noise_line or NOISE.job(study)):
+if verdict_slot is not None and (study.view.noise_line or NOISE.job(study)):
     levels = NOISE.obtain(study, verdict_slot)
     if levels is not None and study.view.noise_line:
         st.rerun()

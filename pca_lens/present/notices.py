@@ -16,6 +16,11 @@ def at_level(notices: Sequence[Notice], level: Level) -> list[Notice]:
     return [notice for notice in notices if notice.level == level]
 
 
+def in_plain_view(notices: Sequence[Notice]) -> list[Notice]:
+    """With the gravest first."""
+    return [*at_level(notices, "doubt"), *at_level(notices, "changed")]
+
+
 def grouped(notices: Sequence[Notice]) -> dict[str, list[Notice]]:
     """Under their headings, which are templates, with the gravest first."""
     groups = {heading: at_level(notices, level) for level, heading in HEADINGS.items()}

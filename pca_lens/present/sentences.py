@@ -1,20 +1,27 @@
 """What an analysis says, in words. Every sentence is computed from the table at hand."""
 
+from collections import Counter
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
+from pca_core.arrays import Mask
 from pca_core.axes import Axes
 from pca_core.notices import N_, Nn_, Phrase, Share, Value
+from pca_core.preparation import Indicators, axis_positions
+from pca_lens.present.charts.names import shortened_apart
 from pca_lens.present.translator import Translator
 
 MOST_COLUMNS_EACH_WAY = 4
+LONGEST_NAME = 45
 # A column is named when its loading is at least this part of the component's largest.
 NOTABLE_LOADING = 0.5
 ALMOST_ONE_COLUMN = 0.9
-AXES_ARE_MIXES = N_(
-    "Each axis is a mix of all the columns, and has no unit. Only its strongest are named."
-)
+# In unequal units a column can have nearly all of the weight and still hardly follow the axis.
+CLOSE_CORRELATION = 0.9
+AXES_ARE_MIXES = N_("Each axis is a mix of all the columns. Only its strongest are named.")
 
 
 def answer(axes: Axes, translator: Translator) -> str:
@@ -55,30 +62,107 @@ def basis(analysis: Analysis, translator: Translator) -> str:
         parts.append(
             _(
                 "cells filled in: {cells}, rows affected: {rows}",
-                cells=int(np.count_nonzero(matrix.filled)),
+                cells=_filled_cells(matrix.filled, analysis),
                 rows=int(matrix.filled.any(axis=1).sum()),
             )
         )
     return " · ".join(parts)
 
 
+def _filled_cells(filled: Mask, analysis: Analysis) -> int:
+    """A gap in a category is one cell, however many indicators it empties."""
+    levels = levels_of(analysis)
+    by_column = zip(analysis.matrix.columns, filled.sum(axis=0).tolist(), strict=True)
+    return sum({levels.get(name, (name,))[0]: count for name, count in by_column}.values())
+
+
+def levels_of(analysis: Analysis) -> dict[str, tuple[str, str]]:
+    """The column and the level behind each indicator."""
+    indicators = analysis.matrix.preparation.step(Indicators)
+    return indicators.origins if indicators else {}
+
+
 def axis_meaning(analysis: Analysis, component: int, translator: Translator) -> str:
-    _ = translator
-    loadings, columns = analysis.axes.loadings[:, component], analysis.matrix.columns
+    _, axes = translator, analysis.axes
+    loadings, correlations = axes.loadings[:, component], axes.correlations[:, component]
     order = np.argsort(-np.abs(loadings), kind="stable")
     top = order[0]
-    if loadings[top] ** 2 >= ALMOST_ONE_COLUMN:
-        return _("Follows {column} almost alone.", column=columns[top])
-    notable = order[np.abs(loadings[order]) >= NOTABLE_LOADING * abs(loadings[top])]
+    if loadings[top] ** 2 >= ALMOST_ONE_COLUMN and abs(correlations[top]) >= CLOSE_CORRELATION:
+        (column,) = _named(analysis, order[:1])
+        if loadings[top] > 0:
+            return _("Follows {column} almost alone.", column=column)
+        return _("Runs against {column} almost alone.", column=column)
+    is_notable = np.abs(loadings) >= NOTABLE_LOADING * abs(loadings[top])
+    if not analysis.model.standardized:
+        # A small weight on a column that varies widely moves the rows as much as a large one.
+        pulls = np.abs(loadings) * analysis.model.spread
+        is_notable |= pulls >= NOTABLE_LOADING * pulls[top]
+    notable = order[is_notable[order]]
+    # After promax, a column's weight and its correlation can disagree.
+    notable = notable[loadings[notable] * correlations[notable] > 0] if axes.rotation else notable
     up, down = notable[loadings[notable] > 0], notable[loadings[notable] < 0]
-    if len(up) == len(columns) > MOST_COLUMNS_EACH_WAY:
-        return _("Rises with all {count} columns together: an overall level.", count=len(up))
+    if max(len(up), len(down)) == len(loadings) > MOST_COLUMNS_EACH_WAY:
+        if len(up):
+            return _("Rises with all {count} columns together: an overall level.", count=len(up))
+        return _("Falls with all {count} columns together: an overall level.", count=len(down))
+    up, down = _without_mirrors(analysis, up, down)
+    if not len(down):
+        return _("Rises with {up}.", up=_named(analysis, up))
+    if not len(up):
+        return _("Falls with {down}.", down=_named(analysis, down))
+    return _(
+        "Rises with {up}, and falls with {down}.",
+        up=_named(analysis, up),
+        down=_named(analysis, down),
+    )
 
-    def named(side: NDArray[np.intp]) -> tuple[Value, ...]:
-        names = tuple(columns[column] for column in side[:MOST_COLUMNS_EACH_WAY])
-        rest = len(side) - len(names)
-        return (*names, Phrase(N_("{count} more"), {"count": rest})) if rest else names
 
-    if len(down):
-        return _("Rises with {up}, and falls with {down}.", up=named(up), down=named(down))
-    return _("Rises with {up}.", up=named(up))
+def _without_mirrors(
+    analysis: Analysis, up: NDArray[np.intp], down: NDArray[np.intp]
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """To rise with one of two levels is to fall with the other, which need not be said."""
+    columns, levels = analysis.matrix.columns, levels_of(analysis)
+    sizes = Counter(column for column, _level in levels.values())
+    pair_of = {name: column for name, (column, _level) in levels.items() if sizes[column] == 2}
+    rising = {pair_of[columns[at]] for at in up if columns[at] in pair_of}
+    return up, down[np.array([pair_of.get(columns[at]) not in rising for at in down], bool)]
+
+
+def _named(analysis: Analysis, side: NDArray[np.intp]) -> tuple[Value, ...]:
+    """The strongest first: columns, a category with its levels, or stretches of a spectrum."""
+    columns = analysis.matrix.columns
+    if axis_positions(columns) is not None:
+        things = _stretches(columns, side)
+    else:
+        things = _with_levels([columns[at] for at in side], analysis)
+    rest = len(things) - MOST_COLUMNS_EACH_WAY
+    more = [Phrase(N_("{count} more"), {"count": rest})] if rest > 0 else []
+    return (*things[:MOST_COLUMNS_EACH_WAY], *more)
+
+
+def _stretches(columns: Sequence[str], side: NDArray[np.intp]) -> list[Value]:
+    places = np.argsort(side)
+    runs = np.split(places, np.flatnonzero(np.diff(side[places]) > 1) + 1)
+    ends = [(columns[side[run[0]]], columns[side[run[-1]]]) for run in sorted(runs, key=np.min)]
+    return [
+        Phrase(N_("{first} to {last}"), {"first": first, "last": last}) if first != last else first
+        for first, last in ends
+    ]
+
+
+def _with_levels(names: Sequence[str], analysis: Analysis) -> list[Value]:
+    levels = levels_of(analysis)
+    found: dict[str, list[str]] = {}
+    for name in names:
+        column, *level = levels.get(name, (name,))
+        found.setdefault(column, []).extend(level)
+    if max(map(len, found)) > LONGEST_NAME:
+        every = analysis.matrix.preparation.inputs
+        short = dict(zip(every, shortened_apart(every, LONGEST_NAME), strict=True))
+        found = {short.get(column, column): its for column, its in found.items()}
+    return [
+        Phrase(N_("{column} ({levels})"), {"column": column, "levels": tuple(its)})
+        if its
+        else column
+        for column, its in found.items()
+    ]

@@ -14,29 +14,49 @@ from pca_lens.web.components import live_slider, watch_screen
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import bound, can_type, column_titles, to_settings, to_view, uploader
 from pca_lens.web.state import Source, Visit
-from pca_lens.web.views import preparing
+from pca_lens.web.views import keeping, preparing
 
 OWN = "own"
 MOST_ROWS_LISTED = 30
 
 
 def show(context: Context) -> None:
+    """Close-set, so that it fits a laptop's 650 pixels."""
     _, visit = context.translator, context.visit
-    _source(visit, _)
+    with st.container(gap="xsmall"):
+        _source(visit, _)
+        _standardize(context)
+        _target(context)
+        keeping.show(context)
+        with st.container(gap="xsmall"):
+            if isinstance(context.outcome, Study):
+                _colour(context.outcome)
+        with st.container(gap="xsmall"):
+            preparing.show_controls(context)
+            if context.table is not None:
+                _left_out_rows(context.table, visit, _)
+        with st.container(gap="xsmall"):
+            share.show(context)
+        _language(visit, _)
+        watch_screen(context.style)
+
+
+def _standardize(context: Context) -> None:
+    _, study = context.translator, context.outcome
+    steps = study.analysis.matrix.preparation.steps if isinstance(study, Study) else ()
+    is_replaced = any(step.scales for step in steps)
     st.toggle(
         _("Standardize"),
-        help=_("Gives every column the same weight. Turn it off only if all share one unit."),
+        disabled=is_replaced,
+        help=_("Pareto scaling and the analysis of categories set the columns' weights themselves.")
+        if is_replaced
+        else _("Gives every column the same weight. Turn it off only if all share one unit."),
         **to_settings("standardize"),
     )
-    _target(context)
-    with st.container():
-        if isinstance(context.outcome, Study):
-            _colour(context.outcome)
-        if context.table is not None:
-            preparing.show_controls(context)
-            _left_out_rows(context.table, visit, _)
-    with st.container():
-        share.show(context)
+
+
+def _language(visit: Visit, translator: Translator) -> None:
+    _ = translator
     st.radio(
         _("Language"),
         horizontal=True,
@@ -45,7 +65,6 @@ def show(context: Context) -> None:
             "language", _.language, visit.speak, {code: language_name(code) for code in LANGUAGES}
         ),
     )
-    watch_screen(context.style)
 
 
 def _source(visit: Visit, translator: Translator) -> None:
@@ -69,8 +88,10 @@ def _source(visit: Visit, translator: Translator) -> None:
             visit.open(Source(_("pasted text"), text.encode()))
 
     current = visit.source.sample.key if visit.source.sample else OWN
-    st.selectbox(_("Table"), **bound("source", current, picked, titles))
-    uploader(_("Upload your own: CSV, Excel, Parquet…"), "upload", uploaded)
+    st.selectbox(
+        _("Table"), label_visibility="collapsed", **bound("source", current, picked, titles)
+    )
+    uploader(_("Upload CSV, Excel or SPSS"), "upload", uploaded)
     with (
         st.expander(_("Or paste from a spreadsheet"), type="compact"),
         st.form("paste", border=False),
@@ -89,15 +110,19 @@ def _target(context: Context) -> None:
         template = Nn_("{count} component keeps {share}", "{count} components keep {share}")
         cumulative = model.cumulative
         captions = [_(template, count=k, share=Share(cumulative[k - 1])) for k in counts]
+    settings = visit.choices.settings
+    value = max(round(settings.variance * 100), LOWEST_TARGET)
+    if captions and settings.keep is not None:
+        captions[value - LOWEST_TARGET] = _("Not in use: another rule decides")
     live_slider(
         _("Variance to keep"),
         key="target",
         minimum=LOWEST_TARGET,
-        value=round(visit.choices.settings.variance * 100),
+        value=value,
         labels=[f"{percent}%" for percent in percents],
         captions=captions,
         groups=counts,
-        on_change=lambda percent: visit.change_settings(variance=percent / 100),
+        on_change=lambda percent: visit.change_settings(variance=percent / 100, keep=None),
     )
 
 

@@ -1,31 +1,27 @@
 """The correlation circle: each column's correlations with two components."""
 
+from dataclasses import replace
+
 import plotly.graph_objects as go
 
 from pca_core.analysis import Analysis
-from pca_core.arrays import Floats
+from pca_lens.present.charts.arrows import Arrows
 from pca_lens.present.charts.chart import Chart
-from pca_lens.present.charts.labels import Labeller, Plot, along_arrows, arrow
-from pca_lens.present.charts.loadings import leading_columns, strongest_note
+from pca_lens.present.charts.labels import Labeller, Plot, along_arrows
+from pca_lens.present.charts.projection import OBLIQUE, is_oblique
 from pca_lens.present.charts.style import BLUE, GREY, ChartStyle, component_title
 
 MOST_ARROWS = 14
 EDGE = 1.4
 
 
-def plane_columns(
-    analysis: Analysis, components: tuple[int, ...], count: int
-) -> tuple[list[str], Floats]:
-    """The columns that shape a plane most, and their correlations with its axes."""
-    columns = leading_columns(analysis.axes.loadings[:, components], count)
-    names = [analysis.matrix.columns[column] for column in columns]
-    return names, analysis.axes.correlations[columns][:, components]
-
-
 def circle_chart(analysis: Analysis, components: tuple[int, ...], style: ChartStyle) -> Chart:
     _ = style.translator
-    names, tips = plane_columns(analysis, components, MOST_ARROWS)
-    plot = Plot((-EDGE, EDGE), (-EDGE, EDGE), height=370, is_square=True)
+    arrows = Arrows.of(analysis, components, MOST_ARROWS, style)
+    names, tips = arrows.names, arrows.tips
+    side = min(style.plot_width, style.plot_height)
+    plot = Plot((-EDGE, EDGE), (-EDGE, EDGE), height=side, is_to_scale=True)
+    labeller = Labeller(plot, replace(style, plot_width=side), along_arrows(tips))
     hovers = go.Scatter(
         x=tips[:, 0],
         y=tips[:, 1],
@@ -38,21 +34,15 @@ def circle_chart(analysis: Analysis, components: tuple[int, ...], style: ChartSt
     square = {"range": [-EDGE, EDGE], "zeroline": True, "constrain": "domain", "dtick": 0.5}
     circle = {"type": "circle", "x0": -1, "y0": -1, "x1": 1, "y1": 1}
     figure = style.figure(
-        [hovers],
+        [hovers, *arrows.traces(style)],
         xaxis=style.axis(x_title, fixedrange=True, **square),
         yaxis=style.axis(y_title, fixedrange=True, scaleanchor="x", **square),
         shapes=[circle | {"line": {"color": GREY, "width": 1}}],
-        annotations=[
-            *(arrow(tip, BLUE) for tip in tips),
-            *Labeller(plot, style, along_arrows(tips)).place(tips, names, reach=12, bold=True),
-        ],
+        annotations=arrows.annotations(labeller, BLUE, reach=12),
     )
-    notes = [
-        _(
-            "A column near the circle is well shown by this plane. Among those, arrows that "
-            "point the same way rise together."
-        )
-    ]
-    if len(names) < len(analysis.matrix.columns):
-        notes.append(strongest_note(len(names), len(analysis.matrix.columns), style))
-    return Chart(figure, tuple(notes))
+    reading = _(
+        "A column near the circle is well shown by this plane. Among those, arrows that "
+        "point the same way rise together."
+    )
+    first = _(OBLIQUE) if is_oblique(analysis, components) else reading
+    return Chart(figure, (first, *arrows.notes(analysis, style)))

@@ -25,7 +25,8 @@ class Plot:
     x_range: tuple[float, float]
     y_range: tuple[float, float]
     height: float = 400
-    is_square: bool = False
+    is_to_scale: bool = False
+    """A unit is as long across as it is up, so one of the axes shows more than its range."""
 
 
 class Labeller:
@@ -33,19 +34,27 @@ class Labeller:
 
     def __init__(self, plot: Plot, style: ChartStyle, marks: Floats) -> None:
         self._style = style
-        size = np.array([style.plot_width, plot.height])
-        self._size = np.full(2, size.min()) if plot.is_square else size
-        self._corner, far_corner = np.transpose([plot.x_range, plot.y_range])
-        self._scale = self._size / (far_corner - self._corner)
+        self._size = np.array([style.plot_width, plot.height])
+        self._ranges = np.transpose([plot.x_range, plot.y_range])
+        self._scale = self._size / np.ptp(self._ranges, axis=0)
+        if plot.is_to_scale:
+            self._scale = np.full(2, self._scale.min())
+        self._corner = self._ranges.mean(axis=0) - self._size / self._scale / 2
         self._marks = (marks - self._corner) * self._scale
         self._taken = np.empty((0, 2, 2))
 
     def place(
-        self, points: Floats, names: Sequence[str], *, reach: int, bold: bool = False
+        self,
+        points: Floats,
+        names: Sequence[str],
+        *,
+        reach: int,
+        bold: bool = False,
+        insist: bool = False,
     ) -> list[dict[str, Any]]:
         """Annotations for the labels that find room within `reach` steps of their point.
 
-        A bold label matters more than the marks, and covers some if it must.
+        With `insist` a label matters more than the marks, and covers some if it must.
         """
         annotations = []
         full = [self._style.translator.plain.name(name) for name in names]
@@ -55,7 +64,7 @@ class Labeller:
             offsets, steps = _offsets(point * self._scale, half, reach)
             centres = (point - self._corner) * self._scale + offsets
             covered = (np.abs(centres[:, None] - self._marks) < half + MARK_RADIUS).all(axis=2)
-            is_free = self._is_free(centres, half) & (bold | ~covered.any(axis=1))
+            is_free = self._is_free(centres, half) & (insist | ~covered.any(axis=1))
             if is_free.any():
                 cost = steps + np.minimum(covered.sum(axis=1), STEPS_TO_CLEAR_MARKS)
                 best = int(np.where(is_free, cost, np.inf).argmin())
@@ -63,6 +72,19 @@ class Labeller:
                 centre = centres[best] / self._scale + self._corner
                 annotations.append(self._annotation(point, text, centre, bold))
         return annotations
+
+    def keep_clear(self, points: Floats) -> None:
+        """No label will cover these, however much it insists."""
+        centres = (points - self._corner) * self._scale
+        boxes = np.stack([centres, np.full_like(centres, MARK_RADIUS)], axis=1)
+        self._taken = np.vstack([self._taken, boxes])
+
+    def ranges(self) -> Floats:
+        """Across and up: the plot's own ranges, widened to hold the labels placed so far."""
+        centres, halves = self._taken[:, 0], self._taken[:, 1]
+        edges = np.vstack([centres - halves, centres + halves]) / self._scale + self._corner
+        edges = np.vstack([edges, self._ranges])
+        return np.column_stack([edges.min(axis=0), edges.max(axis=0)])
 
     def _is_free(self, centres: Floats, half: Floats) -> NDArray[np.bool_]:
         inside = np.all((centres >= half) & (centres <= self._size - half), axis=1)

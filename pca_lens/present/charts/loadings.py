@@ -1,5 +1,6 @@
 """How the columns enter the components."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,13 +9,13 @@ from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.diagnostics import Stability, column_correlations
+from pca_core.diagnostics import Stability, column_contributions, column_correlations
 from pca_core.notices import N_
 from pca_core.preparation import axis_positions
 from pca_lens.choices import LoadingsKind
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.heatmap import heatmap
-from pca_lens.present.charts.style import BLUE, GROUP_COLOURS, ChartStyle, component_name
+from pca_lens.present.charts.style import BLUE, ChartStyle, component_name
 
 MOST_BARS = 15
 MOST_CORRELATED_COLUMNS = 24
@@ -30,15 +31,20 @@ class Kind:
 
 KINDS: dict[LoadingsKind, Kind] = {
     "loadings": Kind(
-        N_("Loadings"), N_("Each column's weight in a component; the squares sum to 1.")
+        N_("Unit weights"),
+        N_("Weights whose squares sum to 1. For SPSS's loadings, see the correlations."),
     ),
     "correlations": Kind(
-        N_("Correlations"), N_("How closely each column follows a component, from −1 to 1.")
+        N_("Correlations"),
+        N_("Each column's correlation with a component, which SPSS calls its loading."),
     ),
     "contributions": Kind(
         N_("Contributions"), N_("Each column's part in a component, in percent; they sum to 100.")
     ),
 }
+STRUCTURE = N_(
+    "After promax this is the structure matrix; the pattern is on the Questionnaire page."
+)
 
 
 def shown_kind(analysis: Analysis, wish: LoadingsKind | None) -> LoadingsKind:
@@ -46,10 +52,13 @@ def shown_kind(analysis: Analysis, wish: LoadingsKind | None) -> LoadingsKind:
     return wish or ("correlations" if analysis.axes.rotation else "loadings")
 
 
-def weights(analysis: Analysis, kind: LoadingsKind) -> Floats:
-    """Columns by kept components."""
+def weights(analysis: Analysis, kind: LoadingsKind) -> tuple[Sequence[str], Floats]:
+    """Names, and their values by kept component. A category contributes as one column."""
+    if kind == "contributions" and analysis.matrix.preparation.categories:
+        summed = column_contributions(analysis)
+        return summed.index.tolist(), summed.to_numpy()
     every: Floats = getattr(analysis.axes, kind)
-    return every[:, : analysis.kept]
+    return analysis.matrix.columns, every[:, : analysis.kept]
 
 
 def strongest(strength: Floats, count: int) -> NDArray[np.intp]:
@@ -57,6 +66,13 @@ def strongest(strength: Floats, count: int) -> NDArray[np.intp]:
     if len(strength) <= count:
         return np.arange(len(strength))
     return np.argsort(-strength, kind="stable")[:count]
+
+
+def ends(values: Floats, count: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The positions of the highest positive values and of the lowest negative ones."""
+    order = np.argsort(-values, kind="stable")
+    high, low = order[:count], order[::-1][:count]
+    return high[values[high] > 0], low[values[low] < 0]
 
 
 def leading_columns(loadings: Floats, count: int) -> NDArray[np.intp]:
@@ -78,17 +94,20 @@ def loadings_chart(
     most_components: int,
 ) -> Chart:
     _, kind = style.translator, shown_kind(analysis, wish)
-    names = analysis.matrix.columns
+    names, values = weights(analysis, kind)
     positions = axis_positions(names)
-    values = weights(analysis, kind)[:, : most_components if positions is None else MOST_LINES]
+    values = values[:, : most_components if positions is None else MOST_LINES]
     count = values.shape[1]
     notes = [_(KINDS[kind].meaning)]
+    if kind == "correlations" and analysis.axes.rotation == "promax":
+        notes.append(_(STRUCTURE))
     if count < analysis.kept:
         notes.append(_("First {shown} of {kept} kept components.", shown=count, kept=analysis.kept))
     if positions is not None:
-        return Chart(_lines(positions, values, _(KINDS[kind].title), style), tuple(notes))
+        lines = _lines(positions, values, analysis.axes.names, _(KINDS[kind].title), style)
+        return Chart(lines, tuple(notes))
 
-    rows = leading_columns(analysis.axes.loadings[:, :count], most_rows)
+    rows = leading_columns(values, most_rows)
     if len(rows) < len(names):
         notes.append(strongest_note(len(rows), len(names), style))
     peak = float(np.abs(values[rows]).max())
@@ -110,7 +129,9 @@ def strongest_note(shown: int, total: int, style: ChartStyle) -> str:
     return _("The {shown} strongest of {total} columns.", shown=shown, total=total)
 
 
-def _lines(positions: Floats, values: Floats, title: str, style: ChartStyle) -> go.Figure:
+def _lines(
+    positions: Floats, values: Floats, names: Sequence[str], title: str, style: ChartStyle
+) -> go.Figure:
     traces = []
     for index, curve in enumerate(values.T):
         drawn = _peaks_and_troughs(curve)
@@ -118,10 +139,10 @@ def _lines(positions: Floats, values: Floats, title: str, style: ChartStyle) -> 
             go.Scatter(
                 x=positions[drawn],
                 y=curve[drawn],
-                name=component_name(index),
+                name=style.short_name(names[index]),
                 mode="lines",
                 line={
-                    "color": GROUP_COLOURS[index],
+                    "color": style.group_colour(index),
                     "width": 2,
                     "dash": ("solid", "dash", "dot", "dashdot")[index],
                 },
@@ -151,7 +172,7 @@ def correlation_matrix_chart(analysis: Analysis, style: ChartStyle) -> Chart:
         analysis.axes.loadings[:, : min(analysis.kept, 8)], MOST_CORRELATED_COLUMNS
     )
     names = [every[column] for column in columns]
-    notes = [_("Columns that move together end up in the same component.")]
+    notes = [_("Columns that move together tend to share a component.")]
     if len(names) < len(every):
         notes.append(strongest_note(len(names), len(every), style))
     matrix = column_correlations(analysis, columns.tolist())
@@ -194,14 +215,17 @@ def loading_bars_chart(
 def loading_intervals_chart(
     analysis: Analysis, stability: Stability, number: int, style: ChartStyle
 ) -> Chart:
-    """For the component with this number, or the nearest that has intervals."""
+    """For the unrotated component with this number, or the nearest that has intervals."""
     _ = style.translator
     component = int(np.clip(number, 1, len(stability.share_low))) - 1
-    loadings = analysis.model.loadings[:, component]
-    title = _("Loading on {component}", component=component_name(component))
+    sign = analysis.axes.signs[component] if analysis.axes.rotation is None else 1
+    loadings = sign * analysis.model.loadings[:, component]
+    name = component_name(component) if analysis.axes.rotation else analysis.axes.names[component]
+    title = style.translator.plotly(N_("Unit weight in {component}"), component=name)
     chart = loading_bars_chart(analysis.matrix.columns, loadings, title, style)
     rows = strongest(np.abs(loadings), chart.rows)
-    low, high = stability.loading_low[rows, component], stability.loading_high[rows, component]
+    bounds = [stability.loading_low[rows, component], stability.loading_high[rows, component]]
+    low, high = np.sort(sign * np.array(bounds), axis=0)
     chart.figure.add_scatter(
         x=(low + high) / 2,
         y=np.arange(len(rows)),

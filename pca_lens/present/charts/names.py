@@ -1,6 +1,7 @@
 """Long names made short, in such a way that they can still be told apart."""
 
 import re
+import statistics
 from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
@@ -23,7 +24,11 @@ def shortened_apart(names: Sequence[str], length: int) -> list[str]:
     """What the names share goes first. Names that differ never come out alike."""
     words = {name: _WORD_START.split(name) for name in names}
     uses = Counter(word for parts in words.values() for word in set(map(_bare, parts)))
-    short = {name: _without_shared_ends(parts, uses, length) for name, parts in words.items()}
+    cuts = {name: _shared_ends(parts, uses, length) for name, parts in words.items()}
+    # A name that fits is cut like the rest of its family, or it would seem to be of another kind.
+    usual = statistics.mode([cut for cut in cuts.values() if any(cut)] or [("", "")])
+    cuts |= {name: usual for name in cuts if not any(cuts[name]) and _has_ends(name, *usual)}
+    short = {name: shortened(_without(name, *cut), length) for name, cut in cuts.items()}
     for text, count in Counter(short.values()).items():
         if count > 1:
             alike = [name for name in short if short[name] == text]
@@ -39,16 +44,25 @@ def _bare(word: str) -> str:
     return word.strip(_BETWEEN_WORDS)
 
 
-def _without_shared_ends(words: list[str], uses: Counter[str], length: int) -> str:
-    text, counts = "".join(words), [uses[_bare(word)] for word in words]
+def _shared_ends(words: list[str], uses: Counter[str], length: int) -> tuple[str, str]:
+    """The commonest words at either end, and more of them until the rest fits."""
+    head = tail = ""
+    counts = [uses[_bare(word)] for word in words]
     for common in sorted(set(counts), reverse=True)[:-1]:
-        if len(text) <= length:
+        if len(_without("".join(words), head, tail)) <= length:
             break
         rarer = [at for at, count in enumerate(counts) if count < common]
-        first, last = rarer[0], rarer[-1] + 1
-        core = "".join(words[first:last])
-        text = "…" * (first > 0) + (f"{_bare(core)}…" if last < len(words) else core)
-    return shortened(text, length)
+        head, tail = "".join(words[: rarer[0]]), "".join(words[rarer[-1] + 1 :])
+    return head, tail
+
+
+def _has_ends(name: str, head: str, tail: str) -> bool:
+    return name.startswith(head) and name.endswith(tail) and len(name) > len(head + tail)
+
+
+def _without(name: str, head: str, tail: str) -> str:
+    core = name.removeprefix(head).removesuffix(tail)
+    return "…" * bool(head) + (f"{_bare(core)}…" if tail else core)
 
 
 def _from_the_difference(names: list[str], length: int) -> dict[str, str]:

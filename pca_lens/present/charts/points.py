@@ -8,12 +8,11 @@ from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.tables import Table
+from pca_core.tables import NUMERIC_ROLES, Table
 from pca_lens.present.charts.style import GROUP_COLOURS
 
-# Up to the first number every row is drawn; past it, a sample of the second.
-ON_SCREEN = (2000, 1000)  # every marker slows each redraw of the page
-ON_PAPER = (5000, 4000)
+MOST_ROWS_DRAWN = 20_000
+SAMPLED_ROWS = 3000
 EXTREME_ROWS = 100
 ROWS_FROM_EACH_GROUP = 5
 MOST_GROUPS = 12
@@ -30,14 +29,18 @@ class Groups:
 
     @property
     def named(self) -> NDArray[np.intp]:
-        """The codes that get a colour of their own: the largest groups, in name order."""
+        """The codes that get a colour of their own."""
+        return self.largest(MOST_GROUPS)
+
+    def largest(self, count: int) -> NDArray[np.intp]:
+        """The codes of the largest groups, in name order."""
         sizes = np.bincount(self.codes[self.codes >= 0], minlength=len(self.names))
-        return np.sort(np.argsort(-sizes, kind="stable")[:MOST_GROUPS])
+        return np.sort(np.argsort(-sizes, kind="stable")[:count])
 
 
 def colour_choices(table: Table) -> list[str]:
     return [
-        *table.columns_with("group"),
+        *table.columns_with("group", "category"),
         *table.columns_with("supplementary", "date", "label"),
         *table.columns_with("measurement"),
     ]
@@ -47,7 +50,7 @@ def colour_column(table: Table, wish: str | None) -> str | None:
     """The column wished for or, without a wish, the first one that holds a few groups."""
     if wish is not None:
         return wish if wish in table.roles else None
-    for name in table.columns_with("group"):
+    for name in table.columns_with("group", "category"):
         count = table.frame[name].nunique()
         if 2 <= count <= MOST_GROUPS and 2 * count <= len(table.frame):
             return name
@@ -59,12 +62,20 @@ def colouring(analysis: Analysis, column: str | None) -> Groups | Floats | None:
     if column is None:
         return None
     cells = analysis.table.frame[column].iloc[analysis.matrix.rows]
-    is_number = pd.api.types.is_numeric_dtype(cells) and not pd.api.types.is_bool_dtype(cells)
-    role = analysis.table.roles[column]
-    if is_number and (role in ("measurement", "supplementary") or cells.nunique() > MOST_GROUPS):
+    is_measured = analysis.table.roles[column] in NUMERIC_ROLES
+    if _holds_numbers(cells) and (is_measured or cells.nunique() > MOST_GROUPS):
         numbers: Floats = cells.to_numpy(float)
         return numbers
+    return groups_of(cells)
+
+
+def _holds_numbers(cells: pd.Series) -> bool:
+    return pd.api.types.is_numeric_dtype(cells) and not pd.api.types.is_bool_dtype(cells)
+
+
+def groups_of(cells: pd.Series) -> Groups:
     codes, names = pd.factorize(cells, sort=True)
+    is_number = _holds_numbers(cells)
     return Groups(codes, tuple(f"{name:.15g}" if is_number else str(name) for name in names))
 
 
@@ -72,18 +83,16 @@ def group_colour(order: int) -> str:
     return GROUP_COLOURS[order % len(GROUP_COLOURS)]
 
 
-def rows_to_draw(
-    points: Floats, groups: Groups | None = None, limits: tuple[int, int] = ON_SCREEN
-) -> NDArray[np.intp]:
+def rows_to_draw(points: Floats, groups: Groups | None = None) -> NDArray[np.intp]:
     """Every row, or a seeded sample that keeps the extreme rows and some of every group."""
-    count, (most, sample_size) = len(points), limits
-    if count <= most:
+    count = len(points)
+    if count <= MOST_ROWS_DRAWN:
         return np.arange(count)
     generator = np.random.default_rng(SEED)
     spread = points.std(axis=0)
     distance = (((points - points.mean(axis=0)) / np.where(spread > 0, spread, 1)) ** 2).sum(axis=1)
     chosen = [
-        generator.choice(count, sample_size, replace=False),
+        generator.choice(count, SAMPLED_ROWS, replace=False),
         np.argpartition(distance, -EXTREME_ROWS)[-EXTREME_ROWS:],
         points.argmin(axis=0),
         points.argmax(axis=0),

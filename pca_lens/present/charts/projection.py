@@ -3,38 +3,50 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
+from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.diagnostics import ellipse
-from pca_core.notices import Share
+from pca_core.notices import N_, Share
+from pca_core.preparation import axis_positions
 from pca_lens.choices import View
+from pca_lens.present.charts.arrows import Arrows
 from pca_lens.present.charts.chart import Chart
-from pca_lens.present.charts.circle import plane_columns
 from pca_lens.present.charts.cloud import Cloud
-from pca_lens.present.charts.labels import Labeller, Plot, along_arrows, arrow
-from pca_lens.present.charts.points import colour_column, group_colour
-from pca_lens.present.charts.style import (
-    CLEAR,
-    ChartStyle,
-    component_name,
-    component_title,
-    translucent,
-)
+from pca_lens.present.charts.labels import Labeller, Plot, along_arrows
+from pca_lens.present.charts.outlines import group_outlines
+from pca_lens.present.charts.points import colour_column, rows_to_draw
+from pca_lens.present.charts.style import CLEAR, GREY, ChartStyle, component_title
 
 MOST_ARROWS = 8
-LAST_IN_LEGEND = 2000
 MOST_ROW_LABELS = 120
+MOST_GROUPS_UNDER_A_TITLE = 4
+ARROW_LENGTH = 2.2
+"""In standard deviations, for a correlation of 1: about as far as the rows reach."""
 # The plot reaches this far past an arrow's tip, across and up, to leave room for its label.
 LABEL_ROOM = (1.6, 1.2)
-ELLIPSE_ROOM = 0.3
+OUTLINE_ROOM = 0.3
+FLAT = 10
+"""When one axis spreads this many times as far as the other, the rows look like a line."""
+OBLIQUE = N_("Promax axes are correlated, so distances and angles in this chart are not true.")
+
+
+def shows_arrows(analysis: Analysis, view: View) -> bool:
+    """Unasked, only when every column can have one."""
+    if view.arrows is not None:
+        return view.arrows
+    columns = analysis.matrix.columns
+    return len(columns) <= MOST_ARROWS and axis_positions(columns) is None
+
+
+def is_oblique(analysis: Analysis, components: tuple[int, ...]) -> bool:
+    return analysis.axes.rotation == "promax" and min(components) < analysis.kept
 
 
 def shown_components(analysis: Analysis, view: View) -> tuple[int, ...]:
     """Distinct components that exist, from 0, as near to the view's wish as possible."""
-    total = len(analysis.model.eigenvalues)
+    total = analysis.axes.total
     wishes = (view.x, view.y, view.z)[: min(3 if view.three_d else 2, total)]
     shown: list[int] = []
     for wish in wishes:
@@ -44,30 +56,43 @@ def shown_components(analysis: Analysis, view: View) -> tuple[int, ...]:
 
 
 def projection_chart(analysis: Analysis, view: View, style: ChartStyle) -> Chart:
+    _, axes = style.translator, analysis.axes
     components = shown_components(analysis, view)
     points = analysis.scores(max(components) + 1)[:, components]
-    colour = colour_column(analysis.table, view.colour)
     if len(components) == 1:
-        return _line_chart(analysis, points[:, 0], colour, style)
+        rank = np.argsort(np.argsort(points[:, 0], kind="stable")) + 1
+        return _line_chart(_cloud(analysis, np.column_stack([points, rank]), view, style))
 
-    _ = style.translator
-    cloud = Cloud(analysis, points, colour, style)
-    share = Share(analysis.axes.shares[list(components)].sum())
+    cloud = _cloud(analysis, points, view, style)
+    share = Share(axes.shares[list(components)].sum())
     if len(components) == 3:
-        figure = _space(cloud, components)
+        figure, details = _space(cloud, components, view), list[str]()
         notes = [_("These three axes show {share} of the variance.", share=share)]
     else:
-        figure, notes = _plane(cloud, components, view)
-        notes.insert(0, _("This plane shows {share} of the variance.", share=share))
-    if dropped := tuple(component_name(c) for c in components if c >= analysis.kept):
-        notes.insert(1, _("The target drops {components}.", components=dropped))
-    return Chart(figure, (*notes, *cloud.notes()))
+        figure, details = _plane(cloud, components, view)
+        notes = [_("This plane shows {share} of the variance.", share=share)]
+    spreads = axes.spreads[list(components)]
+    if is_oblique(analysis, components):
+        notes = [_(OBLIQUE)]
+    elif view.stretch:
+        notes.append(_("The axes are stretched, so distances and angles are not true."))
+    elif spreads.max() > FLAT * spreads.min() and not style.on_paper:
+        notes.append(_("Drawn to scale. To see more, stretch the axes under “Show”."))
+    return Chart(figure, (*notes, *details, *cloud.notes()))
 
 
-def _figure(cloud: Cloud, behind: list[Any], **layout: Any) -> go.Figure:
-    title = cloud.style.short_name(cloud.colour) if cloud.colour and cloud.groups else ""
-    traces = [*behind, *cloud.traces()]
-    return cloud.style.figure(
+def _cloud(analysis: Analysis, points: Floats, view: View, style: ChartStyle) -> Cloud:
+    table = analysis.table
+    shape, label = (name if name in table.roles else None for name in (view.shape, view.label))
+    return Cloud(analysis, points, colour_column(table, view.colour), style, shape, label)
+
+
+def _figure(cloud: Cloud, traces: list[Any], **layout: Any) -> go.Figure:
+    style, groups = cloud.style, cloud.groups
+    # A title indents every line of a long legend, and on screen the sidebar names the column.
+    has_title = groups and (style.on_paper or len(groups.names) <= MOST_GROUPS_UNDER_A_TITLE)
+    title = style.short_name(cloud.colour or "") if has_title else ""
+    return style.figure(
         traces,
         showlegend=any(trace.showlegend is not False for trace in traces),
         legend_title_text=title,
@@ -75,132 +100,139 @@ def _figure(cloud: Cloud, behind: list[Any], **layout: Any) -> go.Figure:
     )
 
 
-def _line_chart(analysis: Analysis, scores: Floats, colour: str | None, style: ChartStyle) -> Chart:
-    _ = style.translator
-    rank = np.argsort(np.argsort(scores, kind="stable")) + 1
-    cloud = Cloud(analysis, np.column_stack([scores, rank]), colour, style)
+def _line_chart(cloud: Cloud) -> Chart:
+    style, name = cloud.style, cloud.analysis.axes.names[0]
+    _ = style.translator.plotly
+    order = _("Rows, in order of {component}", component=name)
     figure = _figure(
         cloud,
-        [],
-        xaxis=style.axis(component_title(analysis, 0, style.translator.plotly), zeroline=True),
-        yaxis=style.axis(_("Rows, in order of PC1"), showticklabels=False, showgrid=False),
+        cloud.traces(),
+        xaxis=style.axis(component_title(cloud.analysis, 0, _), zeroline=True),
+        yaxis=style.axis(order, showticklabels=False, showgrid=False),
     )
-    note = _("The rows lie on one line: PC1 holds all the variance, and there is no PC2.")
+    _ = style.translator
+    note = _("The rows lie on one line: one component holds all the variance.")
     return Chart(figure, (note, *cloud.notes()))
 
 
-def _space(cloud: Cloud, components: tuple[int, ...]) -> go.Figure:
-    style = cloud.style
+def _space(cloud: Cloud, components: tuple[int, ...], view: View) -> go.Figure:
+    style, reach = cloud.style, np.ptp(cloud.points, axis=0)
+    # A thin axis shows more than its rows need, or its ticks would pile up.
+    spans = 1.05 * (reach if view.stretch else np.maximum(reach, reach.max() / 2))
+    middles = cloud.points.min(axis=0) + reach / 2
     scene: dict[str, Any] = {
         f"{axis}axis": {
             "title": {"text": component_title(cloud.analysis, component, style.translator.plotly)},
+            "range": [middle - span / 2, middle + span / 2],
             "backgroundcolor": CLEAR,
-            "gridcolor": "#8b95a3",
+            "gridcolor": GREY,
         }
-        for axis, component in zip("xyz", components, strict=True)
+        for axis, component, middle, span in zip("xyz", components, middles, spans, strict=True)
     }
-    camera = {"eye": {"x": 1.85, "y": 1.85, "z": 1.1}, "center": {"z": -0.1}}
+    ratio = dict(zip("xyz", np.ones(3) if view.stretch else spans / spans.max(), strict=True))
+    camera = {"eye": {"x": 1.55, "y": 1.55, "z": 0.8}, "center": {"z": -0.15}}
     return _figure(
         cloud,
-        [],
-        scene=scene | {"aspectmode": "cube", "camera": camera},
+        cloud.traces(),
+        scene=scene | {"aspectmode": "manual", "aspectratio": ratio, "camera": camera},
         legend_itemsizing="constant",
+        margin_l=0,
+        margin_r=0,
+        margin_b=0,
     )
 
 
-def _plane(cloud: Cloud, components: tuple[int, ...], view: View) -> tuple[go.Figure, list[str]]:
+def _plane(cloud: Cloud, plane: tuple[int, ...], view: View) -> tuple[go.Figure, list[str]]:
     analysis, style = cloud.analysis, cloud.style
     _ = style.translator
-    outlines, notes = _ellipses(cloud) if view.ellipses else ([], [])
-    names, tips = _arrow_tips(cloud, components) if view.arrows else ([], np.empty((0, 2)))
-    points = cloud.points[cloud.drawn]
+    outlines, notes = group_outlines(cloud, view.outline) if view.ellipses else ([], [])
+    arrows = _arrows(cloud, plane, view)
+    if arrows.names:
+        notes.append(_("Arrows are the columns' correlations with the axes, enlarged."))
+        notes += arrows.notes(analysis, style)
+    hollow, hollow_notes = _left_out(cloud, plane) if view.show_left_out else ([], [])
+    notes += hollow_notes
+
+    points = np.vstack([cloud.points[cloud.drawn], *map(_points_of, hollow)])
     # The huge ellipse of a tiny group is cut off, or it would shrink the points to a blob.
-    slack = ELLIPSE_ROOM * np.ptp(points, axis=0)
+    slack = OUTLINE_ROOM * np.ptp(points, axis=0)
     bounds = points.min(axis=0) - slack, points.max(axis=0) + slack
-    edges = [np.column_stack([outline.x, outline.y]).clip(*bounds) for outline in outlines]
-    plot = _plot_around(np.vstack([points, tips * LABEL_ROOM, *edges]))
+    edges = [_points_of(outline).clip(*bounds) for outline in outlines]
+    extent = np.vstack([points, arrows.tips * LABEL_ROOM, *edges])
+    margin = 0.05 * np.ptp(extent, axis=0)
+    low, high = extent.min(axis=0) - margin, extent.max(axis=0) + margin
+    plot = Plot((low[0], high[0]), (low[1], high[1]), style.plot_height, not view.stretch)
 
-    labeller = Labeller(plot, style, np.vstack([points, along_arrows(tips)]))
-    annotations = [arrow(tip, style.ink) for tip in tips]
-    annotations += labeller.place(tips, names, reach=9, bold=True)
-    if view.arrows:
-        notes.append(_("Arrows point where the strongest columns grow."))
-    if view.row_labels:
-        outermost = np.argsort(-((points / points.std(axis=0)) ** 2).sum(axis=1))
-        rows = cloud.drawn[outermost[:MOST_ROW_LABELS]]
-        labels = labeller.place(cloud.points[rows], cloud.row_names(rows), reach=3)
-        annotations += labels
-        if len(labels) < len(cloud.points):
-            notes.append(_("Rows are labelled where there is room."))
+    labeller = Labeller(plot, style, np.vstack([points, along_arrows(arrows.tips)]))
+    annotations = arrows.annotations(labeller, style.ink, reach=9)
+    rows, wanted = _rows_to_label(cloud, view)
+    were_picked = style.labelled_rows is not None
+    labels = labeller.place(
+        cloud.points[rows], cloud.row_names(rows), reach=9 if were_picked else 3, insist=were_picked
+    )
+    if len(labels) < wanted:
+        notes.append(_("Rows are labelled where there is room."))
 
-    x_title, y_title = (component_title(analysis, c, style.translator.plotly) for c in components)
+    x_range, y_range = labeller.ranges().tolist()
+    x_title, y_title = (component_title(analysis, c, style.translator.plotly) for c in plane)
+    to_scale = {} if view.stretch else {"scaleanchor": "x"}
     figure = _figure(
         cloud,
-        outlines,
-        xaxis=style.axis(x_title, range=plot.x_range, zeroline=True),
-        yaxis=style.axis(y_title, range=plot.y_range, zeroline=True),
-        annotations=annotations,
+        [*outlines, *cloud.traces(), *hollow, *arrows.traces(style)],
+        xaxis=style.axis(x_title, range=x_range, zeroline=True),
+        yaxis=style.axis(y_title, range=y_range, zeroline=True, **to_scale),
+        annotations=[*annotations, *labels],
         dragmode="zoom",
     )
     return figure, notes
 
 
-def _plot_around(points: Floats) -> Plot:
-    margin = 0.06 * np.ptp(points, axis=0)
-    low, high = points.min(axis=0) - margin, points.max(axis=0) + margin
-    return Plot((low[0], high[0]), (low[1], high[1]))
+def _points_of(trace: go.Scatter) -> Floats:
+    return np.column_stack([trace.x, trace.y])
 
 
-def _arrow_tips(cloud: Cloud, components: tuple[int, ...]) -> tuple[list[str], Floats]:
-    """Correlations times each axis's spread: a row's place along an arrow estimates its value."""
-    names, correlations = plane_columns(cloud.analysis, components, MOST_ARROWS)
-    spread = np.sqrt(cloud.analysis.model.eigenvalues[list(components)])
-    return names, correlations * spread * 2.2
+def _arrows(cloud: Cloud, plane: tuple[int, ...], view: View) -> Arrows:
+    """Enlarged alike as they are seen, so that their angles are those of the correlation circle."""
+    analysis, style = cloud.analysis, cloud.style
+    if style.labelled_columns is None and not shows_arrows(analysis, view):
+        return Arrows([], np.empty((0, 2)), 0)
+    spreads = analysis.axes.spreads[list(plane)]
+    unit = spreads if view.stretch else spreads.mean()
+    return Arrows.of(analysis, plane, MOST_ARROWS, style).enlarged(ARROW_LENGTH * unit)
 
 
-def _ellipses(cloud: Cloud) -> tuple[list[go.Scatter], list[str]]:
-    _ = cloud.style.translator
-    groups = cloud.groups
-    if groups is None:
-        hint = _("Colour by a column of groups to get their ellipses.")
-        return [], [] if cloud.style.on_paper else [hint]
-    outlines: list[go.Scatter] = []
-    without = []
-    members = pd.Series(groups.codes).groupby(groups.codes).indices
-    for order, code in enumerate(groups.named):
-        outline = ellipse(cloud.points[members[code]])
-        if outline is None:
-            without.append(groups.names[code])
-            continue
-        colour = group_colour(order)
-        outlines.append(
-            go.Scatter(
-                x=outline[:, 0],
-                y=outline[:, 1],
-                mode="lines",
-                line={"color": colour, "width": 1.25},
-                fill="toself",
-                fillcolor=translucent(colour, 0.07),
-                hoverinfo="skip",
-                name=_("95% prediction ellipse"),
-                legendgroup="ellipses",
-                legendrank=LAST_IN_LEGEND,
-                showlegend=not outlines,
-            )
+def _rows_to_label(cloud: Cloud, view: View) -> tuple[NDArray[np.intp], int]:
+    """The outermost first, and how many were wanted."""
+    if (picked := cloud.style.labelled_rows) is not None:
+        rows = np.flatnonzero(np.isin(cloud.analysis.matrix.rows, picked))
+    else:
+        rows = cloud.drawn if view.row_labels else cloud.drawn[:0]
+    distances = ((cloud.points[rows] / cloud.points.std(axis=0)) ** 2).sum(axis=1)
+    return rows[np.argsort(-distances)[:MOST_ROW_LABELS]], len(rows)
+
+
+def _left_out(cloud: Cloud, plane: tuple[int, ...]) -> tuple[list[go.Scatter], list[str]]:
+    analysis, style = cloud.analysis, cloud.style
+    _ = style.translator
+    unused = len(analysis.table.frame) - len(analysis.matrix.rows)
+    positions, values = analysis.left_out_rows()
+    traces, notes = [], []
+    if len(positions):
+        points = analysis.axes.scores(max(plane) + 1, values)[:, plane]
+        drawn = rows_to_draw(points)
+        positions = positions[drawn]
+        hollow = go.Scatter(
+            x=points[drawn, 0],
+            y=points[drawn, 1],
+            mode="markers",
+            marker={"symbol": "circle-open", "size": 8, "color": style.ink},
+            name=_("Left out"),
+            showlegend=True,
+            hovertext=[style.translator.plotly.escape(it) for it in cloud.names_at(positions)],
+            hovertemplate="<b>%{hovertext}</b><br>(%{x:.3~r}; %{y:.3~r})",
         )
-    notes = []
-    if outlines:
-        notes.append(
-            _(
-                "Ellipses are 95% prediction regions: where a new row of the group should fall, "
-                "not where its mean lies. Small groups get wide ones."
-            )
-        )
-    if without:
-        notes.append(
-            _(
-                "No ellipse for {groups}: it takes three rows that are not on one line.",
-                groups=tuple(without),
-            )
-        )
-    return outlines, notes
+        traces.append(hollow)
+    if len(positions) < unused:
+        text = N_("Rows left out: {total}, of which drawn: {shown}.")
+        notes.append(_(text, shown=len(positions), total=unused))
+    return traces, notes

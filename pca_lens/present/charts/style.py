@@ -127,6 +127,7 @@ class ChartStyle:
                 "x": 0,
                 "y": 1,
                 "yanchor": "bottom",
+                "tracegroupgap": 0,
                 "font": font,
                 "title": {"font": font, "side": "left"},
             },

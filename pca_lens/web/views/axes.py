@@ -1,86 +1,132 @@
-"""The cards about components: scree, loadings and meaning."""
+"""The cards about components: meaning, scree and loadings."""
+
+from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pca_core.arrays import Floats
 from pca_core.axes import count_above
+from pca_core.notices import Share
 from pca_lens.present import sentences, verdicts
-from pca_lens.present.charts.loadings import KINDS, loadings_chart, shown_kind, weights
-from pca_lens.present.charts.style import component_name
-from pca_lens.present.tables import loadings_table
+from pca_lens.present.charts.loadings import KINDS, loadings_chart, shown_kind
+from pca_lens.present.charts.scree import scree_chart
+from pca_lens.present.tables import variance_table
 from pca_lens.web.context import Study
-from pca_lens.web.controls import to_view
+from pca_lens.web.controls import bound, to_view
+from pca_lens.web.views import keeping, loadings_table
 from pca_lens.web.views.display import card, show_chart, show_frame
+from pca_lens.web.views.resampling import NOISE
 
-MOST_MEANINGS_UNFOLDED = 6
-MOST_CELLS_LISTED = 1_000_000
-
-
-def loadings_card(study: Study, height: int, most_rows: int, grow: bool = False) -> None:
-    _, analysis, kind = (
-        study.translator,
-        study.analysis,
-        shown_kind(study.analysis, study.view.loadings),
-    )
-    block, row = card(_("Loadings"), fill=True)
-    row.selectbox(
-        _("Show the loadings as"),
-        label_visibility="collapsed",
-        width=140,
-        filter_mode=None,
-        **to_view("loadings", {option: _(about.title) for option, about in KINDS.items()}, kind),
-    )
-    if row.button(_("Full table"), type="tertiary", icon=":material/table:"):
-        st.dialog(_(KINDS[kind].title), width="large")(_full_table)(study)
-    most_components = 4 if study.style.narrow else 8
-    chart = study.drawn(
-        ("loadings", kind, analysis.settings, most_rows),
-        lambda style: loadings_chart(analysis, kind, style, most_rows, most_components),
-    )
-    with block:
-        show_chart(chart, _("Loadings"), chart.height(height) if grow else height)
+MOST_FLIPS_OFFERED = 12
 
 
-def _full_table(study: Study) -> None:
-    _, analysis = study.translator, study.analysis
-    columns = analysis.matrix.columns
-    values = weights(analysis, shown_kind(analysis, study.view.loadings))[
-        :, : MOST_CELLS_LISTED // len(columns)
-    ]
-    show_frame(
-        loadings_table(columns, values, analysis.axes, _),
-        _,
-        lambda value: _.formatted(value, ".3f"),
-    )
-    if values.shape[1] < analysis.kept:
-        st.markdown(
-            _("First {shown} of {kept} kept components.", shown=values.shape[1], kept=analysis.kept)
-        )
-
-
-def meaning_card(study: Study) -> None:
+def meaning_card(study: Study, unfolded: int = 6) -> None:
     _, analysis = study.translator.markdown, study.analysis
+    axes = analysis.axes
 
     def meanings(first: int, last: int) -> str:
-        return "\n".join(
-            f"- **{component_name(index)}** · {sentences.axis_meaning(analysis, index, _)}"
-            for index in range(first, min(last, analysis.kept))
+        return "  \n".join(
+            f"**{_.escape(axes.names[index])}** · {sentences.axis_meaning(analysis, index, _)}"
+            for index in range(first, min(last, axes.kept))
         )
 
-    with card(_("What the axes mean"))[0]:
-        st.markdown(meanings(0, MOST_MEANINGS_UNFOLDED))
-        if analysis.kept > MOST_MEANINGS_UNFOLDED:
-            label = _("The other kept components")
-            rest = st.expander(label, type="compact", key="other_meanings", on_change="rerun")
-            if rest.open:
-                rest.markdown(meanings(MOST_MEANINGS_UNFOLDED, analysis.kept))
-        st.caption(_(sentences.AXES_ARE_MIXES))
+    block, row = card(_("What the axes mean"), hint=_(sentences.AXES_ARE_MIXES))
+    with row, st.popover(_("Flip"), icon=":material/swap_horiz:", type="tertiary", key="flips"):
+        _flips(study)
+    block.markdown(
+        study.derived(("meanings", _, unfolded, axes.kept), partial(meanings, 0, unfolded))
+    )
+    if axes.kept > unfolded:
+        label = _("The other kept components")
+        rest = block.expander(label, type="compact", key="other_meanings", on_change="rerun")
+        if rest.open:
+            rest.markdown(meanings(unfolded, axes.kept))
+
+
+def _flips(study: Study) -> None:
+    _, visit, axes = study.translator.markdown, study.visit, study.analysis.axes
+
+    def flip(number: int, is_on: bool) -> None:
+        others = tuple(it for it in visit.choices.settings.flipped_axes if it != number)
+        visit.change_settings(flipped_axes=(*others, number) if is_on else others)
+
+    st.caption(_("An axis may point either way. A flip reaches every chart and export."))
+    leading = range(1, min(axes.exported, MOST_FLIPS_OFFERED) + 1)
+    for number in sorted({*leading, study.view.x, study.view.y, *axes.flipped}):
+        if 1 <= number <= axes.total:
+            st.toggle(
+                _("Flip {axis}", axis=axes.names[number - 1]),
+                **bound(f"flip-{number}", number in axes.flipped, partial(flip, number)),
+            )
+
+
+def scree_card(study: Study, height: int) -> DeltaGenerator | None:
+    """Returns the place of the verdict on noise, if that is still to come."""
+    _, levels = study.translator, NOISE.ready(study)
+    block, row = card(_("Scree plot"))
+    row.toggle(_("Noise line"), **to_view("noise_line"))
+    if row.button(_("Eigenvalues"), type="tertiary", icon=":material/table:"):
+        st.dialog(_("Eigenvalues"), width="medium")(_eigenvalues)(study)
+    with block:
+        figure = scree_chart(study.analysis, study.style, levels if study.view.noise_line else None)
+        show_chart(figure, _("Scree plot"), height)
+        slot = st.empty()
+    if levels is not None:
+        show_noise_verdict(study, levels, slot)
+        return None
+    # A line's height is kept free, so that nothing jumps when the verdict arrives.
+    slot.markdown("&nbsp;")
+    return slot
+
+
+def _eigenvalues(study: Study) -> None:
+    _, axes = study.translator, study.analysis.axes
+    if axes.rotation:
+        st.caption(_("Before rotation."))
+    as_shares = dict.fromkeys(
+        (_("Share of variance"), _("Cumulative")), lambda value: _.number(Share(value))
+    )
+    show_frame(variance_table(axes, _), _, by_column=as_shares)
 
 
 def show_noise_verdict(study: Study, levels: Floats, slot: DeltaGenerator) -> None:
     verdict = verdicts.noise_verdict(study.analysis, levels, study.translator.markdown)
-    if count_above(study.analysis.model.eigenvalues, levels):
-        slot.markdown(verdict)
+    if above := count_above(study.analysis.model.eigenvalues, levels):
+        with slot.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.markdown(verdict, width="stretch")
+            keeping.adopt_noise_button(study, above)
     else:
         slot.warning(verdict, icon=":material/blur_on:")
+
+
+def loadings_card(
+    study: Study, height: int, most_rows: int, grow: bool = False, wide: bool = False
+) -> None:
+    """With `grow` it is as tall as its rows need; a `wide` one has the whole page's width."""
+    _, analysis = study.translator, study.analysis
+    kind = shown_kind(analysis, study.view.loadings)
+    block, row = card(_("Loadings"), fill=True)
+    row.selectbox(
+        _("Show the loadings as"),
+        label_visibility="collapsed",
+        width=150,
+        filter_mode=None,
+        **to_view("loadings", {option: _(about.title) for option, about in KINDS.items()}, kind),
+    )
+    are_many = len(analysis.matrix.columns) > loadings_table.MANY_COLUMNS
+    label = _("Top columns") if are_many else _("Full table")
+    if row.button(label, type="tertiary", icon=":material/table:"):
+        st.dialog(_(KINDS[kind].title), width="large")(loadings_table.show)(study, kind)
+    wide = wide and not study.style.narrow
+    most_components = 4 if study.style.narrow else 10 if wide else 6
+    width = study.style.plot_width * (2 if wide else 1)
+    chart = study.drawn(
+        ("loadings", kind, analysis.kept, most_rows, wide),
+        lambda style: loadings_chart(
+            analysis, kind, replace(style, plot_width=width), most_rows, most_components
+        ),
+    )
+    with block:
+        show_chart(chart, _("Loadings"), chart.height(height, margins=40) if grow else height)

@@ -1,6 +1,6 @@
 """How charts and tables reach the page."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -17,10 +17,18 @@ from pca_lens.web.components import screen_is_narrow
 
 # Formatting is done cell by cell, so a larger table shows its numbers as they are.
 MOST_FORMATTED_CELLS = 20_000
+LAPTOP_HEIGHT = 650
+TALLEST_CHART = "35vw"
+"""About a card's width: drawn to scale, a taller chart would only show more emptiness."""
 
 
-def show_chart(chart: Chart | go.Figure, name: str, height: int, **options: Any) -> Any:
-    """`name` is what a screen reader says, and the name of the saved picture."""
+def show_chart(
+    chart: Chart | go.Figure, name: str, height: int, grows: bool = False, **options: Any
+) -> Any:
+    """`name` is what a screen reader says, and the name of the saved picture.
+
+    A chart that `grows` needs a `key`, and takes the room that a screen has beyond a laptop's.
+    """
     if not isinstance(chart, Chart):
         chart = Chart(chart)
     # Otherwise the browser draws it at a default height first, and then again.
@@ -31,7 +39,13 @@ def show_chart(chart: Chart | go.Figure, name: str, height: int, **options: Any)
         # A touch screen would keep the toolbar over the chart for good.
         "displayModeBar": False if screen_is_narrow() else "hover",
     }
-    event = st.plotly_chart(chart.figure, height=height, config=config, alt=name, **options)
+    if grows:
+        room = f"clamp({height}px, 100vh - {LAPTOP_HEIGHT - height}px, {TALLEST_CHART})"
+        rule = f".st-key-{options['key']} {{ height: {room} !important; flex: none !important }}"
+        st.html(f"<style>{rule}</style>")
+    event = st.plotly_chart(
+        chart.figure, height="stretch" if grows else height, config=config, alt=name, **options
+    )
     if chart.notes:
         st.caption(chart.caption)
     return event
@@ -47,6 +61,7 @@ def show_frame(
     frame: pd.DataFrame,
     translator: Translator,
     written: Callable[[float], str] | None = None,
+    by_column: Mapping[str, Callable[[float], str]] | None = None,
     **options: Any,
 ) -> Any:
     """Numbers are written in the translator's language, and still sort as numbers."""
@@ -60,6 +75,11 @@ def show_frame(
         shown = frame.style.format(na_rep="").format(
             written or translator.number, subset=numbers, na_rep=""
         )
+        for name, write in (by_column or {}).items():
+            shown = shown.format(write, subset=[name], na_rep="")
+    if screen_is_narrow():
+        # A touch screen keeps the grid's toolbar in view, over whatever stands above it.
+        st.space("small")
     return st.dataframe(shown, hide_index=True, placeholder="", **options)
 
 
@@ -70,14 +90,17 @@ def show_cut(listed: int, total: int, translator: Translator) -> None:
         st.caption(_("{first} to {last} of {total}", first=1, last=listed, total=total))
 
 
-def card(title: str, fill: bool = False) -> tuple[DeltaGenerator, DeltaGenerator]:
+def card(
+    title: str | None, fill: bool = False, hint: str | None = None
+) -> tuple[DeltaGenerator, DeltaGenerator]:
     """A bordered block; returns it with its title row, where controls may join the title.
 
     With `fill`, it is as tall as the column that holds it.
     """
     block = st.container(border=True, gap="xsmall", height="stretch" if fill else "content")
     row = block.container(horizontal=True, vertical_alignment="center", gap="xsmall")
-    row.header(title, anchor=False, width="stretch")
+    if title is not None:
+        row.header(title, anchor=False, help=hint, width="stretch")
     return block, row
 
 

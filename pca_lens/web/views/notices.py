@@ -1,29 +1,43 @@
 """Notices and refusals, each with the button that answers it."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import streamlit as st
 
 from pca_core.notices import Nn_, Notice
-from pca_lens.present.notices import grouped
+from pca_lens.present.notices import at_level, grouped, in_plain_view
 from pca_lens.present.translator import Translator
+from pca_lens.web.components import screen_is_narrow
 from pca_lens.web.context import Study
 from pca_lens.web.controls import table_button
 from pca_lens.web.state import Visit
 
+MOST_LINES = 4
+LINES_HEIGHT = 150
+"""More lines scroll within this many pixels, or they would push the charts off the screen."""
+
 
 def show_refusal(notice: Notice, visit: Visit, translator: Translator) -> None:
     st.error(translator.markdown.say(notice), icon=":material/error:")
-    _remedy(notice, "refusal", visit, translator, primary=True)
+    _remedy(notice, "refusal", visit, translator, "primary")
 
 
 def show_urgent(notices: Sequence[Notice], visit: Visit, translator: Translator) -> None:
-    for index, notice in enumerate(notices):
-        if notice.level == "doubt":
-            words, action = st.columns([4, 1], vertical_alignment="center")
-            words.warning(translator.markdown.say(notice), icon=":material/warning:")
-            with action:
-                _remedy(notice, f"urgent-{index}", visit, translator, primary=True)
+    """Doubts and changes, a line for each."""
+    if not (urgent := in_plain_view(notices)):
+        return
+    scrolls = len(urgent) > MOST_LINES and not screen_is_narrow()
+    with st.container(gap="xxsmall", height=LINES_HEIGHT if scrolls else "content", border=scrolls):
+        for index, notice in enumerate(urgent):
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                text = translator.markdown.say(notice)
+                if notice.level == "doubt":
+                    st.warning(text, icon=":material/warning:")
+                    _remedy(notice, f"urgent-{index}", visit, translator, "primary")
+                else:
+                    st.markdown(f":small[:material/edit_note: {text}]", width="stretch")
+                    _remedy(notice, f"urgent-{index}", visit, translator, "tertiary")
 
 
 def show_groups(groups: dict[str, list[Notice]], visit: Visit, translator: Translator) -> None:
@@ -38,23 +52,28 @@ def show_groups(groups: dict[str, list[Notice]], visit: Visit, translator: Trans
 
 
 def show_folded(study: Study) -> None:
-    """The calm notices, behind one line."""
-    _, analysis = study.translator, study.analysis
-    groups = grouped([it for it in analysis.notices if it.level != "doubt"])
+    """What is only for the record, behind one button."""
+    _ = study.translator
+    groups = grouped(at_level(study.analysis.notices, "decided"))
     if count := sum(map(len, groups.values())):
-        template = Nn_("{count} note on what was decided", "{count} notes on what was decided")
+        template = Nn_("{count} note", "{count} notes")
         with st.popover(_(template, count=count), icon=":material/info:", key="notes"):
             show_groups(groups, study.visit, _)
 
 
 def _remedy(
-    notice: Notice, key: str, visit: Visit, translator: Translator, primary: bool = False
+    notice: Notice,
+    key: str,
+    visit: Visit,
+    translator: Translator,
+    kind: Literal["primary", "secondary", "tertiary"] = "secondary",
 ) -> None:
     _ = translator
     if (remedy := notice.remedy) is not None:
         st.button(
             _(remedy.label),
-            type="primary" if primary else "secondary",
+            type=kind,
+            icon=":material/undo:" if kind == "tertiary" else None,
             wrap=True,
             **table_button(f"remedy-{key}", lambda: visit.apply(remedy)),
         )

@@ -97,4 +97,52 @@ def test_equal_loadings_are_an_overall_level():
 def test_methods_name_every_logged_column():
     names = tuple(f"m{index}" for index in range(11))
     said = methods(analyze(factors(30, 12), Settings(log=names)), ENGLISH)
-    assert f"taken of {', '.join(names)}." in said
+    assert f"taken of {', '.join(names[:-1])} and m10." in said
+
+
+def test_a_flipped_axis_is_described_the_other_way():
+    rng = np.random.default_rng(0)
+    level = pd.DataFrame(rng.normal(size=(30, 1)) + 0.1 * rng.normal(size=(30, 12)))
+    flipped = Settings(flipped_axes=(1,))
+    for count, start in ((12, "Falls with all 12 columns"), (3, "Falls with m")):
+        analysis = analyze(level.add_prefix("m").iloc[:, :count], flipped)
+        assert sentences.axis_meaning(analysis, 0, ENGLISH).startswith(start)
+    raw = sample("apartments", standardize=False, flipped_axes=(1,))
+    assert sentences.axis_meaning(raw, 0, ENGLISH).startswith("Runs against area")
+
+
+def test_an_axis_does_not_follow_a_column_that_it_hardly_correlates_with():
+    rng = np.random.default_rng(0)
+    size = rng.normal(size=100)
+    frame = pd.DataFrame({"big": 5 * size, "small": size + 0.1 * rng.normal(size=100)})
+    second = np.linalg.eigh(frame.cov())[1][:, 0]
+    assert second[1] ** 2 > 0.9
+    assert abs(np.corrcoef(frame @ second, frame["small"])[0, 1]) < 0.2
+    said = sentences.axis_meaning(analyze(frame, Settings(standardize=False)), 1, ENGLISH)
+    assert said == "Rises with small, and falls with big."
+
+
+def test_a_spectrum_is_described_by_its_bands():
+    rng = np.random.default_rng(0)
+    band = np.zeros(40)
+    band[5:10], band[20:26] = 1.2, -1
+    values = rng.normal(size=(30, 1)) * band + 0.01 * rng.normal(size=(30, 40))
+    frame = pd.DataFrame(values, columns=[f"{400 + 10 * step} nm" for step in range(40)])
+    said = sentences.axis_meaning(analyze(frame, Settings(standardize=False)), 0, ENGLISH)
+    assert said == "Rises with 450 nm to 490 nm, and falls with 600 nm to 650 nm."
+
+
+def test_a_category_is_named_with_its_level_and_its_gap_is_one_cell():
+    size = np.random.default_rng(0).normal(size=60)
+    frame = pd.DataFrame({"income": size, "roof": np.where(size > 0, "tile", "grass")})
+    frame.loc[3, "roof"] = None
+    analysis = analyze(frame, Settings(categories=True, missing="mean"))
+    assert sentences.axis_meaning(analysis, 0, ENGLISH) == "Rises with income and roof (tile)."
+    assert "cells filled in: 1, rows affected: 1" in sentences.basis(analysis, ENGLISH)
+
+
+def test_long_questions_are_named_by_what_sets_them_apart():
+    names = [f"How satisfied are you with the {it} of our service" for it in ("speed", "price")]
+    said = sentences.axis_meaning(analyze(factors(30, 2, names=names)), 0, ENGLISH)
+    assert "…speed…" in said
+    assert "satisfied" not in said
