@@ -3,7 +3,7 @@
 Sniffing finds a `Schema` in four stages, each a folder:
 
 1. `formats` opens the bytes as rows of cells.
-2. `layout` finds the separator, the header, the body, and which way round the table is.
+2. `layout` finds the separator, the header, the body, and turns or spreads the table.
 3. `numbers` decides which columns hold numbers and how they are written, and converts them.
 4. `meaning` gives each column a role, and finds codes for missing values and total rows.
 
@@ -11,9 +11,11 @@ Sniffing finds a `Schema` in four stages, each a folder:
 rows that are kept `in_memory` or stay `in_files`.
 """
 
+from pca_core.tables.formats import sheet_names
 from pca_core.tables.in_files import Blocks, Runner, TableInFiles, read_in_passes
 from pca_core.tables.limits import MAX_FILE_BYTES, MAX_SMALLER_SIDE, check_smaller_side
 from pca_core.tables.options import NUMERIC_ROLES, ROLES, ReadOptions, Role
+from pca_core.tables.preview import headers_by_encoding, written_columns
 from pca_core.tables.reader import open_files, read_table, table_from_frame
 from pca_core.tables.schema import CHOSEN, ColumnSchema, Schema
 from pca_core.tables.summary import column_summary
@@ -35,8 +37,11 @@ __all__ = [
     "TableInFiles",
     "check_smaller_side",
     "column_summary",
+    "headers_by_encoding",
     "open_files",
     "read_in_passes",
     "read_table",
+    "sheet_names",
     "table_from_frame",
+    "written_columns",
 ]

@@ -6,6 +6,8 @@ MEGABYTE = 1024**2
 MAX_FILE_BYTES = 200 * MEGABYTE
 MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 MAX_CELLS = 50_000_000
+MAX_SHEET_CELLS = 20_000_000
+"""Loading a sheet takes about 70 bytes for each cell, whatever it holds."""
 MAX_COLUMNS = 100_000
 MAX_SMALLER_SIDE = 4_000
 
@@ -43,7 +45,17 @@ def check_cells(rows: int, columns: int) -> None:
         )
 
 
-def check_turned(samples: int, variables: int) -> None:
+def check_sheet(rows: int, columns: int) -> None:
+    check_cells(rows, columns)
+    if rows * columns > MAX_SHEET_CELLS:
+        raise refusal(
+            "sheet_too_big",
+            N_("The sheet is over the limit of {limit} million cells. Save it as a CSV file."),
+            limit=MAX_SHEET_CELLS // 1_000_000,
+        )
+
+
+def check_turned(variables: int, samples: int) -> None:
     if variables > MAX_COLUMNS:
         raise refusal(
             "too_many_variables",

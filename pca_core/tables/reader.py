@@ -12,18 +12,9 @@ import pandas as pd
 from pca_core.notices import N_, InputError, refusal
 from pca_core.progress import Progress
 from pca_core.tables import limits
-from pca_core.tables.formats import (
-    PARQUET_SIGNATURE,
-    SIGNATURES,
-    STATISTICAL_SIGNATURE,
-    open_delimited,
-    open_frame,
-    open_parquet,
-    open_statistical,
-    open_workbook,
-)
+from pca_core.tables.formats import open_file, open_frame, open_in_place
 from pca_core.tables.in_memory import read_source
-from pca_core.tables.layout import Source, oriented, recognise, unique_names
+from pca_core.tables.layout import Source, shaped, shaped_as_it_is, unique_names
 from pca_core.tables.options import NUMERIC_ROLES, ReadOptions
 from pca_core.tables.schema import Schema
 from pca_core.tables.table import Table
@@ -97,19 +88,9 @@ def open_files(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
 
 
 def _open(data: bytes, schema: Schema | None, options: ReadOptions) -> Source:
-    if data.startswith(PARQUET_SIGNATURE):
-        opened = open_parquet(data, options)
-    elif data.startswith(SIGNATURES):
-        opened = open_workbook(data, options)
-    elif STATISTICAL_SIGNATURE.match(data):
-        roles = {it.name: it.role for it in (schema.columns if schema else ())} | dict(
-            options.roles
-        )
-        numeric = {name for name, role in roles.items() if role in NUMERIC_ROLES}
-        opened = open_statistical(data, options, numeric)
-    else:
-        opened = open_delimited(data, options)
-    return oriented(opened)
+    roles = {it.name: it.role for it in (schema.columns if schema else ())} | dict(options.roles)
+    numeric = {name for name, role in roles.items() if role in NUMERIC_ROLES}
+    return shaped(open_file(data, options, numeric))
 
 
 def _like(schema: Schema, opener: Callable[[ReadOptions], Source], options: ReadOptions) -> Source:
@@ -132,6 +113,8 @@ def _layouts(stored: ReadOptions, options: ReadOptions) -> Iterator[ReadOptions]
     options = options.amended(without_rules=stored.without_rules)
     if stored.totals == "none":
         options = replace(options, totals="none")
+    if stored.long and not options.long:
+        yield replace(options, long=stored.long)
     tried = []
     for parts in ((), ("header_row",), ("encoding",), ("separator", "encoding", "header_row")):
         for turned in (None, stored.transpose, not stored.transpose):
@@ -146,27 +129,9 @@ def _layouts(stored: ReadOptions, options: ReadOptions) -> Iterator[ReadOptions]
 
 def _open_in_place(path: Path, options: ReadOptions) -> Source:
     try:
-        with path.open("rb") as stream:
-            signature = stream.read(16)
+        return shaped_as_it_is(open_in_place(path, options), str(path))
     except OSError as error:
         raise unreadable(path, error) from error
-    if (
-        signature.startswith(SIGNATURES)
-        or STATISTICAL_SIGNATURE.match(signature)
-        or not path.is_file()
-    ):
-        text = N_("{path} cannot be streamed. Save the table as a CSV or Parquet file.")
-        raise refusal("cannot_stream_format", text, path=str(path))
-    opener = open_parquet if signature.startswith(PARQUET_SIGNATURE) else open_delimited
-    source = opener(path, options)
-    if options.transpose is None and (found := recognise(source)):
-        text = N_(
-            "{path} has its samples in columns, because {sign}, and a stream cannot be turned. "
-            "Read it without --stream, or add --no-transpose to compare its rows."
-        )
-        raise refusal("cannot_stream_sideways", text, path=str(path), sign=found.program.sign)
-    # The opening would be sent to a cluster with every pass.
-    return replace(oriented(source), opening=None)
 
 
 def unreadable(path: Path, error: OSError) -> InputError:

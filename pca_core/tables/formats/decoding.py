@@ -1,5 +1,6 @@
 """Bytes become text."""
 
+import codecs
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,8 +9,9 @@ from typing import BinaryIO
 
 import chardet
 
-from pca_core.notices import N_, refusal
+from pca_core.notices import N_, Notice, refusal
 from pca_core.tables.layout import not_a_table
+from pca_core.tables.options import ReadOptions
 
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
@@ -24,6 +26,16 @@ def guess_encoding(data: bytes) -> str:
     if found["encoding"] is None:
         raise not_a_table()
     return found["encoding"].replace("ascii", "utf-8")
+
+
+def about_encoding(encoding: str, options: ReadOptions) -> list[Notice]:
+    if options.encoding or codecs.lookup(encoding).name.startswith("utf"):
+        return []
+    text = N_(
+        "The text was read as {encoding}, which is a guess. "
+        "If names look wrong, choose another encoding."
+    )
+    return [Notice("guessed_encoding", text, {"encoding": encoding})]
 
 
 def open_bytes(source: Path | bytes) -> BinaryIO:

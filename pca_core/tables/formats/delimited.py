@@ -1,6 +1,5 @@
 """CSV and other delimited text: its encoding, separator and header."""
 
-import codecs
 import re
 from dataclasses import replace
 from functools import partial
@@ -8,9 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from pca_core.notices import N_, Notice
 from pca_core.tables import limits
-from pca_core.tables.formats.decoding import guess_encoding, open_bytes, open_text
+from pca_core.tables.formats.decoding import about_encoding, guess_encoding, open_bytes, open_text
 from pca_core.tables.formats.delimited_body import BLOCK, FIRST_BLOCK, read_batches
 from pca_core.tables.layout import (
     GAPS,
@@ -23,6 +21,7 @@ from pca_core.tables.layout import (
     guess_separator,
     no_rows,
     not_a_table,
+    refuse_wrapped_records,
     spacing,
     split_records,
     unclosed_quote,
@@ -32,7 +31,7 @@ from pca_core.tables.options import ReadOptions
 HEAD_LETTERS = limits.MEGABYTE
 ENCODING_SAMPLE = 32 * limits.MEGABYTE
 """How much of a file that stays on disk is shown to the encoding detector."""
-_DOCUMENT = re.compile(r'\s*(<[!?]|<(html|table|svg)\b|%PDF|\{\\rtf|\{\s*"|\[\s*[\[{])', re.I)
+_DOCUMENT = re.compile(r'\s*(<svg\b|%PDF|\{\\rtf|\{\s*"|\[\s*[\[{])', re.I)
 
 
 def open_delimited(file: Path | bytes, options: ReadOptions) -> Source:
@@ -48,23 +47,17 @@ def open_delimited(file: Path | bytes, options: ReadOptions) -> Source:
     if separator == SPACES:
         separator = spacing(lines)
     limits.check_cells(1, max(line.count(separator) for line in lines) * (separator != SPACES))
-    records, unfinished = split_records("".join(lines), separator, 1)
+    records, unfinished = split_records("".join(lines), separator, 1, options.without_rules)
     if unfinished and len(records) < 3:
         raise unclosed_quote(len(lines) - unfinished.count("\n") + 1)
+    refuse_wrapped_records(records, options.without_rules)
     layout, opening = find_layout(records, options, spaced=separator in (SPACES, GAPS))
-    notices = layout.notices
-    if not options.encoding and not codecs.lookup(encoding).name.startswith("utf"):
-        text = N_(
-            "The text was read as {encoding}, which is a guess. "
-            "If names look wrong, choose another encoding."
-        )
-        notices = (Notice("guessed_encoding", text, {"encoding": encoding}), *notices)
     return Source(
         layout.names,
         partial(read_batches, file, encoding, separator, layout),
         _most_rows(file, encoding, layout) if isinstance(file, bytes) else 0,
         replace(reading, header_row=layout.header_line),
-        notices,
+        (*about_encoding(encoding, options), *layout.notices),
         layout,
         opening=opening,
     )

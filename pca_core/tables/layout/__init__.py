@@ -4,8 +4,8 @@ from pca_core.tables.layout import rules
 from pca_core.tables.layout.body import sift
 from pca_core.tables.layout.head import HEAD_ROWS, Layout, find_layout, no_rows
 from pca_core.tables.layout.header import unique_names
+from pca_core.tables.layout.long import is_named_as_long
 from pca_core.tables.layout.opening import Opening
-from pca_core.tables.layout.orientation import oriented, recognise
 from pca_core.tables.layout.records import (
     GAPS,
     LEFTOVERS,
@@ -16,7 +16,9 @@ from pca_core.tables.layout.records import (
     split_records,
     unclosed_quote,
 )
+from pca_core.tables.layout.refusals import refuse_correlations, refuse_wrapped_records
 from pca_core.tables.layout.separator import guess_separator, spacing
+from pca_core.tables.layout.shape import shaped, shaped_as_it_is
 from pca_core.tables.layout.source import BATCH_CELLS, Source
 from pca_core.tables.layout.typed import text_of
 
@@ -33,11 +35,14 @@ __all__ = [
     "date_out_of_range",
     "find_layout",
     "guess_separator",
+    "is_named_as_long",
     "no_rows",
     "not_a_table",
-    "oriented",
-    "recognise",
+    "refuse_correlations",
+    "refuse_wrapped_records",
     "rules",
+    "shaped",
+    "shaped_as_it_is",
     "sift",
     "spacing",
     "split_records",

@@ -1,20 +1,21 @@
 """Rows of data, sifted from the blank lines, notes and repeated headers among them."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_core.arrays import Mask
-from pca_core.notices import N_, refusal
-from pca_core.tables.layout.head import Layout
+from pca_core.notices import N_, InputError, refusal
+from pca_core.tables.layout import rules
+from pca_core.tables.layout.head import KEYS_KEPT, Layout
 from pca_core.tables.numbers import (
     PADDING,
     TEXT,
     Batch,
     Cells,
-    Indices,
     Kind,
     Record,
     is_number,
@@ -33,7 +34,8 @@ def sift(records: list[Record], layout: Layout) -> Batch:
     width = len(layout.names)
     cells = Cells.of(_within(records, width), width)
     filled = (cells.kinds != Kind.BLANK).sum(axis=1)
-    skipped = _repeated_headings(cells, layout)
+    repeated = _repeated_headings(cells, layout)
+    skipped = repeated.copy()
     blank = filled == 0
     if layout.numeric.any():
         numbers = is_number(cells.kinds[:, layout.numeric]).sum(axis=1)
@@ -48,7 +50,13 @@ def sift(records: list[Record], layout: Layout) -> Batch:
             elif is_text(cells.kinds[row]).any() or cells.lengths[row] == 1:
                 short = cells.lengths[row] * 2 <= width
                 skipped[row] = _is_note(texts, numbers[row], words[row], short, width)
-        _refuse_second_table(cells, ~blank & ~skipped, numbers, words, layout)
+        gap = blank | skipped
+        header_like = ~gap & (numbers == 0) & (words >= max(2, layout.numeric.sum() / 2))
+        data = ~gap & (numbers > 0)
+        if rules.STACKED_TABLES not in layout.without_rules:
+            gap |= (filled == 1) & (numbers == 0) & np.r_[True, blank[:-1]][: len(gap)]
+            _refuse_stacked(cells, gap, repeated, layout)
+        _refuse_second_table(cells, gap, header_like, data)
     kept = cells.keep(~blank & ~skipped)
     named = max((at + 1 for at, name in enumerate(layout.names) if name), default=width)
     return Batch.of(kept, cells.lines[skipped].tolist(), kept.lines[kept.lengths < named].tolist())
@@ -101,15 +109,29 @@ def _repeated_headings(cells: Cells, layout: Layout) -> Mask:
     return repeated
 
 
-def _refuse_second_table(
-    cells: Cells, kept: Mask, numbers: Indices, words: Indices, layout: Layout
-) -> None:
+def _second_table(line: int) -> InputError:
+    text = N_("A second table seems to start on line {line}. Keep one table in a file or sheet.")
+    return refusal("second_table", text, line=str(line))
+
+
+def _refuse_second_table(cells: Cells, gap: Mask, header_like: Mask, data: Mask) -> None:
     """After a gap, a row of words with numbers under it is the header of something else."""
-    header_like = kept & (numbers == 0) & (words >= max(2, layout.numeric.sum() / 2))
-    starts = np.flatnonzero(~kept[:-2] & header_like[1:-1] & kept[2:] & (numbers[2:] > 0))
+    starts = np.flatnonzero(gap[:-2] & header_like[1:-1] & data[2:])
     if len(starts):
-        raise refusal(
-            "second_table",
-            N_("A second table seems to start on line {line}. Keep one table in a file or sheet."),
-            line=str(cells.lines[starts[0] + 1]),
-        )
+        raise _second_table(cells.lines[starts[0] + 1])
+
+
+def _refuse_stacked(cells: Cells, gap: Mask, repeated: Mask, layout: Layout) -> None:
+    """Under a header that is set apart, the same rows again are another table, not another page."""
+    keys = list(layout.first_keys)
+    if not repeated.any() or len(set(keys) - {""}) < KEYS_KEPT:
+        return
+    for row in np.flatnonzero(repeated[1:] & ~repeated[:-1]).tolist():
+        corner = cells.row(row + 1)[0].strip('"')
+        if not gap[row] and corner == layout.headings[0][0]:
+            continue
+        below = row + 1 + np.flatnonzero(~(gap | repeated)[row + 1 :])[: len(keys)]
+        if [cells.row(at)[0] for at in below.tolist()] == keys:
+            error = _second_table(cells.lines[row + 1])
+            undo = rules.undo(N_("Read them as one table"), rules.STACKED_TABLES)
+            raise InputError(replace(error.notice, remedy=undo))

@@ -4,6 +4,7 @@ import csv
 import re
 
 from pca_core.notices import N_, InputError, refusal
+from pca_core.tables.layout import rules
 from pca_core.tables.limits import MEGABYTE
 from pca_core.tables.numbers import Record
 
@@ -18,6 +19,8 @@ LEFTOVERS = {",": ";", ";": ","}
 csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
 
 _SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
+_NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d\s*")
+MOSTLY = 0.8
 _GAP = re.compile(r"\s{2,}|\t")
 
 
@@ -72,7 +75,24 @@ def split_line(line: str, separator: str) -> list[str]:
     return [bare or quoted.replace('""', '"') for quoted, bare in _SPACED_CELL.findall(line)]
 
 
-def split_records(text: str, separator: str, first_line: int) -> tuple[list[Record], str]:
+def _swallowed(lines: list[str], separator: str, width: int) -> list[list[str]] | None:
+    """The rows between two stray quotes, such as ditto marks; None for a cell of several lines."""
+    rows = [
+        line[:-1].split(separator) if line.count('"') % 2 else _cells(line, separator)
+        for line in lines
+    ]
+    filled = [row for row in rows if any(row)]
+    whole = sum(len(row) >= width and sum(map(_is_bare_number, row)) > 1 for row in filled)
+    return rows if whole >= MOSTLY * len(filled) else None
+
+
+def _is_bare_number(cell: str) -> bool:
+    return _NUMBER.fullmatch(cell) is not None
+
+
+def split_records(
+    text: str, separator: str, first_line: int, without_rules: tuple[str, ...] = ()
+) -> tuple[list[Record], str]:
     """The complete records, and the text of a last one whose quote is still open."""
     lines = text.removesuffix("\n").split("\n")
     if separator in LEFTOVERS:
@@ -87,16 +107,18 @@ def split_records(text: str, separator: str, first_line: int) -> tuple[list[Reco
     ended = [line + "\n" for line in [*lines, ""]]
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
     records: list[Record] = []
-    start = 0
+    start, mend = 0, rules.STRAY_QUOTES not in without_rules
     try:
         for row in reader:
             if reader.line_num > len(lines):
                 break
-            if reader.line_num > start + 1:
+            spanned = ended[start : reader.line_num]
+            if len(spanned) > 1:
                 # A quote left open ends at the next cell's opening quote, which strict refuses.
-                spanned = ended[start : reader.line_num]
                 next(csv.reader(spanned, delimiter=separator, skipinitialspace=True, strict=True))
-            if row or lines[start - 1]:
+            if len(spanned) > 1 and mend and (rows := _swallowed(spanned, separator, len(row))):
+                records += enumerate(rows, first_line + start)
+            elif row or lines[start - 1]:
                 records.append((first_line + start, _unwrapped(row, separator)))
             start = reader.line_num
     except csv.Error as error:

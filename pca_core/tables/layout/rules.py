@@ -1,6 +1,6 @@
 """The names by which `ReadOptions.without_rules` switches off a rule about a file's shape."""
 
-from pca_core.notices import Remedy
+from pca_core.notices import N_, InputError, Notice, Remedy, Template, Value
 
 ANNOTATION_COLUMNS = "annotation columns"
 COUNTER_ROWS = "counter rows"
@@ -17,3 +17,8 @@ DECLARED_MISSING = "declared missing"
 
 def undo(label: str, rule: str) -> Remedy:
     return Remedy(label, reading={"without_rules": (rule,)})
+
+
+def refused(code: str, template: Template, rule: str, **values: Value) -> InputError:
+    """A refusal that a person can overrule."""
+    return InputError(Notice(code, template, values, undo(N_("Read it as it is"), rule)))

@@ -1,7 +1,7 @@
-"""A table with its variables in rows is turned. Plain numbers stay numbers on the way."""
+"""A table with its variables in rows is turned."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 
@@ -9,24 +9,21 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_core.arrays import Floats, Mask
+from pca_core.arrays import Mask
 from pca_core.notices import N_, Nn_, Notice, Remedy, Value
 from pca_core.tables import limits
 from pca_core.tables.layout import rules
 from pca_core.tables.layout.head import no_rows
 from pca_core.tables.layout.header import unique_names
 from pca_core.tables.layout.programs import COUNTER_ROW, DECOY_ROW, GENE_IDENTIFIER, Program
-from pca_core.tables.layout.source import BATCH_CELLS, Content, Source
-from pca_core.tables.layout.typed import exact_text, numbers_of, text_of
+from pca_core.tables.layout.source import Content, Source
+from pca_core.tables.layout.typed import ByColumn, column_of, gathered
 from pca_core.tables.numbers import (
     TEXT,
     Batch,
-    Cells,
-    Evidence,
     Indices,
     Kind,
     ParseIssues,
-    decide,
     is_number,
     is_text,
     tidy,
@@ -34,8 +31,6 @@ from pca_core.tables.numbers import (
 from pca_core.tables.options import Role
 from pca_core.tables.vocabulary import names_identifier
 
-FEWEST_BATCH_ROWS = 32
-"""Every batch costs something for each of its columns."""
 _NO_VARIABLES = (
     (
         rules.COUNTER_ROWS,
@@ -67,40 +62,16 @@ class Sideways:
     """Columns, and the names of their samples."""
 
 
-@dataclass(frozen=True, eq=False)
-class _Variables:
-    """The columns of the turned table, each with a cell for every sample."""
-
-    typed: Mask
-    values: Floats
-    """The typed ones, one in each row."""
-    texts: pa.Array
-    """The others, one after another."""
-
-    def batches(self, plain: Mask | None) -> Iterator[tuple[Batch, float]]:
-        typed = self.typed if plain is None else self.typed & plain
-        stays, samples = typed[self.typed], self.values.shape[1]
-        flat = pa.concat_arrays([self.texts, exact_text(self.values[~stays])])
-        order = np.argsort(np.r_[np.flatnonzero(~self.typed), np.flatnonzero(self.typed & ~typed)])
-        step = max(BATCH_CELLS // len(typed), min(FEWEST_BATCH_ROWS, BATCH_CELLS // len(order)))
-        for start in range(0, samples, step):
-            chosen = np.arange(start, min(start + step, samples))
-            texts = flat.take((chosen[:, None] + order * samples).ravel())
-            cells = Cells(texts, len(order), chosen * 0, np.full(len(chosen), len(order)))
-            values = self.values[stays, start : start + step]
-            yield Batch(cells, typed, values), (start + len(chosen)) / samples
-
-
 def turned(source: Source, found: Sideways | None) -> Source:
     """The header becomes the label column, and the rows that describe it become groups."""
-    batches, plain = _gather(source, found)
+    batches, plain = gathered(source, found.naming + 1 if found else 1, limits.check_turned)
     if found and rules.ANNOTATION_COLUMNS in source.reading.without_rules:
         found = replace(found, samples={})
     samples, describing = _sort_columns(source, batches, found)
     naming, names = _variable_names(batches, describing, found)
     kept, left_out = _real_variables(names, source.reading.without_rules)
     top_names, top = _top(source, samples, naming, found)
-    variables = _variables(batches, samples, top, kept, bool(plain[samples].all()))
+    variables = ByColumn.of(batches, samples, top, kept, bool(plain[samples].all()))
     names = [*top_names, *(name for name, stays in zip(names, kept, strict=True) if stays)]
     unique = np.array(unique_names(names)[0], object)
     # Genes are called ID1 or RANK too.
@@ -124,24 +95,6 @@ def turned(source: Source, found: Sideways | None) -> Source:
         roles=roles,
         content=_content(found.program, names, variables) if found else None,
     )
-
-
-def _gather(source: Source, found: Sideways | None) -> tuple[list[Batch], Mask]:
-    """The whole body, and the columns whose numbers can be read in only one way."""
-    first = next(source.batches(None), None)
-    if first is None:
-        raise no_rows()
-    plain = decide(Evidence.of(first[0]), source.names, {}, source.reading).plain
-    # Names stay as they were written.
-    asked = plain & (np.arange(len(plain)) > (found.naming if found else 0))
-    batches, rows = [], 0
-    for batch, _ in source.batches(asked):
-        rows += len(batch.cells)
-        limits.check_turned(len(plain), rows)
-        batches.append(batch)
-    if not rows:
-        raise no_rows()
-    return batches, plain
 
 
 def _sort_columns(
@@ -174,17 +127,15 @@ def _variable_names(
     batches: list[Batch], describing: list[int], found: Sideways | None
 ) -> tuple[int | None, list[str]]:
     """The column that names the variables, if any, and their names."""
-
-    def texts(column: int) -> pa.Array:
-        return pa.concat_arrays([text_of(batch, np.array([column])).flat for batch in batches])
-
     if found and found.naming in describing:
         naming = found.naming
     elif describing:
-        naming = max(describing, key=lambda column: pc.count_distinct(texts(column)).as_py())
+        naming = max(
+            describing, key=lambda column: pc.count_distinct(column_of(batches, column)).as_py()
+        )
     else:
         return None, [""] * sum(len(batch.cells) for batch in batches)
-    cells = texts(naming)
+    cells = column_of(batches, naming)
     if found and found.program.axis:
         cells = pc.replace_substring(cells, ",", ".")
     return naming, list(map(tidy, cells.to_pylist()))
@@ -227,32 +178,10 @@ def _top(
     return names, rows
 
 
-def _variables(
-    batches: list[Batch], samples: Indices, top: list[list[str]], kept: Mask, plain: bool
-) -> _Variables:
-    """A variable with any odd cell stays text, so that it is read by its own cells."""
-    typed, values = [np.zeros(len(top), bool)], []
-    texts = [pa.array([cell for row in top for cell in row], TEXT)]
-    ends = np.cumsum([len(batch.cells) for batch in batches])
-    for batch, stays in zip(batches, np.split(kept, ends[:-1]), strict=True):
-        numbers, readable = numbers_of(batch, samples)
-        readable &= plain
-        odd = text_of(batch, samples, np.flatnonzero(stays & ~readable))
-        if plain and (odd.kinds == Kind.COMMA).any():
-            return _variables(batches, samples, top, kept, False)
-        typed.append(readable[stays])
-        values.append(numbers[stays & readable])
-        texts.append(odd.flat)
-    return _Variables(np.concatenate(typed), np.concatenate(values), pa.concat_arrays(texts))
-
-
-def _content(program: Program, names: list[str], variables: _Variables) -> Content:
+def _content(program: Program, names: list[str], variables: ByColumn) -> Content:
     named_as_genes = re.fullmatch(GENE_IDENTIFIER, names[len(names) // 2])
     content = program.content or ("gene counts" if named_as_genes else None)
-    if content != "gene counts":
-        return content
-    values = variables.values
-    return None if ((values < 0) | (np.trunc(values) < values)).any() else content
+    return None if content == "gene counts" and not variables.are_counts else content
 
 
 def _about_turning(found: Sideways | None, samples: int) -> list[Notice]:

@@ -1,12 +1,31 @@
-"""Between a batch's typed numbers and its text, for the steps that move cells about."""
+"""Cells are moved about for turning and spreading, and plain numbers stay numbers on the way."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_core.arrays import Floats, Mask
-from pca_core.tables.numbers import TEXT, Batch, Cells, Indices, stored_text
+from pca_core.tables import limits
+from pca_core.tables.layout.head import no_rows
+from pca_core.tables.layout.source import BATCH_CELLS, Source
+from pca_core.tables.numbers import (
+    TEXT,
+    Batch,
+    Cells,
+    Evidence,
+    Indices,
+    Kind,
+    decide,
+    shapes_of,
+    stored_text,
+)
 
+FEWEST_BATCH_ROWS = 32
+"""Every batch costs something for each of its columns."""
 _EXACT = stored_text(0.5).removeprefix("0.5")
 _PLAIN = rf"^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d\d?)?{_EXACT}?$"
 _ABSENT = pa.array(["", "NA", "NaN"], TEXT)
@@ -50,3 +69,89 @@ def numbers_of(batch: Batch, columns: Indices) -> tuple[Floats, Mask]:
     digits = pc.utf8_rtrim(pc.if_else(plain, flat, None), _EXACT)
     values[:, ~typed] = digits.cast(pa.float64()).to_numpy(zero_copy_only=False).reshape(shape)
     return values, np.asarray(pc.or_(plain, pc.is_in(flat, _ABSENT))).reshape(shape).all(axis=1)
+
+
+def column_of(batches: list[Batch], column: int) -> pa.Array:
+    return pa.concat_arrays([text_of(batch, np.array([column])).flat for batch in batches])
+
+
+def gathered(
+    source: Source,
+    written: int = 0,
+    check: Callable[[int, int], None] = limits.check_cells,
+    most: int | None = None,
+) -> tuple[list[Batch], Mask]:
+    """The body, and the columns whose numbers can be read in only one way.
+
+    The first `written` columns stay as they were written. `check` is told the rows so far and the
+    columns, and reading ends soon after `most` rows.
+    """
+    first = next(source.batches(None), None)
+    if first is None:
+        raise no_rows()
+    number_format = decide(Evidence.of(first[0]), source.names, {}, source.reading)
+    plain = number_format.plain
+    batches, rows = [], 0
+    for batch, _ in source.batches(plain & (np.arange(len(plain)) >= written)):
+        rows += len(batch.cells)
+        check(rows, len(plain))
+        batches.append(batch)
+        if most and rows >= most:
+            break
+    if not rows:
+        raise no_rows()
+    return batches, plain & ~number_format.comma
+
+
+@dataclass(frozen=True, eq=False)
+class ByColumn:
+    """A reshaped table, held column after column."""
+
+    typed: Mask
+    values: Floats
+    """The typed columns, one in each row of the array."""
+    texts: pa.Array
+    """The others, one after another."""
+
+    @classmethod
+    def of(
+        cls, batches: list[Batch], samples: Indices, top: list[list[str]], kept: Mask, plain: bool
+    ) -> "ByColumn":
+        """The columns `top`, then the `kept` rows of the batches at their columns `samples`.
+
+        One with any odd cell stays text, so that it is read by its own cells; all do unless the
+        numbers are `plain`.
+        """
+        typed, values = [np.zeros(len(top), bool)], []
+        texts = [pa.array([cell for row in top for cell in row], TEXT)]
+        ends = np.cumsum([len(batch.cells) for batch in batches])
+        for batch, stays in zip(batches, np.split(kept, ends[:-1]), strict=True):
+            numbers, readable = numbers_of(batch, samples)
+            readable &= plain
+            odd = text_of(batch, samples, np.flatnonzero(stays & ~readable))
+            if plain and (odd.kinds == Kind.COMMA).any():
+                return cls.of(batches, samples, top, kept, False)
+            typed.append(readable[stays])
+            values.append(numbers[stays & readable])
+            texts.append(odd.flat)
+        return cls(np.concatenate(typed), np.concatenate(values), pa.concat_arrays(texts))
+
+    @cached_property
+    def are_counts(self) -> bool:
+        values = self.values
+        if not values.size:
+            return not (shapes_of(self.texts).kinds >= Kind.STORED).any()
+        return not ((values < 0) | (np.trunc(values) < values)).any()
+
+    def batches(self, plain: Mask | None) -> Iterator[tuple[Batch, float]]:
+        typed = self.typed if plain is None else self.typed & plain
+        stays, rows = typed[self.typed], self.values.shape[1]
+        flat = pa.concat_arrays([self.texts, exact_text(self.values[~stays])])
+        order = np.argsort(np.r_[np.flatnonzero(~self.typed), np.flatnonzero(self.typed & ~typed)])
+        step = max(BATCH_CELLS // len(typed), min(FEWEST_BATCH_ROWS, BATCH_CELLS // len(order)))
+        for start in range(0, rows, step):
+            chosen = np.arange(start, min(start + step, rows))
+            texts = flat.take((chosen[:, None] + order * rows).ravel())
+            cells = Cells(texts, len(order), chosen * 0, np.full(len(chosen), len(order)))
+            values = self.values[stays, start : start + step]
+            yield Batch(cells, typed, values), (start + len(chosen)) / rows

@@ -1,0 +1,53 @@
+"""A file's format is told by its content, never by its name."""
+
+from collections.abc import Collection
+from pathlib import Path
+
+from pca_core.notices import N_, InputError, refusal
+from pca_core.tables.formats.delimited import open_delimited
+from pca_core.tables.formats.frames import PARQUET_SIGNATURE, open_parquet
+from pca_core.tables.formats.statistical import STATISTICAL_SIGNATURE, open_statistical
+from pca_core.tables.formats.web_page import is_web_page, open_web_page, web_page_sheets
+from pca_core.tables.formats.workbook import SIGNATURES, open_workbook, workbook_sheets
+from pca_core.tables.layout import Source
+from pca_core.tables.options import ReadOptions
+
+SIGNATURE_BYTES = 200
+
+
+def open_file(data: bytes, options: ReadOptions, numeric: Collection[str] = ()) -> Source:
+    """`numeric` names columns that are wanted as numbers, where a format could give labels."""
+    if data.startswith(PARQUET_SIGNATURE):
+        return open_parquet(data, options)
+    if data.startswith(SIGNATURES):
+        return open_workbook(data, options)
+    if STATISTICAL_SIGNATURE.match(data):
+        return open_statistical(data, options, numeric)
+    return open_web_page(data, options) if is_web_page(data) else open_delimited(data, options)
+
+
+def open_in_place(path: Path, options: ReadOptions) -> Source:
+    """A file that stays on disk."""
+    with path.open("rb") as stream:
+        start = stream.read(SIGNATURE_BYTES)
+    whole_only = start.startswith(SIGNATURES) or STATISTICAL_SIGNATURE.match(start)
+    if whole_only or is_web_page(start) or not path.is_file():
+        text = N_("{path} cannot be streamed. Save the table as a CSV or Parquet file.")
+        raise refusal("cannot_stream_format", text, path=str(path))
+    return (open_parquet if start.startswith(PARQUET_SIGNATURE) else open_delimited)(path, options)
+
+
+def sheet_names(data: bytes) -> tuple[str, ...]:
+    """The sheets of a workbook, even if none of them can be read; none for other files.
+
+    Parameters
+    ----------
+    data : bytes
+        The file.
+    """
+    try:
+        if data.startswith(SIGNATURES):
+            return workbook_sheets(data)
+        return web_page_sheets(data) if is_web_page(data) else ()
+    except InputError:
+        return ()

@@ -1,0 +1,74 @@
+"""Files that look like one table of observations and are not. Each is refused by its name."""
+
+import numpy as np
+
+from pca_core.arrays import Floats
+from pca_core.notices import N_
+from pca_core.tables.layout import rules
+from pca_core.tables.layout.source import Source
+from pca_core.tables.numbers import Cells, Record, is_number, is_text
+
+SMALLEST_MATRIX = 3
+ROUNDING = 0.011
+"""The two halves of a printed matrix may be rounded apart."""
+LINES_COMPARED = 60
+LONGEST_RECORD = 12
+FEWEST_RECORDS = 5
+
+
+def refuse_correlations(source: Source) -> None:
+    """A square of numbers within ±1 with ones on its diagonal, mirrored or half empty."""
+    opening = source.opening
+    if opening is None or rules.CORRELATION_MATRIX in source.reading.without_rules:
+        return
+    width, height = len(source.names), len(opening.rows)
+    if height < SMALLEST_MATRIX or width - 2 > max(height, source.most_rows):
+        return
+    # The names may take a column or two; of a large matrix, only the top has been read.
+    for first in range(min(3, width - SMALLEST_MATRIX + 1)):
+        size = min(height, width - first)
+        if height <= width - first and _are_correlations(
+            opening.values(np.arange(first, first + size))[:size]
+        ):
+            text = N_(
+                "This is a correlation matrix, not a table of observations, so its components "
+                "would be wrong. Use the table from which it was calculated."
+            )
+            raise rules.refused("correlation_matrix", text, rules.CORRELATION_MATRIX)
+
+
+def _are_correlations(square: Floats) -> bool:
+    others = square[~np.eye(len(square), dtype=bool)]
+    covered = (~np.isnan(square) | ~np.isnan(square.T)).all()
+    return bool(
+        (np.abs(np.diag(square) - 1) < 1e-6).all()
+        and covered
+        and not (np.abs(others) > 1).any()
+        and (others % 1 > 0).any()
+        and not (np.abs(square - square.T) > ROUNDING).any()
+    )
+
+
+def refuse_wrapped_records(records: list[Record], without_rules: tuple[str, ...]) -> None:
+    """Lines of numbers whose lengths go round in a cycle, as those of old printouts do."""
+    lines = [record for record in records if any(record[1])][-LINES_COMPARED:]
+    lengths = np.array([len(row) for _, row in lines])
+    if rules.WRAPPED_RECORDS in without_rules:
+        return
+    for period in range(2, LONGEST_RECORD + 1):
+        tail = lengths[-period * FEWEST_RECORDS :]
+        cycles = len(tail) == period * FEWEST_RECORDS and (tail[period:] == tail[:-period]).all()
+        if cycles and len(set(tail)) > 1 and _all_numbers(lines[-len(tail) :]):
+            text = N_(
+                "Each record is wrapped over {count} lines, so the lines are not rows. "
+                "Join them, so that each record stands on one line."
+            )
+            raise rules.refused("wrapped_records", text, rules.WRAPPED_RECORDS, count=period)
+
+
+def _all_numbers(records: list[Record]) -> bool:
+    """Nearly: a record may have a name. Lines with a word each are rows with missing cells."""
+    cells = Cells.of(records, max(len(row) for _, row in records))
+    numbers = is_number(cells.kinds).sum(axis=1)
+    named = is_text(cells.kinds[:, 0])
+    return bool((numbers >= np.maximum(1, cells.lengths - 1)).all() and not named.all())
