@@ -1,7 +1,9 @@
+import numpy as np
 import pandas as pd
 from numpy.testing import assert_allclose
 
-from pca_core.fitting.solving import fit
+from pca_core import Settings, analyze, read_table
+from pca_core.fitting import fit
 from scripts import make_samples
 
 
@@ -56,3 +58,25 @@ def test_the_script_writes_the_saved_files(tmp_path):
     make_samples.main(tmp_path)
     for name in (path.stem for path in make_samples.DATA.glob("*.csv")):
         pd.testing.assert_frame_equal(pd.read_csv(tmp_path / f"{name}.csv"), sample(name))
+
+
+def follows(scores, values):
+    return abs(np.corrcoef(scores, values)[0, 1])
+
+
+def test_protein_shows_in_the_spectra_once_scatter_is_removed():
+    table = sample("spectra")
+    spectra = table.filter(regex=r"^\d+$")
+    raw, snv = (
+        analyze(spectra, Settings(standardize=False, normalize=way)).scores(1)[:, 0]
+        for way in (None, "snv")
+    )
+    assert follows(raw, table["protein (%)"]) < 0.4
+    assert follows(snv, table["protein (%)"]) > 0.9
+
+
+def test_the_counts_show_treatment_and_then_batch():
+    scores = analyze(read_table(make_samples.DATA / "counts.csv")).scores(2)
+    sheet = sample("counts_samples")
+    assert follows(scores[:, 0], sheet["treatment"] == "treated") > 0.95
+    assert follows(scores[:, 1], sheet["batch"] == "B") > 0.95
