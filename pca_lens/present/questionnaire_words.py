@@ -112,7 +112,9 @@ def variance_verdict(axes: Axes, translator: Translator) -> str:
 def matrix_verdict(axes: Axes, faulty: Sequence[Placement], translator: Translator) -> str:
     _ = translator
     if not axes.is_simplified:
-        return _("Rotate before you judge the items: unrotated, most load on several components.")
+        return _(
+            "Rotate before you judge the items: unrotated, they tend to load on several components."
+        )
     if not faulty:
         return _("No item is weak or cross-loading.")
     text = Nn_(

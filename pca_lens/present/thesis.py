@@ -1,7 +1,7 @@
 """The tables of a thesis, in its order."""
 
 from pca_core.analysis import Analysis
-from pca_core.notices import InputError
+from pca_core.notices import N_, InputError
 from pca_core.questionnaire import (
     Reliability,
     Suitability,
@@ -66,7 +66,7 @@ def reliability_table(
     )
     notes = [_("Respondents who answered every item: {count}.", count=found.rows)]
     if turned := tuple(item for item in scale.items if item in analysis.settings.reverse):
-        notes.append(_.listing_up_to(len(turned))("Reversed: {items}.", items=turned))
+        notes.append(_.listing_up_to(len(turned))(N_("Reversed: {items}."), items=turned))
     title = _(
         "Reliability of {scale}: Cronbach's alpha = {alpha}",
         scale=scale.name,

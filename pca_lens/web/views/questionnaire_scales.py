@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from pca_core.notices import N_
 from pca_core.questionnaire import (
     LEAST_ITEM_TOTAL,
     MOST_ITEMS,
@@ -54,7 +55,7 @@ def _scale(study: Study, found: Reliability) -> None:
         wanted = [it for it in (*turned, *found.opposed) if (it in turned) != (it in found.opposed)]
         st.warning(alpha_verdict(found, _.markdown), icon=":material/swap_vert:")
         st.button(
-            _.markdown("Reverse {items}", items=found.opposed),
+            _.markdown(N_("Reverse {items}"), items=found.opposed),
             type="primary",
             wrap=True,
             **table_button(

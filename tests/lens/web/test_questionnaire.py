@@ -43,7 +43,7 @@ def test_a_name_stays_with_its_items_when_the_components_change_places(app):
 
     labelled_as(app.text_input, "Name of component 1").set_value("Không gian").run()
     assert under_the_name().startswith("KG")
-    labelled_as(app.multiselect, "Items to leave out").set_value(["KG1"])
+    labelled_as(app.multiselect, "Items to leave out").set_value(["KG1", "KG2"])
     next(it for it in app.button if it.label == "Drop" and it.form_id).click().run()
     assert settings(app).axis_names[0] == ""
     assert under_the_name().startswith("KG")
