@@ -1,6 +1,6 @@
 """The arithmetic of the lessons, and Lasso."""
 
-from pca_core.teaching.lasso import LassoComparison, compare_with_lasso, telling_target
+from pca_core.teaching.lasso import LassoComparison, compare_with_lasso
 from pca_core.teaching.lessons import (
     MOST_REPLAY_COLUMNS,
     Pair,
@@ -24,6 +24,5 @@ __all__ = [
     "leading_column",
     "replay",
     "telling_pair",
-    "telling_target",
     "with_unit_changed",
 ]

@@ -25,8 +25,6 @@ PENALTIES = 50
 MOST_ROWS = 5_000
 MOST_ROWS_WHEN_WIDE = 500
 MOST_CELLS = 5_000_000
-TARGETS_TRIED = 4
-CELLS_TRIED_FOR_TARGET = 10_000
 SHORTLIST = 200
 """With more predictors, only those most correlated with the target are offered to Lasso."""
 
@@ -43,6 +41,8 @@ class LassoComparison:
     """Penalties, descending from the least that zeroes every weight."""
     path: Floats
     """Predictors × alphas."""
+    path_errors: Floats
+    """At each penalty."""
     chosen_alpha: float
     weights: Floats
     droppable: tuple[str, ...]
@@ -56,13 +56,13 @@ class LassoComparison:
     notices: tuple[Notice, ...]
 
     @property
-    def first_to_go(self) -> str:
-        """The predictor whose weight reaches zero first as the penalty grows from the chosen."""
-        stronger = self.path[:, self.alphas >= self.chosen_alpha][:, ::-1]
-        lasting = np.logical_and.accumulate(stronger != 0, axis=1).sum(axis=1)
-        # Of those that go at the same penalty, the one that was nearest to zero just before.
-        last_weights = np.abs(stronger[np.arange(len(lasting)), np.maximum(lasting - 1, 0)])
-        return self.predictors[int(np.lexsort((last_weights, lasting))[0])]
+    def sparser(self) -> tuple[tuple[str, ...], float]:
+        """What the next stronger penalty that drops any column drops, and the error there."""
+        dropping = (self.alphas >= self.chosen_alpha) & (self.path == 0).any(axis=0)
+        penalty = int(np.flatnonzero(dropping).max(initial=0))
+        dropped = tuple(compress(self.predictors, self.path[:, penalty] == 0))
+        nothing_left = len(dropped) == len(self.predictors)
+        return dropped, self.baseline_error if nothing_left else float(self.path_errors[penalty])
 
 
 def compare_with_lasso(analysis: Analysis, target: str) -> LassoComparison:
@@ -75,13 +75,15 @@ def compare_with_lasso(analysis: Analysis, target: str) -> LassoComparison:
         cut(model, analysis.settings, analysis.noise_levels).kept, len(model.eigenvalues)
     )
     alphas, path, chosen = _tuned_path(X, y)
-    residuals = np.empty((3, len(y)))
+    residuals, by_penalty = np.empty((3, len(y))), np.empty((len(y), PENALTIES))
     for train, test in _folds(len(y)):
         learnt, known = preparation.refit(rows.take(train))
         seen, new, truth = known.values, learnt.apply(rows.take(test)).values, y[train]
         _, fold_path, fold_chosen = _tuned_path(seen, truth)
+        predicted = _predict(seen, truth, fold_path, new)
+        by_penalty[test] = y[test, None] - predicted
         residuals[:, test] = y[test] - [
-            _predict(seen, truth, fold_path, new)[:, fold_chosen],
+            predicted[:, fold_chosen],
             _predict_from_components(seen, truth, new, components, model.standardized),
             np.full(len(test), truth.mean()),
         ]
@@ -93,6 +95,7 @@ def compare_with_lasso(analysis: Analysis, target: str) -> LassoComparison:
         predictors=predictors,
         alphas=alphas,
         path=path,
+        path_errors=np.sqrt((by_penalty**2).mean(axis=0)),
         chosen_alpha=float(alphas[chosen]),
         weights=path[:, chosen],
         droppable=tuple(compress(predictors, path[:, chosen] == 0)),
@@ -104,22 +107,6 @@ def compare_with_lasso(analysis: Analysis, target: str) -> LassoComparison:
         rows=len(y),
         notices=notices,
     )
-
-
-def telling_target(analysis: Analysis) -> str:
-    """Of PC1's strongest columns, the first for which Lasso drops some others but not all."""
-    matrix = analysis.matrix
-    order = np.argsort(-np.abs(analysis.model.loadings[:, 0]), kind="stable").tolist()
-    numeric = set(matrix.source.numeric_columns)
-    order = [at for at in order if matrix.columns[at] in numeric] or order
-    if len(matrix.rows) >= LEAST_ROWS and matrix.values.size <= CELLS_TRIED_FOR_TARGET:
-        for at in order[:TARGETS_TRIED]:
-            _, path, chosen = _tuned_path(
-                np.delete(matrix.values, at, axis=1), matrix.values[:, at]
-            )
-            if 0 < np.count_nonzero(path[:, chosen]) < len(path):
-                return matrix.columns[at]
-    return matrix.columns[order[0]]
 
 
 def _regression_problem(
@@ -215,8 +202,8 @@ def _path(X: Floats, y: Floats, alphas: Floats) -> Floats:
         # Near-copies of a column trade weight slowly at the weakest penalties; the fit is the same.
         warnings.simplefilter("ignore", ConvergenceWarning)
         path[shortlist] = lasso_path(columns[:, shortlist], target, alphas=alphas)[1]
-    # At the strongest penalty rounding can leave a weight of 1e-16, which would count as kept.
-    path[np.abs(path) < 1e-12] = 0
+    # At the strongest penalty rounding can leave a tiny weight, which would count as kept.
+    path[np.abs(path) < 1e-9] = 0
     return path
 
 

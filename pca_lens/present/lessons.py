@@ -201,10 +201,12 @@ def droppable(comparison: LassoComparison, target: str, translator: Translator) 
     dropped, total = comparison.droppable, len(comparison.predictors)
     if not dropped:
         return _(
-            "None at the chosen penalty: Lasso uses every other column for {target}. Under a "
-            "stronger one, {column} would be the first to go.",
+            "None at the chosen penalty: Lasso uses every other column for {target}. A stronger "
+            "one drops {columns} first, and the error then goes from {before} to {after}.",
             target=target,
-            column=comparison.first_to_go,
+            columns=comparison.sparser[0],
+            before=comparison.lasso_error,
+            after=comparison.sparser[1],
         )
     if len(dropped) == total:
         return _("Lasso finds no column that helps to predict {target}.", target=target)
@@ -231,4 +233,7 @@ def error_table(comparison: LassoComparison, translator: Translator) -> pd.DataF
         (_(regression, count=comparison.components), total, comparison.pcr_error),
         (_("Always the mean"), 0, comparison.baseline_error),
     ]
+    if not comparison.droppable:
+        dropped, error = comparison.sparser
+        rows.insert(1, (_("Lasso, stronger penalty"), total - len(dropped), error))
     return pd.DataFrame(rows, columns=[_("Method"), _("Columns needed"), _("Error")])

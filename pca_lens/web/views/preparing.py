@@ -43,6 +43,8 @@ def show_controls(context: Context) -> None:
     with outside if in_view or table is None else inside:
         if table is not None or visit.sheet is not None:
             _sample_sheet(visit, _)
+    if context.sheet_problem is not None:
+        outside.error(_.markdown.say(context.sheet_problem))
 
 
 def picture_card(study: Study) -> None:

@@ -6,7 +6,7 @@ from sklearn.preprocessing import scale
 
 from pca_core import Settings, analyze
 from pca_core.notices import Phrasing, Share
-from pca_core.teaching import compare_with_lasso, replay, telling_target
+from pca_core.teaching import compare_with_lasso, replay
 from pca_lens.present import lessons
 from pca_lens.present.translator import Translator
 from tests.lens.tables import factors, sample
@@ -65,12 +65,19 @@ def test_the_first_to_go_is_the_last_to_enter_the_exact_path(seed):
     frame["y"] = frame @ np.roll([3, 1, 2], seed) + 0.1 * values[:, 0]
     last = lars_path(scale(frame[list("abc")]), scale(frame["y"]), method="lasso")[1][-1]
     said = lessons.droppable(compare_with_lasso(analyze(frame), "y"), "y", ENGLISH)
-    assert f"{'abc'[last]} would be the first to go" in said
+    assert f"drops {'abc'[last]} first" in said
 
 
-def test_the_lesson_opens_on_a_dropped_column_of_the_apartments():
-    analysis = sample("apartments")
-    assert 0 < len(compare_with_lasso(analysis, telling_target(analysis)).droppable) < 4
+def test_the_apartments_show_a_dropped_column_and_its_cost():
+    analysis, price = sample("apartments"), "price (billion ₫)"
+    frame = analysis.table.frame[list(analysis.matrix.columns)]
+    others = frame.drop(columns=price)
+    last = lars_path(scale(others), scale(frame[price]), method="lasso")[2].T
+    comparison = compare_with_lasso(analysis, price)
+    dropped, error = comparison.sparser
+    assert set(dropped) == set(others.columns[last[(last == 0).any(axis=1)][-1] == 0])
+    assert comparison.lasso_error < error < comparison.baseline_error
+    assert lessons.error_table(comparison, ENGLISH)["Columns needed"].tolist() == [4, 3, 4, 0]
 
 
 @pytest.mark.parametrize(
