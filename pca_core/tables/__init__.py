@@ -17,7 +17,7 @@ from pca_core.tables.limits import MAX_FILE_BYTES, MAX_SMALLER_SIDE, check_small
 from pca_core.tables.options import NUMERIC_ROLES, ROLES, ReadOptions, Role
 from pca_core.tables.preview import headers_by_encoding, written_columns
 from pca_core.tables.reader import open_files, read_table, table_from_frame
-from pca_core.tables.schema import CHOSEN, ColumnSchema, Schema
+from pca_core.tables.schema import CHOSEN, SAMPLE_SHEET, ColumnSchema, Schema
 from pca_core.tables.summary import column_summary
 from pca_core.tables.table import Table
 
@@ -27,6 +27,7 @@ __all__ = [
     "MAX_SMALLER_SIDE",
     "NUMERIC_ROLES",
     "ROLES",
+    "SAMPLE_SHEET",
     "Blocks",
     "ColumnSchema",
     "ReadOptions",

@@ -124,11 +124,11 @@ def _filled_cell_beyond(letters: bytes) -> bytes:
         if letter < ord("Z")
     ]
     longer = b"[A-Z]{%d,}" % (len(letters) + 1)
-    return rb' r="(%s)\d+"[^>]*(?<!/)>' % b"|".join([longer, *later])
+    return rb' r="(%s)\d+"[^>]*(?<!/)>\s*<[^/]' % b"|".join([longer, *later])
 
 
 def _last_filled_row(block: bytes) -> int:
-    end = max(block.rfind(b"</c>"), block.rfind(b":c>"), 0)
+    end = max(0, *map(block.rfind, (b"v>", b"is>", b"f>")))
     found = _ROW_NUMBER.match(block, max(0, block.rfind(b' r="', 0, end))) if end else None
     return int(found[1]) if found else 0
 

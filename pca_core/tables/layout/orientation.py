@@ -62,13 +62,15 @@ def recognise(source: Source) -> Sideways | None:
     if opening is None or not len(opening.rows):
         return None
     leading = range(min(NAMING_COLUMNS, len(source.names)))
-    sides = {at: opening.texts(at) for at in leading if at == 0 or not opening.numeric[at]}
+    # pandas saves its index after the other columns.
+    index = [len(source.names) - 1] * ("label" in source.roles.values())
+    sides = {at: opening.texts(at) for at in (*leading, *index) if not (at and opening.numeric[at])}
     headings = [words(name) for name in source.names[:COLUMNS_COMPARED]]
     for program in PROGRAMS:
         if not _has_marks(program, source, opening, headings):
             continue
         for naming, side in sides.items():
-            if _names_variables(program, headings[naming], side, opening, naming):
+            if _names_variables(program, words(source.names[naming]), side, opening, naming):
                 samples = _samples(program, source, opening, naming)
                 columns = np.array(list(samples), np.intp)
                 if samples and (program.certain or _look_like_samples(opening, columns, program)):
@@ -124,7 +126,7 @@ def _samples(program: Program, source: Source, opening: Opening, naming: int) ->
     columns = [
         at
         for at in np.flatnonzero(opening.numeric).tolist()
-        if at > naming and not annotation.fullmatch(words(names[at]))
+        if not at <= naming < NAMING_COLUMNS and not annotation.fullmatch(words(names[at]))
     ]
     # Identifiers stand before the samples, which may themselves be called "Patient 1" or "ID_2".
     while columns and names_identifier(names[columns[0]]) and names[columns[0]][-1:].isalpha():

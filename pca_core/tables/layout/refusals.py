@@ -52,6 +52,9 @@ def _are_correlations(square: Floats) -> bool:
 def refuse_wrapped_records(records: list[Record], without_rules: tuple[str, ...]) -> None:
     """Lines of numbers whose lengths go round in a cycle, as those of old printouts do."""
     lines = [record for record in records if any(record[1])][-LINES_COMPARED:]
+    if all(len(row) == 1 for _, row in lines):
+        # Such lines are too uneven for spaces to be taken as their separator.
+        lines = [(line, row[0].split()) for line, row in lines]
     lengths = np.array([len(row) for _, row in lines])
     if rules.WRAPPED_RECORDS in without_rules:
         return

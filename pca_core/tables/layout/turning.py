@@ -64,7 +64,7 @@ class Sideways:
 
 def turned(source: Source, found: Sideways | None) -> Source:
     """The header becomes the label column, and the rows that describe it become groups."""
-    batches, plain = gathered(source, found.naming + 1 if found else 1, limits.check_turned)
+    batches, plain = gathered(source, found.naming if found else 0, limits.check_turned)
     if found and rules.ANNOTATION_COLUMNS in source.reading.without_rules:
         found = replace(found, samples={})
     samples, describing = _sort_columns(source, batches, found)

@@ -77,13 +77,13 @@ def column_of(batches: list[Batch], column: int) -> pa.Array:
 
 def gathered(
     source: Source,
-    written: int = 0,
+    written: int | None = None,
     check: Callable[[int, int], None] = limits.check_cells,
     most: int | None = None,
 ) -> tuple[list[Batch], Mask]:
     """The body, and the columns whose numbers can be read in only one way.
 
-    The first `written` columns stay as they were written. `check` is told the rows so far and the
+    The column `written` stays as it was written. `check` is told the rows so far and the
     columns, and reading ends soon after `most` rows.
     """
     first = next(source.batches(None), None)
@@ -92,7 +92,7 @@ def gathered(
     number_format = decide(Evidence.of(first[0]), source.names, {}, source.reading)
     plain = number_format.plain
     batches, rows = [], 0
-    for batch, _ in source.batches(plain & (np.arange(len(plain)) >= written)):
+    for batch, _ in source.batches(plain & (np.arange(len(plain)) != written)):
         rows += len(batch.cells)
         check(rows, len(plain))
         batches.append(batch)

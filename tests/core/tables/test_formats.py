@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import xlwt
 
-from pca_core.tables import read_table
+from pca_core.tables import ReadOptions, headers_by_encoding, read_table
 from tests.core.tables.garden import (
     BODY,
     CSV,
@@ -134,3 +134,9 @@ def test_an_accent_far_down(encoding):
     table = read_table((CSV + BODY * 2000 + "Café,1,2,3\n").encode(encoding))
     assert measured(table)[-1].tolist() == [1, 2, 3]
     assert table.frame["plot"].iloc[-1].startswith("Caf")
+
+
+def test_the_header_under_each_encoding():
+    data = CSV.replace("height", "Výška").encode("cp1250")
+    headers = headers_by_encoding(data, ReadOptions(), ["utf-8", "cp1250", "cp1251"])
+    assert {name: it[1] for name, it in headers.items()} == {"cp1250": "Výška", "cp1251": "Vэљka"}

@@ -15,6 +15,7 @@ from tests.core.tables.garden import (
     lines,
     measured,
     notice,
+    with_column,
 )
 
 ALL = [HEADER, *ROWS]
@@ -281,3 +282,33 @@ def test_aligned_text_with_numbers_in_it():
 def test_very_long_cells():
     for cell in ("ACGT" * 50_000, "1 " * 50_000 + "!"):
         assert_garden(read_table(CSV.replace("Elm", f'"{cell}"').encode()))
+
+
+@pytest.mark.parametrize("name", ["Transform:", "Multiplier", "LOD", "factors"])
+def test_a_row_of_settings_under_the_header(name):
+    dated = lines([[f"2020-01-0{at}", *row] for at, row in enumerate(VALUES, 1)])
+    data = f"{HEAD}{name},5,2,1\n{dated}".encode()
+    table = read_table(data)
+    assert_garden(table)
+    assert len(read_table(data, **notice(table, "annotation_rows").remedy.reading).frame) == 10
+
+
+@pytest.mark.parametrize(
+    "body", ["weight,5,2,1\n" + BODY, lines([[f"{it[0]}:", *it[1:]] for it in [*ROWS, ROWS[0]]])]
+)
+def test_a_first_row_that_is_named_like_the_others_is_data(body):
+    assert len(read_table((HEAD + body).encode()).frame) == 10
+
+
+@pytest.mark.parametrize("copies", [1, 600])
+@pytest.mark.parametrize(("first", "last"), [('"', '"'), ('"tall', 'about 5"')])
+def test_two_stray_quotes_swallow_no_rows(copies, first, last):
+    rows = [[*row, "ok"] for row in ROWS * copies]
+    rows[2][-1], rows[-3][-1] = first, last
+    table = read_table(lines([[*HEADER, "note"], *rows]).encode())
+    np.testing.assert_array_equal(measured(table), np.tile(VALUES, (copies, 1)))
+
+
+def test_a_note_of_several_lines_with_numbers_is_one_cell():
+    table = read_table(with_column("note", ['"cut on\n3, 4, 5, 6, 7\nand 9 May"', *"abcdefgh"]))
+    assert_garden(table)

@@ -5,6 +5,8 @@ import zipfile
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
 from pca_core.notices import InputError
@@ -159,3 +161,47 @@ def test_repeated_text_in_a_parquet_file_counts_in_full(monkeypatch):
     data = saved(pd.DataFrame({"text": ["x" * 500] * 2000, "n": 1}).to_parquet)
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 500_000)
     assert refused(data).code == "unpacks_too_big"
+
+
+@pytest.mark.parametrize("metadata", [b"{", b"[1]", b"\xff"])
+def test_damaged_parquet_metadata(metadata):
+    table = pa.Table.from_pandas(FRAME).replace_schema_metadata({"pandas": metadata})
+    assert refused(saved(lambda stream: pq.write_table(table, stream))).code == "not_a_table"
+
+
+@pytest.mark.parametrize("between", ["\nCounts\n" + HEAD, "\nCounts,,,\n" + HEAD, "\n" + HEAD])
+def test_stacked_tables(between):
+    data = (CSV + between + BODY).encode()
+    found = refused(data)
+    assert found.code == "second_table"
+    assert len(read_table(data, **found.remedy.reading).frame) >= 18
+    assert len(read_table((CSV + between + BODY.lower()).encode()).frame) >= 18
+
+
+CORRELATIONS = FRAME.assign(a=range(9)).corr(numeric_only=True).round(3)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CORRELATIONS.to_csv(),
+        CORRELATIONS.to_csv(index=False),
+        CORRELATIONS.to_csv(sep=";", decimal=","),
+        CORRELATIONS.where(np.tri(4, dtype=bool)).to_csv(),
+    ],
+)
+def test_a_correlation_matrix(text):
+    found = refused(text.encode())
+    assert found.code == "correlation_matrix"
+    assert len(read_table(text.encode(), **found.remedy.reading).frame) == 4
+
+
+def test_a_square_of_shares_is_no_correlation_matrix():
+    assert len(read_table((CORRELATIONS * (1 + np.tri(4)) / 2).to_csv().encode()).frame) == 4
+
+
+def test_wrapped_records():
+    wrapped = lines([part for row in ROWS for part in (row[1:] * 2, row[1:3])], " ")
+    assert "2 lines" in refused(("About the garden\n\n" + wrapped).encode()).text
+    ragged = [row[: 4 - at % 2] for at, row in enumerate(ROWS * 2)]
+    assert len(read_table(lines([HEADER, *ragged]).encode()).frame) == 18
