@@ -41,6 +41,7 @@ class _Match:
 def read_with_sheet(
     source: str | Path | bytes,
     sheet: str | Path | bytes,
+    /,
     progress: Progress | None = None,
     **overrides: Any,
 ) -> Table:

@@ -106,15 +106,27 @@ def constant_columns(values: ArrayLike) -> Mask:
     if count == 0:
         return constant
     # Two values this far apart settle the matter without reading the rest of the column.
-    probe = _probe(grid)
-    high, low = np.fmax.reduce(probe), np.fmin.reduce(probe)
-    constant[high / 2 - low / 2 > NOISE * np.sqrt(count) * np.abs(high)] = False
-    for position in np.flatnonzero(constant):
-        column = grid.column(int(position))
+    constant[_far_apart(_probe(grid), count)] = False
+    if isinstance(grid.cells, np.ndarray) and constant.any():
+        # A table of gene counts has thousands of columns of zeros: too many to visit one by one.
+        rest = grid.cells[:, constant]
+        undecided = np.flatnonzero(constant)[np.fmin.reduce(rest) < np.fmax.reduce(rest)]
+        apart = _far_apart(grid.cells[:, undecided].astype(np.float64), count)
+        constant[undecided[apart]] = False
+        undecided = undecided[~apart]
+    else:
+        undecided = np.flatnonzero(constant)
+    for position in undecided.tolist():
+        column = grid.column(position)
         present = column[np.isfinite(column)]
         if len(present) and present.min() < present.max():
             constant[position] = Moments.of(present[:, None]).constant[0]
     return constant
+
+
+def _far_apart(rows: Floats, count: int) -> Mask:
+    high, low = np.fmax.reduce(rows), np.fmin.reduce(rows)
+    return np.asarray(high / 2 - low / 2 > NOISE * np.sqrt(count) * np.abs(high))
 
 
 def standard_columns(grid: Grid) -> tuple[Floats, Floats, Floats]:
