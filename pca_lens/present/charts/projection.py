@@ -126,6 +126,7 @@ def _space(cloud: Cloud, components: tuple[int, ...], view: View) -> go.Figure:
             "range": [middle - span / 2, middle + span / 2],
             "backgroundcolor": CLEAR,
             "gridcolor": GREY,
+            "nticks": 5,
         }
         for axis, component, middle, span in zip("xyz", components, middles, spans, strict=True)
     }

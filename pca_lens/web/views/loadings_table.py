@@ -54,8 +54,7 @@ def _ends(study: Study, names: Sequence[str], values: Floats) -> None:
     for place, (title, rows) in zip(side_by_side(study.style), found, strict=False):
         with place:
             columns = [_.name(names[row]) for row in rows]
-            heading = title if values.min() < 0 or len(found) > 1 else _("Strongest")
-            _show(study, pd.DataFrame({heading: columns, _("Value"): values[rows]}))
+            _show(study, pd.DataFrame({title: columns, _("Value"): values[rows]}))
 
 
 def _matches(

@@ -39,9 +39,10 @@ def projection_card(
     title = row.empty()
     if len(shown) > 1:
         with row:
-            axis_pickers(study, shown)
+            axis_pickers(study, shown, ("x", "y"))
             with st.popover(_("Show"), key="layers"):
                 _layers(study, view, len(shown) == 3, always_ellipses)
+                axis_pickers(study, shown, ("z",))
     are_kept = tuple(component < analysis.kept for component in shown)
     chart = study.drawn(
         ("projection", view, are_kept, height),
@@ -62,7 +63,7 @@ def projection_card(
             st.header(_("Projection"), anchor=False, width="stretch")
 
 
-def axis_pickers(study: Study, shown: Sequence[int]) -> None:
+def axis_pickers(study: Study, shown: Sequence[int], which: Sequence[str] = AXES) -> None:
     _ = study.translator
     numbers = {axis: index + 1 for axis, index in zip(AXES, shown, strict=False)}
 
@@ -74,10 +75,12 @@ def axis_pickers(study: Study, shown: Sequence[int]) -> None:
     labels = {"x": _("Horizontal axis"), "y": _("Vertical axis"), "z": _("Third axis")}
     titles = dict(enumerate(study.analysis.axes.names, start=1))
     for axis, number in numbers.items():
+        if axis not in which:
+            continue
         st.selectbox(
             labels[axis],
-            label_visibility="collapsed",
-            width=82,
+            label_visibility="visible" if axis == "z" else "collapsed",
+            width="stretch" if axis == "z" else 82,
             **bound(axis, number, partial(pick, axis), titles),
         )
 
