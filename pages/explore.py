@@ -3,15 +3,14 @@
 import streamlit as st
 
 from pca_lens.present import sentences
-from pca_lens.present.notices import in_plain_view
 from pca_lens.web import shell
-from pca_lens.web.views import axes, chosen_columns, notices, offers
+from pca_lens.web.views import axes, chosen_columns, notices, offers, preparing
 from pca_lens.web.views.display import side_by_side
 from pca_lens.web.views.projection import projection_card
 from pca_lens.web.views.resampling import NOISE
 
 # Pixels. On a laptop's 650, the projection ends on the first screen with its axis.
-PROJECTION_HEIGHT, ROOM_FOR_A_NOTICE, MOST_ROOM_FOR_NOTICES = 425, 40, 110
+PROJECTION_HEIGHT, LOWEST_PROJECTION = 425, 280
 MOST_LOADINGS_BESIDE = 6
 """The loadings of more columns go below the other cards, where they have the page's width."""
 
@@ -31,17 +30,20 @@ with st.container(gap="xsmall"):
         offers.show(study)
         notices.show_urgent(analysis.notices, study.visit, study.translator)
 
-    taken = min(ROOM_FOR_A_NOTICE * len(in_plain_view(analysis.notices)), MOST_ROOM_FOR_NOTICES)
+    taken = notices.urgent_height(analysis.notices, study.translator)
+    is_short = len(analysis.matrix.columns) <= MOST_LOADINGS_BESIDE and not study.style.narrow
     left, right = side_by_side(study.style, 6, 7)
     with left:
         axes.meaning_card(study, unfolded=3 if analysis.kept == 3 else 2)
     with right:
-        projection_card(study, height=PROJECTION_HEIGHT - taken, grows=True)
+        projection_card(study, height=max(PROJECTION_HEIGHT - taken, LOWEST_PROJECTION), grows=True)
     with st.container() if study.style.narrow else left:
-        verdict_slot = axes.scree_card(study, height=195)
-    is_short = len(analysis.matrix.columns) <= MOST_LOADINGS_BESIDE and not study.style.narrow
+        verdict_slot = axes.scree_card(study, height=195 if is_short else 225)
     with left if is_short else st.container():
-        axes.loadings_card(study, height=150, most_rows=15, grow=True, wide=not is_short)
+        axes.loadings_card(
+            study, height=150 if is_short else 240, most_rows=15, grow=True, wide=not is_short
+        )
+    preparing.picture_card(study)
 
 # Last, so that everything above is on screen before any resampling starts.
 if verdict_slot is not None and (study.view.noise_line or NOISE.job(study)):

@@ -9,12 +9,14 @@ from numpy.typing import NDArray
 from pca_core.analysis import Analysis
 from pca_core.arrays import Mask
 from pca_core.axes import Axes
-from pca_core.notices import N_, Nn_, Phrase, Share, Value
-from pca_core.preparation import Indicators, axis_positions
+from pca_core.notices import N_, Nn_, Phrase, Phrasing, Share, Value
+from pca_core.preparation import Indicators
+from pca_lens.present.charts.loadings import along_an_axis
 from pca_lens.present.charts.names import shortened_apart
 from pca_lens.present.translator import Translator
 
 MOST_COLUMNS_EACH_WAY = 4
+CHARACTERS_EACH_WAY = 56
 LONGEST_NAME = 45
 # A column is named when its loading is at least this part of the component's largest.
 NOTABLE_LOADING = 0.5
@@ -131,13 +133,17 @@ def _without_mirrors(
 def _named(analysis: Analysis, side: NDArray[np.intp]) -> tuple[Value, ...]:
     """The strongest first: columns, a category with its levels, or stretches of a spectrum."""
     columns = analysis.matrix.columns
-    if axis_positions(columns) is not None:
-        things = _stretches(columns, side)
-    else:
-        things = _with_levels([columns[at] for at in side], analysis)
-    rest = len(things) - MOST_COLUMNS_EACH_WAY
-    more = [Phrase(N_("{count} more"), {"count": rest})] if rest > 0 else []
-    return (*things[:MOST_COLUMNS_EACH_WAY], *more)
+    is_along = np.isin(side, along_an_axis(columns))
+    names = [columns[at] for at in side[~is_along]]
+    bands = _stretches(columns, side[is_along]) if is_along.any() else []
+    others = _with_levels(names, analysis) if names else []
+    things = [*bands, *others] if is_along[0] else [*others, *bands]
+    lengths = np.cumsum([len(Phrasing().value(it)) for it in things[:MOST_COLUMNS_EACH_WAY]])
+    count = max(int((lengths <= CHARACTERS_EACH_WAY).sum()), 2)
+    # "1 more" would be hardly shorter than the name.
+    if len(things) <= count + 1:
+        return tuple(things)
+    return (*things[:count], Phrase(N_("{count} more"), {"count": len(things) - count}))
 
 
 def _stretches(columns: Sequence[str], side: NDArray[np.intp]) -> list[Value]:
@@ -159,7 +165,8 @@ def _with_levels(names: Sequence[str], analysis: Analysis) -> list[Value]:
     if max(map(len, found)) > LONGEST_NAME:
         every = analysis.matrix.preparation.inputs
         short = dict(zip(every, shortened_apart(every, LONGEST_NAME), strict=True))
-        found = {short.get(column, column): its for column, its in found.items()}
+        # Such names are phrases, which would run into the sentence without their quotes.
+        found = {f"“{short[column]}”": its for column, its in found.items()}
     return [
         Phrase(N_("{column} ({levels})"), {"column": column, "levels": tuple(its)})
         if its

@@ -4,7 +4,17 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.browser import settle, upload
-from tests.browser.actions import chart, choose, click, colliding, heading, press, slider, traces
+from tests.browser.actions import (
+    chart,
+    choose,
+    click,
+    colliding,
+    download,
+    heading,
+    press,
+    slider,
+    traces,
+)
 from tests.lens.tables import answer, labelled, shares
 
 
@@ -68,13 +78,45 @@ def test_a_samples_address_survives_reload_and_back(server, visit):
 
 
 @pytest.mark.parametrize(
-    "query", ["", "sample=wine", "standardize=false", "standardize=false&lang=vi"]
+    "query", ["", "sample=wine", "sample=penguins&lang=vi", "standardize=false"]
 )
-def test_all_three_charts_fit_the_first_screen(server, visit, query):
-    charts = visit(f"{server.url}/?{query}").get_by_test_id("stPlotlyChart").all()
-    boxes = [found.bounding_box() for found in charts]
-    assert len(boxes) == 3
-    assert all(box["y"] + box["height"] <= 900 for box in boxes)
+def test_a_laptop_shows_the_meaning_the_projection_to_scale_and_the_sidebar(server, visit, query):
+    page = visit(f"{server.url}/?{query}")
+    page.set_viewport_size({"width": 1366, "height": 650})
+    plot = page.locator(".st-key-projection .js-plotly-plot")
+    meaning = page.get_by_role("strong").filter(has_text="PC1")
+    for part in (meaning, plot.locator(".xtitle"), page.get_by_text("Tiếng Việt")):
+        expect(part).to_be_in_viewport(ratio=1)
+    pixels = "plot => ['xaxis', 'yaxis'].map(axis => Math.abs(plot._fullLayout[axis]._m))"
+    across, up = plot.evaluate(pixels)
+    assert across == pytest.approx(up, rel=0.01)
+
+
+def test_a_column_is_unticked_and_an_axis_flipped_on_the_page(server, visit, saved):
+    frame, page = labelled(), visit(server.url)
+    upload(page, saved(frame))
+    press(page, "Columns")
+    page.get_by_test_id("stCheckbox").get_by_text("m2", exact=True).click()
+    settle(page)
+    expect(heading(page)).to_have_text(answer(frame.drop(columns="m2")))
+    page.keyboard.press("Escape")
+    before = traces(page, "Projection")[0]["x"]
+    press(page, "Flip")
+    click(page, "Flip PC1")
+    assert traces(page, "Projection")[0]["x"] == pytest.approx([-x for x in before])
+
+
+def test_a_gene_is_found_among_the_loadings_and_they_download(server, visit, saved):
+    page = visit(server.url)
+    upload(page, saved(labelled(20, 60)))
+    press(page, "Top columns")
+    dialog = page.get_by_role("dialog")
+    expect(dialog).to_contain_text("Strongest at the high end")
+    dialog.get_by_label("Find columns").fill("M57")
+    page.keyboard.press("Enter")
+    expect(dialog).to_contain_text("Rank")
+    expect(dialog).to_contain_text("m57")
+    assert len(download(page, "Download all").splitlines()) == 61
 
 
 @pytest.mark.parametrize("width", [1440, 1280, 390])
@@ -98,8 +140,8 @@ def test_the_other_views_of_the_projection_and_the_loadings(server, visit):
     click(page, "Noise line")
     assert "Noise" in [trace["name"] for trace in traces(page, "Scree plot")]
     press(page, "Show")
-    click(page, "Ellipses for groups")
-    assert len(traces(page, "Projection")) == 6
+    click(page, "Centres and outlines of groups")
+    assert len(traces(page, "Projection")) == 7
     click(page, "3D view")
     assert [trace["type"] for trace in traces(page, "Projection")] == ["scatter3d"] * 3
 
@@ -112,6 +154,7 @@ def test_selected_points_can_be_left_out_and_put_back(server, visit, saved):
     point.hover(force=True)
     expect(chart(page, "Projection").locator(".hovertext")).to_contain_text(f"plot {row + 1}")
     point.click(force=True)
+    expect(page.get_by_role("button", name="Leave out 1")).to_be_in_viewport()
     press(page, "Leave out 1 selected row")
     expect(heading(page)).to_have_text(answer(frame.drop(index=row)))
     expect(page.get_by_text("29 of 30 rows")).to_be_visible()

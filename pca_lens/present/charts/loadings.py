@@ -11,7 +11,7 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics import Stability, column_contributions, column_correlations
 from pca_core.notices import N_
-from pca_core.preparation import axis_positions
+from pca_core.preparation import axis_positions, spectrum_among
 from pca_lens.choices import LoadingsKind
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.heatmap import heatmap
@@ -61,6 +61,14 @@ def weights(analysis: Analysis, kind: LoadingsKind) -> tuple[Sequence[str], Floa
     return analysis.matrix.columns, every[:, : analysis.kept]
 
 
+def along_an_axis(names: Sequence[str]) -> NDArray[np.intp]:
+    """The places of the columns that are wavelengths or years, if all or most are."""
+    if axis_positions(names) is not None:
+        return np.arange(len(names))
+    spectrum = set(spectrum_among(names))
+    return np.flatnonzero([name in spectrum for name in names])
+
+
 def strongest(strength: Floats, count: int) -> NDArray[np.intp]:
     """All positions in their order if they fit, else the strongest first."""
     if len(strength) <= count:
@@ -95,7 +103,8 @@ def loadings_chart(
 ) -> Chart:
     _, kind = style.translator, shown_kind(analysis, wish)
     names, values = weights(analysis, kind)
-    positions = axis_positions(names)
+    along = along_an_axis(names)
+    positions = axis_positions([names[at] for at in along])
     values = values[:, : most_components if positions is None else MOST_LINES]
     count = values.shape[1]
     notes = [_(KINDS[kind].meaning)]
@@ -104,7 +113,9 @@ def loadings_chart(
     if count < analysis.kept:
         notes.append(_("First {shown} of {kept} kept components.", shown=count, kept=analysis.kept))
     if positions is not None:
-        lines = _lines(positions, values, analysis.axes.names, _(KINDS[kind].title), style)
+        lines = _lines(positions, values[along], analysis.axes.names, _(KINDS[kind].title), style)
+        if beside := tuple(np.delete(np.array(names, object), along)):
+            notes.append(_("Not on this axis: {columns}.", columns=beside))
         return Chart(lines, tuple(notes))
 
     rows = leading_columns(values, most_rows)

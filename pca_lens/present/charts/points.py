@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.tables import NUMERIC_ROLES, Table
-from pca_lens.present.charts.style import GROUP_COLOURS
 
 MOST_ROWS_DRAWN = 20_000
 SAMPLED_ROWS = 3000
@@ -77,10 +76,6 @@ def groups_of(cells: pd.Series) -> Groups:
     codes, names = pd.factorize(cells, sort=True)
     is_number = _holds_numbers(cells)
     return Groups(codes, tuple(f"{name:.15g}" if is_number else str(name) for name in names))
-
-
-def group_colour(order: int) -> str:
-    return GROUP_COLOURS[order % len(GROUP_COLOURS)]
 
 
 def rows_to_draw(points: Floats, groups: Groups | None = None) -> NDArray[np.intp]:

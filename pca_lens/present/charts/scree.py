@@ -13,7 +13,7 @@ from pca_core.notices import Share
 from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, ChartStyle, component_name
 from pca_lens.present.translator import Translator
 
-FEWEST_BARS_SHOWN = 50
+FEWEST_BARS_SHOWN = 20
 MOST_NAMED_BARS = 8
 MOST_MARKED_POINTS = 25
 HOVER = "%{hovertext}<extra></extra>"

@@ -7,8 +7,7 @@ import streamlit as st
 
 from pca_core.analysis import Analysis
 from pca_core.diagnostics import cluster_column
-from pca_core.tables import Role
-from pca_core.tables.schema import SAMPLE_SHEET
+from pca_core.tables import SAMPLE_SHEET, Role
 from pca_lens.web.context import Study
 from pca_lens.web.controls import bound
 from pca_lens.web.views.display import show_cut

@@ -13,6 +13,8 @@ from pca_lens.web.context import Study
 from pca_lens.web.controls import table_button
 from pca_lens.web.state import Visit
 
+CHARACTERS_IN_A_LINE = 125
+LINE_HEIGHT, BUTTON_HEIGHT, AROUND_A_DOUBT = 26, 40, 34
 MOST_LINES = 4
 LINES_HEIGHT = 150
 """More lines scroll within this many pixels, or they would push the charts off the screen."""
@@ -23,6 +25,18 @@ def show_refusal(notice: Notice, visit: Visit, translator: Translator) -> None:
     _remedy(notice, "refusal", visit, translator, "primary")
 
 
+def urgent_height(notices: Sequence[Notice], translator: Translator) -> int:
+    """About how many pixels `show_urgent` takes on a laptop."""
+    height = 0
+    for notice in in_plain_view(notices):
+        lines = 1 + len(translator.say(notice)) // CHARACTERS_IN_A_LINE
+        if notice.level == "doubt":
+            height += AROUND_A_DOUBT + lines * LINE_HEIGHT
+        else:
+            height += max(lines * LINE_HEIGHT, BUTTON_HEIGHT if notice.remedy else 0)
+    return min(height, LINES_HEIGHT)
+
+
 def show_urgent(notices: Sequence[Notice], visit: Visit, translator: Translator) -> None:
     """Doubts and changes, a line for each."""
     if not (urgent := in_plain_view(notices)):
@@ -30,7 +44,9 @@ def show_urgent(notices: Sequence[Notice], visit: Visit, translator: Translator)
     scrolls = len(urgent) > MOST_LINES and not screen_is_narrow()
     with st.container(gap="xxsmall", height=LINES_HEIGHT if scrolls else "content", border=scrolls):
         for index, notice in enumerate(urgent):
-            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            with st.container(
+                horizontal=True, wrap=screen_is_narrow(), vertical_alignment="center", gap="xsmall"
+            ):
                 text = translator.markdown.say(notice)
                 if notice.level == "doubt":
                     st.warning(text, icon=":material/warning:")

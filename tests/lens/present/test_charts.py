@@ -141,6 +141,15 @@ def test_wavelengths_are_drawn_as_lines_and_counted_names_are_not(pattern, order
     assert chart.figure.data[0].type == ("scatter" if ordered else "bar")
 
 
+def test_a_spectrum_is_a_line_even_with_a_value_beside_it():
+    names = ["fat", *(str(850 + 2 * step) for step in range(30))]
+    frame = factors(40, 31, names=names)
+    chart = loadings_chart(analyze(frame), "loadings", STYLE, 12, 8)
+    expected = PCA(svd_solver="full").fit((frame - frame.mean()) / frame.std()).components_[0]
+    np.testing.assert_allclose(chart.figure.data[0].y, expected[1:])
+    assert "Not on this axis: fat." in chart.caption
+
+
 def test_shuffled_numbers_are_not_an_axis():
     assert axis_positions(tuple("314592687")) is None
 
