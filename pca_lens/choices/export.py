@@ -1,8 +1,59 @@
 """Choices on the Export page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from pca_core.notices import N_, refusal
+
+SINGLE_COLUMN, PAGE_TEXT, DOUBLE_COLUMN = 89.0, 140.0, 183.0
+"""Widths in millimetres that journals ask for."""
+WIDTHS, FONT_SIZES, DPIS = (50.0, 300.0), (5.0, 14.0), (72, 1200)
+"""The ends of each range. Past them a chart has no room for its data, or a browser for it."""
+
+
+@dataclass(frozen=True)
+class ChartWords:
+    """A person's words for one chart. Where one is empty, the chart keeps its own."""
+
+    chart: str
+    title: str = ""
+    x: str = ""
+    y: str = ""
 
 
 @dataclass(frozen=True)
 class ExportView:
     """A link holds it as one parameter."""
+
+    width: float = PAGE_TEXT
+    """In millimetres."""
+    font_size: float = 7.0
+    """In points."""
+    dpi: int = 600
+    legend: bool = True
+    greyscale: bool = False
+    grid: bool = False
+    words: tuple[ChartWords, ...] = ()
+    labelled_rows: tuple[int, ...] | None = None
+    """Positions in the table; None for what Explore shows."""
+    labelled_columns: tuple[str, ...] | None = None
+    """The columns that get arrows; None for what Explore shows."""
+    distances: bool = False
+    """Whether T², Q and cos² stand beside the scores."""
+
+    def __post_init__(self) -> None:
+        for option, (least, most) in {
+            "width": WIDTHS,
+            "font_size": FONT_SIZES,
+            "dpi": DPIS,
+        }.items():
+            if not least <= getattr(self, option) <= most:
+                text = N_("{option} must be from {least} to {most}.")
+                raise refusal("bad_figure", text, option=option, least=least, most=most)
+
+    def words_for(self, chart: str) -> ChartWords:
+        return next((it for it in self.words if it.chart == chart), ChartWords(chart))
+
+    def with_words(self, chart: str, **changes: str) -> "ExportView":
+        changed = replace(self.words_for(chart), **changes)
+        others = tuple(it for it in self.words if it.chart != chart)
+        return replace(self, words=others if changed == ChartWords(chart) else (*others, changed))

@@ -1,7 +1,6 @@
 """The pca-lens command."""
 
 import io
-import os
 import sys
 from collections.abc import Sequence
 
@@ -11,6 +10,9 @@ from pca_lens.cli.arguments import parser
 from pca_lens.paths import APP_ROOT
 from pca_lens.present.escape import for_terminal
 from pca_lens.present.translator import Translator
+
+INTERRUPTED = 130
+"""What a shell reports after Ctrl-C."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -27,13 +29,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(for_terminal(_.say(error.notice)), file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print(_("Stopped. No file was left half written."), file=sys.stderr)
+        return INTERRUPTED
     except BrokenPipeError:
         # Whoever read the output has had enough, as `head` does.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        commands.silence_output()
     except OSError as error:
-        reason = error.strerror or str(error)
-        message = _("Cannot use {path}: {reason}.", path=str(error.filename), reason=reason)
-        print(message, file=sys.stderr)
+        reason, path = error.strerror or str(error), str(error.filename)
+        message = _("Cannot use {path}: {reason}.", path=path, reason=reason)
+        if error.filename is None:
+            message = _("Could not finish: {reason}.", reason=reason)
+        print(for_terminal(message), file=sys.stderr)
         return 1
     return 0
 

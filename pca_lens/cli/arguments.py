@@ -1,13 +1,21 @@
 """The command's flags, and the `ReadOptions` and `Settings` that they build."""
 
+import csv
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any
 
+import msgspec
+
+from pca_core.notices import N_, refusal
 from pca_core.preparation import RECIPES
 from pca_core.settings import MISSING_POLICIES, NORMALIZATIONS, ROTATION_METHODS, Settings
 from pca_core.tables import ROLES, ReadOptions, Role
 from pca_lens import __version__
+from pca_lens.choices import View
+from pca_lens.choices.export import ExportView
+from pca_lens.present.exports.pictures import FORMATS
 from pca_lens.present.translator import LANGUAGES
 
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
@@ -24,13 +32,14 @@ def parser() -> ArgumentParser:
 
     fit = commands.add_parser("fit", help="analyse a table")
     fit.add_argument("files", nargs="+", metavar="FILE", help="a table, or several parts of one")
+    fit.add_argument("--samples", type=Path, metavar="FILE", help="a table that describes the rows")
     _analysis_flags(fit)
     _axis_flags(fit)
     _reading_flags(fit)
     output = fit.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="print the result as JSON")
     output.add_argument("--out", type=Path, metavar="DIR", help="write every export to this folder")
-    output.add_argument("--colour", metavar="COLUMN", help="what the charts are coloured by")
+    _view_flags(fit)
     big = fit.add_argument_group("big files")
     big.add_argument("--stream", action="store_true", help="read in pieces, whatever the size")
     big.add_argument("--scheduler", metavar="ADDRESS", help="read the parts on this Dask cluster")
@@ -138,6 +147,37 @@ def _axis_flags(command: ArgumentParser) -> None:
     )
 
 
+def _view_flags(command: ArgumentParser) -> None:
+    """Each is named as its field of `View` or `ExportView`, and is absent unless it is given."""
+    flags = command.add_argument_group("groups and figures", argument_default=SUPPRESS)
+    flags.add_argument("--colour", metavar="COLUMN", help="colour by it, and compare its groups")
+    flags.add_argument("--shape", metavar="COLUMN", help="give its groups their own markers")
+    flags.add_argument(
+        "--clusters", type=int, metavar="N", help="Ward's clusters, on the kept components"
+    )
+    flags.add_argument(
+        "--style", type=Path, metavar="FILE", help="a style.json, which the other flags change"
+    )
+    flags.add_argument("--width", type=float, metavar="MM", help="of a figure (default: 140)")
+    flags.add_argument("--font-size", type=float, metavar="POINTS", help="(default: 7)")
+    flags.add_argument("--dpi", type=int, help="of PNG and TIFF (default: 600)")
+    for name, meaning in {
+        "greyscale": "figures without colour",
+        "grid": "grid lines in figures",
+        "legend": "legends in figures (default)",
+        "distances": "T², Q and cos² in table-with-scores.csv",
+    }.items():
+        flags.add_argument(f"--{name}", action=BooleanOptionalAction, help=meaning)
+    flags.add_argument(
+        "--format",
+        dest="formats",
+        choices=FORMATS,
+        action="append",
+        default=[],
+        help="of figures (repeatable; default: svg and png)",
+    )
+
+
 def _filter(text: str) -> tuple[int, ...]:
     parts = text.split(",")
     if len(parts) != 3 or not all(part.strip().isdecimal() for part in parts):
@@ -158,6 +198,15 @@ def _reading_flags(command: ArgumentParser) -> None:
     flags.add_argument("--sheet", metavar="NAME", help="the workbook's sheet")
     flags.add_argument(
         "--transpose", action=BooleanOptionalAction, help="the variables are in rows"
+    )
+    flags.add_argument(
+        "--long",
+        type=_three_columns,
+        metavar="NAME,VARIABLE,VALUE",
+        help="the columns of a table that has one value in each row",
+    )
+    flags.add_argument(
+        "--skip-hidden", action="store_true", help="leave out a sheet's hidden rows and columns"
     )
     flags.add_argument(
         "--role",
@@ -185,6 +234,13 @@ def _reading_flags(command: ArgumentParser) -> None:
     )
 
 
+def _three_columns(text: str) -> tuple[str, ...]:
+    names = tuple(next(csv.reader([text], skipinitialspace=True), ()))
+    if len(names) != 3:
+        raise ArgumentTypeError("write three names, and quote one that holds a comma")
+    return names
+
+
 def _role(text: str) -> tuple[str, Role]:
     column, equals, role = text.rpartition("=")
     if not equals or role not in ROLES:
@@ -200,6 +256,8 @@ def read_options(arguments: Namespace) -> ReadOptions:
         encoding=arguments.encoding,
         sheet=arguments.sheet,
         transpose=arguments.transpose,
+        long=arguments.long,
+        skip_hidden=arguments.skip_hidden,
         roles=dict(arguments.role),
         missing_codes=not arguments.keep_codes,
         totals=arguments.totals,
@@ -207,12 +265,31 @@ def read_options(arguments: Namespace) -> ReadOptions:
     )
 
 
+def view(arguments: Namespace) -> View:
+    start = View()
+    if "style" in arguments:
+        try:
+            start = msgspec.json.decode(arguments.style.read_bytes(), type=View)
+        except msgspec.MsgspecError as error:
+            text = N_("{path} is not a style file. Choose a style.json that was exported.")
+            raise refusal("not_a_style", text, path=str(arguments.style)) from error
+    export = replace(start.export, **_given(arguments, start.export))
+    named = {
+        it: getattr(arguments, it) for it in ("colour", "shape", "clusters") if it in arguments
+    }
+    return replace(start, export=export, **named)
+
+
+def _given(arguments: Namespace, choices: Settings | ExportView) -> dict[str, Any]:
+    return {it.name: getattr(arguments, it.name) for it in fields(choices) if it.name in arguments}
+
+
 def settings(arguments: Namespace, own: Settings) -> Settings:
     """The flags change the routine that was asked for, or else the table's `own` settings.
 
     Whoever names a step has a routine of their own, and so starts from the defaults.
     """
-    given = {it.name: getattr(arguments, it.name) for it in fields(own) if it.name in arguments}
+    given = _given(arguments, own)
     if "log" in given:
         given["log"] = True in given["log"] or tuple(given["log"])
     if "variance" in given:

@@ -2,32 +2,39 @@
 
 import glob
 import json
+import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from tqdm import tqdm
 
-from pca_core import fitted
+from pca_core import diagnostics, fitted, questionnaire
 from pca_core.analysis import Analysis, analyze
-from pca_core.diagnostics import bootstrap
+from pca_core.axes import Axes
 from pca_core.notices import N_, InputError, refusal
 from pca_core.preparation import resampling_is_quick, settings_for
+from pca_core.progress import Progress, stretch
+from pca_core.sample_sheet import read_with_sheet
 from pca_core.settings import Settings
 from pca_core.streaming import Streamed, fit_stream
 from pca_core.tables import MAX_FILE_BYTES, read_table
 from pca_lens.choices import View
 from pca_lens.cli import folder
-from pca_lens.cli.arguments import read_options, settings
-from pca_lens.cli.summary import summary
+from pca_lens.cli.arguments import read_options, settings, view
+from pca_lens.cli.summary import findings, notice_blocks, summary
 from pca_lens.present import placing, sentences, tables
 from pca_lens.present.escape import for_terminal
-from pca_lens.present.exports.files import export_files
+from pca_lens.present.exports.files import ARCHIVE, USUAL_FORMATS, Exports
 from pca_lens.present.exports.gallery import Gallery
+from pca_lens.present.exports.pictures import draw_here
 from pca_lens.present.exports.spreadsheets import csv_bytes
-from pca_lens.present.translator import Translator
+from pca_lens.present.translator import LANGUAGES, Translator
+
+STREAMED_FILES = ("scores.csv", "loadings.csv", "variance.csv", "model.json")
 
 
 def fit(arguments: Namespace, translator: Translator) -> None:
@@ -44,14 +51,17 @@ def project(arguments: Namespace, translator: Translator) -> None:
     saved = fitted.load_model(arguments.model.read_bytes())
     table = read_table(arguments.file, schema=saved.fit.schema, **vars(read_options(arguments)))
     placed = fitted.project(saved, table)
-    text = csv_bytes(tables.placed_table(table, placed.frame, saved.columns, _))
+    text = csv_bytes(placing.placed_table(saved, placed, _))
     if arguments.out:
-        folder.protect([arguments.model, arguments.file], [arguments.out])
-        arguments.out.write_bytes(text)
+        folder.replace_file(arguments.out, text, [arguments.model, arguments.file], _is_placed)
     else:
         sys.stdout.buffer.write(text)
-    for line in (placing.new_rows_verdict(placed.frame, _), *map(_.say, placed.notices)):
-        print(for_terminal(line), file=sys.stderr)
+    _remark(placing.new_rows_verdict(saved, placed, _), *notice_blocks(placed.notices, _))
+
+
+def _is_placed(header: bytes) -> bool:
+    endings = (f",T²,Q,{Translator(language)(placing.UNLIKE)}\r\n" for language in LANGUAGES)
+    return header.endswith(tuple(map(str.encode, endings)))
 
 
 def _expanded(patterns: list[str]) -> list[Path]:
@@ -66,72 +76,140 @@ def _expanded(patterns: list[str]) -> list[Path]:
 
 
 def _fit_in_memory(path: Path, arguments: Namespace, translator: Translator) -> None:
-    table = read_table(path, **vars(read_options(arguments)))
-    analysis = analyze(table, settings(arguments, settings_for(table.schema)))
+    _ = translator
+    analysis, shown = _analysed(path, arguments)
+    inputs = [path, *filter(None, [arguments.samples])]
+    formats = tuple(dict.fromkeys(arguments.formats)) or USUAL_FORMATS
     if arguments.out:
-        gallery = _gallery(analysis, arguments.colour, translator)
-        files = export_files(gallery, path.name)
-        folder.protect([path], (arguments.out / name for name in files))
-        arguments.out.mkdir(parents=True, exist_ok=True)
-        for name, make in files.items():
-            (arguments.out / name).write_bytes(make())
-        folder.write_images(gallery, arguments.out)
+        exports = Exports(_gallery(analysis, shown, _), path.name, formats)
+        folder.check_folder(arguments.out, [*exports.names, *exports.picture_names], inputs)
+    # First, so that nothing that goes wrong with the files can cost the result.
     if arguments.json:
-        print(json.dumps(analysis.to_dict()))
-        return
-    print(
-        summary(analysis.axes, sentences.basis(analysis, translator), analysis.notices, translator)
-    )
+        further = diagnostics.further_results(analysis, shown.colour)
+        further |= questionnaire.further_results(analysis, shown.questionnaire.grouping)
+        _print(json.dumps(analysis.to_dict() | further))
+    else:
+        basis, found = sentences.basis(analysis, _), findings(analysis, shown, _)
+        _print(summary(analysis.axes, basis, analysis.notices, _, found))
+    if arguments.out:
+        _write_exports(exports, arguments.out, inputs)
 
 
-def _gallery(analysis: Analysis, colour: str | None, translator: Translator) -> Gallery:
-    if colour and colour not in analysis.table.roles:
-        raise refusal("no_colour", N_("There is no column {name} to colour by."), name=colour)
+def _analysed(path: Path, arguments: Namespace) -> tuple[Analysis, View]:
+    shown, options = view(arguments), vars(read_options(arguments))
+    if arguments.samples:
+        table = read_with_sheet(path, arguments.samples, **options)
+    else:
+        table = read_table(path, **options)
+    analysis = analyze(table, settings(arguments, settings_for(table.schema)))
+    if shown.clusters is not None:
+        analysis = diagnostics.with_clusters(analysis, shown.clusters)
+        if shown.colour is None:
+            shown = replace(shown, colour=diagnostics.cluster_column(analysis))
+    if shown.colour and shown.colour not in analysis.table.roles:
+        raise refusal("no_colour", N_("There is no column {name} to colour by."), name=shown.colour)
+    if shown.shape and shown.shape not in analysis.table.columns_with("group", "category"):
+        raise refusal("no_shape", N_("There is no column of groups {name}."), name=shown.shape)
+    return analysis, shown
+
+
+def _gallery(analysis: Analysis, shown: View, translator: Translator) -> Gallery:
     noise, stability = None, None
-    if resampling_is_quick(analysis.matrix):
+    if analysis.settings.keep == "noise" or resampling_is_quick(analysis.matrix):
         noise = analysis.noise_levels()
+    if resampling_is_quick(analysis.matrix):
         with suppress(InputError):  # Too few rows: the charts go without intervals.
-            stability = bootstrap(analysis)
-    return Gallery(analysis, View(colour=colour), translator, noise, stability)
+            stability = diagnostics.bootstrap(analysis)
+    return Gallery(analysis, shown, translator, noise, stability)
+
+
+def _write_exports(exports: Exports, out: Path, inputs: list[Path]) -> None:
+    gallery = exports.gallery
+    _, figures = gallery.translator, {name: gallery.figure(name) for name in gallery.names}
+    try:
+        exports = replace(exports, drawings=draw_here(figures, exports.pictures_for(ARCHIVE)))
+    except InputError as error:
+        note = _("No picture was written. The report has buttons that save each chart.")
+        _remark(f"{_.say(error.notice)} {note}")
+    names = exports.names
+    with folder.replacing_exports(out, inputs) as drafts, _progress_bar(_("Writing")) as progress:
+        for at, name in enumerate(names):
+            part = stretch(progress, at / len(names), (at + 1) / len(names))
+            (drafts / name).write_bytes(exports.make(name, part))
+    _say_what_the_model_reveals(gallery.analysis.axes, _)
 
 
 def _fit_in_pieces(paths: list[Path], arguments: Namespace, translator: Translator) -> None:
+    _, shown = translator, view(arguments)
+    for option, asked in (("--samples", arguments.samples), ("--clusters", shown.clusters)):
+        if asked is not None:
+            text = N_(
+                "{option} needs the whole table in memory, so it cannot be used when streaming."
+            )
+            raise refusal("cannot_stream", text, option=option)
+    if arguments.out:
+        folder.check_folder(arguments.out, STREAMED_FILES, paths)
+    with folder.unchanged(paths) as check_unchanged:
+        result = _streamed(paths, arguments, _)
+        check_unchanged()
+        if arguments.json:
+            _print(json.dumps(result.to_dict()))
+        else:
+            basis = _("{count} of {total} rows", count=result.model.rows, total=result.rows_read)
+            _print(summary(result.axes, basis, result.notices, _))
+        if shown.colour:
+            _remark(_("When streaming, no chart is drawn and no groups are compared."))
+        if arguments.out:
+            with folder.replacing_exports(arguments.out, paths) as drafts:
+                _write_streamed(result, drafts, _)
+                check_unchanged()
+            _say_what_the_model_reveals(result.axes, _)
+
+
+def _streamed(paths: list[Path], arguments: Namespace, translator: Translator) -> Streamed:
     _ = translator
     options, chosen = read_options(arguments), settings(arguments, Settings())
     if arguments.scheduler:
         from pca_core.cluster import fit_cluster
 
-        result = fit_cluster(paths, options, chosen, arguments.scheduler)
-    else:
-        with _progress_bar(_("Reading")) as progress:
-            result = fit_stream(paths, options, chosen, progress)
-    if arguments.out:
-        _write_streamed(result, paths, arguments.out, _)
-    if arguments.json:
-        print(json.dumps(result.to_dict()))
-        return
-    basis = _("{count} of {total} rows", count=result.model.rows, total=result.rows_read)
-    print(summary(result.axes, basis, result.notices, _))
+        return fit_cluster(paths, options, chosen, arguments.scheduler)
+    with _progress_bar(_("Reading")) as progress:
+        return fit_stream(paths, options, chosen, progress)
 
 
-def _write_streamed(result: Streamed, paths: list[Path], out: Path, translator: Translator) -> None:
-    _ = translator
-    small = {
-        out / "loadings.csv": csv_bytes(tables.exported_loadings(result.axes, _)),
-        out / "variance.csv": csv_bytes(tables.variance_table(result.axes, _)),
-        out / "model.json": fitted.dump_model(result.saved_model()).encode(),
-    }
-    folder.protect(paths, [*small, out / "scores.csv"])
-    out.mkdir(parents=True, exist_ok=True)
-    for path, content in small.items():
-        path.write_bytes(content)
+def _write_streamed(result: Streamed, out: Path, translator: Translator) -> None:
+    _, axes = translator, result.axes
+    loadings = tables.by_column(axes.loadings, axes, range(axes.exported), _)
+    (out / "loadings.csv").write_bytes(csv_bytes(loadings))
+    (out / "variance.csv").write_bytes(csv_bytes(tables.variance_table(axes, _)))
+    (out / "model.json").write_bytes(fitted.dump_model(result.saved_model()).encode())
     with (out / "scores.csv").open("wb") as file, _progress_bar(_("Scores")) as progress:
         for index, piece in enumerate(result.scores(progress)):
             file.write(csv_bytes(piece, continued=index > 0))
 
 
+def _say_what_the_model_reveals(axes: Axes, translator: Translator) -> None:
+    _remark(translator.say(fitted.what_it_reveals(axes.model.rows, axes.exported)))
+
+
+def _print(result: str) -> None:
+    """A reader that has had enough, as `head` has, must not stop the files from being written."""
+    try:
+        print(result, flush=True)
+    except BrokenPipeError:
+        silence_output()
+
+
+def silence_output() -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _remark(*lines: str) -> None:
+    print(for_terminal("\n".join(lines)), file=sys.stderr)
+
+
 @contextmanager
-def _progress_bar(title: str) -> Iterator[Callable[[float], None]]:
+def _progress_bar(title: str) -> Iterator[Progress]:
     """On standard error, and only in a terminal."""
     shape = "{l_bar}{bar}| {elapsed}<{remaining}"
     with tqdm(desc=title, total=1.0, bar_format=shape, disable=None, leave=False) as bar:

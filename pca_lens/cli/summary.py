@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
+from pca_core.analysis import Analysis
 from pca_core.axes import Axes
+from pca_core.diagnostics import cluster_column
 from pca_core.notices import Notice, Share
+from pca_lens.choices import View
 from pca_lens.present import sentences, tables
 from pca_lens.present.charts.loadings import leading_columns
 from pca_lens.present.escape import for_terminal
@@ -13,22 +16,47 @@ from pca_lens.present.translator import Translator
 MOST_COMPONENTS, MOST_COLUMNS, MOST_LOADED = 12, 25, 6
 
 
-def summary(axes: Axes, basis: str, notices: Sequence[Notice], translator: Translator) -> str:
+def summary(
+    axes: Axes,
+    basis: str,
+    notices: Sequence[Notice],
+    translator: Translator,
+    found: Sequence[str] = (),
+) -> str:
     _, columns = translator, axes.columns
     variance = tables.variance_table(axes, _).head(MOST_COMPONENTS)
     for name in (_("Share of variance"), _("Cumulative")):
         variance[name] = [_.number(Share(share)) for share in variance[name]]
-    loadings = axes.loadings[:, : min(axes.kept, MOST_LOADED)]
+    meaning, loadings = _("Loadings: weights whose squares sum to 1."), axes.loadings
+    if axes.rotation:
+        meaning, loadings = _("Rotated loadings, as SPSS gives them."), axes.pattern
+    loadings = loadings[:, : min(axes.kept, MOST_LOADED)]
     rows = leading_columns(loadings, MOST_COLUMNS)
     weights = tables.loadings_table([columns[row] for row in rows], loadings[rows], axes, _)
     blocks = [
         f"{sentences.answer(axes, _)}\n{basis}",
         variance.to_string(index=False, float_format=_.number),
-        weights.to_string(index=False, float_format=lambda value: _.formatted(value, "+.3f")),
+        f"{meaning}\n"
+        + weights.to_string(index=False, float_format=lambda value: _.formatted(value, "+.3f")),
     ]
     if len(rows) < len(columns):
         note = _("The {shown} strongest of {total} columns.", shown=len(rows), total=len(columns))
         blocks[-1] += f"\n{note}"
-    for heading, group in grouped(notices).items():
-        blocks.append("\n".join([f"{_(heading)}:", *(f"- {_.say(notice)}" for notice in group)]))
-    return for_terminal("\n\n".join(blocks))
+    return for_terminal("\n\n".join([*blocks, *found, *notice_blocks(notices, _)]))
+
+
+def notice_blocks(notices: Sequence[Notice], translator: Translator) -> list[str]:
+    _ = translator
+    return [
+        "\n".join([f"{_(heading)}:", *(f"- {_.say(notice)}" for notice in group)])
+        for heading, group in grouped(notices).items()
+    ]
+
+
+def findings(analysis: Analysis, view: View, translator: Translator) -> list[str]:
+    """The answers to what the flags asked, besides the axes."""
+    _, found = translator, []
+    if column := cluster_column(analysis):
+        sizes = tuple(analysis.table.frame[column].value_counts().tolist())
+        found.append(_("Rows in each of Ward's clusters: {sizes}.", sizes=sizes))
+    return found

@@ -13,6 +13,9 @@ from pca_core.tables import Table
 from pca_lens.present.charts.style import component_name
 from pca_lens.present.translator import Translator
 
+MOST_UNUSED_COLUMNS = 20
+"""More measurements than this outside the analysis are unchosen genes, not facts about a row."""
+
 
 def by_axis(values: Floats, axes: Axes) -> pd.DataFrame:
     return pd.DataFrame(values, columns=list(axes.names[: values.shape[1]]))
@@ -42,8 +45,12 @@ def loadings_table(
     return table
 
 
-def exported_loadings(axes: Axes, translator: Translator) -> pd.DataFrame:
-    return loadings_table(axes.columns, axes.loadings[:, : axes.exported], axes, translator)
+def by_column(
+    values: Floats, axes: Axes, components: Sequence[int], translator: Translator
+) -> pd.DataFrame:
+    """`values` has a row for each analysed column and a column for every axis."""
+    table = loadings_table(axes.columns, values[:, : max(components) + 1], axes, translator)
+    return table.iloc[:, [0, *(at + 1 for at in components)]]
 
 
 def beside_rows(
@@ -60,43 +67,44 @@ def beside_rows(
     return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
 
 
-def _beside_analysed_rows(
+def beside_analysed_rows(
     analysis: Analysis, results: pd.DataFrame, translator: Translator
 ) -> pd.DataFrame:
-    analysed = set(analysis.matrix.columns)
-    others = [name for name in analysis.table.roles if name not in analysed]
-    return beside_rows(analysis.table, analysis.matrix.rows.tolist(), results, others, translator)
-
-
-def scores_table(analysis: Analysis, translator: Translator) -> pd.DataFrame:
-    scores = analysis.scores(analysis.axes.exported)
-    return _beside_analysed_rows(analysis, by_axis(scores, analysis.axes), translator)
+    """Behind the columns that describe the rows."""
+    table, analysed = analysis.table, set(analysis.matrix.columns)
+    unused = set(table.columns_with("measurement")) - analysed - set(analysis.supplementary)
+    omitted = analysed | unused if len(unused) > MOST_UNUSED_COLUMNS else analysed
+    others = [name for name in table.roles if name not in omitted]
+    return beside_rows(table, analysis.matrix.rows.tolist(), results, others, translator)
 
 
 def rebuilt_table(analysis: Analysis, translator: Translator) -> pd.DataFrame:
-    return _beside_analysed_rows(analysis, rebuilt(analysis), translator)
+    return beside_analysed_rows(analysis, rebuilt(analysis), translator)
 
 
 def clean_table(analysis: Analysis, translator: Translator) -> pd.DataFrame:
     """The rows' names, then exactly the numbers that were analysed."""
-    _ = translator
-    matrix = analysis.matrix
-    logged = set(matrix.logged)
-    names = [f"ln({name})" if name in logged else name for name in matrix.columns]
-    table = pd.DataFrame(matrix.values, columns=names)
-    table.insert(0, _("Row"), analysis.table.row_names(matrix.rows), allow_duplicates=True)
-    return table
+    matrix, offset = analysis.matrix, analysis.settings.log_offset
+    logged, added = set(matrix.logged), f" + {offset:g}" if offset else ""
+    names = [f"ln({name}{added})" if name in logged else name for name in matrix.columns]
+    return _with_row_names(pd.DataFrame(matrix.values, columns=names), analysis, translator)
 
 
-def placed_table(
-    table: Table, placed: pd.DataFrame, used: Sequence[str], translator: Translator
+def table_before_steps(analysis: Analysis, translator: Translator) -> pd.DataFrame:
+    """The rows' names, then the analysed rows as they were read: numbers, then categories."""
+    source = analysis.matrix.source
+    numbers = pd.DataFrame(source.numbers, columns=list(source.numeric_columns))
+    categories = analysis.table.frame[list(source.levels)].iloc[source.rows]
+    table = pd.concat([numbers, categories.reset_index(drop=True)], axis=1)
+    return _with_row_names(table, analysis, translator)
+
+
+def _with_row_names(
+    table: pd.DataFrame, analysis: Analysis, translator: Translator
 ) -> pd.DataFrame:
-    """New rows' scores and flags beside the columns that the model does not use."""
     _ = translator
-    results = placed.rename(columns={"t2": "T²", "q": "Q"}).drop(columns="unlike")
-    results[_("Unlike the fit")] = np.where(placed["unlike"], _("yes"), _("no"))
-    others = table.frame.columns.difference(used, sort=False).tolist()
-    return beside_rows(table, placed.index.tolist(), results, others, translator)
+    names = pd.DataFrame({_("Row"): analysis.table.row_names(analysis.matrix.rows)})
+    return pd.concat([names, table], axis=1)
 
 
 def numbered_row_names(table: Table, rows: Sequence[int]) -> list[str]:

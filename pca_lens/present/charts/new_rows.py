@@ -1,25 +1,21 @@
 """New rows on the axes of a fitted model."""
 
-import pandas as pd
 import plotly.graph_objects as go
 
 from pca_core.arrays import Floats
 from pca_core.axes import Axes
+from pca_core.fitted import Placed
 from pca_core.notices import Share
-from pca_core.tables import Table
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.points import rows_to_draw
 from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, ChartStyle
+from pca_lens.present.placing import parts
 
 MOST_LABELS = 5
 
 
 def new_rows_chart(
-    axes: Axes,
-    table: Table,
-    placed: pd.DataFrame,
-    fitted_scores: Floats | None,
-    style: ChartStyle,
+    axes: Axes, placed: Placed, fitted_scores: Floats | None, style: ChartStyle
 ) -> Chart:
     """A model with one component has no PC2, so Q goes upward instead."""
     _ = style.translator
@@ -28,8 +24,11 @@ def new_rows_chart(
         for index, share in enumerate(axes.shares[:2])
     ]
     has_plane = len(titles) == 2
-    across, upward = axes.names[0], axes.names[1] if has_plane else "q"
-    shown = placed.iloc[rows_to_draw(placed[[across, upward, "q"]].to_numpy(float))]
+    table, (scores, distances) = placed.table, parts(placed)
+    every = distances.assign(
+        across=scores.iloc[:, 0], upward=scores.iloc[:, 1] if has_plane else distances["q"]
+    )
+    shown = every.iloc[rows_to_draw(every[["across", "upward", "q"]].to_numpy(float))]
 
     traces = []
     if fitted_scores is not None and has_plane:
@@ -49,8 +48,8 @@ def new_rows_chart(
         rows = shown[shown["unlike"] == unlike]
         traces.append(
             go.Scatter(
-                x=rows[across],
-                y=rows[upward],
+                x=rows["across"],
+                y=rows["upward"],
                 name=name,
                 mode="markers+text" if unlike and len(rows) <= MOST_LABELS else "markers",
                 textposition="top center",
@@ -67,8 +66,8 @@ def new_rows_chart(
         showlegend=True,
     )
     notes = [_("A row can look ordinary in this plane and still lie far off it.")]
-    if len(shown) < len(placed):
+    if len(shown) < len(every):
         notes.append(
-            _("Drawn: a sample of {shown} of {total} rows.", shown=len(shown), total=len(placed))
+            _("Drawn: a sample of {shown} of {total} rows.", shown=len(shown), total=len(every))
         )
     return Chart(figure, tuple(notes))

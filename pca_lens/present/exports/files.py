@@ -2,65 +2,130 @@
 
 import io
 import zipfile
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from typing import TypeAlias
 
-import pandas as pd
+import msgspec
 
 from pca_core.fitted import dump_model
+from pca_core.progress import Progress, stretch
 from pca_lens.present import tables
-from pca_lens.present.exports.gallery import Gallery
+from pca_lens.present.exports.gallery import KINDS, Gallery
+from pca_lens.present.exports.pictures import Drawings, Format, Picture, drawn_as, finished
 from pca_lens.present.exports.report import report_html
-from pca_lens.present.exports.scripts import script
+from pca_lens.present.exports.results import Results
+from pca_lens.present.exports.scripts import BEFORE_STEPS, CLEAN, input_name, script
 from pca_lens.present.exports.spreadsheets import csv_bytes, workbook_bytes
+from pca_lens.present.exports.word import word_bytes
 
-Maker = Callable[[], bytes]
+ARCHIVE, REPORT, WORD = "pca-lens.zip", "report.html", "thesis.docx"
+USUAL_FORMATS: tuple[Format, ...] = ("svg", "png")
+Maker: TypeAlias = Callable[[Progress | None], bytes]
 
 
-def export_files(gallery: Gallery, source: str) -> dict[str, Maker]:
-    """By file name; nothing is computed until a maker is called."""
-    analysis = gallery.analysis
-    # Data files keep the table's own column names, so that they match it and the model.
-    _ = replace(gallery.translator, our_names=frozenset())
+@dataclass(frozen=True, eq=False)
+class Exports:
+    """Nothing is computed until a file is asked for."""
 
-    def scores() -> pd.DataFrame:
-        return tables.scores_table(analysis, _)
+    gallery: Gallery
+    source: str
+    """The table's name."""
+    formats: tuple[Format, ...] = USUAL_FORMATS
+    drawings: Drawings = field(default_factory=dict)
+    """What a browser has drawn of `pictures_for`."""
 
-    def loadings() -> pd.DataFrame:
-        return tables.exported_loadings(analysis.axes, _)
+    @property
+    def names(self) -> list[str]:
+        """Of every file but the archive. A picture that was not drawn is none."""
+        drawn = [
+            f"{chart}.{kind}"
+            for chart, kind in self._pictures
+            if (chart, drawn_as(kind)) in self.drawings
+        ]
+        return [*self._makers, *drawn]
 
-    def variance() -> pd.DataFrame:
-        return tables.variance_table(analysis.axes, _)
+    @property
+    def picture_names(self) -> list[str]:
+        """Drawn or not."""
+        return [f"{chart}.{kind}" for chart, kind in self._pictures]
 
-    def rebuilt() -> pd.DataFrame:
-        return tables.rebuilt_table(analysis, _)
+    def pictures_for(self, name: str) -> list[Picture]:
+        """What a browser must draw for this file."""
+        for_word: list[Picture] = [(chart, "png") for chart in self.gallery.leading_names]
+        wanted = {ARCHIVE: [*self._pictures, *for_word], WORD: for_word}.get(name, [])
+        if picture := self._picture(name):
+            wanted = [picture]
+        return list(dict.fromkeys((chart, drawn_as(kind)) for chart, kind in wanted))
 
-    def workbook() -> bytes:
-        sheets = {
-            _("Scores"): scores(),
-            _("Loadings"): loadings(),
-            _("Variance"): variance(),
-            _("Rebuilt table"): rebuilt(),
+    def make(self, name: str, progress: Progress | None = None) -> bytes:
+        if name == ARCHIVE:
+            return self._archive(progress)
+        if picture := self._picture(name):
+            chart, kind = picture
+            return finished(self.drawings[chart, drawn_as(kind)], self.gallery.figure(chart), kind)
+        return self._makers[name](progress)
+
+    @property
+    def _pictures(self) -> list[Picture]:
+        return [(chart, kind) for chart in self.gallery.names for kind in self.formats]
+
+    def _picture(self, name: str) -> Picture | None:
+        return next((it for it in self._pictures if ".".join(it) == name), None)
+
+    @cached_property
+    def _makers(self) -> dict[str, Maker]:
+        gallery, analysis = self.gallery, self.gallery.analysis
+        # Data files keep the table's own column names, so that they match it and the model.
+        _ = replace(gallery.translator, our_names=frozenset())
+        results = Results(analysis, gallery.view, _)
+        frames = {
+            "scores.csv": lambda: results.scores().table,
+            "table-with-scores.csv": lambda: results.whole_table().table,
+            "loadings.csv": lambda: results.loadings().table,
+            "variance.csv": lambda: results.variance().table,
+            "rebuilt.csv": lambda: results.rebuilt().table,
+            CLEAN: lambda: tables.clean_table(analysis, _),
         }
-        return workbook_bytes(sheets, _)
+        if input_name(analysis) == BEFORE_STEPS:
+            frames[BEFORE_STEPS] = lambda: tables.table_before_steps(analysis, _)
 
-    return {
-        "report.html": lambda: report_html(gallery, source),
-        "results.xlsx": workbook,
-        "scores.csv": lambda: csv_bytes(scores()),
-        "loadings.csv": lambda: csv_bytes(loadings()),
-        "variance.csv": lambda: csv_bytes(variance()),
-        "rebuilt.csv": lambda: csv_bytes(rebuilt()),
-        "clean.csv": lambda: csv_bytes(tables.clean_table(analysis, _)),
-        "reproduce.py": lambda: script("reproduce.py", analysis, _),
-        "reproduce.R": lambda: script("reproduce.R", analysis, _),
-        "model.json": lambda: dump_model(analysis.saved_model()).encode(),
-    }
+        def table(name: str, progress: Progress | None) -> bytes:
+            return csv_bytes(frames[name](), progress)
 
+        def code(name: str, _progress: Progress | None) -> bytes:
+            return script(name, analysis, results.components, _)
 
-def zipped(files: Mapping[str, Maker]) -> bytes:
-    output = io.BytesIO()
-    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, make in files.items():
-            archive.writestr(name, make())
-    return output.getvalue()
+        return {
+            REPORT: partial(report_html, gallery, self.source),
+            WORD: self._word,
+            "results.xlsx": lambda progress: workbook_bytes(results.sheets(), _, progress),
+            **{name: partial(table, name) for name in frames},
+            **{name: partial(code, name) for name in ("reproduce.py", "reproduce.R")},
+            "model.json": lambda _progress: dump_model(analysis.saved_model()).encode(),
+            "style.json": lambda _progress: msgspec.json.format(msgspec.json.encode(gallery.view)),
+        }
+
+    def _word(self, _progress: Progress | None) -> bytes:
+        gallery = self.gallery
+        _, figures = gallery.translator, []
+        for name in gallery.leading_names:
+            if drawing := self.drawings.get((name, "png")):
+                figure = gallery.figure(name)
+                caption = f"{_(KINDS[name].title)}. {figure.caption}".strip()
+                figures.append((caption, finished(drawing, figure, "png"), figure.width_mm))
+        return word_bytes(gallery.analysis, gallery.view, _, self.source, figures)
+
+    def _archive(self, progress: Progress | None) -> bytes:
+        output, names = io.BytesIO(), self.names
+        # The tables take nearly all the time, and the workbook about as much as the rest.
+        costs = [{"xlsx": 100, "csv": 10}.get(name.rpartition(".")[2], 1) for name in names]
+        done, total = 0, sum(costs)
+        with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+            for name, cost in zip(names, costs, strict=True):
+                part, done = stretch(progress, done / total, (done + cost) / total), done + cost
+                archive.writestr(name, self.make(name, part))
+                if part:
+                    part(1.0)
+        return output.getvalue()

@@ -1,7 +1,9 @@
 """Every chart of an analysis, drawn for white paper."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeAlias
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
@@ -19,27 +21,35 @@ from pca_lens.present.charts.outliers import outlier_chart
 from pca_lens.present.charts.points import colour_column
 from pca_lens.present.charts.projection import projection_chart, shown_components
 from pca_lens.present.charts.scree import scree_chart
-from pca_lens.present.charts.style import PAPER_PLOT, ChartStyle
+from pca_lens.present.charts.style import ChartStyle
+from pca_lens.present.exports.paper import Figure, for_print, pixel_width
 from pca_lens.present.translator import Translator
 
-PAPER_WIDTH = 680
 PNG_SCALE = 4
-TITLES = {
-    "projection": N_("Projection"),
-    "projection-3d": N_("Projection in 3D"),
-    "scree": N_("Scree plot"),
-    "loadings": N_("Loadings"),
-    "correlation-circle": N_("Correlation circle"),
-    "correlation-matrix": N_("Correlations between columns"),
-    "loading-intervals": N_("How sure are the loadings?"),
-    "odd-rows": N_("Odd rows"),
-}
-_HEIGHTS = {
-    "scree": 300,
-    "loadings": 260,
-    "loading-intervals": 260,
-    "correlation-matrix": 360,
-    "odd-rows": 420,
+MARGINS = 90, 110
+"""Pixels across and down that ticks, titles and the legend take."""
+PLOT_HEIGHTS = 160, 560
+Painter: TypeAlias = Callable[[ChartStyle], Chart]
+
+
+@dataclass(frozen=True)
+class Kind:
+    title: str
+    shape: float
+    """The plot's height over its width."""
+    leads: bool = False
+    """Whether the Word file has it."""
+
+
+KINDS = {
+    "projection": Kind(N_("Projection"), 0.7, leads=True),
+    "projection-3d": Kind(N_("Projection in 3D"), 0.8),
+    "scree": Kind(N_("Scree plot"), 0.4, leads=True),
+    "loadings": Kind(N_("Loadings"), 0.28),
+    "correlation-circle": Kind(N_("Correlation circle"), 0.85, leads=True),
+    "correlation-matrix": Kind(N_("Correlations between columns"), 0.42),
+    "loading-intervals": Kind(N_("How sure are the loadings?"), 0.28),
+    "odd-rows": Kind(N_("Odd rows"), 0.55),
 }
 
 
@@ -52,45 +62,60 @@ class Gallery:
     translator: Translator
     noise: Floats | None = None
     stability: Stability | None = None
+    _figures: dict[tuple[str, int], Figure] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def names(self) -> list[str]:
-        return list(self._painters())
+        return list(self._painters)
 
-    def chart(self, name: str) -> Chart:
-        chart = self._painters()[name]()
-        chart.figure.update_layout(
-            paper_bgcolor="white",
-            plot_bgcolor="white",
-            font_family="Arial, Helvetica, sans-serif",
-            margin={"l": 12, "r": 20, "t": 20, "b": 12},
-            width=PAPER_WIDTH,
-            height=chart.height(_HEIGHTS.get(name, 500), margins=110),
+    @property
+    def leading_names(self) -> list[str]:
+        return [name for name in self._painters if KINDS[name].leads]
+
+    def figure(self, name: str, width: int | None = None) -> Figure:
+        """In the person's style, and at their width unless one is given in pixels."""
+        key = name, width or pixel_width(self.view.export)
+        if key not in self._figures:
+            self._figures[key] = self._figure(*key)
+        return self._figures[key]
+
+    def _figure(self, name: str, width: int) -> Figure:
+        wishes, plot_width = self.view.export, width - MARGINS[0]
+        least, most = PLOT_HEIGHTS
+        plot_height = min(max(round(plot_width * KINDS[name].shape), least), most)
+        style = ChartStyle(
+            self.translator,
+            plot_width=plot_width,
+            plot_height=plot_height,
+            on_paper=True,
+            greyscale=wishes.greyscale,
+            labelled_rows=wishes.labelled_rows,
+            labelled_columns=wishes.labelled_columns,
         )
-        return chart
+        chart = self._painters[name](style)
+        size = width, chart.height(plot_height + MARGINS[1], margins=MARGINS[1])
+        return for_print(chart.figure, chart.caption, size, wishes, wishes.words_for(name))
 
-    def _painters(self) -> dict[str, Callable[[], Chart]]:
+    @cached_property
+    def _painters(self) -> dict[str, Painter]:
         analysis, view, stability = self.analysis, self.view, self.stability
-        style, flat = (
-            ChartStyle(self.translator, plot_width=PAPER_PLOT),
-            replace(view, three_d=False),
-        )
+        flat = replace(view, three_d=False)
         plane = shown_components(analysis, flat)
-        painters: dict[str, Callable[[], Chart]] = {
-            "projection": lambda: projection_chart(analysis, flat, style)
+        painters: dict[str, Painter] = {
+            "projection": lambda style: projection_chart(analysis, flat, style)
         }
         if len(shown_components(analysis, view)) == 3:
-            painters["projection-3d"] = lambda: projection_chart(analysis, view, style)
-        painters["scree"] = lambda: Chart(scree_chart(analysis, style, self.noise, stability))
-        painters["loadings"] = lambda: loadings_chart(analysis, view.loadings, style, 30, 10)
+            painters["projection-3d"] = lambda style: projection_chart(analysis, view, style)
+        painters["scree"] = lambda style: Chart(scree_chart(analysis, style, self.noise, stability))
+        painters["loadings"] = lambda style: loadings_chart(analysis, view.loadings, style, 30, 10)
         if len(plane) == 2:
-            painters["correlation-circle"] = lambda: circle_chart(analysis, plane, style)
-        painters["correlation-matrix"] = lambda: correlation_matrix_chart(analysis, style)
+            painters["correlation-circle"] = lambda style: circle_chart(analysis, plane, style)
+        painters["correlation-matrix"] = lambda style: correlation_matrix_chart(analysis, style)
         if stability is not None:
-            painters["loading-intervals"] = lambda: loading_intervals_chart(
+            painters["loading-intervals"] = lambda style: loading_intervals_chart(
                 analysis, stability, view.interval_component, style
             )
-        painters["odd-rows"] = lambda: outlier_chart(
+        painters["odd-rows"] = lambda style: outlier_chart(
             analysis, outliers(analysis), colour_column(analysis.table, view.colour), style
         )
         return painters

@@ -4,28 +4,29 @@ from plotly.offline import get_plotlyjs
 
 from pca_core.diagnostics import outlier_limits, outliers
 from pca_core.notices import Share
+from pca_core.progress import Progress
 from pca_lens.present import sentences, verdicts
-from pca_lens.present.charts.style import component_name
-from pca_lens.present.exports.gallery import PNG_SCALE, TITLES, Gallery
+from pca_lens.present.exports.gallery import KINDS, Gallery
 from pca_lens.present.exports.templating import render
 from pca_lens.present.methods import methods
+from pca_lens.present.notices import grouped
+from pca_lens.present.thesis import thesis_tables
+from pca_lens.present.thesis_table import TABLE_CSS, table_html
 
 MOST_COMPONENTS_LISTED = 30
-LEVEL = 0.95
+PHONE_WIDTH = 360
+"""Each chart is drawn a second time at this width, since shrinking it would shrink its text."""
 
 
-def report_html(gallery: Gallery, source: str) -> bytes:
+def report_html(gallery: Gallery, source: str, progress: Progress | None = None) -> bytes:
     """`source` names the table."""
     _, analysis = gallery.translator, gallery.analysis
-    model = analysis.model
-    answers = []
-    if gallery.noise is not None:
-        answers.append(verdicts.noise_verdict(analysis, gallery.noise, _))
-    if gallery.stability is not None:
-        answers.append(verdicts.stability_verdict(analysis, gallery.stability, _))
-    odd = outliers(analysis, LEVEL)
-    answers.append(verdicts.outlier_verdict(odd, LEVEL, outlier_limits(analysis, LEVEL), _))
-    charts = {name: gallery.chart(name) for name in gallery.names}
+    axes, charts = analysis.axes, []
+    for name in gallery.names:
+        if progress:
+            progress(len(charts) / len(gallery.names))
+        figures = gallery.figure(name), gallery.figure(name, PHONE_WIDTH)
+        charts.append((name, _(KINDS[name].title), *figures))
     return render(
         "report.html",
         language=_.language,
@@ -33,31 +34,38 @@ def report_html(gallery: Gallery, source: str) -> bytes:
             "title": _("Principal component analysis of {table}", table=source),
             "axes": _("What the axes mean"),
             "mixes": _(sentences.AXES_ARE_MIXES),
-            "notices": _("What was decided"),
             "charts": _("Charts"),
+            "tables": _("Tables"),
             "methods": _("Methods"),
             "component": _("Component"),
             "share": _("Share of variance"),
             "meaning": _("Meaning"),
         },
-        answer=sentences.answer(analysis.axes, _),
+        answer=sentences.answer(axes, _),
         basis=sentences.basis(analysis, _),
-        verdicts=answers,
+        notices=[
+            (_(heading), group[0].level, [_.say(notice) for notice in group])
+            for heading, group in grouped(analysis.notices).items()
+        ],
+        verdicts=_verdicts(gallery),
         axes=[
-            (component_name(i), _.number(Share(share)), sentences.axis_meaning(analysis, i, _))
-            for i, share in enumerate(model.explained[: min(analysis.kept, MOST_COMPONENTS_LISTED)])
+            (axes.names[at], _.number(Share(share)), sentences.axis_meaning(analysis, at, _))
+            for at, share in enumerate(axes.shares[: min(axes.kept, MOST_COMPONENTS_LISTED)])
         ],
-        notices=[_.say(notice) for notice in analysis.notices],
         methods=methods(analysis, _),
-        charts=[
-            {
-                "name": name,
-                "title": _(TITLES[name]),
-                "caption": chart.caption,
-                "json": chart.figure.to_json(),
-            }
-            for name, chart in charts.items()
-        ],
-        png_scale=PNG_SCALE,
+        charts=charts,
+        tables=list(map(table_html, thesis_tables(analysis, gallery.view.questionnaire, _))),
+        table_css=TABLE_CSS,
         plotly=get_plotlyjs(),
     )
+
+
+def _verdicts(gallery: Gallery) -> list[str]:
+    _, analysis, level = gallery.translator, gallery.analysis, gallery.view.level
+    answers = []
+    if gallery.noise is not None:
+        answers.append(verdicts.noise_verdict(analysis, gallery.noise, _))
+    if gallery.stability is not None:
+        answers.append(verdicts.stability_verdict(analysis, gallery.stability, _))
+    odd, limits = outliers(analysis, level), outlier_limits(analysis, level)
+    return [*answers, verdicts.outlier_verdict(odd, level, limits, _)]

@@ -1,19 +1,78 @@
-"""Scripts that reproduce the numbers from the clean table. No text of the table enters them."""
+"""Scripts that redo every step in Python or R. No text of the table enters them."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.fitting import SIGN_TIE
+from pca_core.fitting import NOISE, SIGN_TIE
+from pca_core.notices import N_, Phrase
+from pca_core.preparation import Block, Indicators, Step
 from pca_lens.present.exports.templating import render
 from pca_lens.present.translator import Translator
 
+BEFORE_STEPS, CLEAN = "before-steps.csv", "clean.csv"
+_UNTITLED = Phrase(N_("constant columns are left out"))
 
-def script(name: str, analysis: Analysis, translator: Translator) -> bytes:
-    _ = translator
+
+def input_name(analysis: Analysis) -> str:
+    """The file that the scripts read. Without any step, the clean table is the table as read."""
+    return BEFORE_STEPS if analysis.fit.preparation.steps else CLEAN
+
+
+def script(name: str, analysis: Analysis, shown: Sequence[int], translator: Translator) -> bytes:
+    """It writes the scores and loadings of the `shown` axes."""
+    _, axes, source = translator, analysis.axes, analysis.matrix.source
     return render(
         name,
-        purpose=_("Reproduces a PCA Lens analysis. Run it in the folder that holds clean.csv."),
-        sign_rule=_("Each component's largest loading is positive; in a tie the first wins."),
-        standardize=analysis.settings.standardize,
-        components=len(analysis.model.eigenvalues),
-        shown=analysis.axes.exported,
+        words={
+            "purpose": _(
+                "Reproduces a PCA Lens analysis. Run it in the folder that holds {file}.",
+                file=input_name(analysis),
+            ),
+            "signs": _("Each component's largest loading is positive; in a tie the first wins."),
+            "rotation": _("Rotation, with Kaiser normalization. The largest axis comes first."),
+            "flips": _("These axes were turned to point the other way."),
+            "written": _("Written:"),
+        },
+        file=input_name(analysis),
+        numeric=len(source.numeric_columns),
+        steps=list(_steps(analysis, _)),
+        standardize=analysis.fit.preparation.standardize,
+        components=axes.total,
+        kept=axes.kept,
+        shown=list(shown),
+        rotation=axes.rotation,
+        flipped=[axis - 1 for axis in axes.flipped if axis <= axes.total],
         tie=SIGN_TIE,
+        rounding=float(f"{NOISE:.3g}"),
     )
+
+
+def _steps(analysis: Analysis, translator: Translator) -> Iterator[dict[str, Any]]:
+    """Each with its template's name, and with the places of any columns that it names."""
+    source = analysis.matrix.source
+    block = source.take(np.arange(1))
+    for step in analysis.fit.preparation.steps:
+        named = getattr(step, "columns", None)
+        places = None if named is None else pd.Index(block.columns).get_indexer(named).tolist()
+        yield {
+            "kind": str(step.__struct_config__.tag).replace(" ", "_"),
+            "title": translator.say(step.title() or step.describe() or _UNTITLED),
+            "step": step,
+            "places": places,
+            "levels": _level_orders(step, source),
+        }
+        block = step.apply(block)
+
+
+def _level_orders(step: Step, source: Block) -> list[list[int]]:
+    """Each category's levels, by their order of first appearance: R and Python sort text apart."""
+    orders = []
+    for category in step.categories if isinstance(step, Indicators) else ():
+        codes = pd.Series(source.values[:, source.columns.index(category.name)]).dropna().unique()
+        seen = [source.levels[category.name][int(code)] for code in codes]
+        orders.append([seen.index(level) for level in category.levels])
+    return orders

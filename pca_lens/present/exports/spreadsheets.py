@@ -1,48 +1,111 @@
 """Tables as CSV and as a workbook, with text that stays text."""
 
 import io
-from collections.abc import Mapping
+import math
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
 from numbers import Real
+from typing import Any
 
 import pandas as pd
 import xlsxwriter
 
+from pca_core.progress import Progress, stretch
 from pca_lens.present.escape import for_csv
 from pca_lens.present.tables import with_text_escaped
 from pca_lens.present.translator import Translator
 
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
+CELLS_AT_ONCE = 100_000
+"""Between two reports of progress."""
 
 
-def csv_bytes(table: pd.DataFrame, *, continued: bool = False) -> bytes:
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    table: pd.DataFrame
+    results: int = 0
+    """How many of the last columns are computed, and so are shown rounded."""
+    shares: tuple[str, ...] = ()
+    """Those among them that are shown as percentages."""
+    column_width: int = 16
+
+
+def csv_bytes(
+    table: pd.DataFrame, progress: Progress | None = None, *, continued: bool = False
+) -> bytes:
     """With a byte-order mark, which Excel needs to keep accents. A continuation has no header."""
-    safe = with_text_escaped(table, for_csv)
-    text: str = safe.to_csv(index=False, header=not continued, lineterminator="\r\n")
-    return text.encode("utf-8" if continued else "utf-8-sig")
-
-
-def workbook_bytes(sheets: Mapping[str, pd.DataFrame], translator: Translator) -> bytes:
-    _ = translator
     output = io.BytesIO()
-    options = {"constant_memory": True, "nan_inf_to_errors": True}
-    with xlsxwriter.Workbook(output, options) as workbook:
-        bold = workbook.add_format({"bold": True, "bottom": 1})
-        for title, table in sheets.items():
-            sheet = workbook.add_worksheet(title)
-            if len(table) >= SHEET_ROWS or table.shape[1] > SHEET_COLUMNS:
-                sheet.write_string(0, 0, _("This table is larger than a sheet. Use its CSV file."))
-                continue
-            sheet.freeze_panes(1, 0)
-            sheet.set_column(0, table.shape[1] - 1, 16)
-            # Never write(): it turns some strings into formulas and links.
-            for column, name in enumerate(table.columns):
-                sheet.write_string(0, column, str(name), bold)
-            for row, cells in enumerate(table.itertuples(index=False, name=None), start=1):
-                for column, cell in enumerate(cells):
-                    if pd.isna(cell):
-                        continue
-                    if isinstance(cell, Real) and not isinstance(cell, bool):
-                        sheet.write_number(row, column, cell)
-                    else:
-                        sheet.write_string(row, column, str(cell))
+    for piece in _pieces(with_text_escaped(table, for_csv), progress):
+        is_first = not continued and not output.tell()
+        text = piece.to_csv(index=False, header=is_first, lineterminator="\r\n")
+        output.write(text.encode("utf-8-sig" if is_first else "utf-8"))
     return output.getvalue()
+
+
+def workbook_bytes(
+    sheets: Sequence[Sheet], translator: Translator, progress: Progress | None = None
+) -> bytes:
+    """Cells hold every digit, whatever their format shows."""
+    _, output = translator, io.BytesIO()
+    cells, done = max(sum(sheet.table.size for sheet in sheets), 1), 0
+    # The cells wait in files, which must go also when the work is stopped.
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        options = {"constant_memory": True, "nan_inf_to_errors": True, "use_zip64": True}
+        workbook = xlsxwriter.Workbook(output, options | {"tmpdir": folder})
+        for sheet in sheets:
+            start, done = done, done + sheet.table.size
+            if len(sheet.table) >= SHEET_ROWS or sheet.table.shape[1] > SHEET_COLUMNS:
+                note = _("This table is larger than a sheet. Use its CSV file.")
+                workbook.add_worksheet(sheet.title).write_string(0, 0, note)
+            else:
+                _write(workbook, sheet, stretch(progress, start / cells, done / cells))
+        workbook.close()
+    return output.getvalue()
+
+
+def _write(workbook: Any, sheet: Sheet, progress: Progress | None) -> None:
+    page, table = workbook.add_worksheet(sheet.title), sheet.table
+    shown_as = cache(lambda pattern: workbook.add_format({"num_format": pattern}))
+    formats = [pattern and shown_as(pattern) for pattern in _patterns(sheet)]
+    bold = workbook.add_format({"bold": True, "bottom": 1, "text_wrap": True})
+    page.freeze_panes(1, 0)
+    page.set_column(0, table.shape[1] - 1, sheet.column_width)
+    # Never write(): it turns some strings into formulas and links.
+    for column, name in enumerate(table.columns):
+        page.write_string(0, column, str(name), bold)
+    rows = (cells for piece in _pieces(table, progress) for cells in piece.to_numpy(object))
+    for row, cells in enumerate(rows, start=1):
+        for column, cell in enumerate(cells):
+            if pd.isna(cell):
+                continue
+            if isinstance(cell, float | Real) and not isinstance(cell, bool):
+                page.write_number(row, column, cell, formats[column])
+            else:
+                page.write_string(row, column, str(cell))
+
+
+def _patterns(sheet: Sheet) -> Iterator[str | None]:
+    """Three decimals, or as many more as a column of small numbers needs."""
+    given = sheet.table.shape[1] - sheet.results
+    yield from [None] * given
+    for name, column in sheet.table.iloc[:, given:].items():
+        largest = float(column.abs().max()) if column.dtype.kind == "f" else math.nan
+        if name in sheet.shares:
+            yield "0.0%"
+        elif not 0 < largest < math.inf:
+            yield None
+        elif 1e-4 < largest < 1e9:
+            yield "#,##0." + "0" * max(3, 2 - math.floor(math.log10(largest)))
+        else:
+            yield "0.00E+00"
+
+
+def _pieces(table: pd.DataFrame, progress: Progress | None) -> Iterator[pd.DataFrame]:
+    step = max(1, CELLS_AT_ONCE // max(table.shape[1], 1))
+    for start in range(0, max(len(table), 1), step):
+        if progress:
+            progress(start / max(len(table), 1))
+        yield table.iloc[start : start + step]

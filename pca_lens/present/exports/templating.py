@@ -9,6 +9,7 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     keep_trailing_newline=True,
 )
+_TEMPLATES.filters["r_places"] = lambda places: f"c({', '.join(str(at + 1) for at in places)})"
 
 
 def render(name: str, /, **values: object) -> bytes:

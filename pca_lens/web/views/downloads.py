@@ -1,15 +1,44 @@
-"""Buttons that hand over files, each made only when it is asked for."""
+"""Buttons that hand over files, each made only when it is asked for.
 
+A small file is made while the browser waits. One that is slow, or needs pictures, is ordered: the
+visitor's browser draws the pictures, a job builds the file, and then the browser saves it.
+"""
+
+import base64
 import mimetypes
+import secrets
+from collections.abc import Callable, Hashable
+from concurrent.futures import wait
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import Any
 
+import plotly.graph_objects as go
 import streamlit as st
 
-from pca_lens.present.exports.files import export_files, zipped
+from pca_core.notices import InputError, Notice
+from pca_core.progress import Progress
+from pca_lens.present.exports.files import ARCHIVE, REPORT, WORD, Exports
 from pca_lens.present.exports.gallery import Gallery
+from pca_lens.present.exports.paper import Figure
+from pca_lens.present.exports.pictures import FORMATS, NOT_DRAWN, Drawings, draw_here
+from pca_lens.web.components import mount
 from pca_lens.web.context import Study
 from pca_lens.web.views.resampling import NOISE, STABILITY
 
-ARCHIVE = "pca-lens.zip"
+MOST_CELLS_AT_ONCE = 100_000
+"""A workbook of so many takes seconds. The browser gives up on a download after three minutes."""
+BYTES_PER_CELL = 120
+"""While an archive is built: a few copies of the table, and its text in several files."""
+
+
+@dataclass(eq=False)
+class _Order:
+    """A visitor has one at a time."""
+
+    button: str
+    serial: str = field(default_factory=secrets.token_hex)
+    made_from: Hashable = None
 
 
 def gallery_of(study: Study) -> Gallery:
@@ -18,24 +47,144 @@ def gallery_of(study: Study) -> Gallery:
     )
 
 
+def on_paper(study: Study) -> Hashable:
+    """Everything that an exported file depends on."""
+    resampled = NOISE.ready(study) is None, STABILITY.ready(study) is None
+    return study.key, study.analysis.settings, study.view, study.translator, resampled
+
+
 def download_button(study: Study, name: str, label: str, place: str = "page") -> None:
-    st.download_button(
-        label,
-        lambda: _file(study, name),
-        file_name=name,
-        mime=mimetypes.guess_type(name)[0] or "text/plain",
-        icon=":material/download:",
-        key=f"{place}-{name}",
-        on_click="ignore",
-    )
+    """`name` is one of `Exports.names`, the archive's, or a chart's with a format's ending."""
+    key, icon = f"{place}-{name.replace('.', '-')}", ":material/download:"
+    mime = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    saving = {"file_name": name, "mime": mime, "icon": icon, "key": key}
+    exports = _exports(study, name)
+    if _cells(study) <= MOST_CELLS_AT_ONCE and not exports.pictures_for(name):
+        st.download_button(label, _at_once(study, exports, name), on_click="ignore", **saving)
+        return
+    order = _open_order(study, key)
+    outcome = order and _fill(order, study, name)
+    if order and isinstance(outcome, bytes):
+        st.download_button(label, lambda: outcome, on_click="ignore", **saving)
+        _in_browser("save", {"press": key, "serial": order.serial})
+    elif order is None or isinstance(outcome, Notice):
+        st.button(label, icon=icon, key=f"{key}-order", on_click=lambda: _order(key))
+        if isinstance(outcome, Notice):
+            st.error(study.translator.markdown.say(outcome))
 
 
-def _file(study: Study, name: str) -> bytes:
-    if name in ("report.html", ARCHIVE):
-        for job in (NOISE.job(study), STABILITY.job(study)):
-            if job is not None:
-                job.outcome.result()
+def show_figure(figure: Figure, name: str) -> None:
+    """The very picture that is saved, at its printed size where the page has room."""
+    _in_browser("preview", {"show": figure.json, "mm": figure.width_mm, "name": name})
+
+
+def _exports(study: Study, name: str) -> Exports:
     _, source = study.translator, study.visit.source
-    title = _(source.sample.title) if source.sample else source.name
-    files = export_files(gallery_of(study), title)
-    return zipped(files) if name == ARCHIVE else files[name]()
+    exports = Exports(gallery_of(study), _(source.sample.title) if source.sample else source.name)
+    return exports if name == ARCHIVE else replace(exports, formats=FORMATS)
+
+
+def _at_once(study: Study, exports: Exports, name: str) -> Callable[[], bytes]:
+    """Streamlit calls it in a thread that knows no visitor, so the jobs are looked up now."""
+    jobs: list[Any] = [it.job(study) if name == REPORT else None for it in (NOISE, STABILITY)]
+
+    def make() -> bytes:
+        wait([job.outcome for job in jobs if job])
+        found = [job and job.ready() for job in jobs]
+        noise, stability = (None if isinstance(it, Notice) else it for it in found)
+        gallery = replace(exports.gallery, noise=noise, stability=stability)
+        return replace(exports, gallery=gallery).make(name)
+
+    return make
+
+
+def _order(button: str | None) -> None:
+    st.session_state["download"] = button and _Order(button)
+
+
+def _open_order(study: Study, button: str) -> _Order | None:
+    """An order lapses once anything that went into its file has changed."""
+    order: _Order | None = st.session_state.get("download")
+    if order is None or order.button != button:
+        return None
+    if order.made_from not in (None, on_paper(study)):
+        if job := study.memo.started("download", order.serial):
+            job.release()
+        _order(None)
+        return None
+    return order
+
+
+def _fill(order: _Order, study: Study, name: str) -> bytes | Notice | None:
+    """None while the browser is drawing."""
+    _, slot = study.translator, st.empty()
+    if order.made_from is None:
+        for resampling in (NOISE, STABILITY) if name in (REPORT, WORD, ARCHIVE) else ():
+            if resampling.job(study):
+                resampling.obtain(study, slot)
+        order.made_from = on_paper(study)
+    job = study.memo.started("download", order.serial)
+    if job is None:
+        slot.progress(0.0, _("Drawing…"))
+        exports = study.memo.get(("exports", order.serial), lambda: _exports(study, name))
+        if (drawings := _drawings(order, exports, name)) is None:
+            return None
+        needs = 0 if name in exports.picture_names else BYTES_PER_CELL * _cells(study)
+        build = partial(_built, exports, drawings, name)
+        job = study.memo.start("download", build, order.serial, needs=needs)
+    outcome: bytes | Notice = job.wait(slot, _("Preparing the file…"))
+    slot.empty()
+    if isinstance(outcome, Notice):
+        _order(None)
+    return outcome
+
+
+def _cells(study: Study) -> int:
+    return int(study.analysis.table.frame.size)
+
+
+def _built(exports: Exports, drawings: Drawings, name: str, progress: Progress) -> bytes:
+    wanted = exports.pictures_for(name)
+    # No page can make a PDF without a print dialogue, so the host's own browser does.
+    if name.endswith(".pdf"):
+        drawings = draw_here({chart: exports.gallery.figure(chart) for chart, _ in wanted}, wanted)
+    if not all(map(drawings.get, wanted)):
+        raise InputError(NOT_DRAWN)
+    return replace(exports, drawings=drawings).make(name, progress)
+
+
+def _drawings(order: _Order, exports: Exports, name: str) -> Drawings | None:
+    """Asks the visitor's browser for them. None until it has answered."""
+    wanted = [picture for picture in exports.pictures_for(name) if picture[1] != "pdf"]
+    answer = st.session_state.get("draw", {}).get("drawn") or {}
+    if not wanted or answer.get("serial") == order.serial:
+        return {
+            picture: image.encode() if picture[1] == "svg" else base64.b64decode(image)
+            for picture, image in zip(wanted, answer.get("images", ()), strict=False)
+        }
+    figures = {chart: exports.gallery.figure(chart) for chart, _kind in wanted}
+    data = {
+        "serial": order.serial,
+        "figures": {chart: figure.json for chart, figure in figures.items()},
+        "draw": [(chart, kind, figures[chart].scale) for chart, kind in wanted],
+    }
+    _in_browser("draw", data)
+    return None
+
+
+def _in_browser(key: str, data: dict[str, object]) -> None:
+    with st.container(key=f"{key}-{'shown' if 'show' in data else 'unseen'}", gap=None):
+        if "press" not in data:
+            # Streamlit loads Plotly's script only for a page that has a chart.
+            with st.container(key=f"{key}-loader"):
+                blank = go.Figure(go.Scatter(), {"template": {}})
+                st.plotly_chart(blank, height=10, key=f"{key}-plotly", config={"staticPlot": True})
+        st.html(_OUT_OF_SIGHT)
+        mount("save_chart", key=key, data=data, on_drawn_change=lambda: None)
+
+
+_OUT_OF_SIGHT = """<style>
+div:has(> .st-key-draw-unseen, > .st-key-save-unseen, > .st-key-preview-loader) {
+  position: absolute; width: 20px; height: 0; overflow: hidden; visibility: hidden;
+}
+</style>"""

@@ -7,12 +7,12 @@ import streamlit as st
 from pca_core.arrays import Floats
 from pca_core.fitted import Placed, SavedModel, load_model, project
 from pca_core.notices import Notice
-from pca_core.tables import ReadOptions, Table, read_table
+from pca_core.tables import ReadOptions, read_table
 from pca_lens.present.charts.new_rows import new_rows_chart
 from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.exports.spreadsheets import csv_bytes
-from pca_lens.present.placing import new_rows_verdict
-from pca_lens.present.tables import placed_table
+from pca_lens.present.notices import HEADINGS, at_level
+from pca_lens.present.placing import new_rows_verdict, placed_table
 from pca_lens.web.caches import or_refusal
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import uploader
@@ -48,13 +48,15 @@ def show(context: Context, rows: Source | None, model_file: Source | None) -> No
     style = replace(context.style, translator=replace(context.translator, our_names=frozenset()))
     _ = style.translator.markdown
     visit = context.visit
-    saved = _model(context, model_file)
-    if isinstance(saved, Notice):
-        st.error(_.say(saved))
+    origin = _origin(context, model_file)
+    if isinstance(origin, Notice):
+        st.error(_.say(origin))
         return
     if rows is None:
-        st.info(_("Upload a table with these columns: {columns}.", columns=tuple(saved.columns)))
+        fit = origin.analysis.fit if isinstance(origin, Study) else origin.fit
+        st.info(_("Upload a table with these columns: {columns}.", columns=fit.preparation.inputs))
         return
+    saved, fitted = _model_and_scores(origin)
     reading = visit.new_rows_reading
     with st.spinner(_("Reading and analysing the table…")):
         placed = context.table_memo.get(
@@ -67,48 +69,53 @@ def show(context: Context, rows: Source | None, model_file: Source | None) -> No
     if isinstance(placed, Notice):
         st.error(_.say(placed))
         return
-    study = context.outcome if model_file is None else None
-    fitted = None
-    if isinstance(study, Study):
-        fitted = study.analysis.scores(min(2, saved.axes.total))
-    _results(saved, placed.table, placed, fitted, style)
+    _results(saved, placed, fitted, style)
 
 
-def _results(
-    saved: SavedModel, table: Table, placed: Placed, fitted: Floats | None, style: ChartStyle
-) -> None:
+def _results(saved: SavedModel, placed: Placed, fitted: Floats | None, style: ChartStyle) -> None:
     _ = style.translator.markdown
-    frame = placed.frame
-    st.header(new_rows_verdict(frame, _), anchor=False)
-    for notice in placed.notices:
+    st.header(new_rows_verdict(saved, placed, _), anchor=False)
+    for notice in at_level(placed.notices, "doubt"):
+        st.warning(_.say(notice), icon=":material/warning:")
+    for notice in at_level(placed.notices, "changed"):
         st.markdown(_.say(notice))
+    if decided := at_level(placed.notices, "decided"):
+        with st.expander(_(HEADINGS["decided"]), type="compact"):
+            st.markdown("\n\n".join(map(_.say, decided)))
 
     with card(_("Projection"))[0]:
-        chart = new_rows_chart(saved.axes, table, frame, fitted, style.in_markdown)
+        chart = new_rows_chart(saved.axes, placed, fitted, style.in_markdown)
         show_chart(chart, _("New rows"), 420)
     block, title_row = card(_("Scores"))
     title_row.download_button(
         _("Download all rows"),
-        lambda: csv_bytes(placed_table(table, frame, saved.columns, _.plain)),
+        lambda: csv_bytes(placed_table(saved, placed, _.plain)),
         file_name="new-rows.csv",
         mime="text/csv",
         icon=":material/download:",
         on_click="ignore",
     )
     with block:
-        first = frame.sort_values("unlike", ascending=False, kind="stable").head(MOST_ROWS_LISTED)
-        show_frame(placed_table(table, first, saved.columns, _.plain), _.plain)
-        show_cut(len(first), len(frame), _)
+        first = placed_table(saved, placed, _.plain, MOST_ROWS_LISTED)
+        show_frame(first, _.plain)
+        show_cut(len(first), len(placed.table.frame), _)
 
 
 def _place(saved: SavedModel, rows: Source, reading: ReadOptions) -> Placed:
     return project(saved, read_table(rows.data, schema=saved.fit.schema, **vars(reading)))
 
 
-def _model(context: Context, file: Source | None) -> SavedModel | Notice:
-    if file is not None:
-        key = ("model", file.digest)
-        return context.table_memo.get(key, lambda: or_refusal(lambda: load_model(file.data)))
-    if isinstance(study := context.outcome, Notice):
-        return study
-    return study.derived(("saved", study.analysis.settings), study.analysis.saved_model)
+def _origin(context: Context, file: Source | None) -> SavedModel | Study | Notice:
+    if file is None:
+        return context.outcome
+    key = ("model", file.digest)
+    return context.table_memo.get(key, lambda: or_refusal(lambda: load_model(file.data)))
+
+
+def _model_and_scores(origin: SavedModel | Study) -> tuple[SavedModel, Floats | None]:
+    """A model's limits cost many refits, so they wait until there are rows to place."""
+    if isinstance(origin, SavedModel):
+        return origin, None
+    analysis = origin.analysis
+    saved = origin.derived(("saved", analysis.settings), analysis.saved_model)
+    return saved, analysis.scores(min(2, analysis.axes.total))

@@ -1,0 +1,126 @@
+"""Any chart as a printed figure: so many millimetres wide, with text of so many points.
+
+Charts are drawn in pixels with one size of text. A figure is given the number of pixels at which
+that text, scaled to the figure's width, has the size that was asked for.
+"""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import plotly.graph_objects as go
+from PIL import ImageColor
+
+from pca_lens.choices.export import ChartWords, ExportView
+from pca_lens.present.charts.style import FONT_SIZE
+from pca_lens.present.escape import for_plotly
+
+MM_PER_INCH, POINTS_PER_INCH = 25.4, 72
+FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif"
+MOST_PIXELS = 60_000_000
+"""Browsers give up on much larger canvases, so a tall figure gets a lower resolution."""
+TITLE_ROOM = 26
+_LUMINANCE = (0.2126, 0.7152, 0.0722)
+_COLOUR = re.compile(r"#[0-9a-fA-F]{6}|rgba?\((\d+), ?(\d+), ?(\d+)(, ?[\d.]+)?\)")
+_AXIS = re.compile(r"[xy]axis\d*")
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A chart that is ready for a browser to draw."""
+
+    json: str
+    caption: str
+    width: int
+    height: int
+    """Both in the chart's own pixels."""
+    width_mm: float
+    asked_dpi: int
+
+    @property
+    def height_mm(self) -> float:
+        return self.width_mm * self.height / self.width
+
+    @property
+    def dpi(self) -> int:
+        square_inches = self.width_mm * self.height_mm / MM_PER_INCH**2
+        return min(self.asked_dpi, int((MOST_PIXELS / square_inches) ** 0.5))
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        """Of its PNG and TIFF."""
+        dots = self.dpi / MM_PER_INCH
+        return round(self.width_mm * dots), round(self.height_mm * dots)
+
+    @property
+    def scale(self) -> float:
+        """A browser rounds its canvas down, so this aims at the middle of the last pixel."""
+        return (self.pixels[0] + 0.5) / self.width
+
+
+def pixel_width(view: ExportView) -> int:
+    return round(view.width / MM_PER_INCH * POINTS_PER_INCH / view.font_size * FONT_SIZE)
+
+
+def for_print(
+    chart: go.Figure, caption: str, size: tuple[int, int], view: ExportView, words: ChartWords
+) -> Figure:
+    """On white, with axis lines and ticks. The `chart` is changed."""
+    width, height = size
+    chart.update_layout(paper_bgcolor="white", plot_bgcolor="white", font_family=FONT)
+    _rule_axes(chart, view.grid)
+    has_legend_on_top = chart.layout.showlegend and chart.layout.legend.orientation == "h"
+    if not view.legend:
+        chart.update_layout(showlegend=False, margin_t=12 if has_legend_on_top else None)
+    for axis, name in (("xaxis", words.x), ("yaxis", words.y)):
+        if name:
+            holder = chart.layout.scene if chart.layout.scene.xaxis.title.text else chart.layout
+            holder[axis].title.text = for_plotly(name)
+    if words.title:
+        height += TITLE_ROOM
+        _add_title(chart, words.title, height)
+    chart.update_layout(width=width, height=height)
+    content = json.loads(chart.to_json())
+    content = _in_grey(content) if view.greyscale else content
+    text = json.dumps(content, separators=(",", ":"), ensure_ascii=False)
+    return Figure(text, caption, width, height, view.width, view.dpi)
+
+
+def _rule_axes(chart: go.Figure, grid: bool) -> None:
+    for name in filter(_AXIS.fullmatch, chart.layout):
+        axis = chart.layout[name]
+        axis.showgrid = grid and axis.showgrid
+        # A matrix, whose names need neither, says so with empty ticks.
+        if axis.ticks != "":
+            ticks = "" if axis.showticklabels is False else "outside"
+            axis.update(showline=True, linecolor="black", ticks=ticks, ticklen=4, tickcolor="black")
+
+
+def _add_title(chart: go.Figure, title: str, height: int) -> None:
+    chart.layout.title = {
+        "text": for_plotly(title),
+        "font": {"size": FONT_SIZE + 2, "weight": 600},
+        "x": 0.5,
+        "y": 1 - 8 / height,
+        "yanchor": "top",
+        # Plotly then keeps this strip clear, also of a legend that grows.
+        "automargin": True,
+        "pad": {"b": 6},
+    }
+
+
+def _in_grey(part: Any, is_colour: bool = False) -> Any:
+    """Only under keys that hold colours: a person's group may be called #ff0000."""
+    if isinstance(part, dict):
+        return {
+            key: _in_grey(value, key.endswith(("color", "colorscale", "colors", "colorway")))
+            for key, value in part.items()
+        }
+    if isinstance(part, list):
+        return [_in_grey(value, is_colour) for value in part]
+    if is_colour and isinstance(part, str) and (found := _COLOUR.fullmatch(part)):
+        channels = found.groups()[:3] if found[1] else ImageColor.getrgb(part)
+        grey = round(sum(int(it) * weight for it, weight in zip(channels, _LUMINANCE, strict=True)))
+        return f"rgba({grey},{grey},{grey}{found[4] or ',1'})"
+    return part

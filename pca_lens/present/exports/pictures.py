@@ -1,0 +1,86 @@
+"""What a browser has drawn, as files that state their size.
+
+The browser is the visitor's own in the app, and Chrome or Chromium on this computer otherwise.
+"""
+
+import io
+import json
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, TypeAlias, get_args
+
+from PIL import Image
+
+from pca_core.notices import N_, InputError, Notice, refusal
+from pca_lens.present.exports.paper import MM_PER_INCH, Figure
+
+Format = Literal["svg", "png", "tiff", "pdf"]
+FORMATS: tuple[Format, ...] = get_args(Format)
+Picture: TypeAlias = tuple[str, Format]
+"""A chart's name and a format."""
+Drawings: TypeAlias = Mapping[Picture, bytes]
+"""As they come from a browser."""
+
+DRAWING_SECONDS = 120
+CSS_PIXELS_PER_INCH = 96
+NOT_DRAWN = Notice(
+    "not_drawn", N_("The browser could not draw the picture. Try a lower resolution or width.")
+)
+_SVG_SIZE = re.compile(rb'width="[\d.]+" height="[\d.]+"')
+
+
+def drawn_as(kind: Format) -> Format:
+    """No browser writes TIFF."""
+    return "png" if kind == "tiff" else kind
+
+
+def finished(drawing: bytes, figure: Figure, kind: Format) -> bytes:
+    if kind == "pdf":
+        return drawing
+    if kind == "svg":
+        size = f'width="{figure.width_mm:g}mm" height="{figure.height_mm:.2f}mm"'
+        return _SVG_SIZE.sub(size.encode(), drawing, count=1)
+    with Image.open(io.BytesIO(drawing), formats=["PNG"]) as image:
+        # It comes from a visitor's browser, so it is measured before it is unpacked.
+        if any(abs(a - b) > 2 for a, b in zip(image.size, figure.pixels, strict=True)):
+            raise InputError(NOT_DRAWN)
+        output = io.BytesIO()
+        options = {"compression": "tiff_lzw"} if kind == "tiff" else {}
+        image.convert("RGB").save(output, kind, dpi=(figure.dpi, figure.dpi), **options)
+    return output.getvalue()
+
+
+def has_browser() -> bool:
+    from choreographer.browsers import Chromium
+
+    return Chromium.find_browser(skip_local=False) is not None
+
+
+def draw_here(figures: Mapping[str, Figure], wanted: Sequence[Picture]) -> Drawings:
+    """With Chrome or Chromium on this computer. Raises `InputError` if there is none that works."""
+    import asyncio
+
+    import kaleido
+
+    async def draw() -> Drawings:
+        # MathJax would be fetched from the network, and no chart needs it.
+        async with kaleido.Kaleido(mathjax=False, timeout=DRAWING_SECONDS) as browser:
+            return {
+                (name, kind): await browser.calc_fig(*_order(figures[name], kind))
+                for name, kind in wanted
+            }
+
+    if not has_browser():
+        raise refusal("no_browser", N_("Chrome or Chromium was not found."))
+    try:
+        return asyncio.run(draw())
+    except Exception as error:  # A browser fails in many ways, which share no class.
+        text = N_("Chrome or Chromium could not draw the charts ({reason}).")
+        raise refusal("browser_failed", text, reason=type(error).__name__) from error
+
+
+def _order(figure: Figure, kind: Format) -> tuple[dict[str, Any], dict[str, Any]]:
+    on_the_page = figure.width_mm / MM_PER_INCH * CSS_PIXELS_PER_INCH / figure.width
+    scale = {"png": figure.scale, "pdf": on_the_page}.get(kind, 1)
+    options = {"format": kind, "width": figure.width, "height": figure.height, "scale": scale}
+    return json.loads(figure.json), options

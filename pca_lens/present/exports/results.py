@@ -1,0 +1,118 @@
+"""The tables that are exported, each as a sheet."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
+from pca_core.diagnostics import outliers, row_contributions, row_cos2, row_index
+from pca_core.questionnaire import scale_means
+from pca_lens.choices import View
+from pca_lens.present import tables
+from pca_lens.present.charts.projection import shown_components
+from pca_lens.present.exports.spreadsheets import Sheet
+from pca_lens.present.methods import methods
+from pca_lens.present.translator import Translator
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    analysis: Analysis
+    view: View
+    translator: Translator
+
+    @cached_property
+    def components(self) -> list[int]:
+        """The kept ones, and any other that is on screen."""
+        on_screen = shown_components(self.analysis, self.view)
+        return sorted({*range(self.analysis.axes.exported), *on_screen})
+
+    def scores(self) -> Sheet:
+        _, scores = self.translator, self._scores
+        table = tables.beside_analysed_rows(self.analysis, scores, _)
+        return Sheet(_("Scores"), table, scores.shape[1])
+
+    def loadings(self) -> Sheet:
+        _ = self.translator
+        return self._by_column(_("Loadings"), self.analysis.axes.loadings)
+
+    def variance(self) -> Sheet:
+        _ = self.translator
+        table = tables.variance_table(self.analysis.axes, _)
+        return Sheet(_("Variance"), table, 4, (_("Share of variance"), _("Cumulative")))
+
+    def rebuilt(self) -> Sheet:
+        _, analysis = self.translator, self.analysis
+        table = tables.rebuilt_table(analysis, _)
+        return Sheet(_("Rebuilt table"), table, len(analysis.matrix.columns))
+
+    def whole_table(self) -> Sheet:
+        """Every row and column as read, then the results, blank where a row was not analysed."""
+        _, frame = self.translator, self.analysis.table.frame.reset_index(drop=True)
+        results = pd.concat(self._row_results(), axis=1).reindex(frame.index)
+        return Sheet(_("Table with scores"), pd.concat([frame, results], axis=1), results.shape[1])
+
+    def sheets(self) -> list[Sheet]:
+        """For the workbook. The last says what the others hold."""
+        _, axes = self.translator, self.analysis.axes
+        described = [
+            (self.scores(), _("Each analysed row's place on the axes.")),
+            (self.loadings(), _("Each column's weight in a component; the squares sum to 1.")),
+            (self.variance(), _("Of the principal components, before any rotation.")),
+            (self.rebuilt(), _("The table as the kept components rebuild it.")),
+            (self.whole_table(), _("Every row that was read, blank where it was not analysed.")),
+            (
+                self._by_column(_("Correlations"), axes.correlations),
+                _("Of each column with each axis. These are what SPSS calls loadings."),
+            ),
+            (
+                self._by_column(_("Contributions"), axes.contributions),
+                _("Each column's part in a component, in percent; they sum to 100."),
+            ),
+            (self._communalities(), _("The share of each column's variance that is kept.")),
+        ]
+        if axes.rotation == "promax":
+            meaning = _("Each standardized column's weights on the correlated axes.")
+            described.append((self._by_column(_("Pattern matrix"), axes.pattern), meaning))
+        lines = [f"{sheet.title}: {meaning}" for sheet, meaning in described]
+        notes = pd.DataFrame({_("Notes"): [*lines, "", methods(self.analysis, _)]})
+        return [*(sheet for sheet, _meaning in described), Sheet(_("Notes"), notes, 0, (), 100)]
+
+    @cached_property
+    def _scores(self) -> pd.DataFrame:
+        analysis = self.analysis
+        scores = tables.by_axis(analysis.scores(self.components[-1] + 1), analysis.axes)
+        return scores.iloc[:, self.components].set_axis(analysis.matrix.rows)
+
+    def _row_results(self) -> list[pd.DataFrame]:
+        _, analysis, scores = self.translator, self.analysis, self._scores
+        standard = scores / analysis.axes.spreads[self.components]
+        means = scale_means(analysis, self.view.questionnaire.grouping)
+        parts = [
+            scores,
+            standard.rename(columns=lambda name: _("{axis} standardized", axis=name)),
+            means.rename(columns=lambda name: _("{scale} mean", scale=name)),
+        ]
+        if analysis.kept == 1:
+            index = row_index(analysis).astype({"fifth": "Int64"})
+            parts.append(index.set_axis([_("Index"), _("Fifth")], axis=1))
+        if self.view.export.distances:
+            parts += [
+                outliers(analysis)[["t2", "q"]].set_axis(["T²", "Q"], axis=1),
+                row_cos2(analysis).add_prefix("cos² "),
+                row_contributions(analysis).rename(
+                    columns=lambda name: _("{axis} contribution (%)", axis=name)
+                ),
+            ]
+        return parts
+
+    def _by_column(self, title: str, values: Floats) -> Sheet:
+        table = tables.by_column(values, self.analysis.axes, self.components, self.translator)
+        return Sheet(title, table, len(self.components))
+
+    def _communalities(self) -> Sheet:
+        _, axes = self.translator, self.analysis.axes
+        table = pd.DataFrame({_("Column"): axes.columns, _("Communality"): axes.communalities})
+        return Sheet(_("Communalities"), table, 1)
