@@ -57,7 +57,7 @@ def show_rule(context: Context, place: str, horizontal: bool = False) -> None:
 def show_rotation(context: Context, place: str) -> None:
     _, visit = context.translator, context.visit
     st.radio(
-        _("Rotation"),
+        _("Rotation method"),
         horizontal=True,
         help=_(
             "Turns the kept components so that each column belongs mostly to one. Varimax keeps "

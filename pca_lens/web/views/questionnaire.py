@@ -28,7 +28,7 @@ from pca_lens.web.views.downloads import download_button
 from pca_lens.web.views.questionnaire_parts import change, offer_drops, show_dropped, show_table
 
 LONGEST_NAME = 60
-ITEMS_UNDER_A_NAME = 4
+ITEMS_UNDER_A_NAME = 6
 
 
 def show_opening(study: Study) -> None:
@@ -72,7 +72,7 @@ def show_matrix(study: Study) -> None:
     _, visit, axes = study.translator, study.visit, study.analysis.axes
     view = study.view.questionnaire
     criteria = view.criteria
-    with st.container(horizontal=True, gap="medium"):
+    with st.container(horizontal=True):
         keeping.show_rotation(shell.context(), "page")
         _threshold(
             _("Blank below"), "blank", view.blank_below, lambda to: change(visit, blank_below=to)
@@ -108,7 +108,7 @@ def show_scores(study: Study) -> None:
     placed = placements(axes)
     with st.container(horizontal=True):
         for axis in range(min(axes.kept, thesis_axes.MOST_AXES)):
-            with st.container(width=220, gap="xsmall"):
+            with st.container(width=200, gap="xsmall"):
                 _name_box(study, axis)
                 items = tuple(it.item for it in placed if it.axis == axis)
                 st.caption(_.markdown.listing_up_to(ITEMS_UNDER_A_NAME).value(items))
@@ -131,7 +131,7 @@ def _threshold(label: str, name: str, value: float, on_change: Callable[[float],
     # A link may hold any number.
     shown = min(max(value, 0.0), 1.0)
     arguments = bound(f"threshold-{name}", shown, lambda to: on_change(round(to, 2)))
-    st.number_input(label, 0.0, 1.0, step=0.05, width=190, **arguments)
+    st.number_input(label, 0.0, 1.0, step=0.05, width=165, **arguments)
 
 
 def _name_box(study: Study, axis: int) -> None:

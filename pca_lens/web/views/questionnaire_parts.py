@@ -36,7 +36,7 @@ def offer_drops(study: Study, drops: Sequence[Drop], place: str) -> None:
     """Each with its reason and its button."""
     _ = study.translator.markdown
     for drop in drops[:MOST_OFFERED]:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.markdown(f"**{_.name(drop.item)}**: {why_dropped(drop, _)}", width="stretch")
             _item_button(study, _("Drop"), "block", f"drop-{place}", drop, drop_item)
     if later := tuple(drop.item for drop in drops[MOST_OFFERED:]):
@@ -48,7 +48,7 @@ def show_dropped(study: Study) -> None:
     if drops := dropped_items(study.analysis, study.view.questionnaire):
         st.markdown(f"**{_('Items dropped')}**")
     for drop in drops:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.markdown(f"{_.name(drop.item)}: {why_dropped(drop, _)}", width="stretch")
             _item_button(study, _("Put back"), "undo", "put-back", drop, _put_back)
 
