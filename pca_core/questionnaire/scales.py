@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.preparation.steps import Reverse
+from pca_core.preparation import Reverse
 from pca_core.questionnaire.items import MOST_ITEMS, ROWS_LOOKED_AT, items_among
 from pca_core.questionnaire.names import families, only_counts
 

@@ -119,7 +119,7 @@ def _add_table(document: Document, table: ThesisTable) -> None:
     style = document.styles[CELL].style_id
 
     def add_row(texts: Sequence[str], strong: Sequence[bool] = (), keep: bool = True) -> _Row:
-        row = grid.add_row()
+        row: _Row = grid.add_row()
         row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
         for at, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             paragraph = cell.paragraphs[0]
