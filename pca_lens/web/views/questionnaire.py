@@ -22,7 +22,7 @@ from pca_lens.web import shell
 from pca_lens.web.caches import or_refusal
 from pca_lens.web.context import Study
 from pca_lens.web.controls import bound
-from pca_lens.web.views import keeping, notices, offers
+from pca_lens.web.views import figure, keeping, notices, offers
 from pca_lens.web.views.display import side_by_side
 from pca_lens.web.views.downloads import download_button
 from pca_lens.web.views.questionnaire_parts import change, offer_drops, show_dropped, show_table
@@ -118,9 +118,14 @@ def show_scores(study: Study) -> None:
             "that was not analysed has blanks."
         )
     )
+    st.toggle(_("Add T², Q and cos² to your table"), **figure.to_export(study, "distances"))
     with st.container(horizontal=True):
-        download_button(study, "thesis.docx", _("Tables for a thesis (Word)"), "questionnaire")
-        download_button(study, "scores.csv", _("Scores"), "questionnaire")
+        for name, label in {
+            "table-with-scores.csv": _("Your table with results"),
+            "results.xlsx": _("Workbook (Excel)"),
+            "thesis.docx": _("Tables for a thesis (Word)"),
+        }.items():
+            download_button(study, name, label, "questionnaire")
 
 
 def _suitability(study: Study) -> Suitability | Notice:
