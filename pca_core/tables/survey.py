@@ -1,7 +1,7 @@
 """Sniffing: passes over a table's files until the schema agrees with everything in them."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Protocol
 
@@ -74,6 +74,9 @@ def read_chunks(
 def sniff(sources: Sequence[Source], keeper: Keeper, stored: Schema | None = None) -> Sniffed:
     """Stages 3 and 4, for files with the same columns."""
     columns = Columns.of(sources[0], stored)
+    if stored:
+        undone = stored.reading.without_rules
+        sources = [replace(it, reading=it.reading.amended(without_rules=undone)) for it in sources]
     formats, survey = _settle(sources, columns, keeper)
     found = interpret(keeper, columns, formats[0], survey.evidence)
     notices = (

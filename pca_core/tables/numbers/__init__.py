@@ -1,21 +1,40 @@
-"""Stage 3: what each cell is, how each column writes its numbers, and their values."""
+"""Stage 3: what each cell is, how each column writes its numbers, and their values.
 
-from pca_core.tables.numbers.cells import TEXT, Batch, Cells, Indices, Record, stored_text, tidy
+`recognition` gives each cell a shape, and `evidence` counts the shapes by column. From that
+`number_format` decides, with `marks` for the decimal mark and `notations` for the named rules
+(`scales`, `units`, limits). `conversion` applies the result.
+"""
+
+from pca_core.tables.numbers.cells import (
+    TEXT,
+    Batch,
+    Cells,
+    Indices,
+    Record,
+    stored_text,
+    tidy,
+)
 from pca_core.tables.numbers.conversion import Chunk, as_text, convert
+from pca_core.tables.numbers.evidence import Evidence
 from pca_core.tables.numbers.issues import ParseIssues
-from pca_core.tables.numbers.number_format import Evidence, NumberFormat, decide, measure_anyway
+from pca_core.tables.numbers.notations import RULES
+from pca_core.tables.numbers.number_format import NumberFormat, decide
+from pca_core.tables.numbers.recognition import shapes_of
+from pca_core.tables.numbers.regular_blocks import RegularBlocks
+from pca_core.tables.numbers.scales import stands_for_a_number
 from pca_core.tables.numbers.shapes import (
     PADDING,
     Kind,
     Shapes,
     is_number,
     is_text,
-    shapes_of,
     values_of,
 )
+from pca_core.tables.numbers.wording import measure_anyway
 
 __all__ = [
     "PADDING",
+    "RULES",
     "TEXT",
     "Batch",
     "Cells",
@@ -26,6 +45,7 @@ __all__ = [
     "NumberFormat",
     "ParseIssues",
     "Record",
+    "RegularBlocks",
     "Shapes",
     "as_text",
     "convert",
@@ -34,6 +54,7 @@ __all__ = [
     "is_text",
     "measure_anyway",
     "shapes_of",
+    "stands_for_a_number",
     "stored_text",
     "tidy",
     "values_of",

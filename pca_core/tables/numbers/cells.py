@@ -1,10 +1,11 @@
 """Rows of text cells, held in one flat array so that wide and tall tables cost the same."""
 
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +14,9 @@ from numpy.typing import NDArray
 
 from pca_core.arrays import Floats, Mask
 from pca_core.tables.limits import check_cells
-from pca_core.tables.numbers.shapes import EXACT, PADDING, Shapes, shapes_of
+from pca_core.tables.numbers.clocks import seconds_of
+from pca_core.tables.numbers.recognition import shapes_of
+from pca_core.tables.numbers.shapes import EXACT, PADDING, Form, Kind, Shapes, values_of
 
 Indices = NDArray[np.intp]
 Record = tuple[int, list[str]]
@@ -40,7 +43,7 @@ class Cells:
             for _, row in records
         )
         return cls(
-            _with_narrow_digits(pa.array(list(chain.from_iterable(rows)), TEXT)),
+            with_narrow_digits(pa.array(list(chain.from_iterable(rows)), TEXT)),
             width,
             np.array([line for line, _ in records], np.intp),
             np.array([len(row) for _, row in records], np.intp),
@@ -67,13 +70,29 @@ class Cells:
     @cached_property
     def unit_names(self) -> list[str]:
         """The first is no unit."""
-        return sorted({"", *(shape.unit for shape in self.shapes.distinct)})
+        return sorted({"", *self._units_of_shapes()})
 
     @cached_property
     def units(self) -> Indices:
         """Each cell's place among the `unit_names`."""
-        places = np.searchsorted(self.unit_names, [shape.unit for shape in self.shapes.distinct])
+        places = np.searchsorted(self.unit_names, self._units_of_shapes())
         return np.asarray(places[self.shapes.of_cell]).reshape(len(self), self.width)
+
+    def _units_of_shapes(self) -> list[str]:
+        return ["" if shape.form else shape.unit for shape in self.shapes.distinct]
+
+    @cached_property
+    def numbers(self) -> Floats:
+        """The number that each cell of `flat` shows: 1.234 and 1,234 as fractions, 1:30 as 90."""
+        numbers, shapes = np.full(len(self.flat), np.nan), self.shapes
+        digits = shapes.each(lambda shape: shape.digits)
+        if (chosen := digits > 0).any():
+            comma = (digits == Kind.COMMA) | (digits == Kind.UNSURE_COMMA)
+            theirs = Shapes(shapes.distinct, shapes.of_cell[chosen])
+            numbers[chosen] = values_of(self.flat.filter(chosen), theirs, comma[chosen])
+        if (chosen := shapes.where(lambda shape: shape.form >= Form.CLOCK)).any():
+            numbers[chosen] = seconds_of(pc.utf8_trim(self.flat.filter(chosen), PADDING))
+        return numbers
 
     def row(self, row: int) -> list[str]:
         return [tidy(cell) for cell in self.flat.slice(row * self.width, self.width).to_pylist()]
@@ -88,7 +107,7 @@ class Cells:
         return Cells(flat, self.width, self.lines[rows], self.lengths[rows])
 
 
-def _with_narrow_digits(cells: pa.Array) -> pa.Array:
+def with_narrow_digits(cells: pa.Array) -> pa.Array:
     """East Asian keyboards type numbers in full-width characters."""
     if pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
         return cells
@@ -122,6 +141,14 @@ def stored_text(value: object) -> str:
     return str(value)
 
 
+class Scattered(NamedTuple):
+    """Cells, with the row and the table's column of each one in their `flat`."""
+
+    cells: Cells
+    rows: Indices
+    columns: Indices
+
+
 @dataclass(frozen=True, eq=False)
 class Batch:
     """Some rows of a table. Columns that the source could give as numbers skip the text."""
@@ -134,7 +161,38 @@ class Batch:
     skipped: Sequence[int] = field(default_factory=list)
     short: Sequence[int] = field(default_factory=list)
     """Lines that hold no data, and lines with too few cells."""
+    odd: Scattered | None = None
+    """The few cells of typed columns that are no plain numbers. `values` has NaN for them."""
+    comma: bool = False
+    """Whether the source reads a typed column with a decimal comma."""
 
     @classmethod
     def of(cls, cells: Cells, skipped: Sequence[int] = (), short: Sequence[int] = ()) -> "Batch":
         return cls(cells, np.zeros(cells.width, bool), np.empty((0, len(cells))), skipped, short)
+
+    def written(self) -> Iterator[Scattered]:
+        """Every cell that came as text."""
+        cells = self.cells
+        if len(cells.flat):
+            rows = np.repeat(np.arange(len(cells)), cells.width)
+            yield Scattered(cells, rows, np.tile(np.flatnonzero(~self.typed), len(cells)))
+        if self.odd:
+            yield self.odd
+
+    def dense(self) -> "Batch":
+        """The same rows without `odd` cells: the columns that have any become text."""
+        if not self.odd:
+            return self
+        odd, places = self.odd, np.cumsum(self.typed) - 1
+        written = np.flatnonzero(~self.typed).tolist()
+        texts = {column: self.cells.column(place) for place, column in enumerate(written)}
+        for column in np.unique(odd.columns).tolist():
+            cells = np.array([stored_text(it) for it in self.values[places[column]]], object)
+            own = odd.columns == column
+            cells[odd.rows[own]] = odd.cells.flat.filter(own).to_pylist()
+            texts[column] = pa.array(cells, TEXT)
+        typed = self.typed.copy()
+        typed[odd.columns] = False
+        as_text = Cells.of_columns([texts[column] for column in sorted(texts)], self.cells.lines)
+        values = self.values[typed[self.typed]]
+        return replace(self, cells=as_text, typed=typed, values=values, odd=None)

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from pca_core.tables import read_table
+
 HEADER = ["plot", "height", "leaf", "root"]
 PLOTS = ["Alder", "Birch", "Cedar", "Dogwood", "Elm", "Fir", "Ginkgo", "Hazel", "Ivy"]
 VALUES = np.array(
@@ -33,6 +35,12 @@ def with_column(name, cells, first=False, separator=","):
     return lines(
         [[cell, *row] if first else [*row, cell] for row, cell in rows], separator
     ).encode()
+
+
+def column(cells, separator="\t", name="value", **options):
+    """A table in which these cells stand between row names and small numbers."""
+    rows = [["name", name, "n"], *([f"r{at}", cell, at * at % 7] for at, cell in enumerate(cells))]
+    return read_table(lines(rows, separator).encode(), **options)
 
 
 def measured(table):

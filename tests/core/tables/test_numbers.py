@@ -2,17 +2,18 @@ import numpy as np
 import pytest
 
 from pca_core.tables import read_table
-from tests.core.tables.garden import CSV, VALUES, codes, lines, measured, notice, with_column
+from tests.core.tables.garden import (
+    CSV,
+    VALUES,
+    codes,
+    column,
+    lines,
+    measured,
+    notice,
+    with_column,
+)
 
 NAN = np.nan
-
-
-def column(cells, separator="\t", **options):
-    rows = [
-        ["name", "value", "n"],
-        *([f"r{at}", cell, at * at % 7] for at, cell in enumerate(cells)),
-    ]
-    return read_table(lines(rows, separator).encode(), **options)
 
 
 @pytest.mark.parametrize(
@@ -117,16 +118,11 @@ def test_marks_for_a_missing_value(cell):
     assert not table.notices
 
 
-@pytest.mark.parametrize("word", ["broken", "<0.01", "7.6.2", "12 kg", "40%", "ND"])
+@pytest.mark.parametrize("word", ["broken", "7.6.2", "12 kg", "40%", "ND"])
 def test_a_stray_word_is_a_missing_cell_with_an_address(word):
     table = read_table(CSV.replace("7.62", word).encode())
     np.testing.assert_array_equal(measured(table), np.where(VALUES == 7.62, NAN, VALUES))
     assert f"“{word}” in row Birch (line 3), column leaf" in notice(table, "stray_words").text
-
-
-def test_values_below_a_limit_do_not_turn_a_column_into_text():
-    table = column(["<0.1", "0.4", "<0.1", "<0.1", "0.7"])
-    np.testing.assert_array_equal(table.frame["value"], [NAN, 0.4, NAN, NAN, 0.7])
 
 
 @pytest.mark.parametrize(

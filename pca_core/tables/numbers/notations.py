@@ -1,0 +1,148 @@
+"""The rules for cells that are more than digits, applied in their order to each column."""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import msgspec
+import numpy as np
+
+from pca_core.arrays import Floats, Mask
+from pca_core.tables.numbers import units
+from pca_core.tables.numbers.evidence import Evidence
+from pca_core.tables.numbers.scales import SCALES, find_scales
+from pca_core.tables.numbers.shapes import Form, Kind, Shape
+from pca_core.tables.options import NUMERIC_ROLES, Role
+from pca_core.tables.schema import ColumnSchema, Notation
+
+LOWER_LIMITS, UPPER_LIMITS, UNDETECTED = "detection limits", "upper limits", "not detected"
+MISREAD = "misread symbols"
+RULES = (SCALES, *units.RULES, LOWER_LIMITS, UPPER_LIMITS, UNDETECTED, MISREAD)
+"""Each is undone by its name in `ReadOptions.without_rules`."""
+RULE_OF_FORM = {
+    Form.BELOW: LOWER_LIMITS,
+    Form.ABOVE: UPPER_LIMITS,
+    Form.UNDETECTED: UNDETECTED,
+    Form.PERHAPS_UNDETECTED: UNDETECTED,
+}
+NO_NOTATION = Notation()
+
+
+@dataclass(frozen=True)
+class Notations:
+    """By column. A number with any other unit than these account for is a stray."""
+
+    units: Mapping[int, str] = field(default_factory=dict)
+    of: Mapping[int, Notation] = field(default_factory=dict)
+    without_rules: Collection[str] = ()
+
+    def factor(self, column: int, shape: Shape) -> float:
+        """What the cell's number is multiplied by; NaN if the column cannot take it."""
+        off = self.without_rules
+        if RULE_OF_FORM.get(shape.form) in off or (shape.misread and MISREAD in off):
+            return math.nan
+        same = 1.0 if shape.unit in ("", self.units.get(column)) else math.nan
+        return dict(self.of.get(column, NO_NOTATION).factors).get(shape.unit, same)
+
+    def by_rule(self, rule: str) -> list[int]:
+        return sorted(column for column, notation in self.of.items() if notation.rule == rule)
+
+
+def find_notations(
+    evidence: Evidence,
+    names: Sequence[str],
+    roles: Mapping[str, Role],
+    stored: Mapping[int, ColumnSchema],
+    without_rules: Collection[str],
+) -> Notations:
+    """A column that an earlier table has settled is only brought to that table's unit."""
+    lettered = {*evidence.special, *evidence.words}
+    wanted = {at for at in lettered if roles.get(names[at], "measurement") in NUMERIC_ROLES}
+    asked = {at for at in wanted if names[at] in roles}
+    settled = {at: it for at, it in stored.items() if it.sizes or it.unit or it.notation}
+    open_ = wanted - settled.keys()
+    found = {} if SCALES in without_rules else find_scales(evidence, open_, asked)
+    columns = {
+        at: _column(evidence, at, names[at], at in asked)
+        for at in sorted(open_ - found.keys())
+        if at in evidence.special
+    }
+    # Beside a time that is surely a duration, 2:10 is one too.
+    if any(not column.asked and units.durations(column) for column in columns.values()):
+        columns = {at: replace(it, beside_durations=True) for at, it in columns.items()}
+    own_units = {}
+    rules = {name: rule for name, rule in units.RULES.items() if name not in without_rules}
+    for at, column in columns.items():
+        own_units[at] = units.commonest_unit(column)
+        for name, rule in rules.items():
+            if scaling := rule(column):
+                own_units[at] = scaling.unit
+                found[at] = Notation(name, tuple(sorted(scaling.factors.items())))
+                break
+    for at, earlier in settled.items():
+        own_units[at] = earlier.unit
+        if earlier.unit or earlier.notation or at in evidence.special:
+            found[at] = _later(_column(evidence, at, names[at], True), earlier, without_rules)
+    return Notations(
+        {at: unit for at, unit in own_units.items() if unit},
+        {at: notation for at, notation in found.items() if notation != NO_NOTATION},
+        without_rules,
+    )
+
+
+def with_limits(
+    notations: Notations, evidence: Evidence, comma: Mask, stored: Collection[int]
+) -> Notations:
+    """Gives "not detected" the column's lowest limit, or for want of one its smallest number."""
+    found, smallest = dict(notations.of), sizes(notations, evidence, comma)[0]
+    for column, shapes in evidence.special.items():
+        notation = found.get(column, NO_NOTATION)
+        limits = [
+            extent.smallest * _scale(notations, column, shape, comma)
+            for shape, extent in shapes.items()
+            if shape.form == Form.BELOW and not shape.negative
+        ]
+        limits = [limit for limit in limits if limit < math.inf]
+        # The few rows of a later file say nothing of how small a measured value can be.
+        if not limits and column not in stored and any(it.form == Form.UNDETECTED for it in shapes):
+            limits = [float(smallest[column])]
+        if notation.limit is None and min(limits, default=math.inf) < math.inf:
+            found[column] = msgspec.structs.replace(notation, limit=min(limits))
+    return replace(notations, of=found)
+
+
+def sizes(notations: Notations, evidence: Evidence, comma: Mask) -> tuple[Floats, Floats]:
+    """Each column's smallest and largest number other than 0, as read and without its sign."""
+    scale = np.where([np.zeros_like(comma), comma, ~comma], 1000.0, 1.0)
+    smallest = (evidence.smallest * scale).min(axis=0)
+    largest = (evidence.largest * scale).max(axis=0)
+    for column, shapes in evidence.special.items():
+        for shape, extent in shapes.items():
+            if (
+                shape.form not in RULE_OF_FORM
+                and (by := _scale(notations, column, shape, comma)) > 0
+            ):
+                smallest[column] = min(smallest[column], extent.smallest * by)
+                largest[column] = max(largest[column], extent.largest * by)
+    return smallest, largest
+
+
+def _scale(notations: Notations, column: int, shape: Shape, comma: Mask) -> float:
+    thousands = shape.digits == (Kind.UNSURE_POINT if comma[column] else Kind.UNSURE_COMMA)
+    return notations.factor(column, shape) * (1000 if thousands else 1)
+
+
+def _column(evidence: Evidence, at: int, name: str, asked: bool) -> units.Column:
+    words = evidence.words.get(at, ())
+    different = math.inf if words is None else len(words)
+    shapes, filled = evidence.special.get(at, {}), int(evidence.filled[at])
+    return units.Column(name, shapes, evidence.plain(at), filled, different, asked)
+
+
+def _later(column: units.Column, stored: ColumnSchema, without_rules: Collection[str]) -> Notation:
+    notation = stored.notation or NO_NOTATION
+    rule, factors = notation.rule, dict(notation.factors)
+    for name, more in units.into_stored_unit(column, stored).items():
+        if more and name not in without_rules:
+            rule, factors = name or rule, more | factors
+    return msgspec.structs.replace(notation, rule=rule, factors=tuple(sorted(factors.items())))

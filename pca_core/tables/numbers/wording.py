@@ -1,0 +1,185 @@
+"""What a person is told about how the numbers were read."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from math import isnan
+
+import numpy as np
+
+from pca_core.arrays import Mask
+from pca_core.notices import N_, Level, Nn_, Notice, Remedy, Template, Value
+from pca_core.tables.numbers.cells import Indices, tidy
+from pca_core.tables.numbers.clocks import SHORT
+from pca_core.tables.numbers.evidence import Evidence
+from pca_core.tables.numbers.notations import (
+    LOWER_LIMITS,
+    NO_NOTATION,
+    RULE_OF_FORM,
+    UNDETECTED,
+    UPPER_LIMITS,
+    Notations,
+)
+from pca_core.tables.numbers.scales import SCALES, score
+from pca_core.tables.numbers.shapes import Kind
+from pca_core.tables.numbers.units import CLASSES, DURATIONS, MULTIPLIERS, PERCENTAGES
+from pca_core.tables.schema import ColumnSchema, Notation
+
+_AS_WRITTEN, _AS_TEXT = N_("Read them as written"), N_("Keep them as text")
+_AS_MISSING = N_("Count them as missing")
+_SAID: Mapping[str, tuple[Template, str, Level]] = {
+    SCALES: (
+        Nn_(
+            "The answers in {columns} were scored: {scores}.",
+            "The answers in {count} columns ({columns}) were scored: {scores}.",
+        ),
+        _AS_TEXT,
+        "changed",
+    ),
+    CLASSES: (
+        Nn_(
+            "{columns} holds classes such as 10A, which are not numbers.",
+            "{columns} hold classes such as 10A, which are not numbers.",
+        ),
+        N_("Read them as numbers"),
+        "decided",
+    ),
+    DURATIONS: (
+        N_("The durations in {columns} were read in seconds, so that 1:30 is {example}."),
+        _AS_TEXT,
+        "changed",
+    ),
+    MULTIPLIERS: (
+        N_("In {columns}, short forms of thousands and millions, such as K, were multiplied out."),
+        _AS_WRITTEN,
+        "decided",
+    ),
+    PERCENTAGES: (
+        N_("In {columns}, percentages and fractions were put on one scale: 45% equals 0.45."),
+        _AS_WRITTEN,
+        "changed",
+    ),
+}
+_LIMITS: Mapping[str, Template] = {
+    LOWER_LIMITS: Nn_(
+        "One value in {columns} is given as below a limit, and counts as half that limit.",
+        "{count} values in {columns} are given as below a limit, and count as half that limit.",
+    ),
+    UPPER_LIMITS: Nn_(
+        "One value in {columns} is given as above a limit, and counts as that limit.",
+        "{count} values in {columns} are given as above a limit, and count as that limit.",
+    ),
+    UNDETECTED: Nn_(
+        "One value in {columns} was not detected. It counts as half its column's lowest limit "
+        "or, if none is given, half its smallest value above zero.",
+        "{count} values in {columns} were not detected. Each counts as half its column's lowest "
+        "limit or, if none is given, half its smallest value above zero.",
+    ),
+}
+
+
+def about_notations(
+    notations: Notations,
+    evidence: Evidence,
+    names: Sequence[str],
+    stored: Mapping[int, ColumnSchema],
+) -> list[Notice]:
+    """What an earlier table's schema already says is not said again."""
+    alike: dict[tuple[str, object], list[int]] = defaultdict(list)
+    for column, notation in sorted(notations.of.items()):
+        earlier = (stored[column].notation if column in stored else None) or NO_NOTATION
+        is_new = notation.rule != earlier.rule or notation.factors != earlier.factors
+        if notation.rule and is_new and (notation.factors or notation.rule != PERCENTAGES):
+            alike[notation.rule, notation.answers or _example(notation)].append(column)
+    notices = []
+    for (rule, _), columns in alike.items():
+        text, undo, level = _SAID[rule]
+        notation = notations.of[columns[0]]
+        values: dict[str, Value] = {
+            "count": len(columns),
+            "columns": tuple(names[at] for at in columns),
+        }
+        if rule == SCALES:
+            values["scores"] = _scores(notation, [evidence.words.get(at) for at in columns])
+        elif rule == DURATIONS:
+            values["example"] = _example(notation)
+        notices.append(Notice(rule.replace(" ", "_"), text, values, _undo(undo, rule), level))
+    return notices
+
+
+def _example(notation: Notation) -> float:
+    """The seconds of 1:30."""
+    return 90 * dict(notation.factors).get(SHORT, 1)
+
+
+def _scores(notation: Notation, columns: Sequence[Counter[str] | None]) -> str:
+    """Each score in the table's own words."""
+    cells = sum(filter(None, columns), Counter[str]()).most_common()
+    scored = {it: tidy(cell) for cell, _ in cells[::-1] if not isnan(it := score(cell, notation))}
+    return "; ".join(f"{scored[number]} = {number:g}" for number in sorted(scored))
+
+
+def about_limits(
+    notations: Notations, evidence: Evidence, numeric: Mask, names: Sequence[str]
+) -> list[Notice]:
+    counts: dict[str, Counter[str]] = {rule: Counter() for rule in _LIMITS}
+    for column, shapes in sorted(evidence.special.items()):
+        has_limit = notations.of.get(column, NO_NOTATION).limit is not None
+        for shape, extent in shapes.items():
+            rule = RULE_OF_FORM.get(shape.form)
+            taken = numeric[column] and notations.factor(column, shape) > 0
+            if rule and taken and (has_limit or rule != UNDETECTED):
+                counts[rule][names[column]] += extent.cells
+    return [
+        Notice(
+            rule.replace(" ", "_"),
+            _LIMITS[rule],
+            {"count": cells.total(), "columns": tuple(cells)},
+            _undo(_AS_MISSING, rule),
+            "changed",
+        )
+        for rule, cells in counts.items()
+        if cells
+    ]
+
+
+def _undo(label: str, rule: str) -> Remedy:
+    return Remedy(label, reading={"without_rules": (rule,)})
+
+
+def about_mixed(columns: list[str]) -> list[Notice]:
+    text = Nn_(
+        "{columns} mixes numbers with text or several units, so it is not analysed.",
+        "{columns} mix numbers with text or several units, so they are not analysed.",
+    )
+    values: dict[str, Value] = {"count": len(columns), "columns": tuple(columns)}
+    return (
+        [Notice("mixed_columns", text, values, measure_anyway(columns), "changed")]
+        if columns
+        else []
+    )
+
+
+def measure_anyway(columns: Sequence[str]) -> Remedy:
+    roles = dict.fromkeys(columns, "measurement")
+    return Remedy(N_("Use as measurements"), reading={"roles": roles})
+
+
+def about_doubt(doubtful: Mask, comma: Mask, counts: Indices, names: Sequence[str]) -> list[Notice]:
+    notices = []
+    for has_comma in (False, True):
+        columns = np.flatnonzero(doubtful & (comma == has_comma)).tolist()
+        if not columns:
+            continue
+        written = "1,234" if counts[Kind.UNSURE_COMMA, columns].any() else "1.234"
+        text = (
+            N_("In {columns}, a number like {written} is ambiguous. It was read as a fraction.")
+            if ("," in written) == has_comma
+            else N_("In {columns}, a number like {written} is ambiguous. It was read as thousands.")
+        )
+        values: dict[str, Value] = {
+            "columns": tuple(names[at] for at in columns),
+            "written": written,
+        }
+        remedy = Remedy(N_("Read it the other way"), reading={"decimal": "." if has_comma else ","})
+        notices.append(Notice("ambiguous_numbers", text, values, remedy, "doubt"))
+    return notices
