@@ -5,12 +5,13 @@ import streamlit as st
 from pca_core.notices import N_
 from pca_lens.web import shell
 from pca_lens.web.controls import to_view
-from pca_lens.web.views import notices, odd_rows, questions
+from pca_lens.web.views import clusters, groups, notices, odd_rows, questions
 
 QUESTIONS = {
     "axes": (N_("What do the axes mean?"), questions.show_axes),
     "count": (N_("How many are real?"), questions.show_count),
-    "groups": (N_("Do groups differ?"), questions.show_groups),
+    "groups": (N_("Do groups differ?"), groups.show),
+    "clusters": (N_("Are there clusters?"), clusters.show),
     "rows": (N_("Which rows are odd?"), odd_rows.show),
 }
 

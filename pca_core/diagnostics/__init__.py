@@ -1,14 +1,29 @@
 """What lets a person defend a result: odd rows, noise, stability, groups, clusters, costs."""
 
-from pca_core.diagnostics.by_column import column_contributions, column_strengths, level_centres
+from pca_core.diagnostics.by_column import (
+    column_contributions,
+    column_strengths,
+    level_centres,
+    origins,
+)
+from pca_core.diagnostics.cluster_count import suggested_clusters
 from pca_core.diagnostics.clusters import Tree, cluster_column, ward_tree, with_clusters
-from pca_core.diagnostics.groups import GroupTest, compare_groups, compare_pairs, groupings_to_test
+from pca_core.diagnostics.groups import (
+    GroupTest,
+    compare_groups,
+    compare_pairs,
+    groupings_to_test,
+    why_untested,
+)
 from pca_core.diagnostics.limits import outlier_limits
 from pca_core.diagnostics.noise import components_above_noise
-from pca_core.diagnostics.odd_rows import explain_row, outliers
-from pca_core.diagnostics.outlines import Outline, centre, ellipse, outline, usual_outline
+from pca_core.diagnostics.odd_rows import excess, explain_row, outliers, row_residual
+from pca_core.diagnostics.outlines import Outline, centre, outline, usual_outline
+from pca_core.diagnostics.profiles import Profiles, profiles_by
 from pca_core.diagnostics.rebuilding import rebuild_error, rebuilt
 from pca_core.diagnostics.relations import (
+    Relation,
+    clear_relations,
     column_correlations,
     outside_relations,
     supplementary_correlations,
@@ -16,14 +31,18 @@ from pca_core.diagnostics.relations import (
 from pca_core.diagnostics.results import further_results
 from pca_core.diagnostics.row_measures import row_contributions, row_cos2, row_index
 from pca_core.diagnostics.stability import Stability, bootstrap
+from pca_core.diagnostics.tree_layout import dendrogram
 
 __all__ = [
     "GroupTest",
     "Outline",
+    "Profiles",
+    "Relation",
     "Stability",
     "Tree",
     "bootstrap",
     "centre",
+    "clear_relations",
     "cluster_column",
     "column_contributions",
     "column_correlations",
@@ -31,22 +50,28 @@ __all__ = [
     "compare_groups",
     "compare_pairs",
     "components_above_noise",
-    "ellipse",
+    "dendrogram",
+    "excess",
     "explain_row",
     "further_results",
     "groupings_to_test",
     "level_centres",
+    "origins",
     "outlier_limits",
     "outliers",
     "outline",
     "outside_relations",
+    "profiles_by",
     "rebuild_error",
     "rebuilt",
     "row_contributions",
     "row_cos2",
     "row_index",
+    "row_residual",
+    "suggested_clusters",
     "supplementary_correlations",
     "usual_outline",
     "ward_tree",
+    "why_untested",
     "with_clusters",
 ]

@@ -10,7 +10,7 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics.clusters import cluster_column
 from pca_core.diagnostics.partition import Partition, partition_by
-from pca_core.notices import N_, refusal
+from pca_core.notices import N_, InputError, Notice, refusal
 
 ALPHA = 0.05
 ALPHA_OF_ONE_AXIS = 0.001
@@ -174,10 +174,8 @@ def compare_pairs(analysis: Analysis, test: GroupTest) -> pd.DataFrame | None:
     return frame
 
 
-def _labels(analysis: Analysis, column: str) -> pd.Series:
-    if column in groupings_to_test(analysis):
-        return analysis.table.frame[column].iloc[analysis.matrix.rows]
-    text = N_("{column} is not a column of groups.")
+def why_untested(analysis: Analysis, column: str) -> Notice | None:
+    """For a `column` of groups whose test would go round in a circle."""
     if column == cluster_column(analysis):
         text = N_("Clusters are made to differ on these very scores, so they are never tested.")
     elif column in analysis.fit.preparation.categories:
@@ -185,7 +183,17 @@ def _labels(analysis: Analysis, column: str) -> pd.Series:
             "{column} helped to make the axes, so its groups are bound to differ on them. To test "
             "it, give it the role “Group”."
         )
-    raise refusal("not_testable", text, column=column)
+    else:
+        return None
+    return Notice("circular_test", text, {"column": column})
+
+
+def _labels(analysis: Analysis, column: str) -> pd.Series:
+    if reason := why_untested(analysis, column):
+        raise InputError(reason)
+    if column not in analysis.groupings:
+        raise refusal("not_groups", N_("{column} is not a column of groups."), column=column)
+    return analysis.table.frame[column].iloc[analysis.matrix.rows]
 
 
 def _affordable(groups: Partition, shuffles: int) -> int:

@@ -29,6 +29,13 @@ def fitted_distances(analysis: Analysis) -> tuple[Floats, Floats]:
 
 def outlier_limits(analysis: Analysis, level: float = 0.95) -> Limits:
     """The T² and Q that an ordinary fitted row stays within, with chance `level`."""
+    if analysis.fit.preparation.categories:
+        require_level(level)
+        template = N_(
+            "The limits for odd rows hold for measurements and do not apply to categories, where "
+            "a rare level alone puts a row far out."
+        )
+        return Limits(None, None, (Notice("outliers_categories", template),))
     _, q = fitted_distances(analysis)
     return limits_for(analysis.model, analysis.kept, q, level)
 
@@ -41,7 +48,7 @@ def limits_for(model: Model, kept: int, q: Floats, level: float) -> Limits:
     if kept == model.rows - 1:
         template = N_(
             "The kept components fit each of the {rows} rows exactly, so no row can stand out. "
-            "Keep less variance to look for odd rows."
+            "Keep fewer components to look for odd rows."
         )
         return Limits(None, None, (Notice("outliers_exact_fit", template, {"rows": model.rows}),))
     t2 = _t2_limit(model.rows, kept, level)

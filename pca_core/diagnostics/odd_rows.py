@@ -5,8 +5,12 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.diagnostics.limits import fitted_distances, limits_for
+from pca_core.diagnostics.by_column import origins, summed_by_column
+from pca_core.diagnostics.expected import expectation
+from pca_core.diagnostics.limits import fitted_distances, limits_for, outlier_limits
+from pca_core.fitted import Limits
 from pca_core.notices import N_, refusal
+from pca_core.preparation import among
 
 
 def outliers(analysis: Analysis, level: float = 0.95) -> pd.DataFrame:
@@ -20,7 +24,7 @@ def outliers(analysis: Analysis, level: float = 0.95) -> pd.DataFrame:
         The chance that an ordinary row stays within each limit.
     """
     t2, q = fitted_distances(analysis)
-    limits = limits_for(analysis.model, analysis.kept, q, level)
+    limits = outlier_limits(analysis, level)
     return pd.DataFrame(
         {
             "t2": t2,
@@ -32,38 +36,76 @@ def outliers(analysis: Analysis, level: float = 0.95) -> pd.DataFrame:
     )
 
 
-def explain_row(analysis: Analysis, position: int) -> pd.DataFrame:
-    """Each column's part in one row's T² and Q, largest first in the distance that is more unusual.
+def excess(distances: pd.DataFrame, limits: Limits) -> pd.Series:
+    """Each row's larger distance, as a multiple of its limit or, without limits, of its mean."""
+    t2, q = distances["t2"], distances["q"]
+    if limits.t2 is None:
+        return np.maximum(t2 / t2.mean(), q / (q.mean() or np.inf))
+    return np.maximum(t2 / limits.t2, q / (limits.q or np.inf))
 
-    `expected` is the value rebuilt from the kept components, which Q measures against. T² measures
-    against `average`. `filled` marks an `actual` that is itself an estimate.
+
+def explain_row(analysis: Analysis, position: int) -> pd.DataFrame:
+    """Each column's part in one row's T² and Q.
+
+    Parameters
+    ----------
+    analysis : Analysis
+    position : int
+        The row's, in the table.
+
+    Returns
+    -------
+    DataFrame
+        `expected` is predicted from the other rows and the row's other cells, and `suspect` marks
+        an `actual` that is far from it. Suspects come first, then the largest parts of the more
+        unusual distance. `filled` marks an `actual` that is itself an estimate. A column of
+        categories has the row's `level` instead of numbers.
     """
     matrix, model, kept = analysis.matrix, analysis.model, analysis.kept
-    found = np.flatnonzero(matrix.rows == position)
-    if not found.size:
-        raise refusal("row_not_used", N_("Row {row} is not in the analysis."), row=position + 1)
-    row = int(found[0])
+    row, levels = _place(analysis, position), origins(analysis)
     scores = model.scores_of(matrix.values[[row]])[0]
     # Turning the standard scores back to the columns splits T² into parts that cannot be negative.
     t2_parts = (model.loadings[:, :kept] @ (scores / np.sqrt(model.eigenvalues))[:kept]) ** 2
     q_parts = (model.loadings[:, kept:] @ scores[kept:]) ** 2
-    expected = model.rebuilt_from(scores[None, :kept])[0]
-    explanation = pd.DataFrame(
-        {
-            "actual": matrix.in_own_units(matrix.values[row]),
-            "expected": matrix.in_own_units(expected),
-            "q_share": _shares(q_parts),
-            "t2_share": _shares(t2_parts),
-            "average": matrix.in_own_units(model.mean),
-            "filled": False if matrix.filled is None else matrix.filled[row],
-        },
-        index=list(matrix.columns),
-    )
+    explanation = summed_by_column(analysis, np.column_stack([_shares(q_parts), _shares(t2_parts)]))
+    explanation.columns = ["q_share", "t2_share"]
+
+    numeric = ~among(matrix.columns, levels)
+    filled = np.zeros_like(numeric) if matrix.filled is None else matrix.filled[row]
+    tied = any(step.mixes_columns for step in matrix.preparation.steps)
+    expected = expectation(matrix.values, row, numeric & ~filled, tied)
+    numbers = {"actual": matrix.values[row], "expected": expected.values, "average": model.mean}
+    for name, values in numbers.items():
+        explanation[name] = pd.Series(matrix.in_own_units(values), matrix.columns)[numeric]
+    suspects = [matrix.columns[at] for at in expected.suspects]
+    explanation["suspect"] = explanation.index.isin(suspects)
+    explanation["filled"] = summed_by_column(analysis, filled.astype(np.float64))[0] > 0
+    if levels:
+        cells = analysis.table.frame[list(matrix.preparation.categories)]
+        explanation["level"] = cells.iloc[position].astype("str")
+
     t2, q = fitted_distances(analysis)
     limits = limits_for(model, kept, q, 0.95)
     q_leads = limits.q and limits.t2 and q[row] / limits.q > t2[row] / limits.t2
-    order = "q_share" if q_leads else "t2_share"
-    return explanation.sort_values(order, ascending=False, kind="stable")
+    rest = explanation.drop(index=suspects)["q_share" if q_leads else "t2_share"]
+    return explanation.loc[[*suspects, *rest.sort_values(ascending=False, kind="stable").index]]
+
+
+def row_residual(analysis: Analysis, position: int) -> tuple[Floats, Floats]:
+    """What the kept components leave of a row, as prepared, and its usual size in each column.
+
+    Parameters are those of `explain_row`.
+    """
+    model, row = analysis.model, analysis.matrix.values[[_place(analysis, position)]]
+    residual = (row - model.rebuilt_from(model.scores_of(row, analysis.kept)))[0]
+    return residual, model.spread * np.sqrt(1 - analysis.axes.communalities)
+
+
+def _place(analysis: Analysis, position: int) -> int:
+    found = np.flatnonzero(analysis.matrix.rows == position)
+    if not found.size:
+        raise refusal("row_not_used", N_("Row {row} is not in the analysis."), row=position + 1)
+    return int(found[0])
 
 
 def _shares(parts: Floats) -> Floats:

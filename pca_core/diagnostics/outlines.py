@@ -48,11 +48,6 @@ def outline(points: ArrayLike, kind: Outline, level: float = 0.95) -> Floats | N
     return np.asarray(moments.mean + radius * circle @ shape)
 
 
-def ellipse(points: ArrayLike, level: float = 0.95) -> Floats | None:
-    """The prediction `outline`."""
-    return outline(points, "prediction", level)
-
-
 def usual_outline(sizes: Iterable[int]) -> Outline:
     """Hulls if any of the groups, which have these `sizes`, would get an outsize ellipse."""
     smallest = min((size for size in sizes if size >= 3), default=0)
@@ -68,4 +63,4 @@ def _hull(points: Floats, moments: Moments) -> Floats:
     from scipy.spatial import ConvexHull
 
     corners = ConvexHull((points - moments.mean) / moments.spread).vertices
-    return points[np.append(corners, corners[0])]
+    return np.asarray(points[np.append(corners, corners[0])])

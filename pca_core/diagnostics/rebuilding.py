@@ -5,6 +5,7 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
+from pca_core.diagnostics.by_column import origins, summed_by_column
 
 
 def rebuilt(analysis: Analysis) -> pd.DataFrame:
@@ -16,11 +17,12 @@ def rebuilt(analysis: Analysis) -> pd.DataFrame:
 def rebuild_error(analysis: Analysis) -> pd.DataFrame:
     """Root mean square `error` and standard deviation (`spread`), over the measured cells.
 
-    `kept` is the share of the column's variance as analysed, so after any logarithm.
+    `kept` is the share of the column's variance as analysed, so after any logarithm. It is all
+    that a column of categories has.
     """
     matrix = analysis.matrix
     actual = matrix.in_own_units(matrix.measured())
-    return pd.DataFrame(
+    errors = pd.DataFrame(
         {
             "error": _typical_size(actual - _rebuilt_values(analysis)),
             "spread": _typical_size(actual - np.nanmean(actual, axis=0)),
@@ -28,6 +30,12 @@ def rebuild_error(analysis: Analysis) -> pd.DataFrame:
         },
         index=list(matrix.columns),
     )
+    if not (levels := origins(analysis)):
+        return errors
+    variances = analysis.model.spread**2
+    parts = summed_by_column(analysis, np.column_stack([errors["kept"] * variances, variances]))
+    errors = errors.drop(index=list(levels)).reindex(parts.index)
+    return errors.assign(kept=parts[0] / parts[1])
 
 
 def _rebuilt_values(analysis: Analysis) -> Floats:

@@ -1,15 +1,61 @@
-"""How columns relate to each other, and how those outside the analysis relate to the components."""
+"""How columns relate to each other, and how those outside the analysis relate to the axes."""
 
+import warnings
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 import pandas as pd
+from pandas.tseries.api import guess_datetime_format
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
+from pca_core.diagnostics.groups import ALPHA, groupings_to_test
+from pca_core.diagnostics.partition import partition_by
 from pca_core.fitting import Moments, constant_columns
 
 LEAST_ROWS = 3
+AXES_RELATED = (5, 10)
+"""At least and at most: a batch effect often lies past the kept components."""
+NOTABLE_SHARE = 0.05
+"""On a long table, the slightest relation is beyond chance."""
+ROWS_PER_DATE = 3
+"""With so many on average, a date is a batch, whose effect need not be a trend."""
+
+
+@dataclass(frozen=True, eq=False)
+class Relation:
+    """Between one outside column and each leading axis, on the rows that have a value."""
+
+    column: str
+    kind: Literal["groups", "number", "time"]
+    measure: Floats
+    """η² for groups; otherwise the correlation."""
+    rows: int
+    freedom: int
+    """1 for a line; for groups, their number less one."""
+
+    @property
+    def share(self) -> Floats:
+        """Of each axis's variance: η² or r²."""
+        return self.measure if self.kind == "groups" else self.measure**2
+
+    @property
+    def beyond_chance(self) -> Floats:
+        """The `share` less what so many groups would get by chance: adjusted R², and at least 0."""
+        return np.maximum(1 - (1 - self.share) * (self.rows - 1) / self._residual_freedom, 0)
+
+    @property
+    def p(self) -> Floats:
+        """Of the F test, uncorrected."""
+        from scipy.special import betaincc
+
+        return np.asarray(betaincc(self.freedom / 2, self._residual_freedom / 2, self.share))
+
+    @property
+    def _residual_freedom(self) -> int:
+        return self.rows - 1 - self.freedom
 
 
 def column_correlations(analysis: Analysis, columns: Sequence[int]) -> Floats:
@@ -27,56 +73,93 @@ def supplementary_correlations(analysis: Analysis, components: int | None = None
         How many leading axes; the kept ones by default.
     """
     scores = analysis.scores(components or analysis.kept)
-    found = {}
-    for name in analysis.supplementary:
-        cells = analysis.table.frame[name].iloc[analysis.matrix.rows]
-        known = cells.notna().to_numpy()
-        if (
-            known.sum() >= LEAST_ROWS
-            and (r := _correlation(cells[known], scores[known])) is not None
-        ):
-            found[name] = r
+    found = (_of_numbers(_cells(analysis, name), scores) for name in analysis.supplementary)
+    rows = {relation.column: relation.measure for relation in found if relation}
     names = list(analysis.axes.names[: scores.shape[1]])
-    return pd.DataFrame(list(found.values()), index=list(found), columns=names, dtype=float)
+    return pd.DataFrame(list(rows.values()), index=list(rows), columns=names, dtype=float)
 
 
-def outside_relations(analysis: Analysis, components: int) -> pd.DataFrame:
-    """A correlation for each supplementary column and η² for each group, on the rows that have it.
+def outside_relations(analysis: Analysis) -> tuple[Relation, ...]:
+    """How the `analysis`'s leading axes go with each outside column of groups, numbers or dates.
 
-    Left out: columns that do not vary, and groups so small that η² would be high by chance.
+    The strongest comes first. Columns that do not vary, or that name each row, are passed over.
     """
-    table = analysis.table
-    scores = analysis.scores(min(components, len(analysis.model.eigenvalues)))
-    found = {}
-    for name in table.columns_with("group", "supplementary"):
-        cells = table.frame[name].iloc[analysis.matrix.rows]
-        known = cells.notna().to_numpy()
-        if known.sum() < LEAST_ROWS:
-            continue
-        if table.roles[name] == "group":
-            kind, strengths = "eta_squared", _eta_squared(cells[known], scores[known])
-        else:
-            kind, strengths = "correlation", _correlation(cells[known], scores[known])
-        if strengths is not None:
-            found[name] = [kind, *strengths]
-    names = [f"PC{number}" for number in range(1, scores.shape[1] + 1)]
-    return pd.DataFrame(list(found.values()), index=list(found), columns=["kind", *names])
+    least, most = AXES_RELATED
+    scores = analysis.scores(min(max(analysis.kept, least), most, analysis.axes.total))
+    found = (
+        relate(_cells(analysis, name), scores)
+        for relate, names in (
+            (_of_groups, groupings_to_test(analysis)),
+            (_of_numbers, analysis.supplementary),
+            (_of_dates, analysis.table.columns_with("date")),
+        )
+        for name in names
+    )
+    return tuple(sorted(filter(None, found), key=lambda it: -it.beyond_chance.max()))
 
 
-def _correlation(cells: pd.Series, scores: Floats) -> Floats | None:
-    values = cells.to_numpy(dtype=np.float64)[:, None]
-    if constant_columns(values)[0]:
+def clear_relations(relations: Sequence[Relation]) -> dict[str, list[int]]:
+    """The axes with which each column goes, notably and beyond chance, if there are any.
+
+    Bonferroni's correction allows for every column and axis among the `relations`.
+    """
+    tests = sum(len(relation.measure) for relation in relations)
+    clear = {
+        it.column: np.flatnonzero((it.p * tests < ALPHA) & (it.beyond_chance >= NOTABLE_SHARE))
+        for it in relations
+    }
+    return {column: axes.tolist() for column, axes in clear.items() if len(axes)}
+
+
+def _cells(analysis: Analysis, name: str) -> pd.Series:
+    return analysis.table.frame[name].iloc[analysis.matrix.rows]
+
+
+def _of_groups(cells: pd.Series, scores: Floats) -> Relation | None:
+    groups, names = partition_by(cells, scores)
+    rows = len(groups.codes)
+    if not 2 <= len(names) < rows:
         return None
-    return np.clip(Moments.of(np.hstack([values, scores])).correlation[0, 1:], -1, 1)
+    measure = groups.eta_squared(groups.between)
+    return Relation(str(cells.name), "groups", measure, rows, len(names) - 1)
 
 
-def _eta_squared(cells: pd.Series, scores: Floats) -> Floats | None:
-    """The share of each component's variance that lies between the groups' means."""
-    codes, groups = pd.factorize(cells)
-    if not 2 <= len(groups) <= len(codes) / 2:
+def _of_numbers(
+    cells: pd.Series, scores: Floats, kind: Literal["number", "time"] = "number"
+) -> Relation | None:
+    known = cells.notna().to_numpy()
+    values = cells[known].to_numpy(dtype=np.float64)[:, None]
+    if len(values) < LEAST_ROWS or constant_columns(values)[0]:
         return None
-    centred = scores - scores.mean(axis=0)
-    sums = np.column_stack([np.bincount(codes, weights=column) for column in centred.T])
-    between = (sums**2 / np.bincount(codes)[:, None]).sum(axis=0)
-    total = np.where(constant_columns(scores), np.inf, (centred**2).sum(axis=0))
-    return np.asarray(np.minimum(between / total, 1))
+    measure = Moments.of(np.hstack([values, scores[known]])).correlation[0, 1:]
+    return Relation(str(cells.name), kind, np.clip(measure, -1, 1), len(values), 1)
+
+
+def _of_dates(cells: pd.Series, scores: Floats) -> Relation | None:
+    if cells.count() >= ROWS_PER_DATE * cells.nunique() or (times := _times(cells)) is None:
+        return _of_groups(cells, scores)
+    return _of_numbers(times, scores, "time")
+
+
+def _times(cells: pd.Series) -> pd.Series | None:
+    """Numbers that grow with time; None if the cells have no one format that pandas can name.
+
+    Where day and month could be swapped, they are read so that the dates lie closest together.
+    """
+    if pd.api.types.is_numeric_dtype(cells):
+        return cells
+    text = cells.astype("str")
+    readings = []
+    for layout in "ISO8601", *_layouts(text.dropna().iloc[0]):
+        times = pd.to_datetime(text, format=layout, errors="coerce", utc=True)
+        if times.count() == cells.count():
+            readings.append((times - times.min()).dt.total_seconds())
+            if layout == "ISO8601":
+                break
+    return min(readings, key=pd.Series.max, default=None)
+
+
+def _layouts(date: str) -> list[str]:
+    with warnings.catch_warnings(action="ignore"):  # It warns when the day cannot come first.
+        found = (guess_datetime_format(date, dayfirst=first) for first in (True, False))
+        return [layout for layout in found if layout]

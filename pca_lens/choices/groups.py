@@ -3,9 +3,12 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Question = Literal["axes", "count", "groups", "rows"]
+Question = Literal["axes", "count", "groups", "clusters", "rows"]
 
 
 @dataclass(frozen=True)
 class GroupsView:
     """A link holds it as one parameter."""
+
+    cluster_count: int | None = None
+    """How many clusters to look at, before they are made a column; None for the suggestion."""

@@ -1,8 +1,5 @@
-"""The answers of the Diagnostics page, in words."""
+"""The answers on noise, stability and odd rows, in words."""
 
-from collections.abc import Sequence
-
-import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
@@ -10,8 +7,7 @@ from pca_core.arrays import Floats
 from pca_core.axes import count_above
 from pca_core.diagnostics import Stability
 from pca_core.fitted import Limits
-from pca_core.notices import Nn_, Share
-from pca_lens.present.charts.style import component_name
+from pca_core.notices import Nn_
 from pca_lens.present.translator import Translator
 
 
@@ -20,13 +16,13 @@ def noise_verdict(analysis: Analysis, levels: Floats, translator: Translator) ->
     count = count_above(analysis.model.eigenvalues, levels)
     if count == 0:
         return _(
-            "No component rises above noise: shuffled columns give as much as these do. The "
-            "components that the target keeps may describe chance alone."
+            "No component rises above noise: the first is no larger than unrelated columns could "
+            "make it. The kept components may describe chance alone."
         )
     return _(
         Nn_(
-            "{count} component rises above noise; the target keeps {kept}.",
-            "{count} components rise above noise; the target keeps {kept}.",
+            "{count} component rises above noise; the analysis keeps {kept}.",
+            "{count} components rise above noise; the analysis keeps {kept}.",
         ),
         count=count,
         kept=analysis.kept,
@@ -35,17 +31,20 @@ def noise_verdict(analysis: Analysis, levels: Floats, translator: Translator) ->
 
 def stability_verdict(analysis: Analysis, stability: Stability, translator: Translator) -> str:
     _ = translator
+    names = principal_names(analysis)
     pairs = [pair for pair in stability.close_pairs if pair[0] < analysis.kept]
     if not pairs:
-        checked = min(analysis.kept, len(stability.share_low))
+        # The last one to be resampled was not compared with the one after it.
+        resampled = len(stability.share_low)
+        checked = min(analysis.kept, resampled - (resampled < len(names)))
         return _(
             "Up to {last}, no component is too close to another to be read apart.",
-            last=component_name(checked - 1),
+            last=names[checked - 1],
         )
     return _(
         "Too close to be read apart: {pairs}. Another sample of rows could swap or blend them, "
         "so read each pair as one plane.",
-        pairs=tuple(f"{component_name(first)}/{component_name(second)}" for first, second in pairs),
+        pairs=tuple(f"{names[first]}/{names[second]}" for first, second in pairs),
     )
 
 
@@ -56,7 +55,7 @@ def outlier_verdict(
     # Each limit flags its own share of ordinary rows.
     tests = (limits.t2 is not None) + (limits.q is not None)
     if not tests:
-        return _("No limit can be set with so few rows.")
+        return " ".join(map(_.say, limits.notices))
     return _(
         Nn_(
             "{count} of {total} rows lies beyond a {level} limit. Chance alone would put about "
@@ -71,13 +70,32 @@ def outlier_verdict(
     )
 
 
-def group_verdict(column: str, eta_squared: Sequence[float], translator: Translator) -> str:
+def row_verdict(reasons: pd.DataFrame, translator: Translator) -> str:
+    """`reasons` come from `explain_row`."""
     _ = translator
-    best = int(np.argmax(eta_squared))
-    return _(
-        "The groups in {column} differ most along {component}, where they account for {share} of "
-        "the variance (η²).",
-        column=column,
-        component=component_name(best),
-        share=Share(eta_squared[best]),
+    suspects = reasons[reasons["suspect"]]
+    if suspects.empty:
+        return _("No single value is clearly at odds with the rest of this row.")
+    return " ".join(
+        _(
+            "{column} is {actual}, where the other rows and columns suggest {expected}.",
+            column=column,
+            actual=cell["actual"],
+            expected=cell["expected"],
+        )
+        for column, cell in suspects.iterrows()
     )
+
+
+def principal_names(analysis: Analysis) -> tuple[str, ...]:
+    """Resampling judges the components before any rotation."""
+    axes = analysis.axes
+    return tuple(f"PC{at + 1}" for at in range(axes.total)) if axes.rotation else axes.names
+
+
+def about_units(analysis: Analysis, translator: Translator) -> str:
+    """For values that went back through the steps, as far as those can be undone."""
+    _ = translator
+    if any(step.mixes_columns for step in analysis.fit.preparation.steps):
+        return _("Values are those after normalizing or smoothing, not those in the file.")
+    return _("Values are in each column's own unit.")

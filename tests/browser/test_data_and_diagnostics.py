@@ -42,6 +42,13 @@ def test_the_data_page_finds_one_column_among_35000(server, visit, saved):
     expect(page.get_by_test_id("stDataFrame").first).to_contain_text("m34999")
 
 
+def opens(page, button, text):
+    press(page, button)
+    expect(page.get_by_role("dialog")).to_contain_text(text)
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
 def test_each_question_has_its_answer(server, visit):
     page = visit(f"{server.url}/diagnostics?sample=wine")
     labels = chart(page, "Correlation circle").locator(".annotation-text:not(:empty)")
@@ -55,8 +62,18 @@ def test_each_question_has_its_answer(server, visit):
     expect(page.get_by_test_id("stDataFrame")).to_contain_text("Typical error")
 
     click(page, "Do groups differ?")
-    expect(page.get_by_text("cultivar differ most along PC1")).to_be_visible()
-    expect(page.get_by_text("95% prediction regions")).to_be_visible()
+    expect(page.get_by_text("Yes: the groups in cultivar differ")).to_be_visible()
+    expect(chart(page, "Columns outside the analysis")).to_contain_text("cultivar")
+    opens(page, "Full table", "η²")
+    opens(page, "Tables", "Holm")
+
+    click(page, "Are there clusters?")
+    expect(page.get_by_text("3 distinct clusters")).to_be_visible()
+    expect(chart(page, "Dendrogram")).to_be_visible()
+    opens(page, "Full table", "proline")
+
+    click(page, "Which rows are odd?")
+    opens(page, "Full table", "cos² PC1")
 
 
 def test_a_planted_row_is_found_explained_and_left_out(server, visit, saved):
@@ -68,7 +85,12 @@ def test_a_planted_row_is_found_explained_and_left_out(server, visit, saved):
     expect(chart(page, "Odd rows")).to_contain_text("plot 18")
     reasons = page.get_by_test_id("stDataFrame").last
     expect(reasons.locator("tbody tr").first).to_contain_text("m3")
-    press(page, "Leave this row out")
+    # A slow double click, whose second half meets the page that the first has made.
+    button = page.get_by_role("button", name="Leave this row out")
+    button.click()
+    settle(page)
+    button.dblclick(force=True)
+    settle(page)
     go_to(page, "Explore")
     expect(heading(page)).to_have_text(answer(frame.drop(index=17)))
 

@@ -6,31 +6,31 @@ import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.diagnostics import outlier_limits
-from pca_core.fitted import Limits
+from pca_core.diagnostics import excess, outlier_limits, row_residual
+from pca_core.preparation import axis_positions
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.cloud import Cloud
 from pca_lens.present.charts.labels import Labeller, Plot
-from pca_lens.present.charts.style import GREY, ChartStyle
+from pca_lens.present.charts.style import FAINT, GREY, ChartStyle
 
 LEVELS = (0.95, 0.99)
 MOST_LABELS = 10
 
 
-def excess(distances: pd.DataFrame, limits: Limits) -> pd.Series:
-    """Each row's larger distance, as a multiple of its limit."""
-    return np.maximum(
-        distances["t2"] / (limits.t2 or np.inf), distances["q"] / (limits.q or np.inf)
-    )
-
-
 def outlier_chart(
-    analysis: Analysis, distances: pd.DataFrame, colour: str | None, style: ChartStyle
+    analysis: Analysis,
+    distances: pd.DataFrame,
+    colour: str | None,
+    style: ChartStyle,
+    level: float = LEVELS[0],
 ) -> Chart:
-    """`distances` has t2 and q by row. With no Q, rows are spread by their place in the table."""
+    """`distances` has t2 and q by row; those beyond the limit at `level` are named.
+
+    With no Q, rows are spread by their place in the table.
+    """
     _ = style.translator
-    limits = [outlier_limits(analysis, level) for level in LEVELS]
-    has_q = analysis.kept < len(analysis.model.eigenvalues)
+    limits = [outlier_limits(analysis, each) for each in LEVELS]
+    has_q = analysis.kept < analysis.axes.total
     upward = distances["q"] if has_q else distances.index + 1
     cloud = Cloud(analysis, np.column_stack([distances["t2"], upward]), colour, style)
     corner = np.maximum(cloud.points.max(axis=0), [limits[-1].t2 or 0, limits[-1].q or 0])
@@ -38,26 +38,26 @@ def outlier_chart(
     plot = Plot((-0.02 * right, right), (-0.02 * top, top), height=320)
 
     lines = []
-    for level, limit, hue, dash in zip(
+    for each, limit, hue, dash in zip(
         LEVELS, limits, (GREY, style.ink), ("dash", "solid"), strict=True
     ):
-        path: list[tuple[Any, Any]] = []
-        if limit.t2 is not None:
-            path += [(limit.t2, 0), (limit.t2, top), (None, None)]
+        if limit.t2 is None:
+            continue
+        path: list[tuple[Any, Any]] = [(limit.t2, 0), (limit.t2, top), (None, None)]
         if limit.q is not None:
             path += [(0, limit.q), (right, limit.q)]
         lines.append(
             {
                 "x": [x for x, _y in path],
                 "y": [y for _x, y in path],
-                "name": _("{level} limit", level=_.formatted(level, ".0%")),
+                "name": _("{level} limit", level=_.formatted(each, ".0%")),
                 "mode": "lines",
                 "line": {"color": hue, "width": 1.25, "dash": dash},
                 "hoverinfo": "skip",
             }
         )
 
-    multiples = excess(distances, limits[0]).to_numpy()
+    multiples = excess(distances, outlier_limits(analysis, level)).to_numpy()
     furthest = np.argsort(-multiples)[: min(MOST_LABELS, int((multiples > 1).sum()))]
     labeller = Labeller(plot, style, cloud.points[cloud.drawn])
     labels = labeller.place(cloud.points[furthest], cloud.row_names(furthest), reach=3)
@@ -70,4 +70,40 @@ def outlier_chart(
         showlegend=True,
         dragmode="zoom",
     )
-    return Chart(figure, (*(_.say(notice) for notice in limits[0].notices), *cloud.notes()))
+    # Why there is no limit at all is the verdict, which stands beside the chart.
+    notices = limits[0].notices if lines else ()
+    return Chart(figure, (*map(_.say, notices), *cloud.notes()))
+
+
+def residual_chart(analysis: Analysis, position: int, style: ChartStyle) -> Chart | None:
+    """What the kept components leave of one spectrum; None unless the columns lie along an axis."""
+    _ = style.translator
+    positions = axis_positions(analysis.matrix.columns)
+    if positions is None or analysis.kept == analysis.axes.total:
+        return None
+    residual, usual = row_residual(analysis, position)
+    band = {
+        "x": np.concatenate([positions, positions[::-1]]),
+        "y": 2 * np.concatenate([usual, -usual[::-1]]),
+        "name": _("±2 standard deviations of all rows"),
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": FAINT,
+        "hoverinfo": "skip",
+    }
+    line = {
+        "x": positions,
+        "y": residual,
+        "name": style.short_name(analysis.table.row_names([position])[0]),
+        "mode": "lines",
+        "line": {"color": style.group_colour(0), "width": 1.75},
+        "hovertemplate": "%{x}: %{y:.3~g}<extra></extra>",
+    }
+    figure = style.figure(
+        [band, line],
+        xaxis=style.axis(_("Position in the spectrum")),
+        yaxis=style.axis(_("Residual"), zeroline=True),
+        showlegend=True,
+    )
+    note = _("The residual is what the kept components leave of this row, as it was prepared.")
+    return Chart(figure, (note,))

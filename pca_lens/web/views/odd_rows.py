@@ -5,12 +5,19 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pca_core.diagnostics import explain_row, outlier_limits, outliers
+from pca_core.diagnostics import (
+    excess,
+    explain_row,
+    outlier_limits,
+    outliers,
+    row_contributions,
+    row_cos2,
+)
 from pca_lens.present import verdicts
-from pca_lens.present.charts.outliers import LEVELS, excess, outlier_chart
+from pca_lens.present.charts.outliers import LEVELS, outlier_chart, residual_chart
 from pca_lens.present.tables import numbered_row_names
 from pca_lens.web.context import Study
-from pca_lens.web.controls import table_button, to_view
+from pca_lens.web.controls import bound, table_button, to_view
 from pca_lens.web.views.display import (
     card,
     selected_rows,
@@ -23,6 +30,9 @@ from pca_lens.web.views.projection import leave_out_button
 
 MOST_ROWS_LISTED = 500
 MOST_COLUMNS_LISTED = 10
+MOST_ROWS_IN_FULL = 10_000
+MOST_AXES_LISTED = 5
+FURTHEST_OFFERED = 10
 
 
 def show(study: Study) -> None:
@@ -33,11 +43,12 @@ def show(study: Study) -> None:
         lambda: (outliers(analysis, level), outlier_limits(analysis, level)),
     )
     beyond = distances[distances["t2_beyond"] | distances["q_beyond"]]
-    listed = beyond.loc[excess(beyond, limits).nlargest(MOST_ROWS_LISTED).index]
+    multiples = excess(distances, limits)
+    listed = beyond.loc[multiples[beyond.index].nlargest(MOST_ROWS_LISTED).index]
 
     left, right = side_by_side(study.style, 7, 5)
     with left:
-        _chart_card(study, distances)
+        _chart_card(study, distances, level)
     with right:
         block, title_row = card(_("Beyond the limit"), fill=True)
         title_row.radio(
@@ -51,12 +62,15 @@ def show(study: Study) -> None:
             if len(listed):
                 _list(study, listed, len(beyond))
 
-    rows = [int(row) for row in listed.index]
+    has_no_limits = bool(analysis.fit.preparation.categories)
+    rows = (multiples.nlargest(FURTHEST_OFFERED) if has_no_limits else listed).index.tolist()
     picked = study.view.picked_row
     if picked is not None and picked in distances.index and picked not in rows:
         rows.insert(0, picked)
     if rows:
-        _explanation_card(study, rows, picked if picked in rows else rows[0])
+        # Were the next row to come up once one is left out, a double click would remove both.
+        first = None if analysis.settings.left_out_rows else rows[0]
+        _explanation_card(study, rows, picked if picked in rows else first)
 
 
 def _pick(study: Study, rows: list[int]) -> None:
@@ -64,13 +78,16 @@ def _pick(study: Study, rows: list[int]) -> None:
         study.visit.change_view(picked_row=rows[-1])
 
 
-def _chart_card(study: Study, distances: pd.DataFrame) -> None:
+def _chart_card(study: Study, distances: pd.DataFrame, level: float) -> None:
     _, analysis = study.translator, study.analysis
     chart = study.drawn(
-        ("odd", analysis.kept, study.colour),
-        lambda style: outlier_chart(analysis, distances, study.colour, style),
+        ("odd", analysis.kept, study.colour, level),
+        lambda style: outlier_chart(analysis, distances, study.colour, style, level),
     )
-    with card(_("Odd rows"))[0]:
+    block, title_row = card(_("Odd rows"))
+    if title_row.button(_("Full table"), type="tertiary", icon=":material/table:", key="all-rows"):
+        st.dialog(_("Every row"), width="large")(_every_row)(study, distances)
+    with block:
         event = show_chart(
             chart,
             _("Odd rows"),
@@ -80,11 +97,34 @@ def _chart_card(study: Study, distances: pd.DataFrame) -> None:
         )
         st.caption(
             _(
-                "Far right: extreme, but in the usual pattern. High up: breaks the pattern. Click "
-                "a point to see why."
+                "Far right: extreme along the kept components, as one wrong value can also be. "
+                "Click a point to see why it stands out."
             )
         )
         leave_out_button(study, selected_rows(event), "odd-rows")
+
+
+def _every_row(study: Study, distances: pd.DataFrame) -> None:
+    _, analysis = study.translator, study.analysis
+    count = min(analysis.axes.exported, MOST_AXES_LISTED)
+    cos2, parts = row_cos2(analysis, count), row_contributions(analysis, count)
+    frame = pd.concat(
+        [
+            distances[["t2", "q"]].set_axis(["T²", "Q"], axis=1),
+            cos2.add_prefix("cos² "),
+            parts.rename(columns=lambda axis: _("Part in {axis} (%)", axis=axis)),
+        ],
+        axis=1,
+    ).head(MOST_ROWS_IN_FULL)
+    frame.insert(0, _("Row"), analysis.table.row_names(frame.index))
+    show_frame(frame, _, lambda value: _.formatted(value, ".2f"))
+    show_cut(len(frame), len(distances), _)
+    st.caption(
+        _(
+            "cos² is how well an axis shows a row, from 0 to 1. A row's part in an axis is its "
+            "contribution to that axis's variance."
+        )
+    )
 
 
 def _list(study: Study, listed: pd.DataFrame, total: int) -> None:
@@ -113,7 +153,7 @@ def _list(study: Study, listed: pd.DataFrame, total: int) -> None:
     leave_out_button(study, chosen(event), "list")
 
 
-def _explanation_card(study: Study, rows: list[int], row: int) -> None:
+def _explanation_card(study: Study, rows: list[int], row: int | None) -> None:
     _, analysis = study.translator, study.analysis
     names = dict(zip(rows, numbered_row_names(analysis.table, rows), strict=True))
     block, title_row = card(_("Why this row stands out"))
@@ -121,33 +161,49 @@ def _explanation_card(study: Study, rows: list[int], row: int) -> None:
         _("Row"),
         label_visibility="collapsed",
         width=240,
-        **to_view("picked_row", names, row),
+        **bound(
+            "picked_row",
+            row,
+            lambda picked: study.visit.change_view(picked_row=picked),
+            {None: _("Pick a row"), **names} if row is None else names,
+        ),
     )
     title_row.button(
         _("Leave this row out"),
         icon=":material/block:",
-        **table_button("leave-out-picked", lambda: study.visit.leave_out([row])),
+        disabled=row is None,
+        **table_button(
+            f"leave-out-picked-{row}", lambda: study.visit.leave_out([] if row is None else [row])
+        ),
     )
+    if row is not None:
+        with block:
+            _explanation(study, row)
+
+
+def _explanation(study: Study, row: int) -> None:
+    _, analysis = study.translator, study.analysis
     reasons = study.derived(("why", analysis.kept, row), lambda: explain_row(analysis, row))
+    st.markdown(verdicts.row_verdict(reasons, _.markdown))
+    if chart := residual_chart(analysis, row, study.style.in_markdown):
+        show_chart(chart, _("Residual"), 280)
     top = reasons.head(MOST_COLUMNS_LISTED)
     frame = {
         _("Column"): top.index.map(_.name),
+        **({_("Level"): top["level"]} if "level" in top else {}),
         _("Actual"): top["actual"].mask(top["filled"]),
         _("Expected"): top["expected"],
         _("Column's mean"): top["average"],
         _("Part of Q (%)"): (100 * top["q_share"]).round(1),
         _("Part of T² (%)"): (100 * top["t2_share"]).round(1),
     }
-    with block:
-        show_frame(pd.DataFrame(frame), _)
-        notes = [
-            _(
-                "The columns most responsible come first. Expected is the value rebuilt from the "
-                "kept components."
-            )
-        ]
-        if top["filled"].any():
-            notes.append(_("A blank is a missing cell, for which an estimate stood in."))
-        if top.index.isin(analysis.matrix.logged).any():
-            notes.append(_("A logged column's mean is the geometric mean."))
-        st.caption(" ".join(notes))
+    show_frame(pd.DataFrame(frame).dropna(axis=1, how="all"), _)
+    notes = [_("The columns most responsible come first.")]
+    if top["expected"].notna().any():
+        notes.append(_("Expected is predicted from the other rows and this row's other columns."))
+        notes.append(verdicts.about_units(analysis, _))
+    if (top["filled"] & top["actual"].notna()).any():
+        notes.append(_("A blank is a missing cell, for which an estimate stood in."))
+    if top.index.isin(analysis.matrix.logged).any():
+        notes.append(_("A logged column's mean is taken on the logarithms."))
+    st.caption(" ".join(notes))

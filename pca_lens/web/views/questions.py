@@ -1,4 +1,4 @@
-"""What the axes mean, how many are real, and whether groups differ."""
+"""What the axes mean and how many are real."""
 
 from dataclasses import replace
 
@@ -6,28 +6,30 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pca_core.diagnostics import Stability, outside_relations, rebuild_error
+from pca_core.diagnostics import Stability, rebuild_error
 from pca_core.notices import Share
 from pca_lens.present import verdicts
 from pca_lens.present.charts.circle import circle_chart
 from pca_lens.present.charts.loadings import correlation_matrix_chart, loading_intervals_chart
 from pca_lens.present.charts.projection import shown_components
 from pca_lens.present.charts.scree import scree_chart
-from pca_lens.present.charts.style import component_name
 from pca_lens.web.context import Study
-from pca_lens.web.controls import component_titles, to_view
+from pca_lens.web.controls import to_view
 from pca_lens.web.views import axes
 from pca_lens.web.views.display import card, show_chart, show_cut, show_frame, side_by_side
-from pca_lens.web.views.projection import axis_pickers, projection_card
+from pca_lens.web.views.groups import relations_card
+from pca_lens.web.views.index import index_card
+from pca_lens.web.views.projection import axis_pickers
 from pca_lens.web.views.resampling import NOISE, STABILITY
 
-MOST_RELATED_COMPONENTS = 10
 MOST_COSTS_LISTED = 2000
 
 
 def show_axes(study: Study) -> None:
     _, analysis = study.translator, study.analysis
     axes.meaning_card(study)
+    if analysis.kept == 1:
+        index_card(study)
     left, right = side_by_side(study.style)
     with left:
         axes.loadings_card(study, height=440, most_rows=30, grow=True)
@@ -47,7 +49,7 @@ def show_axes(study: Study) -> None:
             ("matrix", analysis.kept), lambda style: correlation_matrix_chart(analysis, style)
         )
         show_chart(chart, _("Correlations between columns"), chart.height(300, margins=130))
-    _relations_card(study)
+    relations_card(study)
 
 
 def show_count(study: Study) -> None:
@@ -65,8 +67,8 @@ def show_count(study: Study) -> None:
         axes.show_noise_verdict(study, levels, verdict_slot)
         noise_card.caption(
             _(
-                "With each column shuffled on its own, components stay under the noise line 95 "
-                "times in 100. A component must pass it to count as real."
+                "If the columns were unrelated, a component would stay under the noise line 95 "
+                "times in 100. Components count as real until one fails to pass it."
             )
         )
     stability_slot = stability_card.empty()
@@ -77,58 +79,17 @@ def show_count(study: Study) -> None:
         _intervals(study, stability, stability_slot.container(), title_row)
 
 
-def show_groups(study: Study) -> None:
-    _, relations = study.translator.markdown, _relations(study)
-    grouping = relations[relations["kind"] == "eta_squared"].drop(columns="kind")
-    if study.colour and study.colour in grouping.index:
-        verdict = verdicts.group_verdict(study.colour, grouping.loc[study.colour].tolist(), _)
-        st.markdown(verdict)
-    elif len(grouping):
-        st.markdown(_("Under “Colour by”, pick one of {columns}.", columns=tuple(grouping.index)))
-    else:
-        st.markdown(
-            _("This table has no groups. On the Data page, give a column the role “Group”.")
-        )
-    projection_card(study, height=500, always_ellipses=True)
-    _relations_card(study)
-
-
-def _relations(study: Study) -> pd.DataFrame:
-    analysis = study.analysis
-    count = min(analysis.axes.exported, MOST_RELATED_COMPONENTS)
-    return study.derived(("relations", count), lambda: outside_relations(analysis, count))
-
-
-def _relations_card(study: Study) -> None:
-    _, relations = study.translator, _relations(study)
-    if relations.empty:
-        return
-    frame = relations.drop(columns="kind")
-    kinds = {"correlation": _("correlation"), "eta_squared": "η²"}
-    frame.insert(0, _("Measure"), relations["kind"].map(kinds))
-    frame.insert(0, _("Column"), relations.index.map(_.name))
-    with card(_("Columns outside the analysis"))[0]:
-        show_frame(frame, _, lambda value: _.formatted(value, ".2f"))
-        st.caption(
-            _(
-                "η² is the share of a component's variance that lies between the groups: 0 when "
-                "their means agree, 1 when they are wholly apart. Many small groups raise it by "
-                "chance."
-            )
-        )
-
-
 def _intervals(
     study: Study, stability: Stability, block: DeltaGenerator, title_row: DeltaGenerator
 ) -> None:
     _, analysis = study.translator.markdown, study.analysis
-    available = len(stability.share_low)
-    number = min(max(study.view.interval_component, 1), available)
+    names = verdicts.principal_names(analysis)[: len(stability.share_low)]
+    number = min(max(study.view.interval_component, 1), len(names))
     title_row.selectbox(
         _("Component"),
         label_visibility="collapsed",
         width=88,
-        **to_view("interval_component", component_titles(available), number),
+        **to_view("interval_component", dict(enumerate(names, 1)), number),
     )
     with block:
         chart = loading_intervals_chart(analysis, stability, number, study.style.in_markdown)
@@ -136,7 +97,7 @@ def _intervals(
         share = _(
             "{component} keeps {share} of the variance; over {draws} resamples of the rows, the "
             "95% interval runs from {low} to {high}.",
-            component=component_name(number - 1),
+            component=names[number - 1],
             share=Share(analysis.model.explained[number - 1]),
             draws=stability.draws,
             low=Share(stability.share_low[number - 1]),
@@ -147,23 +108,22 @@ def _intervals(
 
 def _cost_card(study: Study) -> None:
     _, analysis = study.translator, study.analysis
-    with card(_("What the target costs"))[0]:
-        if analysis.kept == len(analysis.model.eigenvalues):
-            st.markdown(_("Every component is kept, so the table can be rebuilt exactly."))
+    with card(_("What dropping the other components costs"))[0]:
+        if analysis.kept == analysis.axes.total:
+            st.markdown(_("Every component is kept, so nothing is lost."))
             return
         errors = study.derived(("cost", analysis.kept), lambda: rebuild_error(analysis))
         worst = errors.nsmallest(MOST_COSTS_LISTED, "kept")
-        st.caption(
-            _(
-                "Rebuilt from the kept components, a value is typically off by this much, in its "
-                "column's own unit. The columns that lose most come first."
-            )
+        lead = _(
+            "Rebuilt from the kept components, a value is typically off by this much. The columns "
+            "that lose most come first."
         )
+        st.caption(f"{lead} {verdicts.about_units(analysis, _)}")
         frame = {
             _("Column"): worst.index.map(_.name),
             _("Typical error"): worst["error"],
             _("Standard deviation"): worst["spread"],
             _("Variance kept (%)"): (100 * worst["kept"]).round(1),
         }
-        show_frame(pd.DataFrame(frame), _)
+        show_frame(pd.DataFrame(frame).dropna(axis=1, how="all"), _)
         show_cut(len(worst), len(errors), _)

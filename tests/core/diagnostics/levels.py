@@ -1,11 +1,22 @@
-"""Print the simulated levels quoted in docs/method.md: python -m tests.core.diagnostics.levels"""
+"""Print the simulated levels quoted in the manual: python -m tests.core.diagnostics.levels"""
+
+import sys
 
 import numpy as np
 import pandas as pd
 
-from pca_core.diagnostics import bootstrap, components_above_noise, ellipse, outliers
+from pca_core.analysis import analyze
+from pca_core.diagnostics import (
+    bootstrap,
+    compare_groups,
+    components_above_noise,
+    outliers,
+    outline,
+    suggested_clusters,
+    ward_tree,
+)
 from pca_core.fitted import dump_model, load_model, project
-from tests.core.diagnostics.test_ellipses import SHAPE, inside
+from tests.core.diagnostics.test_outlines import SHAPE, inside
 from tests.core.simulated import analysis_of, blocks, noise, plane, table_of, with_holes
 
 TARGETS = 0.5, 0.7, 0.8, 0.9, 0.95
@@ -67,7 +78,8 @@ def intervals():
     for rows in 3, 5, 30:
         groups = (noise(seed, rows + 50, 2) @ SHAPE for seed in seeds(5_000))
         report(
-            f"ellipse, {rows} rows", np.mean([inside(ellipse(g[:rows]), g[rows:]) for g in groups])
+            f"ellipse, {rows} rows",
+            np.mean([inside(outline(g[:rows], "prediction"), g[rows:]) for g in groups]),
         )
 
 
@@ -89,6 +101,39 @@ def new_rows():
         report(f"new rows flagged, {rows} × {columns}, {missing:.0%} filled", rates)
 
 
+def groups():
+    def tests(sizes, columns, first_spread=1):
+        labels = np.repeat(np.arange(len(sizes)), sizes)
+        for seed in seeds(1_000):
+            values = noise(seed, len(labels), columns) * np.where(labels, 1, first_spread)[:, None]
+            yield compare_groups(analyze(table_of(values, g=("group", labels))), "g")
+
+    for sizes, columns in ((20, 20, 20), 5), ((5, 5), 200), ((8, 40), 5):
+        found = [(test.differ, test.differ_in_spread) for test in tests(sizes, columns)]
+        for name, share in zip(("position", "spread"), np.mean(found, axis=0), strict=True):
+            report(f"random labels differ in {name}, {sizes} × {columns}", share)
+    found = [(test.p < 0.05, test.differ) for test in tests((8, 40), 5, first_spread=3)]
+    for name, share in zip(("p alone", "the answer"), np.mean(found, axis=0), strict=True):
+        report(f"a small, scattered group is called shifted by {name}", share)
+
+
+def clusters():
+    clouds = {
+        "round": (1, lambda random: random.normal(size=(100, 4))),
+        "skewed": (1, lambda random: random.lognormal(size=(100, 4))),
+        "flat": (1, lambda random: random.random((100, 2))),
+        "three": (
+            3,
+            lambda random: random.normal(size=(90, 3)) + np.tile(4.25 * np.eye(3), (30, 1)),
+        ),
+    }
+    for name, (count, draw) in clouds.items():
+        analyses = (analysis_of(draw(np.random.default_rng(seed))) for seed in seeds(300))
+        right = [suggested_clusters(it, ward_tree(it)) == count for it in analyses]
+        report(f"the number of clusters is right, {name}", np.mean(right))
+
+
 if __name__ == "__main__":
-    for simulation in fitted_rows, planted_row, components, intervals, new_rows:
-        simulation()
+    for simulation in fitted_rows, planted_row, components, intervals, new_rows, groups, clusters:
+        if simulation.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            simulation()

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from sklearn.decomposition import PCA
 
-from pca_core.diagnostics import explain_row, outlier_limits, outliers
+from pca_core.diagnostics import explain_row, outlier_limits, outliers, row_residual
 from pca_core.notices import InputError
 from tests.core.simulated import analysis_of, blocks, codes, noise, plane
 
@@ -111,3 +111,43 @@ def test_a_row_outside_the_analysis_and_a_level_in_percent_are_refused():
         explain_row(analysis, 4)
     with pytest.raises(InputError, match="not 95"):
         outliers(analysis, 95)
+
+
+@pytest.mark.parametrize("shape", [(150, 6), (20, 300)])
+def test_a_slip_is_judged_without_itself_and_does_not_spoil_the_other_cells(shape):
+    clean = 500 + 30 * blocks(0, shape[0], [shape[1] // 2] * 2)
+    values = clean.copy()
+    values[7, [1, 4]] *= 10
+    found = explain_row(analysis_of(values), 7)
+    assert set(found.index[:2]) == set(found.index[found.suspect]) == {"c1", "c4"}
+    assert_allclose(found.expected[[f"c{at}" for at in range(shape[1])]], clean[7], rtol=0.15)
+
+
+def test_expected_is_the_regression_on_the_other_rows():
+    values = plane(0, 2_000, 4)
+    design = np.column_stack([np.ones(2_000), values[:, 1:]])
+    weights = np.linalg.lstsq(design[1:], values[1:, 0])[0]
+    found = explain_row(analysis_of(values), 0)
+    assert found.expected["c0"] == pytest.approx(design[0] @ weights, rel=1e-3)
+
+
+def test_an_extreme_row_in_the_usual_pattern_has_no_suspect():
+    values = blocks(0, 100, [6])
+    values[7] += 6
+    assert not explain_row(analysis_of(values), 7).suspect.any()
+
+
+def test_shares_that_add_up_to_one_do_not_give_a_slip_back():
+    values = 100 + 3 * blocks(0, 100, [4, 4])
+    values[7, 2] *= 3
+    found = explain_row(analysis_of(values, normalize="sum"), 7)
+    assert found.index[0] == "c2"
+    assert found.expected["c2"] < 0.75 * found.actual["c2"]
+
+
+def test_a_rows_residual_is_what_scikit_learn_leaves_of_it():
+    values = plane(0, 30, 12)
+    reference = PCA(2, svd_solver="full")
+    left = values - reference.inverse_transform(reference.fit_transform(values))
+    found = row_residual(analysis_of(values, standardize=False, keep=2), 4)
+    assert_allclose(found, [left[4], left.std(axis=0, ddof=1)])

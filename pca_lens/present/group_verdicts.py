@@ -1,0 +1,162 @@
+"""The answers on groups, outside columns and clusters, in words."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from pca_core.analysis import Analysis
+from pca_core.diagnostics import GroupTest, Profiles, Relation, clear_relations, origins
+from pca_core.notices import N_, Nn_, Phrase, Share, Value
+from pca_lens.present.translator import Translator
+
+MOST_NAMED = 3
+CHANCE_WORTH_SAYING = 0.1
+"""With a few small groups, a large R² would otherwise impress."""
+
+
+def group_verdict(analysis: Analysis, test: GroupTest, translator: Translator) -> str:
+    """Yes or no, and then where and how the groups differ."""
+    _ = translator.listing_up_to(MOST_NAMED)
+    sentences = [_answer(test, _)]
+    if test.axes and not test.spread_explains:
+        axes = tuple(
+            Phrase(
+                N_("{axis} (η² = {share}, p = {p})"),
+                {
+                    "axis": analysis.axes.names[axis],
+                    "share": Share(test.eta_squared[axis]),
+                    "p": p_value(test.axis_p[axis], _),
+                },
+            )
+            for axis in test.axes
+        )
+        if test.differ:
+            sentences.append(_("They differ along {axes}.", axes=axes))
+        else:
+            sentences.append(_("There is only a hint, along {axes}.", axes=axes))
+    elif test.differ:
+        sentences.append(_("No single component shows the difference clearly."))
+    if test.differ_in_spread:
+        sentences.append(_about_spread(test, _))
+    if test.r2_by_chance >= CHANCE_WORTH_SAYING:
+        chance = Share(test.r2_by_chance)
+        sentences.append(_("Random labels would give an R² of about {share}.", share=chance))
+    if test.rows_tested < sum(test.sizes):
+        text = N_("The p-values come from a sample of {rows} rows.")
+        sentences.append(_(text, rows=test.rows_tested))
+    return " ".join(sentences)
+
+
+def pairs_verdict(pairs: pd.DataFrame, translator: Translator) -> str:
+    _ = translator
+    if pairs["differ"].all():
+        return _("Every pair of groups differs.")
+    if pairs["too_few_rows"].all():
+        return _("The groups are too small to be compared pair by pair.")
+    if not pairs["differ"].any():
+        return _("No single pair differs clearly, once the number of pairs is allowed for.")
+    # The shorter list says the same.
+    mostly = 2 * pairs["differ"].sum() > len(pairs)
+    listed = pairs[pairs["differ"] != mostly]
+    named = tuple(
+        Phrase(N_("{first} against {second}"), {"first": first, "second": second})
+        for first, second in zip(listed["first"], listed["second"], strict=True)
+    )
+    if mostly:
+        return _("A difference shows for every pair but {pairs}.", pairs=named)
+    return _("A difference shows for {pairs}.", pairs=named)
+
+
+def relations_verdict(
+    analysis: Analysis, relations: Sequence[Relation], translator: Translator
+) -> str:
+    _ = translator
+    names = analysis.axes.names
+    found = [
+        _("{column} goes with {axes}.", column=column, axes=tuple(names[at] for at in axes))
+        for column, axes in clear_relations(relations).items()
+    ]
+    none = _("None of these columns goes clearly with any of these components.")
+    return " ".join(found[:MOST_NAMED]) or none
+
+
+def cluster_verdict(suggested: int | None, analysis: Analysis, translator: Translator) -> str:
+    _ = translator
+    if analysis.fit.preparation.categories:
+        return _(
+            "With categories, rows that share their levels always lie together, so the test for "
+            "distinct clusters does not apply. You can still divide the rows."
+        )
+    if suggested is None:
+        return _("There are too few rows to tell whether they form clusters.")
+    if suggested == 1:
+        return _(
+            "No distinct clusters were found. The rows can still be divided, but the borders will "
+            "be arbitrary."
+        )
+    return _("Yes: the rows fall into {count} distinct clusters.", count=suggested)
+
+
+def profile_sentence(
+    analysis: Analysis, profiles: Profiles, group: int, translator: Translator
+) -> str:
+    """What is high and low in one group. A level's absence only repeats another's presence."""
+    _ = translator
+    levels, columns = origins(analysis), analysis.matrix.columns
+    high, low = ([columns[at] for at in profiles.notable(group, sign)] for sign in (1, -1))
+    common: list[Value] = [
+        Phrase(N_("{level} in {column}"), {"column": levels[name][0], "level": levels[name][1]})
+        for name in high
+        if name in levels
+    ]
+    parts: dict[str, Sequence[Value]] = {
+        N_("high in {columns}"): [name for name in high if name not in levels],
+        N_("low in {columns}"): [name for name in low if name not in levels],
+        N_("more often {columns}"): common,
+    }
+    traits = [_(text, columns=tuple(found[:MOST_NAMED])) for text, found in parts.items() if found]
+    size = _(Nn_("{count} row", "{count} rows"), count=profiles.sizes[group])
+    said = "; ".join(traits) or _("close to the mean in every column")
+    return f"{size}: {said}."
+
+
+def p_value(p: float, translator: Translator) -> str:
+    return translator.formatted(p, ".3f")
+
+
+def _answer(test: GroupTest, translator: Translator) -> str:
+    if test.too_few_rows:
+        text = N_(
+            "There are too few rows to tell: with groups of these sizes in {column}, p cannot be "
+            "below {least} (R² = {r2}, p = {p})."
+        )
+    elif test.differ_overall:
+        text = N_("Yes: the groups in {column} differ (R² = {r2}, p = {p}).")
+    elif test.differ:
+        text = N_(
+            "Yes: the groups in {column} differ, though in too small a part of the variance to "
+            "show over all components together (R² = {r2}, p = {p})."
+        )
+    elif test.spread_explains:
+        text = N_(
+            "Not in position: the groups in {column} differ in spread, which is enough to explain "
+            "the distance between their centres (R² = {r2}, p = {p})."
+        )
+    else:
+        text = N_(
+            "No: the groups in {column} lie no further apart than chance could put them "
+            "(R² = {r2}, p = {p})."
+        )
+    p, least = p_value(test.p, translator), p_value(test.least_p, translator)
+    return translator(text, column=test.column, r2=Share(test.r2), p=p, least=least)
+
+
+def _about_spread(test: GroupTest, translator: Translator) -> str:
+    _ = translator
+    spreads = pd.Series(test.spreads, test.names)
+    return _(
+        "Their spreads differ (p = {p}): widest in {widest}, narrowest in {narrowest}.",
+        widest=spreads.idxmax(),
+        narrowest=spreads.idxmin(),
+        p=p_value(test.spread_p or 0, _),
+    )

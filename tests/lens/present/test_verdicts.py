@@ -1,0 +1,118 @@
+"""Each sentence of the Diagnostics page, on a table where it could be false."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pca_core import Settings, analyze
+from pca_core.diagnostics import (
+    Stability,
+    compare_groups,
+    compare_pairs,
+    outlier_limits,
+    outliers,
+    outside_relations,
+    profiles_by,
+)
+from pca_lens.present import group_verdicts, verdicts
+from pca_lens.present.translator import Translator
+from tests.core.simulated import analysis_of, noise, table_of
+
+ENGLISH = Translator()
+
+
+def said_of(values, labels, **settings):
+    analysis = analyze(table_of(values, g=("group", labels)), Settings(**settings))
+    test = compare_groups(analysis, "g")
+    said = group_verdicts.group_verdict(analysis, test, ENGLISH)
+    pairs = compare_pairs(analysis, test)
+    return said if pairs is None else f"{said} {group_verdicts.pairs_verdict(pairs, ENGLISH)}"
+
+
+def test_unrelated_labels_get_a_plain_no():
+    said = said_of(noise(0, 60, 4), [*"ab" * 30])
+    assert said.startswith("No: the groups in g")
+    assert "along" not in said
+
+
+def test_a_yes_gives_r2_and_names_the_axis_as_the_person_did():
+    labels = np.arange(40) < 20
+    values = noise(0, 40, 3) + 5 * labels[:, None]
+    between = 10 * ((values[:20].mean(axis=0) - values[20:].mean(axis=0)) ** 2).sum()
+    said = said_of(values, labels, standardize=False, axis_names=("Size",))
+    r2 = between / (40 * values.var(axis=0).sum())
+    assert said.startswith(f"Yes: the groups in g differ (R² = {r2:.1%}, p = 0.001).")
+    assert "They differ along Size (" in said
+
+
+def test_triplicates_are_told_that_no_p_could_be_small_enough():
+    labels = np.arange(6) < 3
+    said = said_of(noise(0, 6, 3) + 50 * labels[:, None], labels)
+    assert said.startswith("There are too few rows to tell")
+    assert "cannot be below 0.100" in said
+    assert "Random labels would give an R² of about 20.0%" in said
+
+
+def test_spread_is_not_called_position():
+    values = noise(0, 48, 30)
+    values[:6] *= 4
+    said = said_of(values, ["loose"] * 6 + ["tight"] * 42)
+    assert said.startswith("Not in position")
+    assert "widest in loose, narrowest in tight" in said
+
+
+@pytest.mark.parametrize(
+    ("shifts", "rows", "ending"),
+    [
+        ([0, 5, 10], 10, "Every pair of groups differs."),
+        ([0, 0, 5], 10, "A difference shows for every pair but a against b."),
+        ([0, 0, 0, 5], 10, "A difference shows for a against d, b against d and c against d."),
+        ([0, 5, 10], 3, "The groups are too small to be compared pair by pair."),
+    ],
+)
+def test_pairs(shifts, rows, ending):
+    values = noise(0, rows * len(shifts), 3) + np.repeat(shifts, rows)[:, None]
+    assert said_of(values, np.repeat([*"abcd"][: len(shifts)], rows)).endswith(ending)
+
+
+def test_an_outside_column_is_named_only_with_the_component_that_it_goes_with():
+    values = noise(0, 50, 2) * [10, 1]
+    idle = ("supplementary", noise(1, 50, 1)[:, 0])
+
+    def said(**outside):
+        analysis = analyze(table_of(values, **outside), Settings(standardize=False))
+        return group_verdicts.relations_verdict(analysis, outside_relations(analysis), ENGLISH)
+
+    batch = ("group", values[:, 1] > 0)
+    assert said(idle=idle, batch=batch) == "batch goes with PC2."
+    assert said(idle=idle).startswith("None of these columns")
+
+
+def test_a_profile_says_high_low_and_more_often_and_nothing_of_the_rest():
+    side = np.repeat([1, 0, -1], 4)
+    values = np.column_stack([side, -side, np.tile([1, -1], 6)])
+    analysis = analyze(table_of(values, roof=("category", [*"tttttstsssss"])))
+    profiles = profiles_by(analysis, pd.Series(-side))
+    said = [group_verdicts.profile_sentence(analysis, profiles, at, ENGLISH) for at in (0, 1)]
+    assert said == [
+        "4 rows: high in c0; low in c1; more often t in roof.",
+        "4 rows: close to the mean in every column.",
+    ]
+
+
+def test_where_there_is_no_limit_the_true_reason_is_given():
+    analysis = analysis_of(noise(0, 40, 60), variance=1)
+    said = verdicts.outlier_verdict(outliers(analysis), 0.95, outlier_limits(analysis), ENGLISH)
+    assert said.startswith("The kept components fit each of the 40 rows exactly")
+
+
+def test_the_last_resampled_component_is_not_cleared_of_a_neighbour_that_was_never_seen():
+    stability = Stability(*np.zeros((4, 10)), close_pairs=(), draws=200)
+    analysis = analysis_of(noise(0, 40, 15), keep=12)
+    assert verdicts.stability_verdict(analysis, stability, ENGLISH).startswith("Up to PC9,")
+
+
+def test_normalized_values_are_not_said_to_be_in_their_own_unit():
+    values = np.exp(noise(0, 10, 4))
+    assert "own unit" in verdicts.about_units(analysis_of(values, log=True), ENGLISH)
+    assert "own unit" not in verdicts.about_units(analysis_of(values, normalize="sum"), ENGLISH)
