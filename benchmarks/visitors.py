@@ -1,114 +1,171 @@
-"""Ten visitors at once on loopback, beside a lone one.
+"""Many visitors at once on loopback, beside a lone one. Name cases to run only those.
 
-They speak Streamlit's websocket protocol, since ten browsers would take the server's cores. Each
-opens a stored link to a table of its own, and checks every answer against LAPACK's.
+Each uploads a table of its own, and checks every answer against LAPACK's.
 """
 
 import asyncio
-import json
-import tempfile
+import sys
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable, Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import ClientConnection, connect
+import psutil
 
+from benchmarks.client import Visitor, visiting
 from benchmarks.served import megabytes, survey
 from benchmarks.timing import print_table
-from pca_lens.choices import Choices
-from pca_lens.sharing.payload import Snapshot, pack
-from pca_lens.sharing.store import LinkStore
 from scripts.browser import Server, serving
 
-VISITORS, ROWS, RERUNS_EACH, LONE_RERUNS, PAUSE_SECONDS = 10, 10_000, 100, 30, 2.0
+CLASSES = ((30, 5.0), (100, 20.0))
+"""So many visitors arrive within so many seconds."""
+CLASS_ROWS, LONE_ARRIVALS = 300, 7
+VISITORS, ROWS, RERUNS_EACH, PAUSE_SECONDS = 10, 10_000, 20, 2.0
+WIDE = (500, 20_000)
+KEEP_SECONDS = 6
 
 
-def expected_share(frame: pd.DataFrame, standardize: bool, percent: int) -> str:
+def as_csv(frame: pd.DataFrame) -> bytes:
+    return str(frame.to_csv(index=False)).encode()
+
+
+def check(visitor: Visitor, frame: pd.DataFrame, standardize: bool, percent: int = 90) -> None:
     numbers = frame.select_dtypes("number")
     values = np.linalg.eigvalsh(numbers.corr() if standardize else numbers.cov())[::-1]
     running = np.cumsum(values) / values.sum()
-    return f"{running[np.argmax(running >= percent / 100)]:.1%} of the variance"
+    if f"{running[np.argmax(running >= percent / 100)]:.1%} of" not in visitor.headline:
+        raise RuntimeError(f"A visitor got a wrong answer: {visitor.headline}")
 
 
-async def rerun(socket: ClientConnection, query: str, widget: dict[str, Any]) -> list[Any]:
-    """The elements that the server sends until the script ends."""
-    request = BackMsg()
-    request.rerun_script.query_string = query
-    if widget:
-        request.rerun_script.widget_states.widgets.add(**widget)
-    await socket.send(request.SerializeToString())
-    elements = []
-    while True:
-        reply = ForwardMsg.FromString(await asyncio.wait_for(socket.recv(decode=False), 120))
-        if reply.delta.HasField("new_element"):
-            elements.append(reply.delta.new_element)
-        if (
-            reply.HasField("script_finished")
-            and reply.script_finished == reply.FINISHED_SUCCESSFULLY
-        ):
-            return elements
+def compared(name: str, alone: Sequence[float], crowded: Sequence[float]) -> list[str]:
+    usual, (middle, high) = np.median(alone), np.percentile(crowded, [50, 95])
+    times = (f"{1000 * seconds:.0f} ms" for seconds in (usual, middle, high, max(crowded)))
+    return [name, *times, f"{high / usual:.1f}"]
 
 
-async def visitor(
-    server: Server, store: LinkStore, seed: int, reruns: int, done: Callable[[float], None]
-) -> None:
-    frame, generator = survey(ROWS, seed), np.random.default_rng(seed)
-    snapshot = Snapshot("survey.csv", frame.to_csv(index=False).encode(), Choices())
-    query = f"link={store.put(pack(snapshot), str(seed)).id}"
-    address = f"ws://127.0.0.1:{server.port}/_stcore/stream"
-    async with connect(address, max_size=None, proxy=None) as socket:
-        page = await rerun(socket, query, {})
-        toggle = next(e.checkbox.id for e in page if e.checkbox.label == "Standardize")
-        slider = next(e.bidi_component.id for e in page if e.bidi_component.id.endswith("target"))
+COMPARED = ["alone, median", "median", "95th percentile", "worst", "95th over alone"]
+
+
+def cpu_seconds(server: Server) -> float:
+    return float(sum(psutil.Process(server.process.pid).cpu_times()[:2]))
+
+
+async def classroom(server: Server) -> None:
+    """Each lands on the sample and uploads at once; the time is that of both pages."""
+
+    async def arrive(frame: pd.DataFrame, after: float = 0) -> float:
+        data = as_csv(frame)
+        await asyncio.sleep(after)
+        async with visiting(server) as visitor:
+            seconds = await visitor.open() + await visitor.upload(data)
+            check(visitor, frame, True)
+            return seconds
+
+    tables = (survey(CLASS_ROWS, seed) for seed in range(1000))
+    await arrive(next(tables))
+    alone, rows = [await arrive(next(tables)) for _ in range(LONE_ARRIVALS)], []
+    for count, within in CLASSES:
+        before, starts = cpu_seconds(server), np.linspace(0, within, count)
+        crowded = await asyncio.gather(*(arrive(next(tables), start) for start in starts))
+        each = f"{1000 * (cpu_seconds(server) - before) / count:.0f} ms"
+        rows.append([*compared(f"{count} in {within:.0f} s", alone, crowded), each])
+    print_table("A class arrives", ["visitors", *COMPARED, "server CPU each"], rows)
+
+
+async def ten(server: Server) -> None:
+    async def work(seed: int, pause: float) -> list[float]:
+        frame, generator, times = survey(ROWS, seed), np.random.default_rng(seed), []
         standardize, percent = True, 90
-        for turn in range(reruns):
-            await asyncio.sleep(PAUSE_SECONDS * generator.uniform(0.5, 1.5))
-            if turn % 2:
+        async with visiting(server) as visitor:
+            await visitor.open()
+            await visitor.upload(as_csv(frame))
+            for turn in range(RERUNS_EACH):
+                await asyncio.sleep(pause * generator.uniform(0.5, 1.5))
+                if turn % 2:
+                    standardize = not standardize
+                    times.append(await visitor.standardize(standardize))
+                else:
+                    percent = int(generator.integers(50, 98))
+                    times.append(await visitor.keep(percent))
+                check(visitor, frame, standardize, percent)
+        return times
+
+    alone = await work(VISITORS, 0.1)
+    crowded = await asyncio.gather(*(work(seed, PAUSE_SECONDS) for seed in range(VISITORS)))
+    row = compared("target or toggle", alone, np.concatenate(crowded).tolist())
+    print_table("Ten at work", ["rerun", *COMPARED], [row])
+
+
+async def neighbour(server: Server) -> None:
+    """One visitor toggles while another works on a wide table, and then closes the tab."""
+    frame, wide = survey(CLASS_ROWS), as_csv(survey(WIDE[0], 1, WIDE[1]).round(2))
+    async with visiting(server) as light:
+        standardize = True
+
+        async def toggles_during(work: Awaitable[object], most_seconds: float) -> list[float]:
+            nonlocal standardize
+            task, times = asyncio.ensure_future(asyncio.wait_for(work, most_seconds)), []
+            while not task.done():
                 standardize = not standardize
-                widget = {"id": toggle, "bool_value": standardize}
-            else:
-                percent = int(generator.integers(50, 100))
-                move = {"move": {"value": percent, "serial": str(turn)}}
-                widget = {"id": slider, "json_value": json.dumps(move)}
-            start = time.perf_counter()
-            page = await rerun(socket, query, widget)
-            done(time.perf_counter() - start)
-            answer = next(e.heading.body for e in page if e.heading.tag == "h1")
-            is_own = answer.endswith(expected_share(frame, standardize, percent))
-            if not is_own or any(element.HasField("exception") for element in page):
-                raise RuntimeError(f"Visitor {seed} got an error or a wrong answer: {answer}")
+                times.append(await light.standardize(standardize))
+                check(light, frame, standardize)
+                await asyncio.sleep(0.2)
+            with suppress(TimeoutError):
+                await task
+            return times
+
+        await light.open()
+        await light.upload(as_csv(frame))
+        alone, rows = await toggles_during(asyncio.sleep(4), 10), []
+        async with visiting(server) as heavy:
+            await heavy.open()
+            for name, act, most_seconds in (
+                ("uploads it", lambda: heavy.upload(wide), 120),
+                ("opens Data", lambda: heavy.open("data"), 30),
+                ("opens Export", lambda: heavy.open("export"), 30),
+                ("opens New rows", lambda: heavy.open("new_rows"), 30),
+                ("returns to Explore", heavy.open, 30),
+                ("fits again", lambda: heavy.standardize(False), 30),
+            ):
+                rows.append(compared(name, alone, await toggles_during(act(), most_seconds)))
+    print_table(f"A toggle, while a {WIDE[0]} × {WIDE[1]:,} table's owner", ["", *COMPARED], rows)
 
 
-async def measure(server: Server, store: LinkStore) -> None:
-    lone: list[float] = []
-    crowd: list[float] = []
-    memory = []
+async def leaving(server: Server) -> None:
+    """How soon the work and the memory of those who have left are given up."""
+    async with visiting(server) as visitor:
+        await visitor.open()
+        await visitor.upload(as_csv(survey(ROWS)))
+    rows, data = [["before", f"{megabytes(server):.0f} MB"]], as_csv(survey(400_000))
+    for extra in range(3):
+        async with visiting(server) as visitor:
+            await visitor.open()
+            await visitor.upload(data + b"\n" * extra)
+    rows.append([f"after three uploads of {len(data) / 1e6:.0f} MB", f"{megabytes(server):.0f} MB"])
+    await asyncio.sleep(KEEP_SECONDS + 5)
+    rows.append(["once their time is up, all idle", f"{megabytes(server):.0f} MB"])
 
-    def done(seconds: float) -> None:
-        crowd.append(seconds)
-        if len(crowd) % 200 == 0:
-            memory.append([str(len(crowd)), f"{megabytes(server):.0f} MB"])
+    async with visiting(server) as visitor:
+        await visitor.open()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(visitor.upload(as_csv(survey(2_100, 2, 2_000).round(2))), 6)
+    closed, used = time.perf_counter(), -1.0
+    while cpu_seconds(server) - used > 0.05:
+        used = cpu_seconds(server)
+        await asyncio.sleep(0.25)
+    rows.append(["a fit runs on after its tab", f"{time.perf_counter() - closed:.1f} s"])
+    print_table("Leaving", ["", "the server"], rows)
 
-    await visitor(server, store, VISITORS, LONE_RERUNS, lone.append)
-    await asyncio.gather(*(visitor(server, store, s, RERUNS_EACH, done) for s in range(VISITORS)))
-    rows = []
-    for name, level in (("median", 50), ("95th percentile", 95)):
-        alone, together = np.percentile(lone, level), np.percentile(crowd, level)
-        times = (f"{1000 * seconds:.0f} ms" for seconds in (alone, together))
-        rows.append([name, *times, f"{together / alone:.2f}"])
-    print_table("Ten visitors", ["rerun", "alone", "ten at once", "ratio"], rows)
-    print_table("Their memory", ["reruns", "server memory"], memory)
+
+CASES = {case.__name__: case for case in (classroom, ten, neighbour, leaving)}
 
 
 def main() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        url = f"sqlite:///{folder}/links.sqlite"
-        with serving(env={"PCA_LENS_DATABASE_URL": url}) as server:
-            asyncio.run(measure(server, LinkStore(url)))
+    for name in sys.argv[1:] or CASES:
+        env = {"PCA_LENS_KEEP_MINUTES": str(KEEP_SECONDS / 60)} if name == "leaving" else {}
+        with serving(env=env) as server:
+            asyncio.run(CASES[name](server))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from streamlit import runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 
 
 def session_id() -> str:
@@ -34,14 +35,31 @@ def release_upload(file_id: str) -> None:
         run.uploaded_file_mgr.remove_file(run.session_id, file_id)
 
 
-def close_if_disconnected(session: str) -> None:
-    """Streamlit lets a session expire only when another one ends, so never on an idle server."""
-    if not is_served():
-        return
-    server = runtime.get_instance()
+class Session:
+    """That of the running script, for use from any thread later."""
 
-    def close() -> None:
-        if not server.is_active_session(session):
-            server.close_session(session)
+    def __init__(self) -> None:
+        run = get_script_run_ctx()
+        assert run is not None
+        self._id, self._fragments = run.session_id, run.fragment_storage
+        self._state = run.session_state._state
 
-    server._get_async_objs().eventloop.call_soon_threadsafe(close)
+    @property
+    def is_connected(self) -> bool:
+        return is_connected(self._id)
+
+    def end(self) -> None:
+        """Unless it is connected again.
+
+        Streamlit lets a session expire only when another one ends, so never on an idle server.
+        """
+        if is_served():
+            runtime.get_instance()._get_async_objs().eventloop.call_soon_threadsafe(self._end)
+
+    def _end(self) -> None:
+        if not self.is_connected:
+            runtime.get_instance().close_session(self._id)
+            # The server's loop still refers to its last session, whose callbacks hold the table.
+            # `clear` would leave those.
+            SessionState.__init__(self._state)
+            self._fragments.clear()

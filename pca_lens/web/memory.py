@@ -38,11 +38,13 @@ class Budget:
     def __init__(self) -> None:
         self.limit = int(SHARE_OF_MACHINE * _machine_memory())
         self._promised = 0
-        self._lock = threading.RLock()
+        self._lock = threading.Lock()
 
-    def has_room(self, needs: int = 0) -> bool:
-        with self._lock:
-            return resident() + self._promised + needs <= self.limit
+    def shortfall(self, needs: int) -> int:
+        return resident() + self._promised + needs - self.limit
+
+    def has_room(self, needs: int) -> bool:
+        return self.shortfall(needs) <= 0
 
     @property
     def is_overdrawn(self) -> bool:

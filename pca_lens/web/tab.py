@@ -59,8 +59,8 @@ class Tab:
             "waiting": not is_found,
             "answered": self._has_answered,
         }
+        LOBBY.hold(visit, internals.Session())
         if visit.files or visit.links:
-            LOBBY.hold(visit, internals.session_id())
             data["store"] = {"token": visit.token, "table": self._table_name}
         reports = dict.fromkeys(("on_stored_change", "on_woke_change"), lambda: None)
         mount("tab", key=self.key("tab"), data=data, **reports)
@@ -71,7 +71,7 @@ class Tab:
             return
         self._table_name = str(stored.get("table") or "")[:LONGEST_NAME]
         self._has_arrived = False
-        visit = LOBBY.claim(str(stored["token"]), internals.session_id())
+        visit = LOBBY.claim(str(stored["token"]), internals.Session())
         st.session_state["visit"] = visit or Visit(lost_files=True)
 
 
