@@ -117,7 +117,7 @@ def settle(page: Page, seconds: float = 90) -> None:
 
 
 def upload(page: Page, path: Path) -> None:
-    page.get_by_test_id("stSidebar").locator("input[type=file]").set_input_files(path)
+    page.get_by_test_id("stSidebar").locator("input[type=file]").first.set_input_files(path)
     page.wait_for_function(
         "name => [...document.querySelectorAll('[data-testid=stSidebar] input')]"
         ".some(input => input.value.endsWith(': ' + name))",

@@ -67,7 +67,9 @@ class Lobby:
                     visit.drop_files()
                     has_freed = True
                 is_over = away >= max(LINKS_SECONDS, keep) or len(self._held) > MOST_HELD
-                if not held.has_results and (is_over or not (visit.files or visit.lost_files or visit.links)):
+                if not held.has_results and (
+                    is_over or not (visit.files or visit.lost_files or visit.links)
+                ):
                     del self._held[visit.token]
         return has_freed
 
@@ -120,6 +122,7 @@ def start() -> None:
     if megabytes := hosting._setting("PCA_LENS_MEMORY_MB"):
         memory.BUDGET.limit = int(float(megabytes) * memory.MEGABYTE)
     if internals.is_served():
+        memory.use_system_allocator()
         threading.Thread(target=_keep_house, name="pca-lens-housekeeping", daemon=True).start()
 
 

@@ -68,6 +68,11 @@ def resident() -> int:
     return int(psutil.Process().memory_info().rss)
 
 
+def use_system_allocator() -> None:
+    """Arrow's own keeps hundreds of megabytes that threads now ended had used."""
+    pyarrow.set_memory_pool(pyarrow.system_memory_pool())
+
+
 def give_back() -> None:
     """Collects cycles, which no rerun does, and returns the freed pages to the system."""
     gc.collect()

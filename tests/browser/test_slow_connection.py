@@ -75,7 +75,7 @@ def line(page):
 def send_second(page, line, saved):
     def send():
         sidebar = page.get_by_test_id("stSidebar")
-        sidebar.locator("input[type=file]").set_input_files(saved(SECOND, "second.csv"))
+        sidebar.locator("input[type=file]").first.set_input_files(saved(SECOND, "second.csv"))
         line.wait_for_request("second.csv")
 
     return send
