@@ -8,6 +8,7 @@ import numpy as np
 
 from pca_core.arrays import Floats
 from pca_core.axes.keeping import Cut, cut
+from pca_core.axes.matching import opposed, successors
 from pca_core.axes.rotation import promax, varimax
 from pca_core.fitting import Model, usual_signs
 from pca_core.notices import N_, InputError, Notice, Phrase, Remedy
@@ -15,8 +16,8 @@ from pca_core.settings import RotationMethod, Settings
 
 MOST_ROTATED = 50
 """No one reads more, and a sweep's time grows with the square of their number."""
-SAME_AXIS = 0.8
-"""The cosine above which an axis of another fit counts as the same one."""
+SEEN_AT_ONCE = 3
+"""A picture shows up to so many axes, however few are kept."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,30 +156,27 @@ class Axes:
         return scores * self.signs[: scores.shape[1]] if self.flipped else scores
 
     def flips_like(self, earlier: "Axes") -> tuple[int, ...]:
-        """The `flipped_axes` with which an axis that barely moved keeps pointing the same way."""
-        now, before = self._beside(earlier)
-        turned = np.flatnonzero((now.T @ before < -SAME_AXIS).any(axis=1)) + 1
-        return tuple(sorted(set(self.flipped) ^ set(turned.tolist())))
+        """The `flipped_axes` with which an axis that barely moved keeps pointing the same way.
+
+        An axis that is new gets the usual sign, whatever stood in its place before.
+        """
+        leading = max(min(self.kept, earlier.kept, MOST_ROTATED), SEEN_AT_ONCE)
+        now, before = self._beside(earlier, max((leading, *self.flipped)))
+        against = opposed(now * self.signs[: now.shape[1]], before)
+        return tuple(at + 1 for at in against if at < leading or at + 1 in self.flipped)
 
     def names_like(self, earlier: "Axes") -> tuple[str, ...]:
         """The `axis_names` with which a name follows its axis, or goes if that axis is gone.
 
         Rotated axes are of much the same size, so leaving out one item can change their order.
         """
-        if not any(earlier.given_names):
+        given = {at: name for at, name in enumerate(earlier.given_names) if name}
+        if not given:
             return ()
-        now, before = self._beside(earlier)
-        # Squares also recognise an axis whose items have since been reversed.
-        signed, squared = np.abs(now.T @ before), _unit(now**2).T @ _unit(before**2)
-        likeness = np.where(np.maximum(signed, squared) > SAME_AXIS, signed + squared, 0)
-        names = [""] * len(likeness)
-        for at, name in enumerate(earlier.given_names[: likeness.shape[1]]):
-            best = int(likeness[:, at].argmax())
-            if likeness[best, at] > 0 and likeness[best].argmax() == at:
-                names[best] = name
-        while names and not names[-1]:
-            names.pop()
-        return tuple(names)
+        count = max(min(self.kept, MOST_ROTATED), max(given) + 1, SEEN_AT_ONCE)
+        places = successors(*self._beside(earlier, count))
+        names = {places[at]: name for at, name in given.items() if at in places}
+        return tuple(names.get(at, "") for at in range(max(names, default=-1) + 1))
 
     def describe(self) -> tuple[Phrase, ...]:
         """Sentences for the methods paragraph."""
@@ -188,16 +186,15 @@ class Axes:
             if self.rotation == "promax":
                 text = N_("They were rotated by promax (power 4) with Kaiser normalization.")
             sentences.append(Phrase(text))
-        if flipped := tuple(self.names[at - 1] for at in self.flipped if at <= self.total):
+        if flipped := tuple(self.names[at - 1] for at in self.flipped if at <= self.exported):
             sentences.append(Phrase(N_("The sign of {axes} was reversed."), {"axes": flipped}))
         return tuple(sentences)
 
-    def _beside(self, earlier: "Axes") -> tuple[Floats, Floats]:
+    def _beside(self, earlier: "Axes", count: int) -> tuple[Floats, Floats]:
         """The loadings of both sets of leading axes, on the columns that they share."""
         places = {name: at for at, name in enumerate(earlier.columns)}
         ours = [at for at, name in enumerate(self.columns) if name in places]
         theirs = [places[self.columns[at]] for at in ours]
-        count = max(min(max(self.kept, earlier.kept), MOST_ROTATED), len(earlier.given_names), 3)
         return self.loadings[ours, :count], earlier.loadings[theirs, :count]
 
     @property
@@ -219,11 +216,6 @@ class Axes:
         if rotated is not None:
             principal = np.hstack([rotated, principal[:, self.kept :]])
         return principal * self.signs[: principal.shape[1]] if self.flipped else principal
-
-
-def _unit(vectors: Floats) -> Floats:
-    lengths = np.linalg.norm(vectors, axis=0)
-    return np.asarray(vectors / np.where(lengths > 0, lengths, 1.0))
 
 
 def resolve_axes(

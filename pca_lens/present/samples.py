@@ -86,7 +86,7 @@ _COUNTS = Sample(
     "counts",
     N_("Gene counts (synthetic)"),
     _SYNTHETIC,
-    (N_("sample"), N_("treatment"), N_("batch"), N_("control"), N_("treated")),
+    (N_("name"), N_("sample"), N_("treatment"), N_("batch"), N_("control"), N_("treated")),
     sheet="counts_samples.csv",
 )
 SAMPLES = {

@@ -1,5 +1,7 @@
 """The tables of a thesis, in its order."""
 
+from dataclasses import replace
+
 from pca_core.analysis import Analysis
 from pca_core.notices import N_, InputError
 from pca_core.questionnaire import (
@@ -12,7 +14,7 @@ from pca_core.questionnaire import (
     suitability,
 )
 from pca_lens.choices.questionnaire import Drop, QuestionnaireView
-from pca_lens.present.questionnaire_words import figure, p_value, why_dropped
+from pca_lens.present.questionnaire_words import alpha_verdict, figure, p_value, why_dropped
 from pca_lens.present.thesis_axes import (
     MOST_ROWS,
     loadings_tables,
@@ -31,7 +33,7 @@ def thesis_tables(
     if not is_questionnaire(analysis, view.grouping):
         return [variance_explained(axes, _), *loadings_tables(axes, _)]
     scales = reliabilities(analysis, scales_of(analysis, view.grouping))
-    tables = [reliability_table(it, analysis, _) for it in scales]
+    tables = [_warned(reliability_table(it, analysis, _), it, _) for it in scales]
     if drops := dropped_items(analysis, view):
         tables.append(dropped_table(drops, _))
     try:
@@ -73,6 +75,13 @@ def reliability_table(
         alpha=figure(found.alpha, _),
     )
     return ThesisTable(title, header, rows, " ".join(notes))
+
+
+def _warned(table: ThesisTable, found: Reliability, translator: Translator) -> ThesisTable:
+    """A file is read without the page that says which items are still to be reversed."""
+    if not found.opposed:
+        return table
+    return replace(table, note=f"{table.note} {alpha_verdict(found, translator)}")
 
 
 def dropped_items(analysis: Analysis, view: QuestionnaireView) -> tuple[Drop, ...]:

@@ -72,10 +72,11 @@ def sorted_matrices(
     if not axes.is_simplified:
         placed = tuple(replace(it, fault=None) for it in placed)
     order, faults = [it.position for it in placed], {it.fault for it in placed}
-    labels = [_.name(it.item) + MARKS[it.fault] for it in placed]
-    notes = []
+    labels = [_.name(it.item) for it in placed]
+    marked = [_.name(it.item) + MARKS[it.fault] for it in placed]
+    blanks, notes = "", []
     if view.blank_below > 0:
-        notes.append(_("Values below {limit} are left blank.", limit=view.blank_below))
+        blanks = _("Values below {limit} are left blank.", limit=view.blank_below)
     if "weak" in faults:
         notes.append(_("† Weak: no loading reaches {limit}.", limit=criteria.least_loading))
     if "cross" in faults:
@@ -87,14 +88,12 @@ def sorted_matrices(
             gap=criteria.least_gap,
         )
         notes.append(text)
-    return [
-        *(
-            part
-            for whole, values in _matrices(axes, _("Item"), " ".join(notes), _)
-            for part in _filled(whole, values, order, labels, axes, _, view.blank_below)
-        ),
-        *_intercorrelations(axes, _),
-    ]
+    # The marks speak of the pattern, and would be untrue beside the structure's figures.
+    whole, values = _matrices(axes, _("Item"), " ".join([blanks, *notes]).strip(), _)[0]
+    tables = _filled(whole, values, order, marked, axes, _, view.blank_below)
+    for whole, values in _matrices(axes, _("Item"), blanks, _)[1:]:
+        tables += _filled(whole, values, order, labels, axes, _, view.blank_below)
+    return [*tables, *_intercorrelations(axes, _)]
 
 
 def loadings_tables(axes: Axes, translator: Translator) -> list[ThesisTable]:

@@ -76,3 +76,11 @@ def test_a_name_survives_a_reversal_and_goes_with_its_axis():
     without = analyze(FRAME, replace(settings, left_out_columns=tuple(coded("A", 5)))).axes
     assert turned.names_like(before) == ("a", "b", "c")
     assert without.names_like(before) == tuple(stem.lower() for stem in homes(without)[:2])
+
+
+def test_a_flip_stays_with_an_axis_but_does_not_pass_to_a_new_one():
+    settings = Settings(keep=3, flipped_axes=(1, 12))
+    before = analyze(FRAME, settings).axes
+    assert before.flips_like(before) == (1, 12)
+    others = analyze(answers(coded("X", 6), coded("Y", 6)), settings).axes
+    assert others.flips_like(before) == ()

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from pca_core.notices import Notice
+from pca_core.notices import N_, Notice
 from pca_core.questionnaire import (
     LEAST_KMO,
     Suitability,
@@ -25,7 +25,13 @@ from pca_lens.web.controls import bound
 from pca_lens.web.views import figure, keeping, notices, offers
 from pca_lens.web.views.display import side_by_side
 from pca_lens.web.views.downloads import download_button
-from pca_lens.web.views.questionnaire_parts import change, offer_drops, show_dropped, show_table
+from pca_lens.web.views.questionnaire_parts import (
+    change,
+    offer_drops,
+    reliabilities_of,
+    show_dropped,
+    show_table,
+)
 
 LONGEST_NAME = 60
 ITEMS_UNDER_A_NAME = 6
@@ -118,6 +124,9 @@ def show_scores(study: Study) -> None:
             "that was not analysed has blanks."
         )
     )
+    if unturned := tuple(it.scale.name for it in reliabilities_of(study) if it.opposed):
+        text = N_("Items of {scales} still run the other way, which spoils the scale means.")
+        st.warning(_.markdown(text, scales=unturned), icon=":material/swap_vert:")
     st.toggle(_("Add T², Q and cos² to your table"), **figure.to_export(study, "distances"))
     with st.container(horizontal=True):
         for name, label in {

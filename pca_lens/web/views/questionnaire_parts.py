@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from pca_core.questionnaire import Reliability, reliabilities, scales_of
 from pca_lens.choices.questionnaire import Drop
 from pca_lens.present.questionnaire_words import why_dropped
 from pca_lens.present.thesis import dropped_items
@@ -20,6 +21,14 @@ MOST_OFFERED = 6
 
 def change(visit: Visit, **changes: Any) -> None:
     visit.change_view(questionnaire=replace(visit.choices.view.questionnaire, **changes))
+
+
+def reliabilities_of(study: Study) -> tuple[Reliability, ...]:
+    analysis, grouping = study.analysis, study.view.questionnaire.grouping
+    return study.derived(
+        ("reliability", analysis.settings, grouping),
+        lambda: reliabilities(analysis, scales_of(analysis, grouping)),
+    )
 
 
 def show_table(table: ThesisTable, caption: str | None = None) -> None:

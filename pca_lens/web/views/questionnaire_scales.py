@@ -11,8 +11,6 @@ from pca_core.questionnaire import (
     Grouping,
     Reliability,
     analysed_numbers,
-    reliabilities,
-    scales_of,
 )
 from pca_lens.choices.questionnaire import Drop
 from pca_lens.present.questionnaire_words import alpha_verdict
@@ -20,15 +18,17 @@ from pca_lens.present.thesis import reliability_table
 from pca_lens.web.context import Study
 from pca_lens.web.controls import bound, column_titles, offered, table_button
 from pca_lens.web.views.display import side_by_side
-from pca_lens.web.views.questionnaire_parts import change, drop_item, offer_drops, show_table
+from pca_lens.web.views.questionnaire_parts import (
+    change,
+    drop_item,
+    offer_drops,
+    reliabilities_of,
+    show_table,
+)
 
 
 def show(study: Study) -> None:
-    _, analysis, grouping = study.translator, study.analysis, study.view.questionnaire.grouping
-    scales = study.derived(
-        ("reliability", analysis.settings, grouping),
-        lambda: reliabilities(analysis, scales_of(analysis, grouping)),
-    )
+    _, analysis, scales = study.translator, study.analysis, reliabilities_of(study)
     if len(analysed_numbers(analysis)) <= MOST_ITEMS:
         with st.container(horizontal=True):
             _grouping_controls(study, [found.scale.name for found in scales])
@@ -95,7 +95,8 @@ def _grouping_controls(study: Study, scale_names: list[str]) -> None:
                 _("Their scale"),
                 scale_names,
                 index=None,
-                placeholder=_("Pick one, type a new name, or leave empty for none"),
+                placeholder=_("Pick one, or type a name"),
+                help=_("Left empty, the items belong to no scale."),
                 accept_new_options=True,
                 key=scale_key,
             )

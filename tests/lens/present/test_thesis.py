@@ -49,6 +49,9 @@ def test_promax_has_three_matrices_and_no_rotated_percentages():
         "Correlations between the components",
     ]
     assert found["Total variance explained"].spans[-1] == ("Rotated", 1)
+    assert "†" in found["Pattern matrix"].note
+    assert "†" not in str(found["Structure matrix"])
+    assert "GC3 runs the other way" in list(found.values())[1].note
 
 
 def test_the_matrix_is_blank_below_the_threshold_and_marks_the_faulty():

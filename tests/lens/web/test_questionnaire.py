@@ -26,7 +26,9 @@ def click(app, key):
 
 def test_the_routine_from_start_to_finish(app):
     assert "GC3 runs the other way" in words(app)
+    assert "Items of GC still run" in words(app)
     labelled_as(app.button, "Reverse GC3").click().run()
+    assert "the other way" not in words(app)
     click(app, "drop-scale-CL5")
     click(app, "drop-matrix-NV5")
     assert (settings(app).reverse, settings(app).left_out_columns[1:]) == (("GC3",), ("CL5", "NV5"))
@@ -47,6 +49,15 @@ def test_a_name_stays_with_its_items_when_the_components_change_places(app):
     next(it for it in app.button if it.label == "Drop" and it.form_id).click().run()
     assert settings(app).axis_names[0] == ""
     assert under_the_name().startswith("KG")
+
+
+def test_items_can_be_moved_to_a_scale(app):
+    labelled_as(app.multiselect, "Items").set_value(["NV5"])
+    labelled_as(app.selectbox, "Their scale").set_value("KG")
+    labelled_as(app.button, "Move the items").click().run()
+    tables = [it.proto.body for it in app.get("html")]
+    assert "NV5" in next(it for it in tables if "Reliability of KG" in it)
+    assert "NV5" not in next(it for it in tables if "Reliability of NV" in it)
 
 
 def test_a_fixed_number_starts_from_what_is_kept(app):
