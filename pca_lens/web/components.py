@@ -7,9 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.style import NARROW_PLOT, WIDE_PLOT, ChartStyle
-from pca_lens.present.exports.gallery import PNG_SCALE
 from pca_lens.present.translator import Translator
 
 ASSETS = Path(__file__).parent / "assets"
@@ -55,19 +53,6 @@ def live_slider(
         "groups": list(groups or range(len(labels))),
     }
     mount("slider", key=key, data=data, on_move_change=moved)
-
-
-def save_chart_buttons(chart: Chart, name: str, container: str, translator: Translator) -> None:
-    """Buttons that save the chart drawn in the container with this key."""
-    _ = translator
-    layout = chart.figure.layout
-    data = {
-        "container": container,
-        "labels": {"svg": _("Save as SVG"), "png": _("Save as PNG")},
-        "image": {"filename": name, "width": layout.width, "height": layout.height},
-        "pngScale": PNG_SCALE,
-    }
-    mount("save_chart", key="save_chart", data=data, width="content")
 
 
 def _screen() -> dict[str, Any]:

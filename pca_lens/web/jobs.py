@@ -30,10 +30,11 @@ CHECKED_FROM_BYTES = 2**20
 """Work that needs less is not what overdraws the memory, so it is never stopped for that."""
 
 # The work for a page needs no queue, since a visitor waits for one thing at a time. The lanes of
-# the rest are apart so that nobody's archive holds up another's first page.
+# the rest are apart so that nobody's archive holds up another's first page, and each has more
+# threads than one visitor is likely to fill.
 _POOL = {
-    "quick": ThreadPoolExecutor(1, "pca-lens-quick"),
-    "long": ThreadPoolExecutor(2, "pca-lens-long"),
+    "quick": ThreadPoolExecutor(3, "pca-lens-quick"),
+    "long": ThreadPoolExecutor(6, "pca-lens-long"),
 }
 
 
@@ -101,11 +102,12 @@ class Job(Generic[Result]):
             _POOL[lane].submit(self._work, compute)
 
     def want(self) -> None:
-        self._wanted_by = self._wanted_by | {internals.session_id()}
+        if not self.outcome.done():
+            self._wanted_by.add(internals.session_id())
 
     def release(self) -> None:
         """This visitor no longer wants it. It stops unless another does."""
-        self._wanted_by = self._wanted_by - {internals.session_id()}
+        self._wanted_by.discard(internals.session_id())
 
     def ready(self) -> Result | Notice | None:
         """The result or the refusal, if it is there already."""
@@ -150,7 +152,7 @@ class Job(Generic[Result]):
         self._turn_began = time.monotonic()
 
     def _require_wanted(self) -> None:
-        if any(map(internals.is_connected, self._wanted_by)):
+        if any(map(internals.is_connected, self._wanted_by.copy())):
             self._wanted_at = time.monotonic()
         elif not self._wanted_by or time.monotonic() - self._wanted_at > GRACE_SECONDS:
             self.stopped = True

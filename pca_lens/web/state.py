@@ -99,6 +99,7 @@ class Visit:
             self.open(Source.of_sample(FIRST_SAMPLE))
         if aside := self._set_aside.get(own.digest):
             self._set_aside[own.digest] = replace(aside, sheet=None)
+        self.uploads = {name: it for name, it in self.uploads.items() if it is not own}
         self.own, self.given = None, None if self.given is own else self.given
 
     def attach_sheet(self, sheet: Source | None) -> None:
@@ -169,11 +170,12 @@ class Visit:
     def reset_reading(self) -> None:
         self._read_as(ReadOptions())
 
+    def restore_rules(self) -> None:
+        self._read_as(replace(self.choices.reading, without_rules=()))
+
     def _read_as(self, reading: ReadOptions) -> None:
         before, settings, view = self.choices.reading, self.choices.settings, self.choices.view
-        if any(
-            getattr(reading, name, None) != getattr(before, name, None) for name in _OTHER_TABLE
-        ):
+        if any(getattr(reading, name) != getattr(before, name) for name in _OTHER_TABLE):
             roles = {name: it for name, it in reading.roles.items() if before.roles.get(name) != it}
             reading, view = replace(reading, roles=roles), View()
             settings = replace(
@@ -204,7 +206,8 @@ class Visit:
             if getattr(settings, name) == getattr(before.defaults, name)
         }
         if before.rows not in (None, self._basis.rows):
-            changes["left_out_rows"], view = (), replace(view, picked_row=None)
+            changes["left_out_rows"] = ()
+            view = replace(view, picked_row=None, export=replace(view.export, labelled_rows=None))
         for name in ("log", "reverse", "left_out_columns"):
             if isinstance(columns := getattr(settings, name), tuple) and columns:
                 analysed = (

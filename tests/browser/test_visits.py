@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from scripts.browser import ROOT, serving, settle, upload
 from tests.browser.actions import click, go_to, heading
+from tests.browser.conftest import PHONE_WIDTH
 from tests.lens.tables import answer, labelled
 
 MINE = labelled(seed=7)
@@ -88,3 +89,13 @@ def test_a_table_that_has_had_its_time_is_said_to_be_gone(chromium_program, visi
         expect(page.get_by_text("mine.csv is no longer on the server")).to_be_visible()
         expect(heading(page)).to_contain_text(SAMPLE)
         expect(page.get_by_test_id("stSidebar").get_by_text("mine.csv")).to_have_count(0)
+
+
+def test_a_phone_finds_its_table_even_where_no_cookie_reaches_the_server(server, visit, saved):
+    page = visit(server.url, width=PHONE_WIDTH)
+    page.get_by_test_id("stSidebar").locator("input[type=file]").first.set_input_files(saved(MINE))
+    expect(heading(page)).to_have_text(answer(MINE))
+    settle(page)
+    page.context.clear_cookies(name="pca_lens_returning")
+    page.reload()
+    expect(heading(page)).to_have_text(answer(MINE))
