@@ -23,7 +23,7 @@ from python_calamine import (
 from pca_core.notices import N_, NAMES_LISTED, Nn_, Notice, Remedy, Value, listing, refusal
 from pca_core.tables import limits
 from pca_core.tables.formats.sheets import chosen_sheet
-from pca_core.tables.formats.workbook_body import Grid, as_records, head_rows, read_batches
+from pca_core.tables.formats.workbook_body import Body, Grid, head_of
 from pca_core.tables.formats.workbook_markup import Markup, Package
 from pca_core.tables.layout import Layout, Source, find_layout, not_a_table, rules, unique_names
 from pca_core.tables.options import ReadOptions
@@ -76,13 +76,13 @@ def _open_sheet(
     if rules.UNCALCULATED_FORMULAS in options.without_rules:
         markup = replace(markup, uncalculated={})
     grid = Grid(sheet, markup, options.skip_hidden)
-    head = islice(grid.rows(), head_rows(sheet.width) + (options.header_row or 0))
-    layout, opening = find_layout(as_records(head), options)
+    head = head_of(grid, options.header_row or 0)
+    layout, opening = find_layout(head, options)
     notices = (*layout.notices, *_about_formulas(grid, layout), *_about_hidden(grid, layout))
     reading = replace(
         options, separator=None, encoding=None, sheet=name, header_row=layout.header_line
     )
-    batches = partial(read_batches, grid, layout)
+    batches = Body(grid, layout, head).batches
     return Source(layout.names, batches, sheet.height, reading, notices, layout, opening=opening)
 
 

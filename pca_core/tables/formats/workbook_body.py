@@ -16,7 +16,9 @@ from pca_core.tables.layout import HEAD_ROWS, Layout, date_out_of_range, sift
 from pca_core.tables.numbers import Batch, Cells, Record, stored_text
 
 HEAD_CELLS = 30_000
-FEWEST_HEAD_ROWS = 40
+MOST_HEAD_CELLS = 1_000_000
+"""Counting blank ones too."""
+FEWEST_ROWS = 10
 BATCH_CELLS = 100_000
 """Few, since one note among them sends them all through text."""
 FEWEST_NUMBERS = 3
@@ -71,8 +73,16 @@ class Grid:
             raise
 
 
-def head_rows(width: int) -> int:
-    return min(HEAD_ROWS, max(FEWEST_HEAD_ROWS, HEAD_CELLS // max(1, width)))
+def head_of(grid: Grid, header_line: int) -> list[Record]:
+    """The first rows as text, by which the layout and the styles of numbers are judged."""
+    rows, cells = [], 0
+    for line, row in grid.rows():
+        rows.append((line, row))
+        cells += len(row) - row.count("") if line > header_line else 0
+        enough = cells > max(HEAD_CELLS, FEWEST_ROWS * len(row))
+        if enough or line >= header_line + HEAD_ROWS or len(rows) * len(row) > MOST_HEAD_CELLS:
+            break
+    return as_records(rows)
 
 
 def as_records(rows: Iterable[Row]) -> list[Record]:
@@ -83,22 +93,28 @@ def _text(cell: object) -> str:
     return stored_text(cell.total_seconds() if isinstance(cell, datetime.timedelta) else cell)
 
 
-def read_batches(grid: Grid, layout: Layout, plain: Mask | None) -> Iterator[tuple[Batch, float]]:
-    rows, headings = grid.rows(), []
-    for line, row in rows:
-        if line >= layout.body_line:
-            rows = chain([(line, row)], rows)
-            break
-        if line >= layout.header_line:
-            headings.append(row[1:])
-    # The first batch is read as text, so that its number styles are seen.
-    count, typed = head_rows(grid.sheet.width), None
-    while some := list(islice(rows, count)):
-        batch = None
-        if typed is not None and not any(row[1:] in headings for _, row in some):
-            batch = _regular_batch(some, typed)
-        yield batch or sift(as_records(some), layout), some[-1][0] / (grid.sheet.total_height + 1)
-        count, typed = max(FEWEST_HEAD_ROWS, BATCH_CELLS // grid.sheet.width), plain
+@dataclass(frozen=True, eq=False)
+class Body:
+    grid: Grid
+    layout: Layout
+    head: list[Record]
+
+    @cached_property
+    def _first(self) -> Batch:
+        return sift([it for it in self.head if it[0] >= self.layout.body_line], self.layout)
+
+    def batches(self, plain: Mask | None) -> Iterator[tuple[Batch, float]]:
+        layout, height = self.layout, self.grid.sheet.total_height + 1
+        if self.head[-1][0] >= layout.body_line:
+            yield self._first, self.head[-1][0] / height
+        rows = self.grid.rows()
+        head = islice(rows, len(self.head))
+        headings = [row[1:] for line, row in head if layout.header_line <= line < layout.body_line]
+        while some := list(islice(rows, max(FEWEST_ROWS, BATCH_CELLS // self.grid.sheet.width))):
+            batch = None
+            if plain is not None and not any(row[1:] in headings for _, row in some):
+                batch = _regular_batch(some, plain)
+            yield batch or sift(as_records(some), layout), some[-1][0] / height
 
 
 def _regular_batch(rows: list[Row], plain: Mask) -> Batch | None:

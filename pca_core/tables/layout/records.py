@@ -2,6 +2,7 @@
 
 import csv
 import re
+from collections import Counter
 
 from pca_core.notices import N_, InputError, refusal
 from pca_core.tables.layout import rules
@@ -82,12 +83,11 @@ def _swallowed(lines: list[str], separator: str, width: int) -> list[list[str]] 
         for line in lines
     ]
     filled = [row for row in rows if any(row)]
-    whole = sum(len(row) >= width and sum(map(_is_bare_number, row)) > 1 for row in filled)
-    return rows if whole >= MOSTLY * len(filled) else None
-
-
-def _is_bare_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
+    length, lines_of_it = Counter(len(row) for row in filled).most_common(1)[0]
+    numbers = Counter(at for row in filled for at, cell in enumerate(row) if _NUMBER.fullmatch(cell))
+    numeric = sum(count >= MOSTLY * len(filled) for count in numbers.values())
+    whole = length >= width and lines_of_it >= MOSTLY * len(filled)
+    return rows if whole and numeric > 1 else None
 
 
 def split_records(
