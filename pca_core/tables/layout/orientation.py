@@ -14,7 +14,7 @@ from pca_core.tables.layout.opening import Opening
 from pca_core.tables.layout.programs import ANNOTATION, GENE_IDENTIFIER, PROGRAMS, Program
 from pca_core.tables.layout.source import Source
 from pca_core.tables.layout.turning import Sideways, turned
-from pca_core.tables.numbers import Indices, Kind
+from pca_core.tables.numbers import Indices, Kind, is_text
 from pca_core.tables.options import Role
 from pca_core.tables.vocabulary import names_identifier, words
 
@@ -73,7 +73,7 @@ def recognise(source: Source) -> Sideways | None:
             if _names_variables(program, words(source.names[naming]), side, opening, naming):
                 samples = _samples(program, source, opening, naming)
                 columns = np.array(list(samples), np.intp)
-                if samples and (program.certain or _look_like_samples(opening, columns, program)):
+                if samples and (program.certain or _look_like_samples(opening, columns, program.axis)):
                     return Sideways(program, naming, samples)
     return None
 
@@ -123,11 +123,18 @@ def _samples(program: Program, source: Source, opening: Opening, naming: int) ->
     """The columns that are samples, with their names."""
     names = source.names
     annotation = re.compile(ANNOTATION)
+    # A sample may be empty in the first rows.
+    wordless = ~is_text(opening.cells.kinds[opening.rows, : len(names)]).any(axis=0)
     columns = [
         at
-        for at in np.flatnonzero(opening.numeric).tolist()
+        for at in np.flatnonzero(opening.numeric | wordless).tolist()
         if not at <= naming < NAMING_COLUMNS and not annotation.fullmatch(words(names[at]))
     ]
+    if program.axis:
+        # Some instruments repeat the axis beside each spectrum.
+        axis = opening.texts(naming)
+        again = [at for at in columns if re.fullmatch(program.corner, words(names[at]))]
+        columns = sorted(set(columns) - {at for at in again if opening.texts(at) == axis})
     # Identifiers stand before the samples, which may themselves be called "Patient 1" or "ID_2".
     while columns and names_identifier(names[columns[0]]) and names[columns[0]][-1:].isalpha():
         columns.pop(0)
@@ -140,8 +147,11 @@ def _samples(program: Program, source: Source, opening: Opening, naming: int) ->
     return {at: names[at] for at in columns}
 
 
-def _look_like_samples(opening: Opening, columns: Indices, program: Program) -> bool:
-    """Several columns of one kind and size, unlike the different properties of each row."""
+def _look_like_samples(opening: Opening, columns: Indices, any_digits: bool = False) -> bool:
+    """Several columns of one kind and size, unlike the different properties of each row.
+
+    Counts and fractions are two kinds, unless `any_digits`.
+    """
     values = np.nan_to_num(np.abs(opening.values(columns[:COLUMNS_COMPARED])))
     values = values[:, values.any(axis=0)]
     if values.shape[1] < FEWEST_SAMPLES:
@@ -149,7 +159,7 @@ def _look_like_samples(opening: Opening, columns: Indices, program: Program) -> 
     sizes = values.sum(axis=0) / np.count_nonzero(values, axis=0)
     low, high = np.quantile(sizes, [1 - MOSTLY, MOSTLY], method="nearest")
     whole = np.mean((values % 1 == 0).all(axis=0))
-    return bool(high <= SIZES_APART * low and (program.axis or not 1 - MOSTLY < whole < MOSTLY))
+    return bool(high <= SIZES_APART * low and (any_digits or not 1 - MOSTLY < whole < MOSTLY))
 
 
 def _may_be_sideways(source: Source) -> bool:
@@ -169,7 +179,7 @@ def _may_be_sideways(source: Source) -> bool:
         return False
     correlations = np.corrcoef(np.arcsinh(values).T)[np.triu_indices(len(columns), 1)]
     together = np.quantile(correlations, 1 - MOSTLY) > ALIKE_CORRELATION
-    return bool(together) and _look_like_samples(opening, columns, PROGRAMS[0])
+    return bool(together) and _look_like_samples(opening, columns)
 
 
 def _without_annotations(source: Source, found: Sideways) -> Source:

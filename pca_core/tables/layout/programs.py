@@ -50,8 +50,8 @@ ANNOTATION = (
 )
 """Numbers that describe a gene, a peak or a protein, and belong to no sample."""
 SPECTRAL_AXIS = (
-    r"(wave ?(length|number)s?|raman ?shift|chemical shift|lambda|λ|2 ?(theta|θ)|buoc song|so song)"
-    r"( .*)?|(wl |wn |x )?(nm|cm 1|1 cm)|wl|wn|wvl|ppm"
+    r"((.* )?wave ?(length|number)s?|raman ?shift|chemical shift|λ|2 ?(theta|θ)|buoc song|so song)"
+    r"( .*)?|lambda nm|(wl |wn |x )?(nm|cm 1|1 cm)|wl|wn|wvl|ppm"
 )
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from functools import reduce
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,7 @@ from pca_core.arrays import Floats
 from pca_core.notices import N_, Nn_, Notice, Remedy, Value
 from pca_core.tables import limits
 from pca_core.tables.layout import rules
+from pca_core.tables.layout.head import no_rows
 from pca_core.tables.layout.header import unique_names
 from pca_core.tables.layout.long import LongTable, amount_columns
 from pca_core.tables.layout.programs import GENE_HEADING
@@ -60,9 +62,16 @@ def spread(source: Source, table: LongTable) -> Source:
     lengths = np.full(len(variable_names), len(firsts))
     body = Batch.of(Cells(flat, len(firsts), lengths * 0, lengths))
     plain = bool(table.lines.plain[table.value])
-    columns = ByColumn.of([body], np.arange(len(firsts)), top, lengths > 0, plain)
+    # Lines without a name, such as a plate's empty wells, belong together in no row or column.
+    named_rows = np.array([bool(name.strip(", ")) for name in top[0]])
+    named = np.array(list(map(bool, variable_names)))
+    unnamed = int(np.count_nonzero(~named_rows[rows] | ~named[variables]))
+    if unnamed == len(rows):
+        raise no_rows()
+    top = [list(compress(column, named_rows)) for column in top]
+    columns = ByColumn.of([body], np.flatnonzero(named_rows), top, named, plain)
 
-    names += variable_names
+    names += filter(None, variable_names)
     unique = np.array(unique_names(names)[0], object)
     amounts = {header[at] for at in amount_columns(source)}
     roles: dict[str, Role] = dict.fromkeys(unique[columns.typed], "measurement")
@@ -73,13 +82,14 @@ def spread(source: Source, table: LongTable) -> Source:
         *reduce(ParseIssues.merge, map(ParseIssues.of, table.lines.batches)).about_lines(),
         _about_spreading(names[0], used),
         *_about_replicates(replicated),
+        *_about_unnamed(unnamed),
         *_about_unused(tuple(header[at] for at in others if at not in kept)),
     )
     counts = re.fullmatch(GENE_HEADING, words(used[1])) and columns.are_counts
     return Source(
         names,
         columns.batches,
-        len(firsts),
+        len(top[0]),
         replace(source.reading, long=used),
         notices,
         sheets=source.sheets,
@@ -149,6 +159,14 @@ def _about_replicates(count: int) -> list[Notice]:
         "{count} cells of the spread table had several lines, and are the means of their numbers.",
     )
     return [Notice("replicates", text, {"count": count}, level="changed")] if count else []
+
+
+def _about_unnamed(count: int) -> list[Notice]:
+    text = Nn_(
+        "One line of the long table names no row or no variable, so it was left out.",
+        "{count} lines of the long table name no row or no variable, so they were left out.",
+    )
+    return [Notice("unnamed_lines", text, {"count": count}, level="changed")] if count else []
 
 
 def _about_unused(columns: tuple[str, ...]) -> list[Notice]:

@@ -113,7 +113,7 @@ def _sort_columns(
         filled[batch.typed] |= numbers > 0
     describing = balance <= 0
     if found and found.samples:
-        describing = ~np.isin(np.arange(width), list(found.samples))
+        describing |= ~np.isin(np.arange(width), list(found.samples))
     else:
         first = int(np.argmax(filled))
         unnamed = not source.names[first] and any(source.names)

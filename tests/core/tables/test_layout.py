@@ -312,3 +312,8 @@ def test_two_stray_quotes_swallow_no_rows(copies, first, last):
 def test_a_note_of_several_lines_with_numbers_is_one_cell():
     table = read_table(with_column("note", ['"cut on\n3, 4, 5, 6, 7\nand 9 May"', *"abcdefgh"]))
     assert_garden(table)
+
+
+def test_two_lines_of_prose_with_commas_are_one_cell():
+    text = 'id,n,say,a,b\n1,2,"we, you, they\nhere, there, far",3,4\n2,5,no,1,9\n3,1,so,2,2\n'
+    assert len(read_table(text.encode()).frame) == 3

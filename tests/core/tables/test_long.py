@@ -104,3 +104,9 @@ def test_a_stream_is_not_left_long(tmp_path):
     path.write_text(lines([NAMES, *LONG]))
     with pytest.raises(InputError, match="long table"):
         open_files([path], ReadOptions())
+
+
+def test_lines_without_a_name_are_left_out_and_counted():
+    table = read(NAMES, [*LONG, ["", "root", 1.5], ["Elm", "", 2.5]])
+    assert_garden(table)
+    assert notice(table, "unnamed_lines").values["count"] == 2

@@ -203,3 +203,16 @@ def test_too_many_variables_are_refused_as_such(monkeypatch):
     monkeypatch.setattr(limits, "MAX_COLUMNS", 30)
     with pytest.raises(InputError, match="variables in rows"):
         read_table(sideways("", ENSEMBL).encode())
+
+
+def test_an_axis_beside_each_spectrum():
+    top = [[it for sample in SAMPLES for it in (sample, "")], ["Wavelength (nm)", "Abs"] * 6]
+    rows = [[it for value in row for it in (800 - at, value)] for at, row in enumerate(COUNTS / 8)]
+    np.testing.assert_array_equal(measured(read_table(lines(top + rows).encode())), COUNTS.T / 8)
+
+
+def test_a_sample_that_is_empty_in_the_first_rows_stays():
+    values = counts(1200).astype(object)
+    values[:1100, 2] = ""
+    table = read_table(sideways("gene", [f"f{at}x" for at in range(1200)], values).encode())
+    assert table.row_names(range(6)) == SAMPLES
