@@ -19,7 +19,16 @@ from pca_core.tables.layout.header import (
 )
 from pca_core.tables.layout.opening import Opening
 from pca_core.tables.limits import check_cells
-from pca_core.tables.numbers import Cells, Indices, Kind, Record, is_number, is_text, tidy
+from pca_core.tables.numbers import (
+    Cells,
+    Indices,
+    Kind,
+    Record,
+    is_number,
+    is_text,
+    stands_for_a_number,
+    tidy,
+)
 from pca_core.tables.options import ReadOptions
 from pca_core.tables.vocabulary import names_annotation
 
@@ -122,6 +131,8 @@ class _Head:
         body[self.full] = True
         self.numeric = numbers[body].sum(axis=0) > words[body].sum(axis=0)
         self.numeric[self.length :] &= numbers[self.full, self.length :].sum(axis=0) > 1
+        also = stands_for_a_number(self.cells) & self.numeric
+        numbers, words = numbers | also, words & ~also
         self.numbers = numbers[:, self.numeric].sum(axis=1)
         self.words = words[:, self.numeric].sum(axis=1)
         self.spaced = spaced

@@ -73,7 +73,9 @@ def recognise(source: Source) -> Sideways | None:
             if _names_variables(program, words(source.names[naming]), side, opening, naming):
                 samples = _samples(program, source, opening, naming)
                 columns = np.array(list(samples), np.intp)
-                if samples and (program.certain or _look_like_samples(opening, columns, program.axis)):
+                if samples and (
+                    program.certain or _look_like_samples(opening, columns, program.axis)
+                ):
                     return Sideways(program, naming, samples)
     return None
 

@@ -84,7 +84,9 @@ def _swallowed(lines: list[str], separator: str, width: int) -> list[list[str]] 
     ]
     filled = [row for row in rows if any(row)]
     length, lines_of_it = Counter(len(row) for row in filled).most_common(1)[0]
-    numbers = Counter(at for row in filled for at, cell in enumerate(row) if _NUMBER.fullmatch(cell))
+    numbers = Counter(
+        at for row in filled for at, cell in enumerate(row) if _NUMBER.fullmatch(cell)
+    )
     numeric = sum(count >= MOSTLY * len(filled) for count in numbers.values())
     whole = length >= width and lines_of_it >= MOSTLY * len(filled)
     return rows if whole and numeric > 1 else None

@@ -95,7 +95,7 @@ def gathered(
     for batch, _ in source.batches(plain & (np.arange(len(plain)) != written)):
         rows += len(batch.cells)
         check(rows, len(plain))
-        batches.append(batch)
+        batches.append(batch.dense())
         if most and rows >= most:
             break
     if not rows:

@@ -317,3 +317,8 @@ def test_a_note_of_several_lines_with_numbers_is_one_cell():
 def test_two_lines_of_prose_with_commas_are_one_cell():
     text = 'id,n,say,a,b\n1,2,"we, you, they\nhere, there, far",3,4\n2,5,no,1,9\n3,1,so,2,2\n'
     assert len(read_table(text.encode()).frame) == 3
+
+
+def test_a_first_row_of_answers_in_words_is_data():
+    text = "a,b,c\n5 - Always,5 - Always,1 - Never\n2,3,4\n3,3,2\n4,2,2\n2,4,3\n"
+    assert len(read_table(text.encode()).frame) == 5
