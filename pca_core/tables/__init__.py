@@ -13,6 +13,7 @@ rows that are kept `in_memory` or stay `in_files`.
 
 from pca_core.tables.formats import sheet_names
 from pca_core.tables.in_files import Blocks, Runner, TableInFiles, read_in_passes
+from pca_core.tables.layout import LONG_TABLE
 from pca_core.tables.limits import MAX_FILE_BYTES, MAX_SMALLER_SIDE, check_smaller_side
 from pca_core.tables.options import NUMERIC_ROLES, ROLES, ReadOptions, Role
 from pca_core.tables.preview import headers_by_encoding, written_columns
@@ -23,6 +24,7 @@ from pca_core.tables.table import Table
 
 __all__ = [
     "CHOSEN",
+    "LONG_TABLE",
     "MAX_FILE_BYTES",
     "MAX_SMALLER_SIDE",
     "NUMERIC_ROLES",

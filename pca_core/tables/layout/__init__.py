@@ -17,6 +17,7 @@ from pca_core.tables.layout.records import (
     unclosed_quote,
 )
 from pca_core.tables.layout.refusals import refuse_correlations, refuse_wrapped_records
+from pca_core.tables.layout.rules import LONG_TABLE
 from pca_core.tables.layout.separator import guess_separator, spacing
 from pca_core.tables.layout.shape import shaped, shaped_as_it_is
 from pca_core.tables.layout.source import BATCH_CELLS, Source
@@ -28,6 +29,7 @@ __all__ = [
     "HEAD_ROWS",
     "LEFTOVERS",
     "LONGEST_LINE",
+    "LONG_TABLE",
     "SPACES",
     "Layout",
     "Opening",

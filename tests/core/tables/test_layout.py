@@ -320,5 +320,6 @@ def test_two_lines_of_prose_with_commas_are_one_cell():
 
 
 def test_a_first_row_of_answers_in_words_is_data():
-    text = "a,b,c\n5 - Always,5 - Always,1 - Never\n2,3,4\n3,3,2\n4,2,2\n2,4,3\n"
-    assert len(read_table(text.encode()).frame) == 5
+    text = "a,b,c\n5 - Always,5 - Always,1 - Never\n" + "2,3,4\n3,3,2\n4,2,2\n2,4,3\n"
+    table = read_table((text + "1 - Never,5 - Always,5 - Always\n").encode())
+    assert measured(table)[0].tolist() == [5, 5, 1]
