@@ -67,7 +67,13 @@ class Fit:
 
     def _was_read_alike(self, table: Table) -> bool:
         def reading(column: ColumnSchema | None) -> object:
-            return column and (column.role, column.decimal, column.unit, column.codes)
+            return column and (
+                column.role,
+                column.decimal,
+                column.unit,
+                column.notation,
+                column.codes,
+            )
 
         theirs = {column.name: column for column in table.schema.columns}
         inputs = set(self.preparation.inputs)
