@@ -37,7 +37,8 @@ def assemble(chunk: Chunk, names: Sequence[str], numeric: Mask, schema: Schema) 
     for name, text in texts.items():
         # Among row names, NA is Namibia.
         if described[name].role != "label":
-            texts[name] = pc.if_else(pc.is_in(text, _ABSENT), None, text)
+            absent = _ABSENT[1:] if described[name].na_is_a_name else _ABSENT
+            texts[name] = pc.if_else(pc.is_in(text, absent), None, text)
     numbers = _packed(chunk.numbers, list(floats))
     return Table(_frame(numbers, list(floats.values()), texts, list(described)), schema)
 

@@ -42,10 +42,10 @@ class _Cursor:
         return survey
 
     def chunks(self, progress: Progress | None = None) -> Iterator[Chunk]:
-        start = 0
+        start, skipped = 0, np.array(self.skipped, int)
         for batch, done in self.source.batches(self.number_format.plain):
             chunk = convert(batch, self.number_format)[0]
-            kept = chunk.keep(~np.isin(np.arange(start, start + len(chunk)), self.skipped))
+            kept = chunk.keep(~np.isin(np.arange(start, start + len(chunk)), skipped))
             start += len(chunk)
             if len(kept):
                 yield kept

@@ -1,6 +1,6 @@
 """What the rules for roles, codes and totals need to know, in a form that merges over chunks.
 
-A table in memory and one that streams past are judged from the same profile, so they agree.
+A table in memory and one that streams past are judged from the same figures, so they agree.
 """
 
 from collections import Counter
@@ -10,24 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pca_core.arrays import Floats, Mask
+from pca_core.tables.meaning.known_codes import is_code
 from pca_core.tables.numbers import Chunk, Indices
 
-EDGE_ROWS = 8
+EDGE_ROWS = 12
+"""Room at the foot for the eight rows of a statistical summary, and a few more."""
 LABEL_COLUMNS = 4
-
-NINES = tuple(float("9" * whole + "." + "9" * part) for whole in range(3, 10) for part in range(4))
-PLAIN_CODES = (
-    *NINES,
-    *(-code for code in NINES),
-    *(-998, -997, -888, -777, -666, -9998, -8888, -7777, -999.25, -32767, -32768),
-    *(-888.8, -6999, -7999, -9.99e8, 1e20, 1e30, -1e30, -1e34, 1e36, 9.96921e36),
-    # The lowest 32-bit number, as mapping programs round it.
-    *(-3.4e38, -3.402823e38, -3.4028235e38, -3.4028234663852886e38),
-)
-DOUBTFUL_CODES = (-9, -9.99, -9.999, -99, -98, -88, -77, -99.9, -99.99, -99.999, 99, 99.9, 99.99)
-ROUND_CODES = (-200, -500, -1000, -10000)
-"""Without -100, which is a real change in percent."""
-CODES = np.array(PLAIN_CODES + DOUBTFUL_CODES + ROUND_CODES)
+"""A row's name is sought in the first text columns."""
 
 
 class Row(NamedTuple):
@@ -116,9 +105,9 @@ def _at_edge(position: int, rows: int) -> bool:
 def _without_codes(
     values: Floats, low: Floats, high: Floats
 ) -> tuple[Floats, Floats, Counter[tuple[int, float]]]:
-    columns = np.flatnonzero(np.isin(low, CODES) | np.isin(high, CODES))
+    columns = np.flatnonzero(is_code(low) | is_code(high))
     suspects = values[columns]
-    others = np.where(np.isin(suspects, CODES), np.nan, suspects)
+    others = np.where(is_code(suspects), np.nan, suspects)
     inner_low, inner_high = low.copy(), high.copy()
     inner_low[columns] = np.fmin.reduce(others, axis=1, initial=np.nan)
     inner_high[columns] = np.fmax.reduce(others, axis=1, initial=np.nan)

@@ -1,48 +1,28 @@
 """The rules for roles, codes and totals, applied in their order."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
 
 import msgspec
 import numpy as np
+import pyarrow as pa
 
-from pca_core.arrays import Mask
 from pca_core.notices import Notice
 from pca_core.tables.layout import no_rows
-from pca_core.tables.meaning.codes import (
-    Codes,
-    about_codes,
-    blank_codes,
-    codes_by_column,
-    find_codes,
-    later_codes,
-    round_bounds,
-)
-from pca_core.tables.meaning.column_stats import ColumnStats, Row
+from pca_core.tables.meaning.codes import Codes, about_codes, codes_by_column, round_bounds
 from pca_core.tables.meaning.columns import Columns
-from pca_core.tables.meaning.roles import (
-    ROWS_SAMPLED,
-    Reason,
-    about_roles,
-    best_label,
-    not_measurements,
-    text_role,
-)
-from pca_core.tables.meaning.rows import Rows, first_rows
-from pca_core.tables.meaning.totals import (
-    about_subtotals,
-    about_totals,
-    find_subtotals,
-    find_totals,
-)
+from pca_core.tables.meaning.judgement import Judgement, judge
+from pca_core.tables.meaning.roles import NAMED_IDENTIFIER, RoleRule, about_roles
+from pca_core.tables.meaning.rows import Rows, part_of
+from pca_core.tables.meaning.subtotals import SUBTOTALS, about_subtotals, find_subtotals
+from pca_core.tables.meaning.texts import best_label, na_is_a_name, text_role
+from pca_core.tables.meaning.totals import Ends, Summary, about_totals, find_totals
 from pca_core.tables.numbers import Evidence, Kind, NumberFormat, as_text
-from pca_core.tables.options import Role
-from pca_core.tables.schema import Schema
+from pca_core.tables.options import NUMERIC_ROLES, Role
+from pca_core.tables.schema import ColumnSchema, Schema
 
-COLUMNS_SEARCHED_FOR_SUBTOTALS = 50
 MOSTLY_DATES = 0.8
-_ROLE_FOR: dict[str, Role] = {"date": "date", "class": "group", "unnamed": "ignored"}
+REGION_NA = "region_na"
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,147 +35,116 @@ class Interpretation:
     notices: tuple[Notice, ...]
 
 
-@dataclass(frozen=True, eq=False)
-class _Numbers:
-    """What was decided about the numeric columns, by their place among those."""
-
-    names: list[str]
-    stats: ColumnStats
-    reasons: Mapping[int, Reason]
-    measured: Mask
-    codes: Codes
-
-
-@np.errstate(over="ignore", invalid="ignore")
+@np.errstate(over="ignore", invalid="ignore", divide="ignore")
 def interpret(
     rows: Rows, columns: Columns, number_format: NumberFormat, evidence: Evidence
 ) -> Interpretation:
     """Totals would distort every other rule, so the columns are judged again without them."""
-    policy = columns.reading.totals
-    numbers = _judge(rows, columns, number_format)
-    positions = np.arange(numbers.stats.rows)
-    totals = _grand_totals(rows, numbers) if policy != "none" else []
-    if totals:
-        rows = rows.without([row.position for row in totals])
-        positions = np.delete(positions, [row.position for row in totals])
-        numbers = _judge(rows, columns, number_format)
-    subtotals = _subtotals(rows, numbers) if policy != "none" else []
-    if subtotals and policy == "all":
-        rows = rows.without([row.position for row in subtotals])
-        totals += [row._replace(position=int(positions[row.position])) for row in subtotals]
-        numbers, subtotals = _judge(rows, columns, number_format), []
+    reading, found = columns.reading, judge(rows, columns, number_format)
+    totals, subtotals = _summaries(rows, found) if reading.totals != "none" else ([], [])
+    totals = [row for row in totals if row.rule not in reading.without_rules]
+    drops_subtotals = reading.totals == "all" and SUBTOTALS not in reading.without_rules
+    left_out = sorted(row.position for row in totals + (subtotals if drops_subtotals else []))
+    if left_out:
+        rows = rows.without(left_out)
+        found = judge(rows, columns, number_format)
 
-    identifiers = [columns.names[at] for at in np.flatnonzero(number_format.identifiers).tolist()]
-    reasons: dict[str, Reason] = dict.fromkeys(identifiers, "identifier")
-    reasons |= {numbers.names[at]: reason for at, reason in numbers.reasons.items()}
-    notices = (
-        *about_codes(numbers.codes, numbers.names),
-        *about_totals(totals),
-        *about_roles(reasons),
-        *about_subtotals(subtotals),
-    )
-    schema = _schema(rows, columns, number_format, evidence, numbers, reasons)
-    return Interpretation(schema, rows, sorted(row.position for row in totals), notices)
-
-
-def _judge(rows: Rows, columns: Columns, number_format: NumberFormat) -> _Numbers:
-    stats = reduce(ColumnStats.merge, rows.files)
-    numeric = np.flatnonzero(number_format.numeric).tolist()
-    names, written = [columns.names[at] for at in numeric], [columns.written[at] for at in numeric]
-    found = not_measurements(stats, written, bool(number_format.numeric[0]), any(columns.written))
-    reasons = {at: reason for at, reason in found.items() if names[at] not in columns.roles}
-    measured = np.ones(len(names), bool)
-    measured[list(reasons)] = False
-    codes: Codes = {}
-    if columns.reading.missing_codes:
-        stored = {at: columns.stored[it] for at, it in enumerate(names) if it in columns.stored}
-        codes = later_codes(stats, measured, stored) if stored else find_codes(stats, measured)
-    # A blank column without a name is only a trailing separator.
-    measured &= (stats.count > 0) | np.array([bool(name) for name in written], bool)
-    measured &= np.array([columns.roles.get(name) != "supplementary" for name in names], bool)
-    return _Numbers(names, stats, reasons, measured, codes)
-
-
-def _grand_totals(rows: Rows, numbers: _Numbers) -> list[Row]:
-    """Of the whole table, and of each of its files."""
-    found = {
-        row.position: row for row in find_totals(numbers.stats, numbers.measured, numbers.codes)
+    codes = {
+        key: cells
+        for key, cells in found.codes.items()
+        if found.code_rules[key].name not in reading.without_rules
     }
-    start = 0
-    for stats in rows.files if len(rows.files) > 1 else ():
-        codes = {key: stats.outer[key] for key in numbers.codes}
-        for row in find_totals(stats, numbers.measured, codes):
-            found[start + row.position] = row._replace(position=start + row.position)
-        start += stats.rows
-    return [found[position] for position in sorted(found)]
+    padded = (columns.names[at] for at in np.flatnonzero(number_format.identifiers).tolist())
+    claimed = dict.fromkeys(padded, NAMED_IDENTIFIER)
+    claimed |= {found.names[at]: rule for at, rule in found.claimed.items()}
+    claimed = {name: rule for name, rule in claimed.items() if name not in columns.roles}
+    notices = (
+        *about_codes(codes, found.code_rules, found.names),
+        *about_totals(totals),
+        *about_subtotals(subtotals, drops_subtotals),
+        *about_roles(claimed),
+    )
+    schema = _schema(found, columns, number_format, evidence, claimed, codes)
+    return Interpretation(schema, rows, left_out, notices)
 
 
-def _subtotals(rows: Rows, numbers: _Numbers) -> list[Row]:
-    """A long table is searched to its end only if its first rows hold any."""
-    searched = np.flatnonzero(numbers.measured)[:COLUMNS_SEARCHED_FOR_SUBTOTALS]
-    places = {column: place for place, column in enumerate(searched.tolist())}
-
-    def among_first(count: int) -> list[Row]:
-        chunk = first_rows(rows, count, searched)
-        blank_codes(chunk.numbers, [(places[at], it) for at, it in numbers.codes if at in places])
-        return find_subtotals(chunk, np.ones(len(searched), bool))
-
-    found = among_first(ROWS_SAMPLED)
-    return among_first(numbers.stats.rows) if found and numbers.stats.rows > ROWS_SAMPLED else found
+def _summaries(rows: Rows, found: Judgement) -> tuple[list[Summary], list[Summary]]:
+    """The totals of the whole table and of each of its files, and then the subtotals."""
+    stats, files, measured = found.table.stats, len(rows.files), found.measured
+    whole = Ends.of(stats, found.head, measured, found.codes, files)
+    totals, start = {row.position: row for row in find_totals(whole)}, 0
+    for own in rows.files if files > 1 else ():
+        codes = {key: own.outer[key] for key in found.codes}
+        ends = Ends.of(own, part_of(found.head, slice(own.rows)), measured, codes, files)
+        totals |= {row.position: row for row in find_totals(ends, start)}
+        start += own.rows
+    subtotals = find_subtotals(rows, stats, found.head, measured, found.codes, list(totals))
+    return sorted(totals.values()), subtotals
 
 
 def _schema(
-    rows: Rows,
+    found: Judgement,
     columns: Columns,
     number_format: NumberFormat,
     evidence: Evidence,
-    numbers: _Numbers,
-    reasons: Mapping[str, Reason],
+    claimed: Mapping[str, RoleRule],
+    codes: Codes,
 ) -> Schema:
-    names, numeric = columns.names, number_format.numeric
-    head = first_rows(rows, ROWS_SAMPLED, np.array(list(numbers.reasons), np.intp))
-    texts = dict(
-        zip((names[at] for at in np.flatnonzero(~numeric).tolist()), head.texts, strict=True)
-    )
-    for at, values in zip(numbers.reasons, head.numbers, strict=True):
-        texts[numbers.names[at]] = as_text(values)
+    texts = dict(found.table.texts)
+    for at in found.claimed:
+        if found.names[at] in claimed:
+            texts[found.names[at]] = as_text(found.head.numbers[at])
     roles = {name: text_role(text) for name, text in texts.items()}
-    dates = ~numeric & (evidence.counts[Kind.DATE] > MOSTLY_DATES * evidence.filled)
-    roles |= {names[at]: "date" for at in np.flatnonzero(dates).tolist()}
-    roles |= {name: _ROLE_FOR[reason] for name, reason in reasons.items() if reason in _ROLE_FOR}
-    roles |= {numbers.names[at]: "measurement" for at in np.flatnonzero(numbers.measured).tolist()}
+    dates = ~number_format.numeric & (evidence.counts[Kind.DATE] > MOSTLY_DATES * evidence.filled)
+    roles |= {columns.names[at]: "date" for at in np.flatnonzero(dates).tolist()}
+    roles |= {name: rule.finding.role for name, rule in claimed.items() if rule.finding.role}
+    roles |= {found.names[at]: "measurement" for at in np.flatnonzero(found.measured).tolist()}
     roles |= columns.roles
     if not roles:
         raise no_rows()
 
-    codes = {
-        numbers.names[at]: it for at, it in codes_by_column(numbers.codes, numbers.stats).items()
-    }
-    if columns.reading.missing_codes:
-        for name, column in columns.stored.items():
-            codes[name] = tuple(sorted({*column.codes, *codes.get(name, ())}))
-    stats = numbers.stats
-    bounds = dict(zip(numbers.names, round_bounds(stats.inner_low, stats.inner_high), strict=True))
-    rules = {**reasons, **columns.rules}
-    described = tuple(
-        msgspec.structs.replace(
-            number_format.schema_of(at, name, roles[name]),
-            rule=rules.get(name, ""),
-            codes=codes.get(name, ()) if name not in texts else (),
-            bounds=bounds.get(name) if name not in texts else None,
+    rules = {name: rule.name for name, rule in claimed.items()} | dict(columns.rules)
+    codes_of = _codes_of(found, columns, codes)
+    bounds = dict(zip(found.names, round_bounds(found.table.stats, codes), strict=True))
+
+    def described(at: int, name: str, role: Role) -> ColumnSchema:
+        column = number_format.schema_of(at, name, role)
+        rule = rules.get(name, column.rule)
+        if role not in NUMERIC_ROLES:
+            keeps_na = role != "label" and _keeps_na(name, texts[name], columns)
+            return msgspec.structs.replace(column, rule=rule, na_is_a_name=keeps_na)
+        return msgspec.structs.replace(
+            column, rule=rule, codes=codes_of.get(name, ()), bounds=bounds.get(name)
         )
-        for at, name in enumerate(names)
-        if name in roles
-    )
-    labels = [column.name for column in described if column.role == "label"]
-    label = labels[0] if labels else None
-    if len(labels) > 1:
-        numbered = {
-            names[at] for at in np.flatnonzero(number_format.identifiers | numeric).tolist()
-        }
-        chosen = [name for name in labels if name in columns.roles] or labels
-        label = best_label({name: texts[name] for name in chosen}, numbered)
+
+    kept = tuple(described(at, it, roles[it]) for at, it in enumerate(columns.names) if it in roles)
     reading = columns.reading
     if reading.decimal is None and (reading.separator or number_format.comma.any()):
         reading = replace(reading, decimal="," if number_format.comma.any() else ".")
-    return Schema(described, reading, label)
+    return Schema(kept, reading, _label(kept, texts, columns, numbered=claimed))
+
+
+def _codes_of(found: Judgement, columns: Columns, codes: Codes) -> dict[str, tuple[float, ...]]:
+    codes_of = {found.names[at]: its for at, its in codes_by_column(codes, found.table).items()}
+    for name, column in columns.stored.items() if columns.reading.missing_codes else ():
+        codes_of[name] = tuple(sorted({*column.codes, *codes_of.get(name, ())}))
+    return codes_of
+
+
+def _keeps_na(name: str, text: pa.ChunkedArray, columns: Columns) -> bool:
+    if name in columns.stored:
+        return columns.stored[name].na_is_a_name
+    return REGION_NA not in columns.reading.without_rules and na_is_a_name(name, text)
+
+
+def _label(
+    described: Sequence[ColumnSchema],
+    texts: Mapping[str, pa.ChunkedArray],
+    columns: Columns,
+    numbered: Collection[str],
+) -> str | None:
+    labels = [column.name for column in described if column.role == "label"]
+    if len(labels) < 2:
+        return next(iter(labels), None)
+    chosen = [name for name in labels if name in columns.roles] or labels
+    return best_label({name: texts[name] for name in chosen}, numbered)

@@ -6,8 +6,12 @@ from typing import Protocol
 import numpy as np
 import pyarrow as pa
 
-from pca_core.tables.meaning.column_stats import ColumnStats
+from pca_core.tables.meaning.column_stats import LABEL_COLUMNS, ColumnStats
 from pca_core.tables.numbers import TEXT, Chunk, Indices
+
+ROWS_SAMPLED = 20_000
+CELLS_SAMPLED = 2_000_000
+FEWEST_ROWS_SAMPLED = 500
 
 
 class Rows(Protocol):
@@ -23,16 +27,45 @@ class Rows(Protocol):
         """The other rows. This object must not be used afterwards."""
 
 
-def first_rows(rows: Rows, count: int, columns: Indices) -> Chunk:
-    """A copy of these numeric columns, with every text column."""
+def head_of(rows: Rows) -> Chunk:
+    """The first rows, for evidence that no sum can hold. It may share the table's memory."""
+    width = max(1, len(rows.files[0].count))
+    count = min(ROWS_SAMPLED, max(FEWEST_ROWS_SAMPLED, CELLS_SAMPLED // width))
     pieces: list[Chunk] = []
     for chunk in rows.chunks():
-        wanted = count - sum(map(len, pieces))
-        pieces.append(Chunk(chunk.numbers[columns, :wanted], [it[:wanted] for it in chunk.texts]))
-        if wanted <= len(chunk):
+        pieces.append(part_of(chunk, slice(count - sum(map(len, pieces)))))
+        if sum(map(len, pieces)) == count:
             break
+    return _joined(pieces)
+
+
+def windows(rows: Rows, columns: Indices, size: int) -> Iterator[tuple[int, Chunk]]:
+    """Stretches that overlap by half, each with its start, however the rows arrive."""
+    pieces: list[Chunk] = []
+    start = 0
+    for chunk in rows.chunks():
+        pieces.append(narrowed(chunk, columns))
+        while sum(map(len, pieces)) > size:
+            held = _joined(pieces)
+            yield start, part_of(held, slice(size))
+            pieces, start = [part_of(held, slice(size // 2, None))], start + size // 2
+    yield start, _joined(pieces)
+
+
+def narrowed(chunk: Chunk, columns: Indices) -> Chunk:
+    """A copy of these numeric columns, with the text that may name the rows."""
+    return Chunk(chunk.numbers[columns], chunk.texts[:LABEL_COLUMNS])
+
+
+def part_of(chunk: Chunk, rows: slice) -> Chunk:
+    return Chunk(chunk.numbers[:, rows], [text[rows] for text in chunk.texts])
+
+
+def _joined(pieces: Sequence[Chunk]) -> Chunk:
     if len(pieces) == 1:
         return pieces[0]
-    texts = zip(*(piece.texts for piece in pieces), strict=True)
-    numbers = np.hstack([piece.numbers for piece in pieces])
-    return Chunk(numbers, [pa.chunked_array(parts, TEXT) for parts in texts])
+    texts = [
+        pa.chunked_array([it for part in parts for it in getattr(part, "chunks", [part])], TEXT)
+        for parts in zip(*(piece.texts for piece in pieces), strict=True)
+    ]
+    return Chunk(np.hstack([piece.numbers for piece in pieces]), texts)

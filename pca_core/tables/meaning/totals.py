@@ -1,224 +1,237 @@
-"""Rows that sum up other rows. Arithmetic decides; a name only lowers the bar."""
+"""Rows that sum up a whole table: its total, its mean, and the statistics at its foot."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
 from pca_core.arrays import Floats, Mask
-from pca_core.notices import N_, Nn_, Notice, Remedy
-from pca_core.tables.meaning.codes import Codes
-from pca_core.tables.meaning.column_stats import ColumnStats, Row, texts_of
+from pca_core.notices import N_, Nn_, Notice, Remedy, Value
+from pca_core.tables import vocabulary
+from pca_core.tables.meaning.agreement import ROUNDING, close
+from pca_core.tables.meaning.codes import Codes, blanked
+from pca_core.tables.meaning.column_stats import EDGE_ROWS, LABEL_COLUMNS, ColumnStats, Row
+from pca_core.tables.meaning.summaries import (
+    FEWEST_PARTS,
+    FEWEST_PARTS_OF_A_MEAN,
+    STATISTICS,
+    Parts,
+    as_mean,
+    as_statistic,
+    as_sums_and_means,
+    as_total,
+    exceeds,
+    sum_digits,
+)
 from pca_core.tables.numbers import Chunk
-from pca_core.tables.vocabulary import folded
+from pca_core.tables.vocabulary import is_called
 
-_TOTAL = re.compile(
-    r"(.* )?(sub ?-?)?(totals?|totale|totaal|gesamt|insgesamt|summe|suma?)\b.*"
-    r"|tong( .*)?|cong|ca nuoc|toan (quoc|tinh|bo)|all|overall|world|ensemble|итого|всего|合计|合計"
-)
-_MEAN = re.compile(
-    r"(.* )?(mean|average|avg|trung binh|binh quan|moyenne|mittelwert|promedio)\b.*|tb|media"
-)
-_LEAST = re.compile(r"min(imum)?\.?|(nho|thap) nhat")
-_MOST = re.compile(r"max(imum)?\.?|(lon|cao) nhat")
-_STATISTIC = re.compile(
-    r"(s\.?[de]|sem|c\.?v|[lr]sd|n|count|std|(std?|standard)[. ]*(dev|err)\w*|variance|median"
-    r"|range|[fp](.value|.test)?|do lech chuan|ecart.type)([\W\d_]*)"
-)
-ROUNDING = 2e-3
-NAMED_ROUNDING = 1e-2
-MEAN_BY_CHANCE = 1e-6
-MOST_DECIMALS = 9
+COLUMNS_COMPARED = 200
+NAMED_DIGITS, NAMELESS_DIGITS = 2, 4
+"""For a total above other rows: each further place at which it is sought is one more chance."""
 
 
-def _is_called(pattern: re.Pattern[str], texts: Sequence[str]) -> bool:
-    return any(pattern.fullmatch(folded(text).strip(" :*")) for text in texts)
+@dataclass(frozen=True, eq=False)
+class Ends:
+    """The rows of a table or a file where a total could be, in the columns that are compared."""
 
+    rows: int
+    notable: Sequence[Row]
+    total: Floats
+    count: Floats
+    one_sign: Mask
+    head: Floats
 
-def _close(values: Floats, sums: Floats, tolerance: float) -> Mask:
-    return np.asarray((np.abs(values - sums) <= tolerance * np.abs(values)) & (values != 0))
+    @classmethod
+    def of(
+        cls, stats: ColumnStats, head: Chunk, measured: Mask, codes: Codes, files: int
+    ) -> "Ends":
+        total, count = stats.total.copy(), stats.count.astype(float)
+        for (column, code), uses in codes.items():
+            total[column] -= code * uses
+            count[column] -= uses
+        usable = np.flatnonzero(measured & (stats.nonzero > 2) & np.isfinite(total))
+        columns = usable[:: 1 + len(usable) // COLUMNS_COMPARED]
+        values = np.array([row.values[columns] for row in stats.notable]).T
+        notable = [
+            Row(row.position, its, tuple(it for it in row.texts if not _is_level(it, head, files)))
+            for row, its in zip(stats.notable, blanked(values, columns, codes).T, strict=True)
+        ]
+        one_sign = ((stats.inner_low >= 0) | (stats.inner_high <= 0))[columns]
+        first = blanked(head.numbers[columns], columns, codes)
+        return cls(stats.rows, notable, total[columns], count[columns], one_sign, first)
 
+    @cached_property
+    def tail(self) -> list[Row]:
+        return [row for row in self.notable if row.position >= max(1, self.rows - EDGE_ROWS)]
 
-def _last_place(values: Floats) -> Floats:
-    """What one unit in each value's last digit is worth: 0.01 for 8.25."""
-    step = np.full(len(values), np.nan)
-    for decimals in range(MOST_DECIMALS, -1, -1):
-        step[values.round(decimals) == values] = 10.0**-decimals
-    return np.asarray(np.fmax(step, 1e-9 * np.abs(values)))
-
-
-def find_totals(stats: ColumnStats, measured: Mask, codes: Codes) -> list[Row]:
-    """The grand total, and the mean with its companions at the foot of the table."""
-    total, count = stats.total.copy(), stats.count.astype(float)
-    for (column, code), uses in codes.items():
-        total[column] -= code * uses
-        count[column] -= uses
-    foot = _foot(stats)
-    for row in foot:
-        total -= np.nan_to_num(row.values)
-        count -= ~np.isnan(row.values)
-    usable = measured & (stats.nonzero > 2) & np.isfinite(total)
-    if not usable.any():
-        return []
-    mean = total / np.maximum(count, 1)
-
-    def states(row: Row, name: re.Pattern[str], statistic: Floats, share: float) -> bool:
-        matches = _close(row.values, statistic, 2 * NAMED_ROUNDING) | (row.values == statistic)
-        present = usable & ~np.isnan(row.values)
-        return _is_called(name, row.texts) and matches[present].sum() > share * present.sum()
-
-    first, has_body = stats.notable[0], stats.rows > len(foot) + 1
-    # A total may be given both above and below its parts.
-    again = has_body and any(
-        np.array_equal(first.values[usable], row.values[usable], equal_nan=True) for row in foot
-    )
-    top = [first] if again and _is_called(_TOTAL, first.texts) else []
-    parts = total - sum(np.nan_to_num(row.values) for row in top)
-    has_range = all(
-        any(states(row, name, end, 0.8) for row in foot)
-        for name, end in ((_LEAST, stats.low), (_MOST, stats.high))
-    )
-    for row in foot:
-        if has_body and (has_range or states(row, _MEAN, mean, 0.5)):
-            return top + foot
-        if _is_called(_TOTAL, row.texts) and _is_total(row, parts, usable, stats):
-            return top + foot
-    everything = total + sum(np.nan_to_num(row.values) for row in foot)
-    for row in stats.notable:
-        if _is_total(row, everything - np.nan_to_num(row.values), usable, stats):
-            return [row]
-    if stats.rows <= 5:
-        return []
-    if states(first, _MEAN, mean, 0.8):
-        return [first]
-    ends = (stats.notable[-1], first)
-    return [row for row in ends if _is_mean(row, mean, usable, stats)][:1]
-
-
-def _foot(stats: ColumnStats) -> list[Row]:
-    """The last rows, as far as each is named after another statistic."""
-    foot: list[Row] = []
-    for row in reversed(stats.notable):
-        named = any(
-            _is_called(words, row.texts) for words in (_TOTAL, _MEAN, _LEAST, _MOST, _STATISTIC)
+    def without(self, rows: Sequence[Row]) -> Parts:
+        values = np.array([row.values for row in rows])
+        seen = [row.position for row in rows if row.position < self.head.shape[1]]
+        return Parts(
+            self.rows - len(rows),
+            self.total - np.nansum(values, axis=0),
+            self.count - (~np.isnan(values)).sum(axis=0),
+            self.one_sign,
+            np.delete(self.head, seen, axis=1) if seen else self.head,
         )
-        subtotal = _is_called(_TOTAL, row.texts) and any(
-            _is_called(_TOTAL, it.texts) for it in foot
-        )
-        if not named or subtotal or row.position != stats.rows - 1 - len(foot):
+
+
+def _is_level(text: str, head: Chunk, files: int) -> bool:
+    """A word that many rows bear, such as an F for female or an "average" grade, names none."""
+    if not is_called(vocabulary.STATISTIC, [text]):
+        return False
+    uses = (pc.sum(pc.equal(column, text)).as_py() or 0 for column in head.texts[:LABEL_COLUMNS])
+    return max(uses, default=0) > files
+
+
+def _has_a_name(row: Row) -> bool:
+    return is_called(vocabulary.SUMMARY, row.texts)
+
+
+def _feet(table: Ends) -> Iterator[list[Row]]:
+    """The last row, the last two, and so on, while at most one of them is nameless."""
+    for start in reversed(range(len(table.tail))):
+        if sum(not _has_a_name(row) for row in table.tail[start:]) > 1:
+            return
+        yield table.tail[start:]
+
+
+def statistics_at_the_foot(table: Ends) -> list[Row]:
+    """The block of last rows whose numbers best describe all the rows above it.
+
+    A row in it that proves nothing itself, such as an LSD, goes because the total or the mean
+    beside it does not count it. Between blocks that fit equally well, the shortest wins.
+    """
+    best: tuple[int, list[Row]] = 0, []
+    for foot in filter(lambda rows: any(map(_has_a_name, rows)), _feet(table)):
+        rows = _repeated_on_top(table, foot) + foot
+        if (fit := _fit(foot, table.without(rows))) > best[0]:
+            best = fit, rows
+    return best[1]
+
+
+def _fit(foot: list[Row], parts: Parts) -> int:
+    sums = [max(as_total(row, parts), as_mean(row, parts)) for row in foot]
+    if any(not (proof or _has_a_name(row)) for row, proof in zip(foot, sums, strict=True)):
+        return 0
+    others = {it: max(as_statistic(row, parts, it) for row in foot) for it in STATISTICS}
+    has_range = others[vocabulary.LEAST] and others[vocabulary.MOST]
+    unproven = len(foot) - np.count_nonzero([*sums, *others.values()])
+    has_parts = parts.rows > max(1, 2 * unproven)
+    return sum(sums) + sum(others.values()) if has_parts and (any(sums) or has_range) else 0
+
+
+def _repeated_on_top(table: Ends, foot: list[Row]) -> list[Row]:
+    """A total may be given both above and below its parts."""
+    first = table.notable[0]
+    again = any(np.array_equal(first.values, row.values, equal_nan=True) for row in foot)
+    has_parts = table.rows > len(foot) + 1
+    return [first] if again and has_parts and is_called(vocabulary.TOTAL, first.texts) else []
+
+
+def _first_that(
+    table: Ends, rows: Sequence[Row], proves: Callable[[Row, Parts], object]
+) -> list[Row]:
+    return next(([row] for row in rows if proves(row, table.without([row]))), [])
+
+
+def total_anywhere(table: Ends) -> list[Row]:
+    return _first_that(table, table.notable[::-1], as_total)
+
+
+def mean_at_an_end(table: Ends) -> list[Row]:
+    ends = [table.notable[-1], table.notable[0]] if table.rows > FEWEST_PARTS_OF_A_MEAN else []
+    return _first_that(table, ends, as_mean)
+
+
+def sums_and_means(table: Ends) -> list[Row]:
+    return _first_that(table, [table.notable[-1], table.notable[0]], as_sums_and_means)
+
+
+def total_of_a_longer_list(table: Ends) -> list[Row]:
+    """Called a total, and larger than all the others together."""
+
+    def may_be(row: Row) -> bool:
+        # Amid the rows, "Total Energies" is a firm.
+        placed = row.position in (0, table.rows - 1) or all(" " not in it for it in row.texts)
+        return placed and is_called(vocabulary.TOTAL, row.texts)
+
+    found = _first_that(table, list(filter(may_be, table.notable)), exceeds)
+    beneath = [row for row in table.tail if found and row.position > found[0].position]
+    return found + beneath if all(map(_has_a_name, beneath)) else found
+
+
+def total_above_other_rows(table: Ends) -> list[Row]:
+    """Of the rows beneath it, only statistics go with it: a row may have been added later."""
+    for start, row in reversed(list(enumerate(table.tail[:-1]))):
+        beneath, parts = table.tail[start + 1 :], table.without(table.tail[start:])
+        if parts.rows <= max(FEWEST_PARTS, len(beneath)):
             break
-        foot.append(row)
-    return foot[::-1]
-
-
-def _is_total(row: Row, others: Floats, usable: Mask, stats: ColumnStats) -> bool:
-    present = usable & ~np.isnan(row.values)
-    values, others = row.values[present], others[present]
-    if not len(values):
-        return False
-    named = _is_called(_TOTAL, row.texts)
-    # Where signs cancel, a sum is as small as any row, and a digit or two can match by chance.
-    one_sign = ((stats.low >= 0) | (stats.high <= 0))[present]
-    telling = one_sign | (np.abs(values) >= 100 * _last_place(values))
-    # Each level of subtotals counts the whole table once more.
-    for levels in range(1, 4 if stats.rows > 6 and row.texts else 2):
-        if named:
-            matches = _close(values, others / levels, NAMED_ROUNDING / levels**2).sum()
-            # Columns of rates and means do not add up.
-            if matches * 3 >= len(values) and matches >= min(2, len(values)):
-                return True
-            if matches and levels == 1 and _close(values, others, 1e-9).any():
-                return True
+        named = is_called(vocabulary.TOTAL, row.texts)
+        if sum_digits(row, parts) < (NAMED_DIGITS if named else NAMELESS_DIGITS):
             continue
-        tolerance = ROUNDING / levels**3 if row.texts else 1e-9
-        close = _close(values, others / levels, tolerance)
-        enough = close.sum() > levels and close.sum() >= 0.6 * usable.sum()
-        if stats.rows > 3 and enough and (close & telling).any():
-            return True
-    # The total of a longer list than the file holds; amid the rows, "Total Energies" is a firm.
-    named &= row.position in (0, stats.rows - 1) or all(" " not in it for it in row.texts)
-    return named and stats.rows > 4 and bool(np.mean((values > others) & (others > 0)) >= 0.8)
+        if (as_total(row, parts) or as_sums_and_means(row, parts)) and not _has_a_sum(beneath):
+            return [row, *(it for it in beneath if _is_statistic(it, parts))]
+    return []
 
 
-def _is_mean(row: Row, mean: Floats, usable: Mask, stats: ColumnStats) -> bool:
-    """Equal to the mean in every digit written, and in too many digits to be chance."""
-    present = usable & ~np.isnan(row.values) & (stats.high > stats.low)
-    values = row.values[present]
-    step = _last_place(values)
-    if len(values) < 2 or not (np.abs(values - mean[present]) <= 0.51 * step).all():
-        return False
-    # A few extreme cells stretch the range, so a value's own size bounds it too.
-    room = np.minimum((stats.high - stats.low)[present], np.abs(values))
-    return bool(np.prod(step / np.maximum(room / 4, step)) < MEAN_BY_CHANCE)
+def _has_a_sum(rows: Sequence[Row]) -> bool:
+    """Then these rows are one more group, and the sum above them is a subtotal."""
+    values = np.nan_to_num([row.values for row in rows])
+    return bool((close(values[2:], values.cumsum(axis=0)[1:-1], ROUNDING).sum(axis=1) > 1).any())
 
 
-def find_subtotals(chunk: Chunk, measured: Mask) -> list[Row]:
-    """Rows that are called a total, or that add up the runs of rows above or below them."""
-    if not chunk.texts or not measured.any():
-        return []
-    named = _called_total(chunk)
-    values = np.nan_to_num(chunk.numbers[np.flatnonzero(measured)[:50]])
-    rows = set(named)
-    if len(values) > 1 and np.abs(values).max() < 1e300:
-        below = _sums_of_following(values)
-        above = [len(chunk) - 1 - row for row in _sums_of_following(values[:, ::-1])]
-        rows.update(below if len(below) >= len(above) else above)
-    return [Row(row, chunk.numbers[:, row], texts_of(chunk, row)) for row in sorted(rows)]
+def _is_statistic(row: Row, parts: Parts) -> bool:
+    return is_called(vocabulary.STATISTIC, row.texts) or bool(as_mean(row, parts))
 
 
-def _called_total(chunk: Chunk) -> list[int]:
-    hint = r"(?i)^(sub ?-?total|(grand )?total|t[oổ]ng (c[oộ]ng|s[oố])|tổng|cộng|cả nước)([ :(]|$)"
-    found = [
-        np.asarray(pc.match_substring_regex(text, hint).fill_null(False))
-        for text in chunk.texts[:2]
-    ]
-    rows = np.flatnonzero(np.any(found, axis=0))
-    return rows.tolist() if len(rows) * 2 <= len(chunk) else []
+class TotalRule(NamedTuple):
+    name: str
+    find: Callable[[Ends], list[Row]]
 
 
-def _sums_of_following(values: Floats) -> list[int]:
-    """Heads of runs, if together the runs make up most of the table: one alone may be chance."""
-    rows = values.shape[1]
-    running = np.cumsum(values, axis=1)
-    positive = np.flatnonzero((values >= 0).all(axis=1))
-    best: list[int] = []
-    for guide in positive[:3]:
-        target = running[guide] + values[guide] * (1 - ROUNDING)
-        ends = np.minimum(np.searchsorted(running[guide], target), rows - 1)
-        starts = np.flatnonzero(ends > np.arange(rows) + 1)
-        sums = running[:, ends[starts]] - running[:, starts]
-        matches = _close(values[:, starts], sums, ROUNDING).sum(axis=0)
-        heads = starts[matches >= max(2, len(values) / 2)]
-        covered = np.zeros(rows, bool)
-        for head in heads:
-            covered[head : ends[head] + 1] = True
-        if len(heads) > max(1, len(best)) and covered.mean() >= 0.75:
-            best = heads.tolist()
-    return best
+TOTAL_RULES = (
+    TotalRule("statistics_rows", statistics_at_the_foot),
+    TotalRule("total_row", total_anywhere),
+    TotalRule("total_of_more", total_of_a_longer_list),
+    TotalRule("mean_row", mean_at_an_end),
+    TotalRule("sums_and_means", sums_and_means),
+    TotalRule("total_above_rows", total_above_other_rows),
+)
+"""The first rule that finds any row decides."""
 
 
-def _names(rows: Sequence[Row]) -> dict[str, int | tuple[str, ...]]:
-    def name(row: Row) -> str:
-        called = [text for text in row.texts if _is_called(_TOTAL, [text])]
-        return next(iter([*called, *row.texts]), str(row.position + 1))
+class Summary(NamedTuple):
+    """A row that sums up others."""
 
-    return {"count": len(rows), "rows": tuple(map(name, rows))}
+    position: int
+    name: str
+    rule: str
+
+    @classmethod
+    def of(cls, position: int, texts: Sequence[str], rule: str) -> "Summary":
+        called = [text for text in texts if is_called(vocabulary.SUMMARY, [text])]
+        return cls(position, next(iter([*called, *texts]), str(position + 1)), rule)
 
 
-def about_totals(rows: Sequence[Row]) -> list[Notice]:
+def find_totals(table: Ends, start: int = 0) -> list[Summary]:
+    """`start` is the position of the first row, in a file that is one of several."""
+    for rule in TOTAL_RULES if len(table.total) else ():
+        if rows := rule.find(table):
+            return [Summary.of(start + row.position, row.texts, rule.name) for row in rows]
+    return []
+
+
+def about_totals(rows: Sequence[Summary]) -> list[Notice]:
     text = Nn_(
         "The row {rows} sums up other rows, so it was left out.",
         "The rows {rows} sum up other rows, so they were left out.",
     )
-    remedy = Remedy(N_("Keep every row"), reading={"totals": "none"})
-    return [Notice("total_rows", text, _names(rows), remedy, "changed")] if rows else []
-
-
-def about_subtotals(rows: Sequence[Row]) -> list[Notice]:
-    text = Nn_(
-        "The row {rows} looks like a subtotal. It is still in the analysis.",
-        "The rows {rows} look like subtotals. They are still in the analysis.",
-    )
-    remedy = Remedy(N_("Leave out subtotals"), reading={"totals": "all"})
-    return [Notice("subtotal_rows", text, _names(rows), remedy, "doubt")] if rows else []
+    values: dict[str, Value] = {"count": len(rows), "rows": tuple(row.name for row in rows)}
+    rules = tuple(sorted({row.rule for row in rows}))
+    undo = Remedy(N_("Keep these rows"), reading={"without_rules": rules})
+    return [Notice("total_rows", text, values, undo, "changed")] if rows else []

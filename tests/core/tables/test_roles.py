@@ -175,3 +175,117 @@ def test_without_a_header_only_long_unrounded_numbers_are_serials(low, high, ste
     random = np.random.default_rng(0)
     rows = np.c_[random.integers(low, high, 30) * step, random.integers(1, 11, (30, 6))]
     assert read_table(lines(rows).encode()).roles["column 1"] == role
+
+
+def study(**columns):
+    """Three measurements on 24 rows, after these columns."""
+    values = np.random.default_rng(0).normal(50, 9, (24, 3)).round(1)
+    frame = pd.DataFrame(columns).assign(**dict(zip("uvw", values.T, strict=True)))
+    return frame.to_csv(index=False).encode()
+
+
+LEVELS = np.tile([1, 3, 2], 8)
+WORDS = np.array(["", "Alba", "Brio", "Cora"])[LEVELS]
+SHUFFLED = np.random.default_rng(0).permutation(24) + 1
+DEGREES = np.random.default_rng(0).uniform(10, 20, 24).round(3)
+RISING = 70200 + np.arange(24) ** 2
+SCORES = 9000 - 37 * SHUFFLED
+
+
+@pytest.mark.parametrize(
+    ("columns", "claimed", "rule", "role"),
+    [
+        *(
+            ({name: LEVELS}, [name], "class_code", "group")
+            for name in ("labels", "Class variable (1, 2 or 3)", "soil type", "Giới tính", "race")
+        ),
+        ({"maker": WORDS, "k": LEVELS}, ["k"], "twin_of_text", "ignored"),
+        ({"maker": WORDS, "makercode": LEVELS * 110}, ["makercode"], "twin_of_text", "ignored"),
+        ({"Session": LEVELS, "Judge": 101 + SHUFFLED % 6}, ["Session", "Judge"], "design", "group"),
+        ({"RunOrder": SHUFFLED}, ["RunOrder"], "design", "label"),
+        ({"Rank": SHUFFLED % 12 + 1}, ["Rank"], "rank", "supplementary"),
+        ({"points": SCORES, "Pos": SHUFFLED}, ["Pos"], "rank", "supplementary"),
+        ({"Lat": DEGREES, "Long": DEGREES + 90}, ["Lat", "Long"], "coordinates", "supplementary"),
+        (
+            {"Vĩ độ": DEGREES, "Kinh độ": DEGREES},
+            ["Vĩ độ", "Kinh độ"],
+            "coordinates",
+            "supplementary",
+        ),
+        ({"": range(24), "X": RISING}, ["X"], "saved_row_names", "label"),
+        ({"": range(24), "Unnamed: 0.1": RISING}, ["Unnamed: 0.1"], "saved_row_names", "label"),
+        (
+            {
+                "ResponseId": WORDS,
+                "Progress": SCORES,
+                "Duration (in seconds)": SCORES,
+                "Finished": 1,
+            },
+            ["Progress", "Duration (in seconds)", "Finished"],
+            "program_columns",
+            "ignored",
+        ),
+        (
+            {"FID": WORDS, "IID": WORDS, "PAT": 0, "MAT": 0, "SEX": LEVELS, "PHENOTYPE": -9},
+            ["PAT", "MAT", "SEX", "PHENOTYPE"],
+            "program_columns",
+            "ignored",
+        ),
+    ],
+)
+def test_each_rule_is_recorded_told_and_can_be_undone(columns, claimed, rule, role):
+    table = read_table(data := study(**columns))
+    by_rule = [column for column in table.schema.columns if column.rule == rule]
+    assert [(it.name, it.role) for it in by_rule] == [(name, role) for name in claimed]
+    (told,) = (it for it in table.notices if claimed[0] in it.values["columns"])
+    expected = table.roles | dict.fromkeys(claimed, "measurement")
+    assert read_table(data, **told.remedy.reading).roles == expected
+    switched_off = read_table(data, without_rules=(rule, "class_code", "twin_of_text"))
+    assert switched_off.roles == expected
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"hours in class": LEVELS, "type 1": LEVELS % 2, "age group": LEVELS * 10},
+        {"maker": WORDS, "dose": LEVELS, "strength": LEVELS**3},
+        {"maker": WORDS, "k": np.roll(LEVELS[::-1], 5) % 2 + (SHUFFLED > 12) + 1},
+        {"maker": WORDS, "q1": LEVELS, "q2": SHUFFLED % 3 + 1, "q3": SHUFFLED[::-1] % 3 + 1},
+        {
+            "Judge 1": LEVELS,
+            "sessions": LEVELS,
+            "order": SCORES,
+            "run": [0] * 18 + [1, 1, 1, 2, 2, 3],
+        },
+        {f"rank of {it}": np.roll(SHUFFLED % 4 + 1, at) for at, it in enumerate("abcd")},
+        {"position": SHUFFLED, "percentile rank": DEGREES},
+        {"latitude": DEGREES, "long jump": DEGREES},
+        {"": range(24), "X": RISING, "Y": SCORES},
+        {"Status": LEVELS, "Progress": SCORES, "Duration (in seconds)": SCORES},
+    ],
+)
+def test_look_alikes_are_measurements(columns):
+    found = read_table(study(**columns)).columns_with("measurement")
+    assert found == [name for name in [*columns, *"uvw"] if name not in ("", "maker")]
+
+
+def test_coordinates_stay_if_little_else_was_measured():
+    data = pd.DataFrame({"lat": DEGREES, "lon": DEGREES[::-1], "depth": SCORES}).to_csv(index=False)
+    assert not read_table(data.encode()).notices
+
+
+@pytest.mark.parametrize(
+    ("name", "levels", "is_a_name"),
+    [
+        ("zone", ["EU", "APAC", "NA"], True),
+        ("country", ["ZA", "BW", "NA"], True),
+        ("region", ["north", "south", "NA"], False),
+        ("smoker", ["YES", "NO", "NA"], False),
+        ("genotype", ["AA", "AB", "NA"], False),
+    ],
+)
+def test_a_region_called_na_keeps_its_name(name, levels, is_a_name):
+    table = read_table(with_column(name, levels * 3))
+    later = read_table(with_column(name, ["NA"] * 9), schema=table.schema)
+    assert (table.frame[name] == "NA").sum() == 3 * is_a_name
+    assert later.frame[name].notna().all() == is_a_name

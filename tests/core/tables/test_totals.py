@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from pca_core.tables import read_table
@@ -70,19 +71,6 @@ def test_a_row_that_does_not_add_up_stays(row):
     np.testing.assert_array_equal(measured(read([*ROWS, row]))[-1], row[1:])
 
 
-@pytest.mark.parametrize("heads", [True, False])
-def test_subtotals_stay_with_an_offer(heads):
-    rows = [["Garden", *SUM]]
-    for name, start in (("North", 0), ("Middle", 3), ("South", 6)):
-        subtotal = [[name, *VALUES[start : start + 3].sum(axis=0).round(2)]]
-        rows += subtotal + ROWS[start : start + 3] if heads else ROWS[start : start + 3] + subtotal
-    table = read(rows)
-    assert len(table.frame) == 12
-    offer = notice(table, "subtotal_rows")
-    assert offer.values["rows"] == ("North", "Middle", "South")
-    assert_garden(read(rows, **offer.remedy.reading))
-
-
 def test_small_counts_are_not_taken_for_totals():
     random = np.random.default_rng(0)
     for _ in range(60):
@@ -128,3 +116,65 @@ def test_a_row_of_zeros_under_sparse_counts_stays():
 
 def test_a_big_firm_called_total_stays():
     assert len(read([*ROWS[:4], ["Total Energies", 900, 200, 300], *ROWS[4:]]).frame) == 10
+
+
+MISLEADING = ["N", "F", "P", "P54", "SD", "SE", "Max", "Min", "Mean", "TB", "Total", "All", "CV"]
+
+
+def invented(random, rows, columns):
+    """Lengths, skewed amounts, ratings or changes, as people would round them."""
+    shape = (rows, columns)
+    return [
+        random.normal(50, 10, shape).round(1),
+        random.lognormal(3, 1, shape).round(2),
+        random.integers(1, 6, shape).astype(float),
+        random.normal(0, 10, shape).round(2),
+    ][random.integers(4)]
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_whatever_the_labels_a_table_plus_its_total_reads_as_the_table(seed):
+    random = np.random.default_rng(seed)
+    count = int(random.choice([8, 15, 40, 400]))
+    values = invented(random, count, int(random.integers(3, 7)))
+    names = [f"P{at}" for at in range(count - 7)] + random.permutation(MISLEADING)[:7].tolist()
+    kinds = random.choice(random.choice(MISLEADING, 3), count)
+    rows = [[name, kind, *row] for name, kind, row in zip(names, kinds, values, strict=True)]
+    total = [
+        random.choice(["Total", "Tổng cộng", "Everyone", ""]),
+        "",
+        *values.sum(axis=0).round(2),
+    ]
+    header = ["plot", "kind", *"abcdef"[: values.shape[1]]]
+    for table in (rows, [*rows, total]):
+        np.testing.assert_array_equal(
+            measured(read_table(lines([header, *table]).encode())), values
+        )
+
+
+def test_a_statistical_summary_at_the_foot():
+    summary = pd.DataFrame(VALUES).describe().round(3).reset_index().to_numpy().tolist()
+    table = read(ROWS + summary)
+    assert_garden(table)
+    assert notice(table, "total_rows").values["count"] == 8
+
+
+def test_a_grade_called_average_is_no_mean():
+    near = VALUES.mean(axis=0).round(1) + 0.1
+    rows = [[*row, "Trung bình"] for row in [*ROWS, ["Oak", *near]]]
+    assert len(read_table(lines([[*HEADER, "grade"], *rows]).encode()).frame) == 10
+
+
+@pytest.mark.parametrize("rest", [VALUES.mean(axis=0)[1:].round(2), [SUM[1], 5.0]])
+def test_a_row_of_sums_and_means(rest):
+    rows = [*ROWS, ["Garden", SUM[0], *rest]]
+    assert_garden(table := read(rows))
+    assert len(read(rows, **table.notices[0].remedy.reading).frame) == 10
+
+
+@pytest.mark.parametrize("name", ["Total", "Garden"])
+def test_a_row_beneath_the_total_stays_unless_it_is_a_statistic(name):
+    assert_garden(read([*ROWS, [name, *SUM], ["% of last year", 104, 98, 101]]))
+    late = read([*ROWS[:8], [name, *VALUES[:8].sum(axis=0).round(2)], ROWS[8]])
+    assert_garden(late)
+    assert notice(late, "total_rows").values["rows"] == (name,)
