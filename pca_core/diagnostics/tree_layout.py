@@ -13,6 +13,7 @@ from pca_core.diagnostics.partition import Codes
 class Dendrogram:
     paths: dict[int | None, Floats]
     """Points, with NaN between lines, for each cluster; under None for the joins above the cut."""
+    tips: int
     rows: Codes | None
     """The analysed row at x = 0, 1, 2…; None where a tip stands for several."""
 
@@ -45,4 +46,4 @@ def dendrogram(tree: Tree, count: int | None, most_tips: int) -> Dendrogram:
 
     place(2 * tree.leaves - 2, None)
     paths = {cluster: np.array(points) for cluster, points in lines.items()}
-    return Dendrogram(paths, np.array(order) if tips == len(tree.leaf_of_row) else None)
+    return Dendrogram(paths, tips, np.array(order) if tips == len(tree.leaf_of_row) else None)

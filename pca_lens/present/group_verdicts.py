@@ -1,17 +1,59 @@
 """The answers on groups, outside columns and clusters, in words."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.diagnostics import GroupTest, Profiles, Relation, clear_relations, origins
-from pca_core.notices import N_, Nn_, Phrase, Share, Value
+from pca_core.diagnostics import (
+    GroupTest,
+    Profiles,
+    Relation,
+    Tree,
+    clear_relations,
+    cluster_column,
+    compare_groups,
+    compare_pairs,
+    origins,
+    profiles_by,
+    suggested_clusters,
+    ward_tree,
+)
+from pca_core.notices import N_, InputError, Nn_, Phrase, Share, Value
 from pca_lens.present.translator import Translator
 
 MOST_NAMED = 3
 CHANCE_WORTH_SAYING = 0.1
 """With a few small groups, a large R² would otherwise impress."""
+
+
+def group_answers(analysis: Analysis, colour: str | None, translator: Translator) -> list[str]:
+    """Paragraphs on the groups in `colour` and on the clusters, where the analysis has them."""
+    _, answers = translator, []
+    with suppress(InputError):
+        test = compare_groups(analysis, colour or "")
+        answers.append(group_verdict(analysis, test, _))
+        if test.differ and (pairs := compare_pairs(analysis, test)) is not None:
+            answers.append(pairs_verdict(pairs, _))
+    if column := cluster_column(analysis):
+        tree, profiles = ward_tree(analysis), profiles_by(analysis, analysis.table.frame[column])
+        answers.append(cluster_verdict(suggested_clusters(analysis, tree), analysis, _))
+        if tree.is_of_centres:
+            answers.append(about_centres(tree, _))
+        for at, name in enumerate(profiles.names):
+            title = _("Cluster {name}", name=name)
+            answers.append(f"{title} · {profile_sentence(analysis, profiles, at, _)}")
+    return answers
+
+
+def about_centres(tree: Tree, translator: Translator) -> str:
+    _ = translator
+    return _(
+        "The {rows} rows were first gathered around {centres} k-means centres.",
+        rows=len(tree.leaf_of_row),
+        centres=tree.leaves,
+    )
 
 
 def group_verdict(analysis: Analysis, test: GroupTest, translator: Translator) -> str:
@@ -94,7 +136,7 @@ def cluster_verdict(suggested: int | None, analysis: Analysis, translator: Trans
             "No distinct clusters were found. The rows can still be divided, but the borders will "
             "be arbitrary."
         )
-    return _("Yes: the rows fall into {count} distinct clusters.", count=suggested)
+    return _("The rows fall into {count} distinct clusters.", count=suggested)
 
 
 def profile_sentence(

@@ -10,6 +10,7 @@ from pca_core.diagnostics import Profiles, Relation, Tree, dendrogram
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.heatmap import heatmap
 from pca_lens.present.charts.style import GREY, ChartStyle
+from pca_lens.present.group_verdicts import about_centres
 
 MOST_OUTSIDE_COLUMNS = 12
 MOST_PROFILED_COLUMNS = 14
@@ -75,27 +76,21 @@ def dendrogram_chart(analysis: Analysis, tree: Tree, count: int | None, style: C
                 "hoverinfo": "skip",
             }
         )
-    notes = [_("Ward's method on the kept components. Long stems mark distinct clusters.")]
+    notes = [_("Ward's method on the kept components. A longer stem is a clearer cluster.")]
     ticks: list[str] = []
     if drawing.rows is None:
         notes.append(_("Only the top of the tree is drawn."))
     else:
         ticks = style.short_names(analysis.table.row_names(analysis.matrix.rows[drawing.rows]), 14)
     if tree.is_of_centres:
-        notes.append(
-            _(
-                "The {rows} rows were first gathered around {centres} k-means centres.",
-                rows=len(tree.leaf_of_row),
-                centres=tree.leaves,
-            )
-        )
+        notes.append(about_centres(tree, _))
     rows_axis = style.axis(
         tickvals=list(range(len(ticks))), ticktext=ticks, tickangle=-90, showgrid=False
     )
     rows_axis["tickfont"] = rows_axis["tickfont"] | {"size": PIXELS_PER_LEAF}
     figure = style.figure(
         traces,
-        xaxis=rows_axis | {"showticklabels": bool(ticks)},
+        xaxis=rows_axis | {"showticklabels": bool(ticks), "range": [-1, drawing.tips]},
         yaxis=style.axis(_("Distance at which rows join"), rangemode="tozero"),
         showlegend=count is not None,
         legend_title_text=_("Cluster"),

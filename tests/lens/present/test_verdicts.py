@@ -13,6 +13,7 @@ from pca_core.diagnostics import (
     outliers,
     outside_relations,
     profiles_by,
+    with_clusters,
 )
 from pca_lens.present import group_verdicts, verdicts
 from pca_lens.present.translator import Translator
@@ -116,3 +117,12 @@ def test_normalized_values_are_not_said_to_be_in_their_own_unit():
     values = np.exp(noise(0, 10, 4))
     assert "own unit" in verdicts.about_units(analysis_of(values, log=True), ENGLISH)
     assert "own unit" not in verdicts.about_units(analysis_of(values, normalize="sum"), ENGLISH)
+
+
+def test_a_report_speaks_of_groups_and_clusters_but_never_tests_the_clusters():
+    analysis = analyze(table_of(noise(0, 40, 3), g=("group", [*"ab" * 20])))
+    assert group_verdicts.group_answers(analysis, None, ENGLISH) == []
+    for colour, start in ("g", "No: the groups in g"), ("Cluster", "No distinct clusters"):
+        said = group_verdicts.group_answers(with_clusters(analysis, 2), colour, ENGLISH)
+        assert said[0].startswith(start)
+        assert said[-1].startswith("Cluster 2 · ")
