@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pca_core.notices import InputError
 from pca_lens.cli import commands
 from pca_lens.cli.arguments import parser
+from pca_lens.cli.remedies import with_remedy
 from pca_lens.paths import APP_ROOT
 from pca_lens.present.escape import for_terminal
 from pca_lens.present.translator import Translator
@@ -27,7 +28,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         (commands.fit if arguments.command == "fit" else commands.project)(arguments, _)
     except InputError as error:
-        print(for_terminal(_.say(error.notice)), file=sys.stderr)
+        print(for_terminal(with_remedy(error.notice, _)), file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print(_("Stopped. No file was left half written."), file=sys.stderr)

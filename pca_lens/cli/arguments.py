@@ -9,9 +9,10 @@ from typing import Any
 import msgspec
 
 from pca_core.notices import N_, refusal
-from pca_core.preparation import RECIPES
+from pca_core.offers import recipe_changes
+from pca_core.preparation import RECIPES, settings_for
 from pca_core.settings import MISSING_POLICIES, NORMALIZATIONS, ROTATION_METHODS, Settings
-from pca_core.tables import ROLES, ReadOptions, Role
+from pca_core.tables import ROLES, ReadOptions, Role, Table
 from pca_lens import __version__
 from pca_lens.choices import View
 from pca_lens.choices.export import ExportView
@@ -284,18 +285,22 @@ def _given(arguments: Namespace, choices: Settings | ExportView) -> dict[str, An
     return {it.name: getattr(arguments, it.name) for it in fields(choices) if it.name in arguments}
 
 
-def settings(arguments: Namespace, own: Settings) -> Settings:
-    """The flags change the routine that was asked for, or else the table's `own` settings.
+def settings(arguments: Namespace, table: Table | None = None) -> Settings:
+    """The flags change the routine that was asked for, or else the `table`'s own settings.
 
     Whoever names a step has a routine of their own, and so starts from the defaults.
     """
+    own = settings_for(table.schema) if table else Settings()
     given = _given(arguments, own)
     if "log" in given:
         given["log"] = True in given["log"] or tuple(given["log"])
     if "variance" in given:
         given.setdefault("keep", None)
     if "kind" in arguments:
-        own = RECIPES[arguments.kind.replace("-", " ")].settings
+        kind, chosen = arguments.kind.replace("-", " "), given.pop("left_out_columns", ())
+        start = Settings(left_out_columns=chosen)
+        changes = recipe_changes(kind, table, start) if table else RECIPES[kind].changes
+        own = replace(start, **changes)
     elif given.keys() & {"normalize", "smooth", "log", "pareto"}:
         own = Settings()
     return replace(own, **given)

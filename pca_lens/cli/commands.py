@@ -101,7 +101,7 @@ def _analysed(path: Path, arguments: Namespace) -> tuple[Analysis, View]:
         table = read_with_sheet(path, arguments.samples, **options)
     else:
         table = read_table(path, **options)
-    analysis = analyze(table, settings(arguments, settings_for(table.schema)))
+    analysis = analyze(table, settings(arguments, table))
     if shown.clusters is not None:
         analysis = diagnostics.with_clusters(analysis, shown.clusters)
         if shown.colour is None:
@@ -168,7 +168,7 @@ def _fit_in_pieces(paths: list[Path], arguments: Namespace, translator: Translat
 
 def _streamed(paths: list[Path], arguments: Namespace, translator: Translator) -> Streamed:
     _ = translator
-    options, chosen = read_options(arguments), settings(arguments, Settings())
+    options, chosen = read_options(arguments), settings(arguments)
     if arguments.scheduler:
         from pca_core.cluster import fit_cluster
 

@@ -7,6 +7,7 @@ from pca_core.axes import Axes
 from pca_core.diagnostics import cluster_column
 from pca_core.notices import Notice, Share
 from pca_lens.choices import View
+from pca_lens.cli.remedies import offered, with_remedy
 from pca_lens.present import sentences, tables
 from pca_lens.present.charts.loadings import leading_columns
 from pca_lens.present.escape import for_terminal
@@ -48,15 +49,15 @@ def summary(
 def notice_blocks(notices: Sequence[Notice], translator: Translator) -> list[str]:
     _ = translator
     return [
-        "\n".join([f"{_(heading)}:", *(f"- {_.say(notice)}" for notice in group)])
+        "\n".join([f"{_(heading)}:", *(f"- {with_remedy(notice, _)}" for notice in group)])
         for heading, group in grouped(notices).items()
     ]
 
 
 def findings(analysis: Analysis, view: View, translator: Translator) -> list[str]:
-    """The answers to what the flags asked, besides the axes."""
+    """The answers to what the flags asked, besides the axes, and what the table may need."""
     _, found = translator, []
     if column := cluster_column(analysis):
         sizes = tuple(analysis.table.frame[column].value_counts().tolist())
         found.append(_("Rows in each of Ward's clusters: {sizes}.", sizes=sizes))
-    return found
+    return [*found, *offered(analysis.table, analysis.settings, _)]

@@ -2,6 +2,7 @@ import errno
 import io
 import json
 import re
+import shlex
 import subprocess
 import sys
 import xml.etree.ElementTree as ElementTree
@@ -93,7 +94,7 @@ def test_exports_never_overwrite_the_table(run, table):
 def test_out_writes_every_export_and_project_agrees_with_it(run, tmp_path, chromium_program):
     table, out = tmp_path / "in.csv", tmp_path / "out"
     tricky().to_csv(table, index=False)
-    assert run("fit", table, "--out", out)[0] == 0
+    assert run("fit", table, "--out", out, "--dpi", "72")[0] == 0
     written = {path.name for path in out.iterdir()}
     assert {"report.html", "results.xlsx", "reproduce.R", "scree.png", "odd-rows.svg"} < written
     assert "%{x} $a$ :smile:" in "".join(
@@ -130,6 +131,18 @@ def test_a_sample_sheet_colours_and_its_groups_are_compared(run, tmp_path):
     assert result["groups"]["r2"] == pytest.approx(between.mean())
     assert (len(result["cluster_sizes"]), sum(result["cluster_sizes"])) == (3, 50)
     assert result["bartlett"]["df"] == 10
+
+
+def test_an_offer_or_a_refusal_names_flags_that_work(run, tmp_path):
+    said = run("fit", ROOT / "data/spectra.csv")[1]
+    assert "look like spectra. [Use that routine: --kind spectra]" in said
+    result = json.loads(run("fit", ROOT / "data/spectra.csv", "--kind", "spectra", "--json")[1])
+    assert all(name.isdecimal() for name in result["columns"])
+
+    FRAME.assign(m1=FRAME["m1"].where(FRAME.index > 0, 0)).to_csv(tmp_path / "zero.csv", index=False)
+    status, _out, said = run("fit", tmp_path / "zero.csv", "--log")
+    mend = shlex.split(re.search(r": (--.*)]", said)[1])
+    assert (status, run("fit", tmp_path / "zero.csv", "--log", *mend)[0]) == (1, 0)
 
 
 def test_a_long_table_is_spread_by_the_columns_that_are_named(run, tmp_path):

@@ -72,7 +72,7 @@ def for_print(
     _rule_axes(chart, view.grid)
     has_legend_on_top = chart.layout.showlegend and chart.layout.legend.orientation == "h"
     if not view.legend:
-        chart.update_layout(showlegend=False, margin_t=12 if has_legend_on_top else None)
+        chart.update_layout(showlegend=False, margin={"t": 12} if has_legend_on_top else {})
     for axis, name in (("xaxis", words.x), ("yaxis", words.y)):
         if name:
             holder = chart.layout.scene if chart.layout.scene.xaxis.title.text else chart.layout
@@ -91,6 +91,7 @@ def _rule_axes(chart: go.Figure, grid: bool) -> None:
     for name in filter(_AXIS.fullmatch, chart.layout):
         axis = chart.layout[name]
         axis.showgrid = grid and axis.showgrid
+        axis.title.font.size = FONT_SIZE
         # A matrix, whose names need neither, says so with empty ticks.
         if axis.ticks != "":
             ticks = "" if axis.showticklabels is False else "outside"
@@ -100,7 +101,7 @@ def _rule_axes(chart: go.Figure, grid: bool) -> None:
 def _add_title(chart: go.Figure, title: str, height: int) -> None:
     chart.layout.title = {
         "text": for_plotly(title),
-        "font": {"size": FONT_SIZE + 2, "weight": 600},
+        "font": {"size": FONT_SIZE, "weight": 600},
         "x": 0.5,
         "y": 1 - 8 / height,
         "yanchor": "top",

@@ -33,6 +33,7 @@ def show(study: Study) -> None:
     with block:
         controls = st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall")
         paper, saving = st.container(gap="xsmall"), st.container(horizontal=True, gap="xsmall")
+        more = st.expander(_("Title, labels and look"), key="figure-more", type="compact")
         requests = st.container(horizontal=True)
     for resampling in (NOISE, STABILITY):
         slot = requests.empty()
@@ -46,10 +47,9 @@ def show(study: Study) -> None:
     )
     with controls:
         _size(study)
-        with st.popover(_("Words"), key="figure-words"):
-            _words(study, name)
-        with st.popover(_("Look"), key="figure-look"):
-            _look(study)
+    with more:
+        _look(study)
+        _words(study, name)
     figure = study.derived(("paper", on_paper(study)), lambda: gallery.figure(name))
     with paper:
         show_figure(figure, titles[name])
@@ -111,12 +111,13 @@ def _words(study: Study, chart: str) -> None:
         st.multiselect(label, placeholder=_("As on Explore"), **arguments, **options)
 
     text(_("Title"), "title")
-    text(_("Horizontal axis"), "x")
-    text(_("Vertical axis"), "y")
+    with st.container(horizontal=True, gap="xsmall"):
+        text(_("Horizontal axis"), "x")
+        text(_("Vertical axis"), "y")
     rows = _rows_on_offer(study)
     names = dict(zip(rows, numbered_row_names(analysis.table, rows), strict=True))
     labelled(_("Rows to label"), "labelled_rows", names)
-    columns = analysis.matrix.columns
+    columns = (*analysis.supplementary, *analysis.matrix.columns)
     titles = column_titles(columns, _, *(export.labelled_columns or ()))
     labelled(
         _("Columns with arrows"), "labelled_columns", titles, accept_new_options=can_type(columns)
@@ -136,8 +137,10 @@ def _rows_on_offer(study: Study) -> list[int]:
 
 def _look(study: Study) -> None:
     _ = study.translator
-    st.toggle(_("Legend"), **to_export(study, "legend"))
-    st.toggle(_("Greyscale"), **to_export(study, "greyscale"))
-    st.toggle(_("Grid"), **to_export(study, "grid"))
-    dpis = {dpi: str(dpi) for dpi in sorted({*USUAL_DPIS, study.view.export.dpi})}
-    st.radio(_("Resolution (dpi)"), horizontal=True, **to_export(study, "dpi", dpis))
+    dpis = {dpi: f"{dpi} dpi" for dpi in sorted({*USUAL_DPIS, study.view.export.dpi})}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.toggle(_("Legend"), **to_export(study, "legend"))
+        st.toggle(_("Greyscale"), **to_export(study, "greyscale"))
+        st.toggle(_("Grid"), **to_export(study, "grid"))
+        arguments = to_export(study, "dpi", dpis)
+        st.selectbox(_("Resolution"), label_visibility="collapsed", width=120, **arguments)
