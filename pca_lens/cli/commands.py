@@ -16,10 +16,9 @@ from pca_core import diagnostics, fitted, questionnaire
 from pca_core.analysis import Analysis, analyze
 from pca_core.axes import Axes
 from pca_core.notices import N_, InputError, refusal
-from pca_core.preparation import resampling_is_quick, settings_for
+from pca_core.preparation import resampling_is_quick
 from pca_core.progress import Progress, stretch
 from pca_core.sample_sheet import read_with_sheet
-from pca_core.settings import Settings
 from pca_core.streaming import Streamed, fit_stream
 from pca_core.tables import MAX_FILE_BYTES, read_table
 from pca_lens.choices import View

@@ -39,7 +39,9 @@ def with_remedy(notice: Notice, translator: Translator, flags: list[str] | None 
     _, remedy = translator, notice.remedy
     if remedy is None:
         return _.say(notice)
-    parts = [flags] if flags else [_flags(*it) for it in {**remedy.reading, **remedy.settings}.items()]
+    parts = (
+        [flags] if flags else [_flags(*it) for it in {**remedy.reading, **remedy.settings}.items()]
+    )
     words = [word for part in parts for word in part]
     if not all(parts) or not 0 < len(words) <= MOST_WORDS:
         return _.say(notice)

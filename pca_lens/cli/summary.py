@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from pca_core.analysis import Analysis
 from pca_core.axes import Axes
-from pca_core.diagnostics import cluster_column
 from pca_core.notices import Notice, Share
 from pca_lens.choices import View
 from pca_lens.cli.remedies import offered, with_remedy
 from pca_lens.present import sentences, tables
 from pca_lens.present.charts.loadings import leading_columns
 from pca_lens.present.escape import for_terminal
+from pca_lens.present.exports.findings import about_groups
 from pca_lens.present.notices import grouped
 from pca_lens.present.translator import Translator
 
@@ -56,8 +56,5 @@ def notice_blocks(notices: Sequence[Notice], translator: Translator) -> list[str
 
 def findings(analysis: Analysis, view: View, translator: Translator) -> list[str]:
     """The answers to what the flags asked, besides the axes, and what the table may need."""
-    _, found = translator, []
-    if column := cluster_column(analysis):
-        sizes = tuple(analysis.table.frame[column].value_counts().tolist())
-        found.append(_("Rows in each of Ward's clusters: {sizes}.", sizes=sizes))
-    return [*found, *offered(analysis.table, analysis.settings, _)]
+    found = about_groups(analysis, view.colour, translator)
+    return [*found, *offered(analysis.table, analysis.settings, translator)]

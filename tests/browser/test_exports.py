@@ -1,13 +1,15 @@
 import io
-import struct
+import re
 import xml.etree.ElementTree as ElementTree
 import zipfile
 
+import docx
 import numpy as np
 import pandas as pd
+from PIL import Image
 from playwright.sync_api import expect
 
-from scripts.browser import ROOT, settle, upload
+from scripts.browser import ROOT, serving, settle, upload
 from tests.browser.actions import chart, choose, click, download, go_to
 from tests.lens.tables import TRICKY_COLUMNS, TRICKY_GROUPS, labelled, tricky
 
@@ -16,34 +18,46 @@ LESSONS = ["New axes", "Why standardize", "Jacobi", "Fewer columns"]
 QUESTIONS = ["How many are real?", "Do groups differ?", "Which rows are odd?"]
 
 
-def test_charts_are_saved_as_vectors_and_as_large_pictures(server, visit, saved):
-    page = visit(f"{server.url}/export")
-    upload(page, saved(labelled(4000)))
-    svg = ElementTree.fromstring(download(page, "Save as SVG"))
-    assert not list(svg.iterfind(".//{*}image"))
-    assert (
-        sum("point" in path.get("class", "").split() for path in svg.iterfind(".//{*}path")) == 4000
-    )
-    choose(page, "Chart", "Scree plot")
-    assert b"Cumulative" in download(page, "Save as SVG")
-    choose(page, "Chart", "Loadings")
-    assert b"<image" not in download(page, "Save as SVG")
-    assert struct.unpack(">I", download(page, "Save as PNG")[16:20])[0] > 2500
+def test_a_host_without_a_browser_gives_figures_of_the_stated_size(visit, saved):
+    with serving(env={"BROWSER_PATH": "/no/browser"}) as server:
+        page = visit(f"{server.url}/export")
+        upload(page, saved(labelled(4000)))
+        choose(page, "Made for", "Single column")
+        preview = page.get_by_role("img", name="Projection")
+        expect(preview).to_have_css("width", re.compile(r"^336\.\d+px"), timeout=60_000)
+        svg = ElementTree.fromstring(download(page, "Save as SVG"))
+        assert (svg.get("width"), list(svg.iterfind(".//{*}image"))) == ("89mm", [])
+        marks = svg.iterfind(".//{*}path")
+        assert sum("point" in path.get("class", "").split() for path in marks) == 4000
+        expect(page.get_by_role("button", name="Save as PDF")).to_have_count(0)
+        choose(page, "Chart", "Scree plot")
+        with Image.open(io.BytesIO(download(page, "Save as TIFF"))) as image:
+            assert (image.format, image.width, image.info["dpi"]) == ("TIFF", 2102, (600, 600))
+            assert len(image.getcolors(2**24)) > 10
 
 
-def test_the_report_draws_offline_and_prints(server, visit, browser, tmp_path):
+def test_the_archive_has_the_figures_and_its_report_fits_a_phone(server, visit, browser, tmp_path):
     archive = zipfile.ZipFile(io.BytesIO(download(visit(f"{server.url}/export"), "Everything")))
-    assert {"results.xlsx", "reproduce.R", "model.json"} < set(archive.namelist())
+    assert {"results.xlsx", "reproduce.R", "scree.svg", "scree.png"} < set(archive.namelist())
+    assert len(docx.Document(archive.open("thesis.docx")).inline_shapes) == 3
     page = browser.new_context(offline=True).new_page()
     page.goto((tmp_path / archive.extract("report.html", tmp_path)).as_uri())
     expect(page.get_by_role("heading", level=1)).to_contain_text("3 of 5 components keep 98.0%")
     expect(page.locator("main")).to_contain_text("Apartments (synthetic)")
-    expect(page.locator(".js-plotly-plot")).to_have_count(7)
+    charts = sum(name.endswith(".svg") for name in archive.namelist())
+    expect(page.locator(".js-plotly-plot")).to_have_count(charts)
     expect(page.locator("#projection .point")).to_have_count(120)
     with page.expect_download() as waiting:
         page.get_by_role("button", name="SVG").first.click()
     assert waiting.value.suggested_filename == "projection.svg"
+    assert ElementTree.parse(waiting.value.path()).getroot().get("width") == "140mm"
     assert page.pdf().startswith(b"%PDF")
+
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.wait_for_function("document.querySelector('#projection').layout.width < 375")
+    box = page.locator("#projection").bounding_box()
+    assert 0 < box["x"] < box["x"] + box["width"] < 375
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
 
 
 def test_a_saved_model_places_new_rows_and_flags_the_odd_one(server, visit, saved, tmp_path):

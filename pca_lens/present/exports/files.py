@@ -13,7 +13,7 @@ from pca_core.fitted import dump_model
 from pca_core.progress import Progress, stretch
 from pca_lens.present import tables
 from pca_lens.present.exports.gallery import KINDS, Gallery
-from pca_lens.present.exports.pictures import Drawings, Format, Picture, drawn_as, finished
+from pca_lens.present.exports.pictures import FORMATS, Drawings, Format, Picture, drawn_as, finished
 from pca_lens.present.exports.report import report_html
 from pca_lens.present.exports.results import Results
 from pca_lens.present.exports.scripts import BEFORE_STEPS, CLEAN, input_name, script
@@ -23,6 +23,14 @@ from pca_lens.present.exports.word import word_bytes
 ARCHIVE, REPORT, WORD = "pca-lens.zip", "report.html", "thesis.docx"
 USUAL_FORMATS: tuple[Format, ...] = ("svg", "png")
 Maker: TypeAlias = Callable[[Progress | None], bytes]
+
+
+def is_picture(name: str) -> bool:
+    return name.rpartition(".")[2] in FORMATS
+
+
+def needs_browser(name: str) -> bool:
+    return name in (ARCHIVE, WORD) or is_picture(name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,6 +61,8 @@ class Exports:
 
     def pictures_for(self, name: str) -> list[Picture]:
         """What a browser must draw for this file."""
+        if not needs_browser(name):
+            return []
         for_word: list[Picture] = [(chart, "png") for chart in self.gallery.leading_names]
         wanted = {ARCHIVE: [*self._pictures, *for_word], WORD: for_word}.get(name, [])
         if picture := self._picture(name):
@@ -72,7 +82,8 @@ class Exports:
         return [(chart, kind) for chart in self.gallery.names for kind in self.formats]
 
     def _picture(self, name: str) -> Picture | None:
-        return next((it for it in self._pictures if ".".join(it) == name), None)
+        pictures = self._pictures if is_picture(name) else []
+        return next((it for it in pictures if ".".join(it) == name), None)
 
     @cached_property
     def _makers(self) -> dict[str, Maker]:

@@ -2,23 +2,27 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import TypeAlias
+from functools import cached_property, partial
+from typing import TypeAlias, cast
 
+from pca_core import diagnostics
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.diagnostics import Stability, outliers
+from pca_core.diagnostics import Stability
 from pca_core.notices import N_
+from pca_core.preparation import has_row_steps
 from pca_lens.choices import View
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.circle import circle_chart
+from pca_lens.present.charts.groups import dendrogram_chart, profile_chart, relations_chart
 from pca_lens.present.charts.loadings import (
     correlation_matrix_chart,
     loading_intervals_chart,
     loadings_chart,
 )
-from pca_lens.present.charts.outliers import outlier_chart
+from pca_lens.present.charts.outliers import outlier_chart, residual_chart
 from pca_lens.present.charts.points import colour_column
+from pca_lens.present.charts.preparation import preparation_charts
 from pca_lens.present.charts.projection import projection_chart, shown_components
 from pca_lens.present.charts.scree import scree_chart
 from pca_lens.present.charts.style import ChartStyle
@@ -50,6 +54,12 @@ KINDS = {
     "correlation-matrix": Kind(N_("Correlations between columns"), 0.42),
     "loading-intervals": Kind(N_("How sure are the loadings?"), 0.28),
     "odd-rows": Kind(N_("Odd rows"), 0.55),
+    "residual": Kind(N_("Residual"), 0.4),
+    "outside-columns": Kind(N_("Columns outside the analysis"), 0.2),
+    "dendrogram": Kind(N_("Dendrogram"), 0.45, leads=True),
+    "cluster-profiles": Kind(N_("What sets each cluster apart"), 0.3),
+    "rows-before": Kind(N_("Rows before the steps"), 0.4),
+    "rows-after": Kind(N_("Rows after the steps"), 0.4),
 }
 
 
@@ -98,6 +108,9 @@ class Gallery:
 
     @cached_property
     def _painters(self) -> dict[str, Painter]:
+        return self._of_axes() | self._of_rows() | self._of_clusters()
+
+    def _of_axes(self) -> dict[str, Painter]:
         analysis, view, stability = self.analysis, self.view, self.stability
         flat = replace(view, three_d=False)
         plane = shown_components(analysis, flat)
@@ -115,7 +128,42 @@ class Gallery:
             painters["loading-intervals"] = lambda style: loading_intervals_chart(
                 analysis, stability, view.interval_component, style
             )
-        painters["odd-rows"] = lambda style: outlier_chart(
-            analysis, outliers(analysis), colour_column(analysis.table, view.colour), style
-        )
+        if relations := diagnostics.outside_relations(analysis):
+            painters["outside-columns"] = partial(relations_chart, analysis, relations)
+        return painters
+
+    def _of_rows(self) -> dict[str, Painter]:
+        analysis, view, row = self.analysis, self.view, self.view.picked_row
+
+        def odd_rows(style: ChartStyle) -> Chart:
+            distances = diagnostics.outliers(analysis, view.level)
+            colour = colour_column(analysis.table, view.colour)
+            return outlier_chart(analysis, distances, colour, style, view.level)
+
+        painters: dict[str, Painter] = {"odd-rows": odd_rows}
+        is_analysed = row is not None and row in analysis.matrix.rows
+        if is_analysed and residual_chart(analysis, row or 0, ChartStyle(self.translator)):
+            painters["residual"] = cast(Painter, partial(residual_chart, analysis, row or 0))
+        if has_row_steps(analysis.matrix):
+            painters["rows-before"] = lambda style: preparation_charts(analysis, style)[0]
+            painters["rows-after"] = lambda style: preparation_charts(analysis, style)[1]
+        return painters
+
+    def _of_clusters(self) -> dict[str, Painter]:
+        """Only for whoever has asked about clusters, since the tree takes time."""
+        analysis, view = self.analysis, self.view
+        count = view.clusters or view.groups.cluster_count
+        if count is None and view.question != "clusters":
+            return {}
+        tree = diagnostics.ward_tree(analysis)
+        if count is None or not 2 <= count <= tree.most_clusters:
+            count = diagnostics.suggested_clusters(analysis, tree)
+        painters: dict[str, Painter] = {
+            "dendrogram": partial(dendrogram_chart, analysis, tree, count)
+        }
+        if count:
+            clustered = diagnostics.with_clusters(analysis, count, tree=tree)
+            cells = clustered.table.frame[diagnostics.cluster_column(clustered)]
+            profiles = diagnostics.profiles_by(analysis, cells)
+            painters["cluster-profiles"] = partial(profile_chart, analysis, profiles)
         return painters

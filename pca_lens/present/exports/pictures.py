@@ -7,6 +7,7 @@ import io
 import json
 import re
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
 from PIL import Image
@@ -53,7 +54,8 @@ def finished(drawing: bytes, figure: Figure, kind: Format) -> bytes:
 def has_browser() -> bool:
     from choreographer.browsers import Chromium
 
-    return Chromium.find_browser(skip_local=False) is not None
+    path = Chromium.find_browser(skip_local=False)
+    return path is not None and Path(path).is_file()
 
 
 def draw_here(figures: Mapping[str, Figure], wanted: Sequence[Picture]) -> Drawings:

@@ -18,7 +18,7 @@ import streamlit as st
 
 from pca_core.notices import InputError, Notice
 from pca_core.progress import Progress
-from pca_lens.present.exports.files import ARCHIVE, REPORT, WORD, Exports
+from pca_lens.present.exports.files import ARCHIVE, REPORT, WORD, Exports, is_picture, needs_browser
 from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.paper import Figure
 from pca_lens.present.exports.pictures import FORMATS, NOT_DRAWN, Drawings, draw_here
@@ -58,9 +58,8 @@ def download_button(study: Study, name: str, label: str, place: str = "page") ->
     key, icon = f"{place}-{name.replace('.', '-')}", ":material/download:"
     mime = mimetypes.guess_type(name)[0] or "application/octet-stream"
     saving = {"file_name": name, "mime": mime, "icon": icon, "key": key}
-    exports = _exports(study, name)
-    if _cells(study) <= MOST_CELLS_AT_ONCE and not exports.pictures_for(name):
-        st.download_button(label, _at_once(study, exports, name), on_click="ignore", **saving)
+    if _cells(study) <= MOST_CELLS_AT_ONCE and not needs_browser(name):
+        st.download_button(label, _at_once(study, name), on_click="ignore", **saving)
         return
     order = _open_order(study, key)
     outcome = order and _fill(order, study, name)
@@ -84,8 +83,9 @@ def _exports(study: Study, name: str) -> Exports:
     return exports if name == ARCHIVE else replace(exports, formats=FORMATS)
 
 
-def _at_once(study: Study, exports: Exports, name: str) -> Callable[[], bytes]:
+def _at_once(study: Study, name: str) -> Callable[[], bytes]:
     """Streamlit calls it in a thread that knows no visitor, so the jobs are looked up now."""
+    exports = _exports(study, name)
     jobs: list[Any] = [it.job(study) if name == REPORT else None for it in (NOISE, STABILITY)]
 
     def make() -> bytes:
@@ -129,7 +129,7 @@ def _fill(order: _Order, study: Study, name: str) -> bytes | Notice | None:
         exports = study.memo.get(("exports", order.serial), lambda: _exports(study, name))
         if (drawings := _drawings(order, exports, name)) is None:
             return None
-        needs = 0 if name in exports.picture_names else BYTES_PER_CELL * _cells(study)
+        needs = 0 if is_picture(name) else BYTES_PER_CELL * _cells(study)
         build = partial(_built, exports, drawings, name)
         job = study.memo.start("download", build, order.serial, needs=needs)
     outcome: bytes | Notice = job.wait(slot, _("Preparing the file…"))

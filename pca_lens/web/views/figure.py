@@ -39,9 +39,11 @@ def show(study: Study) -> None:
         slot = requests.empty()
         if resampling.obtain(study, slot) is not None:
             slot.empty()
-    gallery = gallery_of(study)
-    name = study.view.chart if study.view.chart in gallery.names else gallery.names[0]
-    titles = {option: _(KINDS[option].title) for option in gallery.names}
+    with st.spinner(_("Computing…")):
+        gallery = study.memo.get(("gallery", on_paper(study)), lambda: gallery_of(study))
+        titles = {option: _(KINDS[option].title) for option in gallery.names}
+        name = study.view.chart if study.view.chart in titles else gallery.names[0]
+        figure = gallery.figure(name)
     title_row.selectbox(
         _("Chart"), label_visibility="collapsed", width=280, **to_view("chart", titles, name)
     )
@@ -50,7 +52,6 @@ def show(study: Study) -> None:
     with more:
         _look(study)
         _words(study, name)
-    figure = study.derived(("paper", on_paper(study)), lambda: gallery.figure(name))
     with paper:
         show_figure(figure, titles[name])
         size = _(
