@@ -41,7 +41,7 @@ with left, card(_("Tables"))[0]:
         {
             "results.xlsx": _("Workbook (Excel)"),
             "scores.csv": _("Scores"),
-            "loadings.csv": _("Loadings"),
+            "loadings.csv": _("Loadings (unit weights)"),
             "variance.csv": _("Variance"),
             "rebuilt.csv": _("Rebuilt table"),
             "table-with-scores.csv": _("Your table with results"),

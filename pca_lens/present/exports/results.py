@@ -1,6 +1,6 @@
 """The tables that are exported, each as a sheet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import pandas as pd
@@ -59,7 +59,10 @@ class Results:
         _, axes = self.translator, self.analysis.axes
         described = [
             (self.scores(), _("Each analysed row's place on the axes.")),
-            (self.loadings(), _("Each column's weight in a component; the squares sum to 1.")),
+            (
+                self.loadings(),
+                _("Unit weights: their squares sum to 1. SPSS's loadings are under Correlations."),
+            ),
             (self.variance(), _("Of the principal components, before any rotation.")),
             (self.rebuilt(), _("The table as the kept components rebuild it.")),
             (self.whole_table(), _("Every row that was read, blank where it was not analysed.")),
@@ -78,7 +81,8 @@ class Results:
             described.append((self._by_column(_("Pattern matrix"), axes.pattern), meaning))
         lines = [f"{sheet.title}: {meaning}" for sheet, meaning in described]
         notes = pd.DataFrame({_("Notes"): [*lines, "", methods(self.analysis, _)]})
-        return [*(sheet for sheet, _meaning in described), Sheet(_("Notes"), notes, 0, (), 100)]
+        sheets = [replace(sheet, meaning=meaning) for sheet, meaning in described]
+        return [*sheets, Sheet(_("Notes"), notes, column_width=100)]
 
     @cached_property
     def _scores(self) -> pd.DataFrame:

@@ -31,6 +31,8 @@ class Sheet:
     shares: tuple[str, ...] = ()
     """Those among them that are shown as percentages."""
     column_width: int = 16
+    meaning: str = ""
+    """Shown over the first cell, where it is no part of the table."""
 
 
 def csv_bytes(
@@ -71,8 +73,11 @@ def _write(workbook: Any, sheet: Sheet, progress: Progress | None) -> None:
     shown_as = cache(lambda pattern: workbook.add_format({"num_format": pattern}))
     formats = [pattern and shown_as(pattern) for pattern in _patterns(sheet)]
     bold = workbook.add_format({"bold": True, "bottom": 1, "text_wrap": True})
+    wrapped = workbook.add_format({"text_wrap": True})
     page.freeze_panes(1, 0)
     page.set_column(0, table.shape[1] - 1, sheet.column_width)
+    if sheet.meaning:
+        page.write_comment(0, 0, sheet.meaning, {"x_scale": 2})
     # Never write(): it turns some strings into formulas and links.
     for column, name in enumerate(table.columns):
         page.write_string(0, column, str(name), bold)
@@ -84,7 +89,7 @@ def _write(workbook: Any, sheet: Sheet, progress: Progress | None) -> None:
             if isinstance(cell, float | Real) and not isinstance(cell, bool):
                 page.write_number(row, column, cell, formats[column])
             else:
-                page.write_string(row, column, str(cell))
+                page.write_string(row, column, str(cell), None if sheet.results else wrapped)
 
 
 def _patterns(sheet: Sheet) -> Iterator[str | None]:
