@@ -139,7 +139,9 @@ def test_an_offer_or_a_refusal_names_flags_that_work(run, tmp_path):
     result = json.loads(run("fit", ROOT / "data/spectra.csv", "--kind", "spectra", "--json")[1])
     assert all(name.isdecimal() for name in result["columns"])
 
-    FRAME.assign(m1=FRAME["m1"].where(FRAME.index > 0, 0)).to_csv(tmp_path / "zero.csv", index=False)
+    FRAME.assign(m1=FRAME["m1"].where(FRAME.index > 0, 0)).to_csv(
+        tmp_path / "zero.csv", index=False
+    )
     status, _out, said = run("fit", tmp_path / "zero.csv", "--log")
     mend = shlex.split(re.search(r": (--.*)]", said)[1])
     assert (status, run("fit", tmp_path / "zero.csv", "--log", *mend)[0]) == (1, 0)

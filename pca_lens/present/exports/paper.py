@@ -5,6 +5,7 @@ that text, scaled to the figure's width, has the size that was asked for.
 """
 
 import json
+import math
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,7 @@ import plotly.graph_objects as go
 from PIL import ImageColor
 
 from pca_lens.choices.export import ChartWords, ExportView
+from pca_lens.present.charts.labels import CHARACTER_WIDTH
 from pca_lens.present.charts.style import FONT_SIZE
 from pca_lens.present.escape import for_plotly
 
@@ -20,7 +22,7 @@ MM_PER_INCH, POINTS_PER_INCH = 25.4, 72
 FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif"
 MOST_PIXELS = 60_000_000
 """Browsers give up on much larger canvases, so a tall figure gets a lower resolution."""
-TITLE_ROOM = 26
+TITLE_ROOM, LINE_ROOM, LEGEND_KEY_ROOM = 24, 20, 46
 _LUMINANCE = (0.2126, 0.7152, 0.0722)
 _COLOUR = re.compile(r"#[0-9a-fA-F]{6}|rgba?\((\d+), ?(\d+), ?(\d+)(, ?[\d.]+)?\)")
 _AXIS = re.compile(r"[xy]axis\d*")
@@ -79,7 +81,7 @@ def for_print(
             holder[axis].title.text = for_plotly(name)
     if words.title:
         height += TITLE_ROOM
-        _add_title(chart, words.title, height)
+        _add_title(chart, words.title, (width, height))
     chart.update_layout(width=width, height=height)
     content = json.loads(chart.to_json())
     content = _in_grey(content) if view.greyscale else content
@@ -98,17 +100,25 @@ def _rule_axes(chart: go.Figure, grid: bool) -> None:
             axis.update(showline=True, linecolor="black", ticks=ticks, ticklen=4, tickcolor="black")
 
 
-def _add_title(chart: go.Figure, title: str, height: int) -> None:
-    chart.layout.title = {
-        "text": for_plotly(title),
-        "font": {"size": FONT_SIZE, "weight": 600},
-        "x": 0.5,
-        "y": 1 - 8 / height,
-        "yanchor": "top",
-        # Plotly then keeps this strip clear, also of a legend that grows.
-        "automargin": True,
-        "pad": {"b": 6},
-    }
+def _add_title(chart: go.Figure, title: str, size: tuple[int, int]) -> None:
+    """Plotly widens the margin for a legend or an axis on top, but not for a title above them."""
+    layout, (width, height) = chart.layout, size
+    lines = _legend_lines(chart, width - (layout.margin.l or 0) - (layout.margin.r or 0))
+    if layout.xaxis.side == "top":
+        lines += 1 + bool(layout.xaxis.title.text)
+    layout.margin.t = TITLE_ROOM + max(layout.margin.t or 0, (lines + 0.6) * LINE_ROOM)
+    font = {"size": FONT_SIZE, "weight": 600}
+    layout.title = {"text": for_plotly(title), "font": font, "x": 0.5, "y": 1 - LINE_ROOM / height}
+
+
+def _legend_lines(chart: go.Figure, width: int) -> int:
+    """A legend that passes one line is set in columns as wide as its widest entry."""
+    if not chart.layout.showlegend or chart.layout.legend.orientation != "h":
+        return 0
+    names = [trace.name or "" for trace in chart.data if trace.showlegend is not False]
+    entries = [LEGEND_KEY_ROOM + CHARACTER_WIDTH * len(name) for name in names]
+    room = width - CHARACTER_WIDTH * len(chart.layout.legend.title.text or "")
+    return 1 if sum(entries) <= room else math.ceil(len(entries) / max(room // max(entries), 1))
 
 
 def _in_grey(part: Any, is_colour: bool = False) -> Any:

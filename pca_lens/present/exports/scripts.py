@@ -38,6 +38,7 @@ def script(name: str, analysis: Analysis, shown: Sequence[int], translator: Tran
             "written": _("Written:"),
         },
         file=input_name(analysis),
+        width=len(source.columns) + 1,
         numeric=len(source.numeric_columns),
         steps=list(_steps(analysis, _)),
         standardize=analysis.fit.preparation.standardize,

@@ -1,16 +1,19 @@
 import csv
 import io
+import json
 import zipfile
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from PIL import Image
 
-from pca_core import Settings, analyze
+from pca_core import InputError, Settings, analyze
 from pca_lens.choices import View
-from pca_lens.choices.export import ExportView
+from pca_lens.choices.export import ChartWords, ExportView
 from pca_lens.present.exports.files import ARCHIVE, Exports
 from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.spreadsheets import SHEET_COLUMNS, Sheet, csv_bytes, workbook_bytes
@@ -112,6 +115,52 @@ def test_a_questionnaire_gets_its_scale_means():
     np.testing.assert_allclose(
         found["CL mean"], (frame["CL1"] + 6 - frame["CL2"] + frame["CL3"]) / 3
     )
+
+
+def figure_of(name, frame=None, **style):
+    view = View(colour="site", export=ExportView(**style))
+    gallery = exports_of(labelled() if frame is None else frame, view=view).gallery
+    return json.loads(gallery.figure(name).json)
+
+
+def test_a_figure_has_axis_lines_and_a_grid_only_when_asked():
+    axis = figure_of("projection")["layout"]["xaxis"]
+    assert (axis["showline"], axis["ticks"], axis["showgrid"]) == (True, "outside", False)
+    layout = figure_of("projection", grid=True, legend=False)["layout"]
+    assert (layout["xaxis"]["showgrid"], layout["showlegend"]) == (True, False)
+
+
+def test_words_and_labels_reach_their_own_chart_as_text():
+    words = (ChartWords("projection", "<i>Soil", "Size", "Shape"),)
+    style = {"words": words, "labelled_rows": (4,), "labelled_columns": ("m2",)}
+    layout = figure_of("projection", **style)["layout"]
+    titles = [part["title"]["text"] for part in (layout, layout["xaxis"], layout["yaxis"])]
+    assert titles == ["&#60;i&#62;Soil", "Size", "Shape"]
+    assert {it["text"] for it in layout["annotations"]} == {"", "plot 5", "m2"}
+    assert "title" not in figure_of("scree", **style)["layout"]
+
+
+def test_greyscale_leaves_alone_a_name_that_looks_like_a_colour():
+    frame = labelled().replace("Huế", "rgb(255,0,0)")
+    traces = figure_of("projection", frame, greyscale=True)["data"]
+    assert "rgb(255,0,0)" in {trace.get("name") for trace in traces}
+
+
+def test_a_picture_of_another_size_is_refused_unopened():
+    exports, picture = exports_of(labelled()), io.BytesIO()
+    Image.new("RGB", (10, 10)).save(picture, "png")
+    with pytest.raises(InputError, match="could not draw"):
+        replace(exports, drawings={("scree", "png"): picture.getvalue()}).make("scree.png")
+
+
+def test_charts_of_clusters_and_steps_join_when_the_analysis_has_them():
+    extra = {"dendrogram", "cluster-profiles", "rows-before", "rows-after", "residual"}
+    assert not extra & set(exports_of(labelled()).gallery.names)
+    spectra = factors(30, 24, names=[str(400 + 2 * at) for at in range(24)])
+    view = View(clusters=2, picked_row=3)
+    gallery = exports_of(spectra, view=view, normalize="snv", keep=2).gallery
+    assert extra < set(gallery.names)
+    assert all(json.loads(gallery.figure(name).json)["data"] for name in extra)
 
 
 def test_a_long_csv_has_one_header_and_can_be_stopped():
