@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from pca_core.analysis import Analysis
 from pca_core.arrays import Mask
 from pca_core.axes import Axes
+from pca_core.diagnostics import origins
 from pca_core.notices import N_, Nn_, Phrase, Phrasing, Share, Value
-from pca_core.preparation import Indicators
 from pca_lens.present.charts.loadings import along_an_axis
 from pca_lens.present.charts.names import shortened_apart
 from pca_lens.present.translator import Translator
@@ -73,15 +73,9 @@ def basis(analysis: Analysis, translator: Translator) -> str:
 
 def _filled_cells(filled: Mask, analysis: Analysis) -> int:
     """A gap in a category is one cell, however many indicators it empties."""
-    levels = levels_of(analysis)
+    levels = origins(analysis)
     by_column = zip(analysis.matrix.columns, filled.sum(axis=0).tolist(), strict=True)
     return sum({levels.get(name, (name,))[0]: count for name, count in by_column}.values())
-
-
-def levels_of(analysis: Analysis) -> dict[str, tuple[str, str]]:
-    """The column and the level behind each indicator."""
-    indicators = analysis.matrix.preparation.step(Indicators)
-    return indicators.origins if indicators else {}
 
 
 def axis_meaning(analysis: Analysis, component: int, translator: Translator) -> str:
@@ -123,7 +117,7 @@ def _without_mirrors(
     analysis: Analysis, up: NDArray[np.intp], down: NDArray[np.intp]
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """To rise with one of two levels is to fall with the other, which need not be said."""
-    columns, levels = analysis.matrix.columns, levels_of(analysis)
+    columns, levels = analysis.matrix.columns, origins(analysis)
     sizes = Counter(column for column, _level in levels.values())
     pair_of = {name: column for name, (column, _level) in levels.items() if sizes[column] == 2}
     rising = {pair_of[columns[at]] for at in up if columns[at] in pair_of}
@@ -157,7 +151,7 @@ def _stretches(columns: Sequence[str], side: NDArray[np.intp]) -> list[Value]:
 
 
 def _with_levels(names: Sequence[str], analysis: Analysis) -> list[Value]:
-    levels = levels_of(analysis)
+    levels = origins(analysis)
     found: dict[str, list[str]] = {}
     for name in names:
         column, *level = levels.get(name, (name,))

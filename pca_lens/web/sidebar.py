@@ -77,7 +77,8 @@ def _source(visit: Visit, translator: Translator) -> None:
         visit.open(visit.own if key == OWN and visit.own else Source.of_sample(key))
 
     def uploaded(source: Source | None) -> None:
-        if visit.uploads.pop("table", None) is visit.own:
+        earlier = visit.uploads.pop("table", None)
+        if earlier is not None and earlier is visit.own:
             visit.close_own()
         if source is not None:
             visit.uploads["table"] = source
@@ -91,7 +92,11 @@ def _source(visit: Visit, translator: Translator) -> None:
     st.selectbox(
         _("Table"), label_visibility="collapsed", **bound("source", current, picked, titles)
     )
-    uploader(_("Upload CSV, Excel or SPSS"), "upload", uploaded)
+    shows_file = uploader(_("Upload CSV, Excel or SPSS"), "upload", uploaded)
+    with st.container():
+        if visit.own is not None and not shows_file:
+            label = _("Close my table")
+            st.button(label, icon=":material/close:", type="tertiary", on_click=visit.close_own)
     with (
         st.expander(_("Or paste from a spreadsheet"), type="compact"),
         st.form("paste", border=False),

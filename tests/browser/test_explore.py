@@ -92,6 +92,13 @@ def test_a_laptop_shows_the_meaning_the_projection_to_scale_and_the_sidebar(serv
     assert across == pytest.approx(up, rel=0.01)
 
 
+def test_with_few_columns_all_three_charts_are_on_the_first_screen(server, visit):
+    page = visit(server.url)
+    page.set_viewport_size({"width": 1366, "height": 768})
+    for name in ("Scree plot", "Loadings", "Projection"):
+        expect(chart(page, name)).to_be_in_viewport(ratio=0.99)
+
+
 def test_a_column_is_unticked_and_an_axis_flipped_on_the_page(server, visit, saved):
     frame, page = labelled(), visit(server.url)
     upload(page, saved(frame))

@@ -73,7 +73,13 @@ class Cloud:
             keys[:0] = [(name, marker) for rows, name, marker in layers if name and len(rows)]
             nowhere = dict.fromkeys(self._axes, (None,))
             traces = [trace.update(showlegend=False) for trace in traces] + [
-                self._scatter(**nowhere, name=name, legendgroup=name, mode="markers", marker=marker)
+                self._scatter(
+                    **nowhere,
+                    name=name,
+                    legendgroup=name,
+                    mode="markers",
+                    marker=marker | {"size": 8},
+                )
                 for name, marker in keys
             ]
         if self._density is not None:

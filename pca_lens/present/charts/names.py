@@ -27,7 +27,9 @@ def shortened_apart(names: Sequence[str], length: int) -> list[str]:
     cuts = {name: _shared_ends(parts, uses, length) for name, parts in words.items()}
     # A name that fits is cut like the rest of its family, or it would seem to be of another kind.
     usual = statistics.mode([cut for cut in cuts.values() if any(cut)] or [("", "")])
-    cuts |= {name: usual for name in cuts if not any(cuts[name]) and _has_ends(name, *usual)}
+    family = [name for name in cuts if _has_ends(name, *usual)]
+    if 2 * len(family) > len(cuts):
+        cuts |= {name: usual for name in family if not any(cuts[name])}
     short = {name: shortened(_without(name, *cut), length) for name, cut in cuts.items()}
     for text, count in Counter(short.values()).items():
         if count > 1:

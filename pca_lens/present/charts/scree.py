@@ -13,7 +13,8 @@ from pca_core.notices import Share
 from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, ChartStyle, component_name
 from pca_lens.present.translator import Translator
 
-FEWEST_BARS_SHOWN = 20
+FEWEST_BARS_SHOWN = 12
+MOST_DROPPED_BARS = 20
 MOST_NAMED_BARS = 8
 MOST_MARKED_POINTS = 25
 HOVER = "%{hovertext}<extra></extra>"
@@ -28,7 +29,7 @@ def scree_chart(
     """Of the principal components. The bars have an axis of their own, so that an elbow shows."""
     _ = style.translator.plotly
     model, kept, total = analysis.model, analysis.kept, analysis.axes.total
-    shown = min(total, max(FEWEST_BARS_SHOWN, kept + kept // 4))
+    shown = min(total, max(FEWEST_BARS_SHOWN, min(2 * kept, kept + MOST_DROPPED_BARS)))
     numbers = np.arange(1, shown + 1)
     tips = [_tip(model, index, _) for index in range(shown)]
 
@@ -53,6 +54,7 @@ def scree_chart(
             y=model.explained[part],
             name=name,
             marker={"color": colour, "line": {"width": 0}},
+            showlegend=style.on_paper or colour == BLUE,
             hovertext=tips[part],
             hovertemplate=HOVER,
         )

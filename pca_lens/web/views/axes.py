@@ -20,29 +20,40 @@ from pca_lens.web.views.display import card, show_chart, show_frame
 from pca_lens.web.views.resampling import NOISE
 
 MOST_FLIPS_OFFERED = 12
+CHARACTERS_IN_A_LINE, LINE_HEIGHT, AROUND_THE_MEANINGS = 76, 25, 88
+
+
+def _meanings(study: Study, first: int, last: int) -> list[str]:
+    _, analysis = study.translator.markdown, study.analysis
+    indices = range(first, min(last, analysis.axes.total))
+
+    def line(index: int) -> str:
+        name = _.escape(analysis.axes.names[index])
+        return f"**{name}** · {sentences.axis_meaning(analysis, index, _)}"
+
+    return study.derived(("meanings", _, indices), lambda: list(map(line, indices)))
+
+
+def meaning_height(study: Study) -> int:
+    """About how many pixels `meaning_card` takes in the wider half of a laptop's screen.
+
+    It is for three axes however many are kept, so that the slider does not move the cards.
+    """
+    lines = sum(1 + len(text) // CHARACTERS_IN_A_LINE for text in _meanings(study, 0, 3))
+    return AROUND_THE_MEANINGS + LINE_HEIGHT * lines
 
 
 def meaning_card(study: Study, unfolded: int = 6) -> None:
-    _, analysis = study.translator.markdown, study.analysis
-    axes = analysis.axes
-
-    def meanings(first: int, last: int) -> str:
-        return "  \n".join(
-            f"**{_.escape(axes.names[index])}** · {sentences.axis_meaning(analysis, index, _)}"
-            for index in range(first, min(last, axes.kept))
-        )
-
+    _, kept = study.translator.markdown, study.analysis.kept
     block, row = card(_("What the axes mean"), hint=_(sentences.AXES_ARE_MIXES))
     with row, st.popover(_("Flip"), icon=":material/swap_horiz:", type="tertiary", key="flips"):
         _flips(study)
-    block.markdown(
-        study.derived(("meanings", _, unfolded, axes.kept), partial(meanings, 0, unfolded))
-    )
-    if axes.kept > unfolded:
+    block.markdown("  \n".join(_meanings(study, 0, min(unfolded, study.analysis.axes.exported))))
+    if kept > unfolded:
         label = _("The other kept components")
         rest = block.expander(label, type="compact", key="other_meanings", on_change="rerun")
         if rest.open:
-            rest.markdown(meanings(unfolded, axes.kept))
+            rest.markdown("  \n".join(_meanings(study, unfolded, kept)))
 
 
 def _flips(study: Study) -> None:
@@ -70,7 +81,9 @@ def scree_card(study: Study, height: int) -> DeltaGenerator | None:
     if row.button(_("Eigenvalues"), type="tertiary", icon=":material/table:"):
         st.dialog(_("Eigenvalues"), width="medium")(_eigenvalues)(study)
     with block:
-        figure = scree_chart(study.analysis, study.style, levels if study.view.noise_line else None)
+        noise = levels if study.view.noise_line else None
+        key = ("scree", study.analysis.axes.cut, noise is not None)
+        figure = study.drawn(key, lambda style: scree_chart(study.analysis, style, noise))
         show_chart(figure, _("Scree plot"), height)
         slot = st.empty()
     if levels is not None:
@@ -94,8 +107,8 @@ def _eigenvalues(study: Study) -> None:
 def show_noise_verdict(study: Study, levels: Floats, slot: DeltaGenerator) -> None:
     verdict = verdicts.noise_verdict(study.analysis, levels, study.translator.markdown)
     if above := count_above(study.analysis.model.eigenvalues, levels):
-        with slot.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.markdown(verdict, width="stretch")
+        with slot.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
+            st.markdown(f":small[{verdict}]", width="stretch")
             keeping.adopt_noise_button(study, above)
     else:
         slot.warning(verdict, icon=":material/blur_on:")

@@ -18,7 +18,7 @@ from pca_lens.web.components import screen_is_narrow
 # Formatting is done cell by cell, so a larger table shows its numbers as they are.
 MOST_FORMATTED_CELLS = 20_000
 LAPTOP_HEIGHT = 650
-TALLEST_CHART = "35vw"
+TALLEST_CHART = "32vw"
 """About a card's width: drawn to scale, a taller chart would only show more emptiness."""
 
 

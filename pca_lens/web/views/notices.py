@@ -25,8 +25,8 @@ def show_refusal(notice: Notice, visit: Visit, translator: Translator) -> None:
     _remedy(notice, "refusal", visit, translator, "primary")
 
 
-def urgent_height(notices: Sequence[Notice], translator: Translator) -> int:
-    """About how many pixels `show_urgent` takes on a laptop."""
+def height_of(notices: Sequence[Notice], translator: Translator) -> int:
+    """About how many pixels `show_urgent` takes for these on a laptop."""
     height = 0
     for notice in in_plain_view(notices):
         lines = 1 + len(translator.say(notice)) // CHARACTERS_IN_A_LINE

@@ -51,7 +51,6 @@ def projection_card(
         ),
     )
     with block:
-        grows = grows and not study.style.narrow
         event = show_chart(
             chart, _("Projection"), height, grows, key="projection", on_select="rerun"
         )

@@ -288,6 +288,11 @@ def test_what_long_names_share_is_cut(pattern, parts, expected):
     assert shortened_apart([pattern.format(part) for part in parts], 28) == expected
 
 
+def test_a_short_name_is_not_cut_for_a_chance_likeness():
+    names = ["total phenols", "nonflavanoid phenols", "ash", "hue", "proline"]
+    assert shortened_apart(names, 16)[:2] == ["total phenols", "nonflavanoid…"]
+
+
 def test_names_that_differ_never_come_out_alike():
     random = np.random.default_rng(0)
     for _ in range(200):
