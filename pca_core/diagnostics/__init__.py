@@ -9,6 +9,7 @@ from pca_core.diagnostics.by_column import (
 from pca_core.diagnostics.cluster_count import suggested_clusters
 from pca_core.diagnostics.clusters import Tree, cluster_column, ward_tree, with_clusters
 from pca_core.diagnostics.groups import (
+    ALPHA,
     GroupTest,
     compare_groups,
     compare_pairs,
@@ -34,6 +35,7 @@ from pca_core.diagnostics.stability import Stability, bootstrap
 from pca_core.diagnostics.tree_layout import dendrogram
 
 __all__ = [
+    "ALPHA",
     "GroupTest",
     "Outline",
     "Profiles",

@@ -7,6 +7,7 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.diagnostics import (
+    ALPHA,
     GroupTest,
     Profiles,
     Relation,
@@ -179,7 +180,7 @@ def _answer(test: GroupTest, translator: Translator) -> str:
             "Yes: the groups in {column} differ, though in too small a part of the variance to "
             "show over all components together (R² = {r2}, p = {p})."
         )
-    elif test.spread_explains:
+    elif test.p < ALPHA:
         text = N_(
             "Not in position: the groups in {column} differ in spread, which is enough to explain "
             "the distance between their centres (R² = {r2}, p = {p})."

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.diagnostics import excess, outlier_limits, row_residual
-from pca_core.preparation import axis_positions
+from pca_core.preparation import among, axis_positions, spectrum_among
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.cloud import Cloud
 from pca_lens.present.charts.labels import Labeller, Plot
@@ -78,10 +78,12 @@ def outlier_chart(
 def residual_chart(analysis: Analysis, position: int, style: ChartStyle) -> Chart | None:
     """What the kept components leave of one spectrum; None unless the columns lie along an axis."""
     _ = style.translator
-    positions = axis_positions(analysis.matrix.columns)
+    columns = analysis.matrix.columns
+    spectrum = spectrum_among(columns) or columns
+    positions = axis_positions(spectrum)
     if positions is None or analysis.kept == analysis.axes.total:
         return None
-    residual, usual = row_residual(analysis, position)
+    residual, usual = (it[among(columns, spectrum)] for it in row_residual(analysis, position))
     band = {
         "x": np.concatenate([positions, positions[::-1]]),
         "y": 2 * np.concatenate([usual, -usual[::-1]]),
@@ -101,7 +103,7 @@ def residual_chart(analysis: Analysis, position: int, style: ChartStyle) -> Char
     }
     figure = style.figure(
         [band, line],
-        xaxis=style.axis(_("Position in the spectrum")),
+        xaxis=style.axis(_("Wavelength or position")),
         yaxis=style.axis(_("Residual"), zeroline=True),
         showlegend=True,
     )

@@ -16,8 +16,10 @@ from pca_core.diagnostics import (
     with_clusters,
 )
 from pca_lens.present import group_verdicts, verdicts
+from pca_lens.present.charts.outliers import residual_chart
+from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.translator import Translator
-from tests.core.simulated import analysis_of, noise, table_of
+from tests.core.simulated import analysis_of, noise, plane, table_of
 
 ENGLISH = Translator()
 
@@ -126,3 +128,13 @@ def test_a_report_speaks_of_groups_and_clusters_but_never_tests_the_clusters():
         said = group_verdicts.group_answers(with_clusters(analysis, 2), colour, ENGLISH)
         assert said[0].startswith(start)
         assert said[-1].startswith("Cluster 2 · ")
+
+
+def test_a_spike_shows_at_its_wavelength_even_with_a_value_beside_the_spectrum():
+    frame = pd.DataFrame(plane(0, 60, 40, scatter=0.01), columns=map(str, range(900, 980, 2)))
+    frame.loc[5, "950"] += 1
+    frame.insert(0, "fat", frame["900"])
+    analysis = analyze(frame, Settings(standardize=False, keep=2))
+    line = residual_chart(analysis, 5, ChartStyle(ENGLISH)).figure.data[-1]
+    assert line.x[line.y.argmax()] == 950
+    assert residual_chart(analysis_of(noise(0, 20, 10), keep=2), 5, ChartStyle(ENGLISH)) is None
