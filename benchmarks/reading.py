@@ -20,7 +20,9 @@ from pca_core.settings import Settings
 from pca_core.streaming import fit_stream
 from pca_core.tables import ReadOptions, read_table
 
-TIME_TARGET = 1.25
+TIME_TARGETS = {"tall": 1.0, "wide": 1.25}
+UNTIDY_TARGET = 2
+ROWS_TO_AN_ODD_CELL = 5000
 TALL = (570_000, 20)
 WIDE = (60, 30_000)
 BLOCKS_IN_A_GIGABYTE = 10
@@ -79,8 +81,31 @@ def time_rows(folder: Path) -> Iterator[list[str]]:
         path = write(folder / f"{name}.csv", shape)
         times = compare(partial(ours, path), partial(peer, path), seconds=10)
         table = f"{shape[0]:,} × {shape[1]:,}, {megabytes(path)}"
-        ratio = [f"{times.ratio:.2f}", verdict(times.ratio, TIME_TARGET)]
+        ratio = [f"{times.ratio:.2f}", verdict(times.ratio, TIME_TARGETS[name])]
         yield [table, duration(times.ours), duration(times.peer), *ratio]
+
+
+def with_limits(tidy: bytes, columns: int) -> bytes:
+    """With "<0.5" in one cell of every 5,000 rows, going round so many columns."""
+    lines = tidy.split(b"\n")
+    for turn, row in enumerate(range(ROWS_TO_AN_ODD_CELL, len(lines) - 1, ROWS_TO_AN_ODD_CELL)):
+        cells = lines[row].split(b",")
+        cells[turn % columns] = b"<0.5"
+        lines[row] = b",".join(cells)
+    return b"\n".join(lines)
+
+
+def untidy_rows(folder: Path) -> Iterator[list[str]]:
+    tidy = (folder / "tall.csv").read_bytes()
+    cases = {
+        "semicolons and decimal commas": lambda: tidy.replace(b",", b";").replace(b".", b","),
+        "one <0.5 in 5,000 rows, in one column": lambda: with_limits(tidy, 1),
+        "one <0.5 in 5,000 rows, in any column": lambda: with_limits(tidy, TALL[1]),
+    }
+    for name, make in cases.items():
+        times = compare(partial(read_table, make()), partial(read_table, tidy), seconds=5)
+        ratio = [f"{times.ratio:.2f}", verdict(times.ratio, UNTIDY_TARGET)]
+        yield [name, duration(times.ours), duration(times.peer), *ratio]
 
 
 def memory_rows(folder: Path) -> Iterator[list[str]]:
@@ -114,6 +139,11 @@ def main() -> None:
             "From a CSV file to the analysis, beside read_csv + StandardScaler + PCA()",
             ["table", "ours", "peer", "ratio", "target"],
             time_rows(Path(folder)),
+        )
+        print_table(
+            "Reading an untidy file, beside reading the tall one",
+            ["file", "untidy", "tidy", "ratio", "target"],
+            untidy_rows(Path(folder)),
         )
         print_table(
             "Peak memory of the whole process (Linux)",

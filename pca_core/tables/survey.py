@@ -126,14 +126,13 @@ def _formats(
         if seen is not None:
             earlier = alike.get(source.reading.separator)
             alike[source.reading.separator] = earlier.merge(seen) if earlier else seen
+
+    def own(source: Source, seen: Evidence | None) -> Evidence | None:
+        if seen is None or seen.shows_a_mark:
+            return seen
+        return replace(alike[source.reading.separator], typed_comma=seen.typed_comma)
+
     return [
-        decide(
-            whole,
-            columns.names,
-            columns.roles,
-            source.reading,
-            seen if seen and seen.shows_a_mark else alike.get(source.reading.separator),
-            columns.stored,
-        )
-        for source, seen in zip(sources, evidence, strict=True)
+        decide(whole, columns.names, columns.roles, it.reading, own(it, seen), columns.stored)
+        for it, seen in zip(sources, evidence, strict=True)
     ]

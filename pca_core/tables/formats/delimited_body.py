@@ -1,6 +1,8 @@
 """The body of delimited text, a block at a time: by Arrow where it is regular."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,6 +35,24 @@ def read_batches(
     size = len(file) if isinstance(file, bytes) else file.stat().st_size
     if plain is not None and not _suits_arrow(separator, layout, plain):
         plain = None
+    batches = _batches(file, size, encoding, separator, layout, plain)
+    return batches if plain is None or size <= BLOCK else _one_ahead(batches)
+
+
+def _one_ahead(
+    batches: Generator[tuple[Batch, float], None, None],
+) -> Iterator[tuple[Batch, float]]:
+    """Arrow parses the next block while the caller works on this one."""
+    with closing(batches), ThreadPoolExecutor(1) as reader:
+        coming = reader.submit(next, batches, None)
+        while (ready := coming.result()) is not None:
+            coming = reader.submit(next, batches, None)
+            yield ready
+
+
+def _batches(
+    file: Path | bytes, size: int, encoding: str, separator: str, layout: Layout, plain: Mask | None
+) -> Generator[tuple[Batch, float], None, None]:
     with open_text(file, encoding) as text:
         line = 1
         while line < layout.body_line and text.readline():
@@ -52,7 +72,7 @@ def read_batches(
                 comma = _has_decimal_commas(batch.cells, separator)
                 if plain is not None:
                     regular = RegularBlocks(separator, LEFTOVERS.get(separator, ""), plain, comma)
-            yield replace(batch.dense(), comma=comma), text.buffer.tell() / size
+            yield replace(batch, comma=comma), text.buffer.tell() / size
             more = text.read(BLOCK) + text.readline(LONGEST_LINE)
             if unfinished and not more:
                 raise unclosed_quote(line)

@@ -147,12 +147,12 @@ def _numeric(
     evidence: Evidence, notations: Notations, names: Sequence[str]
 ) -> tuple[Mask, Mask, Mask]:
     """The columns of numbers, those of digits that identify, and those that mix in much text."""
-    counts, foreign, with_unit = _as_read(evidence, notations)
+    counts, foreign, with_unit, limits = _as_read(evidence, notations)
     numbers = counts[Kind.WHOLE :].sum(axis=0)
     codes = counts[Kind.CODE] + counts[Kind.DATE] + foreign
     words = counts[Kind.WORD] + codes
     fractions = counts[Kind.STORED :].sum(axis=0)
-    enough = (numbers > words) | ((fractions >= FEWEST_FRACTIONS) & (numbers * 2 >= words))
+    enough = (numbers + limits > words) | ((fractions >= FEWEST_FRACTIONS) & (numbers * 2 >= words))
     numeric = (words == 0) | (enough & (codes <= np.maximum(1, numbers / NUMBERS_TO_A_CODE)))
     # With no number beside them, "<5" and ">5" are classes.
     numeric &= (numbers > 0) | (counts[Kind.REMARK] == 0)
@@ -173,10 +173,11 @@ def _numeric(
     return numeric, identifiers, mixed
 
 
-def _as_read(evidence: Evidence, notations: Notations) -> tuple[Indices, Indices, Indices]:
-    """The kinds of cell under the notations; the numbers in a foreign unit, and in any unit."""
+def _as_read(evidence: Evidence, notations: Notations) -> tuple[Indices, ...]:
+    """Each kind of cell under the notations; numbers in a foreign unit and in any; limits."""
     counts = evidence.counts.copy()
-    foreign, with_unit = np.zeros((2, counts.shape[1]), np.intp)
+    foreign, with_unit, limits = np.zeros((3, counts.shape[1]), np.intp)
+    varies = evidence.smallest.min(axis=0) < evidence.largest.max(axis=0)
     for column, shapes in evidence.special.items():
         for shape, (cells, _, _) in shapes.items():
             taken = notations.factor(column, shape) > 0
@@ -184,10 +185,13 @@ def _as_read(evidence: Evidence, notations: Notations) -> tuple[Indices, Indices
             if not shape.form and not taken:
                 counts[shape.kind, column] -= cells
                 foreign[column] += cells
+            elif shape.kind == Kind.CODE and shape.form == Form.ABOVE and not varies[column]:
+                continue  # "25+" beside "24-" is one of two classes.
             elif shape.form and taken:
                 counts[shape.kind, column] -= cells
                 counts[Kind.STORED if shape.form >= Form.CLOCK else Kind.REMARK, column] += cells
-    return counts, foreign, with_unit
+                limits[column] += cells * (shape.form == Form.BELOW)
+    return counts, foreign, with_unit, limits
 
 
 def _plain(

@@ -32,6 +32,7 @@ _CURRENCY = (
 )
 # A wrong code page can turn a letter of a unit into any sign beyond ASCII.
 _IN_UNIT = rf"[A-Za-z]|[^\x00-\x7f\s\d{_MINUS}—±×÷≤≥…’′″]"
+_USUAL_UNIT = re.compile(r"[\w\s%‰°℃℉㎡$€£¥₫₹₩₽₺₱฿₪₦¢/^·.]*")
 _NUMBER = re.compile(
     rf"(?P<open>\()?(?P<sign>[+{_MINUS}])?\s*(?P<currency>{_CURRENCY})?\s*(?P<inner>[({_MINUS}])?"
     rf"(?P<digits>{DIGITS})(?P<after>-|\))?(?P<gap>\s*)"
@@ -120,7 +121,8 @@ def _examine(shape: str) -> Shape:
         return Shape(Kind.WORD)
     true = unicodedata.normalize("NFC", with_true_symbols(text))
     found = _recognise(true)
-    return found._replace(misread=True) if found.currency not in text else found
+    as_written = found.currency in text and _USUAL_UNIT.fullmatch(found.suffix)
+    return found if as_written else found._replace(misread=True)
 
 
 def _recognise(text: str) -> Shape:

@@ -71,7 +71,7 @@ class Shape(NamedTuple):
     suffix: str = ""
     """As written, with any space before it."""
     misread: bool = False
-    """Its currency sign was garbled by a wrong code page."""
+    """Its currency or unit looks garbled by a wrong code page."""
 
     @property
     def is_plain(self) -> bool:

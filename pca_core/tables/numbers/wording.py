@@ -25,12 +25,12 @@ from pca_core.tables.numbers.units import CLASSES, DURATIONS, MULTIPLIERS, PERCE
 from pca_core.tables.schema import ColumnSchema, Notation
 
 _AS_WRITTEN, _AS_TEXT = N_("Read them as written"), N_("Keep them as text")
-_AS_MISSING = N_("Count them as missing")
+_AS_MISSING = N_("Count as missing")
 _SAID: Mapping[str, tuple[Template, str, Level]] = {
     SCALES: (
         Nn_(
             "The answers in {columns} were scored: {scores}.",
-            "The answers in {count} columns ({columns}) were scored: {scores}.",
+            "The answers in {count} columns were scored: {scores}.",
         ),
         _AS_TEXT,
         "changed",
