@@ -37,7 +37,10 @@ def columns_card(context: Context, table: Table) -> list[str]:
             )
             names = [name for name in names if wanted.casefold() in _.name(name).casefold()]
     with block:
-        st.caption(_("Only measurements are analysed. Double-click a role to change it."))
+        if not names:
+            st.caption(_("No column has that in its name."))
+            return []
+        st.caption(_("Measurements and categories are analysed. Double-click a role to change it."))
         shown = names[_page(len(names), COLUMNS_A_PAGE, _("From column"), _)]
         _editor(context, table, shown)
         _role_form(context, names, len(names) < len(table.roles))
@@ -70,8 +73,9 @@ def _editor(context: Context, table: Table, names: list[str]) -> None:
     shown = Table.of(table.frame[names], {name: table.roles[name] for name in names})
     with st.spinner(_("Computing…")):
         summary = context.table_memo.get(("summary", *names), lambda: column_summary(shown))
-    study = context.outcome
-    analysed = set(study.analysis.matrix.columns if isinstance(study, Study) else ())
+    analysed = set()
+    if isinstance(study := context.outcome, Study):
+        analysed = {*study.analysis.matrix.columns, *study.analysis.fit.preparation.categories}
     role_by_title = {_(title): role for role, title in ROLE_NAMES.items()}
     grid = pd.DataFrame(
         {

@@ -1,6 +1,6 @@
 """Overriding the reader's guesses."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,14 +23,17 @@ DECIMAL_MARKS = {".": N_("Point (1,234.5)"), ",": N_("Comma (1.234,5)")}
 ENCODINGS = {
     "utf-8": N_("UTF-8"),
     "utf-16": N_("UTF-16"),
-    "cp1258": N_("Vietnamese (cp1258)"),
     "cp1252": N_("Western (cp1252)"),
+    "cp1258": N_("Vietnamese (cp1258)"),
     "cp1250": N_("Central European (cp1250)"),
     "cp1251": N_("Cyrillic (cp1251)"),
+    "cp932": N_("Japanese (cp932)"),
+    "cp949": N_("Korean (cp949)"),
+    "gb18030": N_("Chinese (gb18030)"),
 }
 TOTALS = {
+    "all": N_("Leave out totals and subtotals"),
     "grand": N_("Leave out the grand total"),
-    "all": N_("Leave out subtotals too"),
     "none": N_("Keep every row"),
 }
 HEADER_ROWS_LISTED = 100
@@ -45,15 +48,16 @@ class ReadingControls:
     table: Table | None
     change: Callable[..., None]
     translator: Translator
+    sheets: Sequence[str] = ()
+    """Those of a workbook that was refused, and so gave no table."""
 
-    def show(self) -> None:
+    def show(self, more_toggles: Callable[[], None] = lambda: None) -> None:
         _ = self.translator
         header_rows = {0: _("No header")} | {
             row: _("Line {number}", number=row) for row in range(1, HEADER_ROWS_LISTED + 1)
         }
         with st.container(horizontal=True):
-            sheets = self.table.sheets if self.table else ()
-            # A sheet that was refused gives no table, and so no list of the others.
+            sheets = self.table.sheets if self.table else self.sheets
             if sheets or self.chosen.sheet is not None:
                 self._guess(_("Sheet"), "sheet", {sheet: sheet for sheet in sheets})
             else:
@@ -61,20 +65,22 @@ class ReadingControls:
                 self._guess(_("Encoding"), "encoding", self._named(ENCODINGS), typed=True)
             self._guess(_("Decimal mark"), "decimal", self._named(DECIMAL_MARKS))
             self._guess(_("Header"), "header_row", header_rows)
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            st.selectbox(
-                _("Total rows"),
-                width=WIDTH,
-                **self._bound("totals", self._named(TOTALS)),
-            )
-            st.toggle(_("Transpose: my variables are in rows"), **self._bound("transpose"))
+            st.selectbox(_("Total rows"), width=WIDTH, **self._bound("totals", self._named(TOTALS)))
+        in_effect = self.table.reading if self.table else self.chosen
+        with st.container(horizontal=True, gap="small"):
+            turned = self._bound("transpose", shown=in_effect)
+            st.toggle(_("Transpose: my variables are in rows"), **turned)
+            more_toggles()
             st.toggle(_("Codes such as −999 are missing"), **self._bound("missing_codes"))
 
     def _named(self, templates: Mapping[str, str]) -> dict[Any, str]:
         return {value: self.translator(template) for value, template in templates.items()}
 
-    def _bound(self, name: str, titles: Titles | None = None) -> dict[str, Any]:
-        value = getattr(self.chosen, name) if titles else bool(getattr(self.chosen, name))
+    def _bound(
+        self, name: str, titles: Titles | None = None, shown: ReadOptions | None = None
+    ) -> dict[str, Any]:
+        value = getattr(shown or self.chosen, name)
+        value = value if titles else bool(value)
         return bound(name, value, lambda new: self.change(**{name: new}), titles)
 
     def _guess(self, label: str, name: str, titles: dict[Any, str], typed: bool = False) -> None:

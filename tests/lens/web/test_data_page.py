@@ -1,0 +1,108 @@
+"""The Data page, run without a browser."""
+
+import io
+
+import numpy as np
+import pandas as pd
+
+from pca_core import read_table
+from pca_lens.choices import Choices
+from tests.lens.tables import answer, csv_of, factors, labelled
+from tests.lens.web.test_app import app_with, labelled_as, words
+
+
+def data_page(data, **reading):
+    return app_with(
+        data, Choices(Choices().reading.amended(**reading)) if reading else None, "data"
+    )
+
+
+def table_on(app):
+    assert not app.exception
+    visit = app.session_state["visit"]
+    return visit.source.read(visit.choices.reading)
+
+
+def workbook(**sheets):
+    with pd.ExcelWriter(saved := io.BytesIO()) as writer:
+        for name, (frame, above) in sheets.items():
+            frame.to_excel(writer, sheet_name=name, index=False, startrow=above)
+    return saved.getvalue()
+
+
+def test_a_refused_sheet_still_offers_the_others_and_its_header_line_stays_behind():
+    data = workbook(Soil=(labelled(), 3), Cars=(factors(30, 4), 0))
+    app = data_page(data, sheet="Soil", header_row=90)
+    assert app.error
+    assert not [box for box in app.selectbox if box.label == "Separator"]
+    labelled_as(app.selectbox, "Sheet").set_value("Cars").run()
+    assert not app.error
+    assert table_on(app).frame.shape == (30, 4)
+
+
+def test_choosing_a_header_keeps_the_roles():
+    app = data_page(csv_of(labelled()), roles={"m1": "supplementary"})
+    labelled_as(app.selectbox, "Header").set_value(1).run()
+    assert table_on(app).roles["m1"] == "supplementary"
+
+
+def test_finding_no_column():
+    app = data_page(csv_of(factors(20, 30)))
+    labelled_as(app.text_input, "Find columns").set_value("nothing").run()
+    assert not app.exception
+    assert "No column has that in its name." in words(app)
+
+
+def test_one_click_on_the_right_header_mends_the_encoding():
+    data = factors(30, 3, names=["price £", "größe", "n"]).to_csv(index=False).encode("cp1252")
+    app = data_page(data, encoding="cp1251")
+    choice = labelled_as(app.radio, "Which of these")
+    assert sum("price £ · größe" in option for option in choice.options) == 1
+    choice.set_value("cp1252").run()
+    assert list(table_on(app).roles) == ["price £", "größe", "n"]
+    assert not data_page(data.decode("cp1252").encode()).radio
+
+
+def test_undoing_one_decision_leaves_the_others_and_can_be_taken_back():
+    frame = labelled().astype({"m0": object, "m1": object})
+    frame.loc[3, "m0"], frame.loc[4, "m1"] = "<4", ">900"
+    app = data_page(csv_of(frame))
+    labelled_as(app.button, "Count as missing").click().run()
+    read = table_on(app).frame
+    assert np.isnan(read["m0"][3])
+    assert read["m1"][4] == 900
+    labelled_as(app.button, "Apply the undone rule again").click().run()
+    assert table_on(app).frame["m0"][3] == 2
+
+
+def test_the_toggle_shows_that_the_reader_turned_the_table():
+    counts = pd.DataFrame(np.random.default_rng(0).poisson(50, (300, 6)), columns=list("abcdef"))
+    counts.insert(0, "gene", [f"ENSG{number:011}" for number in range(300)])
+    app = data_page(csv_of(counts))
+    assert labelled_as(app.toggle, "Transpose").value
+    labelled_as(app.toggle, "Transpose").set_value(False).run()
+    assert len(table_on(app).frame) == 300
+
+
+def test_the_three_columns_of_a_long_table():
+    wide = labelled(12, 4).drop(columns="site")
+    app = data_page(csv_of(wide.melt("name")))
+    assert labelled_as(app.selectbox, "Names of the variables").value == "variable"
+    labelled_as(app.selectbox, "Names of the rows").set_value("variable").run()
+    assert table_on(app).frame.shape == (4, 13)
+    labelled_as(app.toggle, "Long").set_value(False).run()
+    assert len(table_on(app).frame) == 48
+    labelled_as(app.toggle, "Long").set_value(True).run()
+    app.switch_page("pages/explore.py").run()
+    assert app.title[0].value == answer(wide)
+
+
+def test_a_category_is_shown_as_analysed():
+    data = csv_of(labelled())
+    assert read_table(data).roles["site"] == "group"
+    app = data_page(data)
+    labelled_as(app.multiselect, "Give these columns").set_value(["site"])
+    labelled_as(app.selectbox, "this role").set_value("category")
+    labelled_as(app.button, "Change role").click().run()
+    grid = app.dataframe[0].value.set_index("name")
+    assert grid.loc["site", ["role", "analysed"]].tolist() == ["Category, analysed", True]
