@@ -46,10 +46,6 @@ class Visitor:
         slider = next(part for part in parts if part.endswith("target"))
         return await self._rerun(id=slider, json_value=json.dumps(move))
 
-    async def press(self, label: str) -> float:
-        button = next(it.button for it in self.page if it.button.label == label)
-        return await self._rerun(id=button.id, trigger_value=True)
-
     async def upload(self, data: bytes) -> float:
         start, file_id = time.perf_counter(), secrets.token_hex(8)
         await asyncio.to_thread(self._put, file_id, data)

@@ -6,7 +6,7 @@ Each uploads a table of its own, and checks every answer against LAPACK's.
 import asyncio
 import sys
 import time
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -98,37 +98,37 @@ async def ten(server: Server) -> None:
 
 
 async def neighbour(server: Server) -> None:
-    """One visitor toggles while another works on a wide table, and then closes the tab."""
+    """One visitor toggles while another works on a wide table."""
     frame, wide = survey(CLASS_ROWS), as_csv(survey(WIDE[0], 1, WIDE[1]).round(2))
     async with visiting(server) as light:
         standardize = True
 
-        async def toggles_during(work: Awaitable[object], most_seconds: float) -> list[float]:
+        async def toggles_during(work: Awaitable[object]) -> list[float]:
             nonlocal standardize
-            task, times = asyncio.ensure_future(asyncio.wait_for(work, most_seconds)), []
+            task, times = asyncio.ensure_future(work), []
             while not task.done():
                 standardize = not standardize
                 times.append(await light.standardize(standardize))
                 check(light, frame, standardize)
                 await asyncio.sleep(0.2)
-            with suppress(TimeoutError):
-                await task
+            await task
             return times
 
         await light.open()
         await light.upload(as_csv(frame))
-        alone, rows = await toggles_during(asyncio.sleep(4), 10), []
+        alone, rows = await toggles_during(asyncio.sleep(4)), []
         async with visiting(server) as heavy:
             await heavy.open()
-            for name, act, most_seconds in (
-                ("uploads it", lambda: heavy.upload(wide), 120),
-                ("opens Data", lambda: heavy.open("data"), 30),
-                ("opens Export", lambda: heavy.open("export"), 30),
-                ("opens New rows", lambda: heavy.open("new_rows"), 30),
-                ("returns to Explore", heavy.open, 30),
-                ("fits again", lambda: heavy.standardize(False), 30),
-            ):
-                rows.append(compared(name, alone, await toggles_during(act(), most_seconds)))
+            actions: dict[str, Callable[[], Awaitable[float]]] = {
+                "uploads it": lambda: heavy.upload(wide),
+                "opens Data": lambda: heavy.open("data"),
+                "opens Export": lambda: heavy.open("export"),
+                "opens New rows": lambda: heavy.open("new_rows"),
+                "returns to Explore": heavy.open,
+                "fits again": lambda: heavy.standardize(False),
+            }
+            for name, act in actions.items():
+                rows.append(compared(name, alone, await toggles_during(act())))
     print_table(f"A toggle, while a {WIDE[0]} × {WIDE[1]:,} table's owner", ["", *COMPARED], rows)
 
 

@@ -26,7 +26,8 @@ def lead(visit: Visit, arrived_with: Mapping[str, str] | None) -> None:
         _follow(found, visit)
 
 
-def update(visit: Visit) -> None:
+def synchronize(visit: Visit) -> None:
+    """At all other times the address follows the visit."""
     wanted = parameters_of(visit)
     # A link that failed stays in the address, so that a reload can try it again.
     if st.query_params.to_dict() != wanted and visit.address_problem is None:

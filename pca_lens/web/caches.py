@@ -82,7 +82,8 @@ class Shelf:
 
     def __getitem__(self, key: str) -> Memo:
         with self._lock:
-            memo = self._memos[key] = self._memos.pop(key, None) or Memo()
+            memo = self._memos.setdefault(key, Memo())
+            self._memos.move_to_end(key)
             if len(self._memos) > self._most:
                 self._memos.popitem(last=False)
             return memo

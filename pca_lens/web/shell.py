@@ -44,9 +44,9 @@ def _draw() -> None:
         st.stop()
     if visit.source.sample is None:
         # Not only after the reading, or a reload meanwhile would return to the last sample.
-        address_bar.update(visit)
+        address_bar.synchronize(visit)
     page_context = context_for(visit, translator)
-    address_bar.update(visit)
+    address_bar.synchronize(visit)
     page = st.navigation(_pages(translator, _has_items(page_context)), position="top")
     with st.sidebar:
         sidebar.show(page_context)

@@ -91,7 +91,7 @@ def test_choices_about_one_upload_do_not_reach_the_one_that_replaces_it(
     page, line, saved, send_second
 ):
     upload(page, saved(labelled(columns=7), "first.csv"))
-    click(page, "Missing values and log")
+    click(page, "Kind of table, missing values, log")
     choose(page, "Log of these columns", "m6")
     page.keyboard.press("Escape")
     select_a_point(page)
