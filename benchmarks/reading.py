@@ -97,7 +97,7 @@ def with_limits(tidy: bytes, columns: int) -> bytes:
 
 def untidy_rows(folder: Path) -> Iterator[list[str]]:
     tidy = (folder / "tall.csv").read_bytes()
-    cases = {
+    cases: dict[str, Callable[[], bytes]] = {
         "semicolons and decimal commas": lambda: tidy.replace(b",", b";").replace(b".", b","),
         "one <0.5 in 5,000 rows, in one column": lambda: with_limits(tidy, 1),
         "one <0.5 in 5,000 rows, in any column": lambda: with_limits(tidy, TALL[1]),

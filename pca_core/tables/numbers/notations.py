@@ -10,6 +10,7 @@ import numpy as np
 from pca_core.arrays import Floats, Mask
 from pca_core.tables.numbers import units
 from pca_core.tables.numbers.evidence import Evidence
+from pca_core.tables.numbers.later_units import into_stored_unit
 from pca_core.tables.numbers.scales import SCALES, find_scales
 from pca_core.tables.numbers.shapes import Form, Kind, Shape
 from pca_core.tables.options import NUMERIC_ROLES, Role
@@ -142,7 +143,7 @@ def _column(evidence: Evidence, at: int, name: str, asked: bool) -> units.Column
 def _later(column: units.Column, stored: ColumnSchema, without_rules: Collection[str]) -> Notation:
     notation = stored.notation or NO_NOTATION
     rule, factors = notation.rule, dict(notation.factors)
-    for name, more in units.into_stored_unit(column, stored).items():
+    for name, more in into_stored_unit(column, stored).items():
         if more and name not in without_rules:
             rule, factors = name or rule, more | factors
     return msgspec.structs.replace(notation, rule=rule, factors=tuple(sorted(factors.items())))

@@ -19,6 +19,8 @@ FEWEST_ITEMS = 3
 FEWEST_OF_A_FAMILY = 2
 UNKNOWN_SHARE = 0.02
 """More unknown words than slips would explain may be a level, which must not count as missing."""
+ANSWERS_TO_A_SLIP = 10
+"""From so many answers on, one unknown word is forgiven."""
 ENOUGH_ANSWERS = 30
 """Among so many, a level that nobody chose was probably not offered."""
 FEWEST_LEVELS_OF_OWN_SCALE = 4
@@ -112,7 +114,7 @@ def _families(words: Counter[str], digits: Extent) -> list[int]:
     # Between "1 - Never" and "5 - Always", a numbered answer needs no known words.
     numbered = sum(n for it, n in given if it.number is not None and not it.levels)
     most = max(known.values(), default=0)
-    slips = max(total >= ENOUGH_ANSWERS // 3, UNKNOWN_SHARE * total)
+    slips = max(total >= ANSWERS_TO_A_SLIP, UNKNOWN_SHARE * total)
     return [it for it in sorted(known) if known[it] == most >= total - numbered - slips]
 
 

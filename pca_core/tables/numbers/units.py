@@ -12,7 +12,6 @@ from pca_core.tables.numbers import clocks
 from pca_core.tables.numbers.code_pages import folded_spellings
 from pca_core.tables.numbers.evidence import Extent
 from pca_core.tables.numbers.shapes import Form, Kind, Shape, unit_of
-from pca_core.tables.schema import ColumnSchema
 from pca_core.tables.vocabulary import names_quantity, words
 
 CLASSES, DURATIONS, MULTIPLIERS, PERCENTAGES = "classes", "durations", "multipliers", "percentages"
@@ -26,6 +25,13 @@ FEW_TIME_POINTS = 8
 """30 min, 1 h and 2 h, over and over, are the arms of an experiment."""
 PAST_ANY_CLOCK = {clocks.SHORT: 25 * 60, clocks.LONG: 25 * 3600}
 MOSTLY = 0.8
+"""The share of a column's cells that a rule must account for."""
+LONGEST_BARE_TIME = 100
+"""A longer time would have been written with minutes."""
+BESIDE_MILLIONS = 1000
+"""Only beside bare numbers as large as this does a lone M or "tỷ" need multiplying out."""
+BETWEEN_READINGS = 10
+"""Halfway, in ratio, between 45% as 45 and as 0.45."""
 
 _WORDS_FOR_MANY = {
     **dict.fromkeys(("thousand", "nghin", "ngan"), 1e3),
@@ -110,14 +116,16 @@ def classes(column: Column) -> Scaling | None:
 def durations(column: Column) -> Scaling | None:
     """In seconds. A time of day looks the same, so 4:45 needs a further sign."""
     timed = column.having(lambda shape: shape.form >= Form.CLOCK)
-    factors = _seconds_by_unit(column)
+    factors = seconds_by_unit(column)
     with_unit = column.having(lambda shape: not shape.form and shape.unit in factors)
     if not (timed.cells or len(set(factors.values())) > 1):
         return None
     name, forms = words(column.name), {shape.unit for shape in column.shapes}
     # Beside 1:02.15, a bare 58.32 is seconds. Beside 1h 30m, a bare 45 may be anything.
     bare = column.plain.largest == 0 or (
-        column.plain.largest < 100 and timed.cells > 1 and not forms & {clocks.SPAN, clocks.LONG}
+        column.plain.largest < LONGEST_BARE_TIME
+        and timed.cells > 1
+        and not forms & {clocks.SPAN, clocks.LONG}
     )
     mostly = timed.cells + with_unit.cells + column.plain.cells >= MOSTLY * column.filled
     if clocks.SPAN in forms or not timed.cells:
@@ -138,7 +146,7 @@ def durations(column: Column) -> Scaling | None:
 
 def multipliers(column: Column) -> Scaling | None:
     """1.5K beside 900, or 850 triệu beside 2,5 tỷ. A letter may also be kelvin, molar or metres."""
-    split = {shape: _split(shape.currency, shape.suffix) for shape in column.shapes}
+    split = {shape: split_many(shape.currency, shape.suffix) for shape in column.shapes}
     many = {shape: it for shape, it in split.items() if it.factor > 1}
     if not many:
         return None
@@ -152,10 +160,10 @@ def multipliers(column: Column) -> Scaling | None:
     if letters and not any(shape.currency for shape in many):
         thousands = 1e3 in sizes and (ones.cells > 0 or not {" K"} >= letters)
         capitals = all(suffix.strip()[0].isupper() for suffix in letters)
-        millions = capitals and (len(sizes) > 1 or ones.largest >= 1000)
+        millions = capitals and (len(sizes) > 1 or ones.largest >= BESIDE_MILLIONS)
         if (sizes == {1e3} and _KELVIN.search(words(column.name))) or not (thousands or millions):
             return None
-    elif not letters and len(sizes) == 1 and ones.largest < 1000:
+    elif not letters and len(sizes) == 1 and ones.largest < BESIDE_MILLIONS:
         return None
     if column.having(lambda it: it in many).cells + ones.cells < column.filled / 2:
         return None
@@ -168,8 +176,7 @@ def percentages(column: Column) -> Scaling | None:
     if not (0 < percents.largest < math.inf and 0 < plain.largest < math.inf):
         return None
     ratio = math.sqrt(percents.smallest / plain.smallest * percents.largest / plain.largest)
-    # Ten is halfway between the two readings.
-    if ratio > 10 and plain.smallest < 1 and plain.largest <= LARGEST_FRACTION:
+    if ratio > BETWEEN_READINGS and plain.smallest < 1 and plain.largest <= LARGEST_FRACTION:
         return Scaling("", {"%": 0.01})
     return Scaling("%", {}) if 1 / ALIKE < ratio < ALIKE and percents.cells < plain.cells else None
 
@@ -182,45 +189,7 @@ RULES: Mapping[str, Callable[[Column], Scaling | None]] = {
 }
 
 
-def into_stored_unit(column: Column, stored: ColumnSchema) -> dict[str, dict[str, float]]:
-    """By rule, the factors that bring later cells to the unit of an earlier table."""
-    low, high = stored.sizes or (-math.inf, math.inf)
-    rule = stored.notation.rule if stored.notation else ""
-    found: dict[str, dict[str, float]] = {"": {}, DURATIONS: {}, MULTIPLIERS: {}, PERCENTAGES: {}}
-    own = _split("", stored.unit)
-    own = _Many(1.0, stored.unit, False) if own.is_letter else own
-    sure = rule == MULTIPLIERS or own.factor > 1 or high >= 3
-    for shape in column.shapes:
-        many = _split(shape.currency, shape.suffix)
-        if not shape.digits or shape.unit == stored.unit:
-            continue
-        if many.unit == own.unit and (many.factor != own.factor) and (sure or not many.is_letter):
-            if not (many.is_letter and rule != MULTIPLIERS and not multipliers(column)):
-                found[MULTIPLIERS][shape.unit] = many.factor / own.factor
-        elif not stored.unit and _is_named(shape.unit, column.name):
-            found[""][shape.unit] = 1.0
-        elif not stored.unit and shape.unit == "%" and high <= 0.5:
-            found[PERCENTAGES]["%"] = 0.01
-        elif not stored.unit and shape.unit == "%" and 1.5 <= high <= 2:
-            found[""]["%"] = 1.0
-    if rule == DURATIONS:
-        found[DURATIONS] = _seconds_by_unit(column)
-    # A workbook holds 45% as 0.45.
-    if stored.unit == "%" and low >= 0.5 and column.plain.smallest < 1 >= column.plain.largest:
-        found[PERCENTAGES][""] = 100.0
-    return found
-
-
-def _is_named(unit: str, name: str) -> bool:
-    """The "kg" of a column called "weight (kg)"."""
-    if unit == "%":
-        return bool(re.search(r"(?i)%|percent|pct", name))
-    if unit in CURRENCIES and not (CURRENCIES - {unit}) & set(name):
-        return True
-    return unit in {unit_of("", part) for part in re.split(r"[\s()\[\],_]+", name)}
-
-
-def _seconds_by_unit(column: Column) -> dict[str, float]:
+def seconds_by_unit(column: Column) -> dict[str, float]:
     return {
         shape.unit: clocks.SECONDS[part]
         for shape in column.shapes
@@ -229,16 +198,16 @@ def _seconds_by_unit(column: Column) -> dict[str, float]:
     }
 
 
-class _Many(NamedTuple):
+class Many(NamedTuple):
     factor: float
     unit: str
     is_letter: bool
 
 
-def _split(currency: str, suffix: str) -> _Many:
+def split_many(currency: str, suffix: str) -> Many:
     """ "$" and "M" are a million of "$"; "tỷ đồng" is a billion of "đồng"."""
     first, rest = re.findall(r"\s*([^\s/$€£₫]*)(.*)", suffix, re.DOTALL)[0]
     for word in folded_spellings(first):
         if factor := _WORDS_FOR_MANY.get(word.removesuffix("s")) or _LETTERS_FOR_MANY.get(word):
-            return _Many(factor, unit_of(currency, rest), len(word) == 1)
-    return _Many(1.0, unit_of(currency, suffix), False)
+            return Many(factor, unit_of(currency, rest), len(word) == 1)
+    return Many(1.0, unit_of(currency, suffix), False)

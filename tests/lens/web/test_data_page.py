@@ -60,7 +60,7 @@ def test_one_click_on_the_right_header_mends_the_encoding():
     assert sum("price £ · größe" in option for option in choice.options) == 1
     choice.set_value("cp1252").run()
     assert list(table_on(app).roles) == ["price £", "größe", "n"]
-    assert not data_page(data.decode("cp1252").encode()).radio
+    assert not data_page(data.decode("cp1252").encode()).main.radio
 
 
 def test_undoing_one_decision_leaves_the_others_and_can_be_taken_back():
