@@ -7,7 +7,7 @@ MAX_FILE_BYTES = 200 * MEGABYTE
 MAX_UNPACKED_BYTES = 1024 * MEGABYTE
 MAX_CELLS = 50_000_000
 MAX_SHEET_CELLS = 20_000_000
-"""Loading a sheet takes about 70 bytes for each cell, whatever it holds."""
+"""Loading a sheet takes about 100 bytes for each cell, whatever it holds."""
 MAX_COLUMNS = 100_000
 MAX_SMALLER_SIDE = 4_000
 

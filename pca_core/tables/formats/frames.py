@@ -154,6 +154,7 @@ def _row_groups(file: Path | bytes) -> Iterator[pd.DataFrame]:
     with _refusing_damage(), open_bytes(file) as stream:
         parquet = pq.ParquetFile(stream, buffer_size=64 * 1024, pre_buffer=False)
         for batch in parquet.iter_batches(_batch_rows(parquet.metadata.num_columns)):
+            batch.validate(full=True)
             yield _pandas(batch)
 
 

@@ -40,9 +40,10 @@ Labels = Mapping[Any, str]
 def open_statistical(data: bytes, options: ReadOptions, numeric: Collection[str]) -> Source:
     """The columns named in `numeric` keep their codes, however they are labelled."""
     frame, about = _read(data)
+    frame.columns = frame.columns.fillna("")
     names = {
         name: tidy(label) if label and _AUTOMATIC_NAME.fullmatch(name) else name
-        for name, label in about.column_names_to_labels.items()
+        for name, label in zip(frame.columns, about.column_labels, strict=True)
     }
     numbers = [name for name, dtype in frame.dtypes.items() if dtype.kind in "fiu"]
     labels: dict[str, Labels] = {

@@ -106,10 +106,8 @@ def _about_formulas(grid: Grid, layout: Layout) -> list[Notice]:
         )
         raise refusal("uncalculated_sheet", text)
     plural = Nn_(
-        "One formula was never calculated, so it counts as missing. "
-        "Recalculating the workbook in a spreadsheet program mends that.",
-        "{count} formulas were never calculated, so they count as missing. "
-        "Recalculating the workbook in a spreadsheet program mends that.",
+        "One formula was never calculated by a spreadsheet program, and counts as missing.",
+        "{count} formulas were never calculated by a spreadsheet program, and count as missing.",
     )
     return [Notice("uncalculated", plural, {"count": sum(cells.values())}, level="changed")]
 

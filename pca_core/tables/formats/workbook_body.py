@@ -128,7 +128,7 @@ def _regular_batch(rows: list[Row], plain: Mask) -> Batch | None:
     odd = np.zeros(numbers.shape, bool)
     if not set(map(type, numbers.ravel().tolist())) <= {float, int}:
         types = np.frompyfunc(type, 1, 1)(numbers)
-        absent = ~(np.equal(types, float) | np.equal(types, int))
+        absent = (types != float) & (types != int)  # noqa: E721
         odd[absent] = (numbers[absent] != "") & (numbers[absent] != "NA")
         numbers[absent] = np.nan
     values = numbers.astype(float)

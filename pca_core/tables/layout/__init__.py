@@ -2,7 +2,7 @@
 
 from pca_core.tables.layout import rules
 from pca_core.tables.layout.body import sift
-from pca_core.tables.layout.head import HEAD_ROWS, Layout, find_layout, no_rows
+from pca_core.tables.layout.finding import HEAD_ROWS, find_layout
 from pca_core.tables.layout.header import unique_names
 from pca_core.tables.layout.long import is_named_as_long
 from pca_core.tables.layout.opening import Opening
@@ -12,6 +12,7 @@ from pca_core.tables.layout.records import (
     LONGEST_LINE,
     SPACES,
     date_out_of_range,
+    no_rows,
     not_a_table,
     split_records,
     unclosed_quote,
@@ -20,7 +21,7 @@ from pca_core.tables.layout.refusals import refuse_correlations, refuse_wrapped_
 from pca_core.tables.layout.rules import LONG_TABLE
 from pca_core.tables.layout.separator import guess_separator, spacing
 from pca_core.tables.layout.shape import shaped, shaped_as_it_is
-from pca_core.tables.layout.source import BATCH_CELLS, Source
+from pca_core.tables.layout.source import BATCH_CELLS, Layout, Source
 from pca_core.tables.layout.typed import text_of
 
 __all__ = [

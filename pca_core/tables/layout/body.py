@@ -10,7 +10,8 @@ import pyarrow.compute as pc
 from pca_core.arrays import Mask
 from pca_core.notices import N_, InputError, refusal
 from pca_core.tables.layout import rules
-from pca_core.tables.layout.head import KEYS_KEPT, Layout
+from pca_core.tables.layout.finding import KEYS_KEPT
+from pca_core.tables.layout.source import Layout
 from pca_core.tables.numbers import (
     PADDING,
     TEXT,

@@ -2,13 +2,12 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
-from itertools import takewhile
+from dataclasses import replace
 
 import numpy as np
 
 from pca_core.arrays import Mask
-from pca_core.notices import N_, InputError, Nn_, Notice, Remedy, refusal
+from pca_core.notices import N_, Nn_, Notice, Remedy, refusal
 from pca_core.tables.layout import rules
 from pca_core.tables.layout.header import (
     describes_columns,
@@ -17,8 +16,8 @@ from pca_core.tables.layout.header import (
     join_rows,
     names_all,
 )
-from pca_core.tables.layout.opening import Opening
-from pca_core.tables.limits import check_cells
+from pca_core.tables.layout.records import no_rows
+from pca_core.tables.layout.source import Layout
 from pca_core.tables.numbers import (
     Cells,
     Indices,
@@ -27,81 +26,10 @@ from pca_core.tables.numbers import (
     is_number,
     is_text,
     stands_for_a_number,
-    tidy,
 )
-from pca_core.tables.options import ReadOptions
 from pca_core.tables.vocabulary import names_annotation
 
-HEAD_ROWS = 1000
-HEAD_CELLS = 1_000_000
 LONGEST_PREAMBLE = 100
-KEYS_KEPT = 3
-_COMMENT = re.compile(r"#(?!N/A|[\w/]+[!?])|[%@]|!(?i:series|sample|platform)_|$")
-
-
-@dataclass(frozen=True, eq=False)
-class Layout:
-    names: list[str]
-    """As written, so perhaps blank or repeated."""
-    header_line: int
-    """0 when there is no header."""
-    body_line: int
-    numeric: Mask
-    """The columns that hold mostly numbers in the head."""
-    headings: list[list[str]]
-    """The rows that make the names, as they would look if repeated further down."""
-    annotations: list[list[str]]
-    notices: tuple[Notice, ...]
-    about_annotations: tuple[Notice, ...] = ()
-    """Those of the notices that hold only while the table is not turned."""
-    first_keys: tuple[str, ...] = ()
-    """The first cells of the body's first rows, by which a second table is known."""
-    without_rules: tuple[str, ...] = ()
-
-
-def no_rows() -> InputError:
-    return refusal("empty_table", N_("The table is empty: it has no rows of data."))
-
-
-def find_layout(
-    records: list[Record], options: ReadOptions, spaced: bool = False
-) -> tuple[Layout, Opening]:
-    """`spaced` says that white space parts the cells, so that any sentence looks like a row."""
-    header_line = options.header_row
-    width = max((len(row) for _, row in records), default=0)
-    check_cells(1, width - 1)
-    records = records[: max(12, HEAD_CELLS // max(1, width))]
-    head = _Head(_uncommented(records, header_line), max(1, width), spaced, options.without_rules)
-    rows = head.header_rows(header_line)
-    main = head.naming_row(rows) if rows and header_line is None else next(iter(rows), None)
-    if main is None:
-        layout = head.without_header(announce=header_line is None)
-    else:
-        layout = head.with_header(main, rows, guessed=header_line is None)
-    body = np.flatnonzero((head.cells.lines >= layout.body_line) & (head.filled.sum(axis=1) > 1))
-    preamble = [row for line, row in records if line < (layout.header_line or layout.body_line)]
-    keys = tuple(tidy(head.cells.flat[row * head.cells.width].as_py()) for row in body[:KEYS_KEPT])
-    layout = replace(layout, first_keys=keys, without_rules=options.without_rules)
-    return layout, Opening(head.cells, body, layout.numeric, preamble)
-
-
-def _uncommented(records: list[Record], header_line: int | None) -> list[Record]:
-    """Leading comments become titles, unless they have a name for each column of numbers."""
-    comments = list(takewhile(lambda record: _COMMENT.match(" ".join(record[1][:2])), records))
-    rest = records[len(comments) :]
-    if not rest:
-        return records
-    width = len(rest[0][1])
-    headerless = is_number(Cells.of(rest[:1], width).kinds).any()
-
-    def bare(line: int, row: list[str]) -> list[str]:
-        if row[:1] == ["#"]:
-            cells = row[1:] if len(row) == width + 1 else row
-        else:
-            cells = [cell.lstrip("# ") for cell in row[:1]] + row[1:]
-        return cells if line == header_line or (headerless and len(cells) == width) else row[:1]
-
-    return [(line, bare(line, row)) for line, row in comments] + rest
 
 
 def _with_odd_unit(cells: Cells) -> Mask:
@@ -113,7 +41,7 @@ def _with_odd_unit(cells: Cells) -> Mask:
     return np.asarray(odd & (differ | (cells.kinds[:, 0] == Kind.BLANK))[:, None])
 
 
-class _Head:
+class Head:
     def __init__(
         self, records: list[Record], width: int, spaced: bool, without_rules: tuple[str, ...]
     ) -> None:

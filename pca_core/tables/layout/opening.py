@@ -22,7 +22,7 @@ class Opening:
         return [tidy(cell) for cell in self.cells.column(column).take(self.rows).to_pylist()]
 
     def kinds(self, column: int) -> Indices:
-        return self.cells.kinds[self.rows, column].astype(np.intp)
+        return np.asarray(self.cells.kinds[self.rows, column], np.intp)
 
     def values(self, columns: Indices) -> Floats:
         return rough_values(self.cells, self.rows, columns)

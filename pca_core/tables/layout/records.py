@@ -25,6 +25,10 @@ MOSTLY = 0.8
 _GAP = re.compile(r"\s{2,}|\t")
 
 
+def no_rows() -> InputError:
+    return refusal("empty_table", N_("The table is empty: it has no rows of data."))
+
+
 def not_a_table() -> InputError:
     return refusal(
         "not_a_table",

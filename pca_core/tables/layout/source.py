@@ -6,7 +6,6 @@ from typing import Literal, TypeAlias
 
 from pca_core.arrays import Mask
 from pca_core.notices import Notice
-from pca_core.tables.layout.head import Layout
 from pca_core.tables.layout.opening import Opening
 from pca_core.tables.numbers import Batch
 from pca_core.tables.options import ReadOptions, Role
@@ -19,6 +18,26 @@ Batches: TypeAlias = Callable[[Mask | None], Iterator[tuple[Batch, float]]]
 
 The mask marks columns expected to hold plain numbers, which a source may parse itself.
 """
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    names: list[str]
+    """As written, so perhaps blank or repeated."""
+    header_line: int
+    """0 when there is no header."""
+    body_line: int
+    numeric: Mask
+    """The columns that hold mostly numbers in the head."""
+    headings: list[list[str]]
+    """The rows that make the names, as they would look if repeated further down."""
+    annotations: list[list[str]]
+    notices: tuple[Notice, ...]
+    about_annotations: tuple[Notice, ...] = ()
+    """Those of the notices that hold only while the table is not turned."""
+    first_keys: tuple[str, ...] = ()
+    """The first cells of the body's first rows, by which a second table is known."""
+    without_rules: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

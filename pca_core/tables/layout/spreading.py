@@ -14,10 +14,10 @@ from pca_core.arrays import Floats
 from pca_core.notices import N_, Nn_, Notice, Remedy, Value
 from pca_core.tables import limits
 from pca_core.tables.layout import rules
-from pca_core.tables.layout.head import no_rows
 from pca_core.tables.layout.header import unique_names
 from pca_core.tables.layout.long import LongTable, amount_columns
 from pca_core.tables.layout.programs import GENE_HEADING
+from pca_core.tables.layout.records import no_rows
 from pca_core.tables.layout.source import Source
 from pca_core.tables.layout.typed import ByColumn, column_of, exact_text
 from pca_core.tables.numbers import (

@@ -13,9 +13,9 @@ from pca_core.arrays import Mask
 from pca_core.notices import N_, Nn_, Notice, Remedy, Value
 from pca_core.tables import limits
 from pca_core.tables.layout import rules
-from pca_core.tables.layout.head import no_rows
 from pca_core.tables.layout.header import unique_names
 from pca_core.tables.layout.programs import COUNTER_ROW, DECOY_ROW, GENE_IDENTIFIER, Program
+from pca_core.tables.layout.records import no_rows
 from pca_core.tables.layout.source import Content, Source
 from pca_core.tables.layout.typed import ByColumn, column_of, gathered
 from pca_core.tables.numbers import (

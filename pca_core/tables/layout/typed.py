@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from pca_core.arrays import Floats, Mask
 from pca_core.tables import limits
-from pca_core.tables.layout.head import no_rows
+from pca_core.tables.layout.records import no_rows
 from pca_core.tables.layout.source import BATCH_CELLS, Source
 from pca_core.tables.numbers import (
     TEXT,
@@ -68,7 +68,8 @@ def numbers_of(batch: Batch, columns: Indices) -> tuple[Floats, Mask]:
     plain = pc.match_substring_regex(flat, _PLAIN)
     digits = pc.utf8_rtrim(pc.if_else(plain, flat, None), _EXACT)
     values[:, ~typed] = digits.cast(pa.float64()).to_numpy(zero_copy_only=False).reshape(shape)
-    return values, np.asarray(pc.or_(plain, pc.is_in(flat, _ABSENT))).reshape(shape).all(axis=1)
+    readable = np.asarray(pc.or_(plain, pc.is_in(flat, _ABSENT))).reshape(shape)
+    return values, np.asarray(readable.all(axis=1))
 
 
 def column_of(batches: list[Batch], column: int) -> pa.Array:

@@ -3,19 +3,11 @@ import pytest
 
 from pca_core.notices import InputError
 from pca_core.tables import ReadOptions, open_files, read_table, written_columns
-from tests.core.tables.garden import (
-    HEADER,
-    PLOTS,
-    ROWS,
-    VALUES,
-    assert_garden,
-    codes,
-    lines,
-    measured,
-    notice,
-)
+from tests.core.tables.garden import ROWS, VALUES, assert_garden, codes, lines, measured, notice
 
-LONG = [[row[0], name, row[at]] for row in ROWS for at, name in enumerate(HEADER[1:], 1)]
+PLOTS = [row[0] for row in ROWS]
+ORGANS = ["height", "leaf", "root"]
+LONG = [[row[0], name, row[at]] for row in ROWS for at, name in enumerate(ORGANS, 1)]
 NAMES = ["plot", "variable", "value"]
 
 
