@@ -11,6 +11,7 @@ from collections.abc import Iterable
 import pyarrow as pa
 import pyarrow.compute as pc
 
+_ASCII_WORD = re.compile(r"(?=[A-Za-z\d])\d*[A-Z]*[a-z]*|#")
 _THINGS = (
     "sample|subject|patient|participant|respondent|student|customer|client|user|employee|person"
     "|case|record|row|line|obs|observation|entry|item|product|order|invoice|account|ticket|serial"
@@ -28,6 +29,7 @@ _IDENTIFIER = re.compile(
     r"|(so )?dien thoai|ma (so|sv|hs|nv|kh|sp|hang|tinh|huyen|xa|mau|can|sinh vien|vung)( .*)?"
     r"|unnamed 0|rownames?|level 0|#"
 )
+_MA = re.compile(r"mã(?![^\W_])(?! lực)")
 _NUMBERING = re.compile(rf"{_THINGS}|no|n°|nr|num|number|index|idx|i|tt|ma|key|rank|x|v 1|#")
 _QUANTITY = re.compile(
     r"\b(age|dose|dosage|size|count|weight|mass|height|width|length|depth|area|volume|price|cost"
@@ -137,6 +139,8 @@ def folded(text: str) -> str:
 
 def words(name: str) -> str:
     """ "CustomerID" and "customer_id" both become "customer id"."""
+    if name.isascii():
+        return " ".join(_ASCII_WORD.findall(name.replace("pH", "ph"))).lower()
     parted = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)", " ", name.replace("pH", "ph"))
     return " ".join(re.findall(r"[^\W_]+|[#°]", folded(parted))).replace("n °", "n°")
 
@@ -156,10 +160,11 @@ def summaries_among(cells: pa.Array) -> list[str]:
 
 def names_identifier(name: str) -> bool:
     # Without its accent, "mã" is also milliamperes and a moving average.
-    vietnamese = re.match(r"mã(?![^\W_])(?! lực)", unicodedata.normalize("NFC", name).lower())
+    if not name.isascii() and _MA.match(unicodedata.normalize("NFC", name).lower()):
+        return True
     # "Area Code (M49)" names its standard, but "ID (mm)" is an inner diameter.
-    stem = re.sub(r"(?i)(?<=code) ?\(.*", "", name)
-    return bool(vietnamese or _IDENTIFIER.fullmatch(words(stem)))
+    stem = re.sub(r"(?i)(?<=code) ?\(.*", "", name) if "(" in name else name
+    return _IDENTIFIER.fullmatch(words(stem)) is not None
 
 
 def names_numbering(name: str) -> bool:

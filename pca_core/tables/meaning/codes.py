@@ -23,7 +23,8 @@ Codes: TypeAlias = Mapping[Key, int]
 
 _FAR = Nn_(
     "{codes} stands far from the other values in {columns}, so that cell counts as missing.",
-    "{codes} stands far from the other values in {columns}, so {count} cells count as missing.",
+    "{count} cells that hold {codes} stand far from the other values in {columns}, so they count "
+    "as missing.",
 )
 _NEGATIVE = Nn_(
     "{codes} stands among amounts that are never negative in {columns}, so that cell counts as "

@@ -19,6 +19,7 @@ from pca_core.tables.meaning.summaries import (
     FEWEST_PARTS_OF_A_MEAN,
     STATISTICS,
     Parts,
+    Proof,
     as_mean,
     as_statistic,
     as_sums_and_means,
@@ -107,11 +108,18 @@ def statistics_at_the_foot(table: Ends) -> list[Row]:
     beside it does not count it. Between blocks that fit equally well, the shortest wins.
     """
     best: tuple[int, list[Row]] = 0, []
-    for foot in filter(lambda rows: any(map(_has_a_name, rows)), _feet(table)):
+    for foot in _feet(table):
         rows = _repeated_on_top(table, foot) + foot
         if (fit := _fit(foot, table.without(rows))) > best[0]:
             best = fit, rows
+    # In a long table, a total that counts the last rows also roughly fits without them.
+    if 0 < best[0] < Proof.EXACT_SUM and _first_that(table, best[1], _is_exact_total):
+        return []
     return best[1]
+
+
+def _is_exact_total(row: Row, parts: Parts) -> bool:
+    return as_total(row, parts) == Proof.EXACT_SUM
 
 
 def _fit(foot: list[Row], parts: Parts) -> int:

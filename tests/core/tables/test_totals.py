@@ -178,3 +178,12 @@ def test_a_row_beneath_the_total_stays_unless_it_is_a_statistic(name):
     late = read([*ROWS[:8], [name, *VALUES[:8].sum(axis=0).round(2)], ROWS[8]])
     assert_garden(late)
     assert notice(late, "total_rows").values["rows"] == (name,)
+
+
+@pytest.mark.parametrize("name", ["Total", "Everyone"])
+@pytest.mark.parametrize("place", [999, 1000])
+def test_a_row_that_the_total_counts_stays_however_little_it_adds(name, place):
+    values = np.random.default_rng(0).normal(50, 10, (1000, 3)).round(1)
+    rows = [[f"r{at}" if at < 999 else "SD", *row] for at, row in enumerate(values)]
+    rows.insert(place, [name, *values.sum(axis=0).round(1)])
+    np.testing.assert_array_equal(measured(read(rows)), values)
