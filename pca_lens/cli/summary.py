@@ -10,7 +10,7 @@ from pca_lens.cli.remedies import offered, with_remedy
 from pca_lens.present import sentences, tables
 from pca_lens.present.charts.loadings import leading_columns
 from pca_lens.present.escape import for_terminal
-from pca_lens.present.exports.findings import about_groups
+from pca_lens.present.group_verdicts import group_answers
 from pca_lens.present.notices import grouped
 from pca_lens.present.translator import Translator
 
@@ -56,5 +56,5 @@ def notice_blocks(notices: Sequence[Notice], translator: Translator) -> list[str
 
 def findings(analysis: Analysis, view: View, translator: Translator) -> list[str]:
     """The answers to what the flags asked, besides the axes, and what the table may need."""
-    found = about_groups(analysis, view.colour, translator)
+    found = group_answers(analysis, view.colour, translator)
     return [*found, *offered(analysis.table, analysis.settings, translator)]

@@ -15,7 +15,12 @@ from tests.lens.tables import TRICKY_COLUMNS, TRICKY_GROUPS, labelled, tricky
 
 PAGES = ["Explore", "Data", "Diagnostics", "New rows", "Export"]
 LESSONS = ["New axes", "Why standardize", "Jacobi", "Fewer columns"]
-QUESTIONS = ["How many are real?", "Do groups differ?", "Which rows are odd?"]
+QUESTIONS = [
+    "How many are real?",
+    "Do groups differ?",
+    "Are there clusters?",
+    "Which rows are odd?",
+]
 
 
 def test_a_host_without_a_browser_gives_figures_of_the_stated_size(visit, saved):
@@ -96,13 +101,13 @@ def test_peoples_text_stays_text_on_every_page_and_in_the_report(server, visit, 
     assert [name for name in [*TRICKY_COLUMNS, *TRICKY_GROUPS] if name[:8] not in shown] == []
     chart(page, "Projection").locator(".scatterlayer .point").first.hover(force=True)
     expect(page.locator(".hovertext")).to_contain_text("<u>%{y}</u>")
-    for words in ("Show", "Arrows for columns", "Row labels", "Standardize"):
+    for words in ("Show", "Row labels", "Standardize"):
         click(page, words)
     for title in PAGES:
         go_to(page, title)
         assert_all_plain(page)
     (tmp_path / "report.html").write_bytes(download(page, "Report"))
-    assert "%{x} $a$" in "".join(ElementTree.fromstring(download(page, "Save as SVG")).itertext())
+    assert "%{x}" in "".join(ElementTree.fromstring(download(page, "Save as SVG")).itertext())
     go_to(page, "Diagnostics")
     for question in QUESTIONS:
         click(page, question)

@@ -62,7 +62,7 @@ def new_rows_chart(
     figure = style.figure(
         traces,
         xaxis=style.axis(titles[0], zeroline=True),
-        yaxis=style.axis(y_title, zeroline=True),
+        yaxis=style.axis(y_title, zeroline=True, scaleanchor="x" if has_plane else False),
         showlegend=True,
     )
     notes = [_("A row can look ordinary in this plane and still lie far off it.")]

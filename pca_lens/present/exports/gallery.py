@@ -29,7 +29,6 @@ from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.exports.paper import Figure, for_print, pixel_width
 from pca_lens.present.translator import Translator
 
-PNG_SCALE = 4
 MARGINS = 90, 110
 """Pixels across and down that ticks, titles and the legend take."""
 PLOT_HEIGHTS = 160, 560
@@ -58,6 +57,7 @@ KINDS = {
     "outside-columns": Kind(N_("Columns outside the analysis"), 0.2),
     "dendrogram": Kind(N_("Dendrogram"), 0.45, leads=True),
     "cluster-profiles": Kind(N_("What sets each cluster apart"), 0.3),
+    "index": Kind(N_("As an index"), 0.3),
     "rows-before": Kind(N_("Rows before the steps"), 0.4),
     "rows-after": Kind(N_("Rows after the steps"), 0.4),
 }
@@ -144,6 +144,9 @@ class Gallery:
         is_analysed = row is not None and row in analysis.matrix.rows
         if is_analysed and residual_chart(analysis, row or 0, ChartStyle(self.translator)):
             painters["residual"] = cast(Painter, partial(residual_chart, analysis, row or 0))
+        if analysis.kept == 1:
+            fifths = diagnostics.profiles_by(analysis, diagnostics.row_index(analysis)["fifth"])
+            painters["index"] = partial(profile_chart, analysis, fifths)
         if has_row_steps(analysis.matrix):
             painters["rows-before"] = lambda style: preparation_charts(analysis, style)[0]
             painters["rows-after"] = lambda style: preparation_charts(analysis, style)[1]

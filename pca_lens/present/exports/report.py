@@ -7,9 +7,9 @@ from pca_core.notices import Share
 from pca_core.progress import Progress
 from pca_lens.present import sentences, verdicts
 from pca_lens.present.charts.points import colour_column
-from pca_lens.present.exports.findings import about_groups
 from pca_lens.present.exports.gallery import KINDS, Gallery
 from pca_lens.present.exports.templating import render
+from pca_lens.present.group_verdicts import group_answers
 from pca_lens.present.methods import methods
 from pca_lens.present.notices import grouped
 from pca_lens.present.thesis import thesis_tables
@@ -69,6 +69,6 @@ def _verdicts(gallery: Gallery) -> list[str]:
         answers.append(verdicts.noise_verdict(analysis, gallery.noise, _))
     if gallery.stability is not None:
         answers.append(verdicts.stability_verdict(analysis, gallery.stability, _))
-    answers += about_groups(analysis, colour_column(analysis.table, gallery.view.colour), _)
+    answers += group_answers(analysis, colour_column(analysis.table, gallery.view.colour), _)
     odd, limits = outliers(analysis, level), outlier_limits(analysis, level)
     return [*answers, verdicts.outlier_verdict(odd, level, limits, _)]

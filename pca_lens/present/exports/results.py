@@ -30,7 +30,7 @@ class Results:
         return sorted({*range(self.analysis.axes.exported), *on_screen})
 
     def scores(self) -> Sheet:
-        _, scores = self.translator, self._scores
+        _, scores = self.translator, pd.concat([self._scores, *self._index()], axis=1)
         table = tables.beside_analysed_rows(self.analysis, scores, _)
         return Sheet(_("Scores"), table, scores.shape[1])
 
@@ -90,6 +90,13 @@ class Results:
         scores = tables.by_axis(analysis.scores(self.components[-1] + 1), analysis.axes)
         return scores.iloc[:, self.components].set_axis(analysis.matrix.rows)
 
+    def _index(self) -> list[pd.DataFrame]:
+        _ = self.translator
+        if self.analysis.kept > 1:
+            return []
+        index = row_index(self.analysis).astype({"fifth": "Int64"})
+        return [index.set_axis([_("Index"), _("Fifth")], axis=1)]
+
     def _row_results(self) -> list[pd.DataFrame]:
         _, analysis, scores = self.translator, self.analysis, self._scores
         standard = scores / analysis.axes.spreads[self.components]
@@ -98,10 +105,8 @@ class Results:
             scores,
             standard.rename(columns=lambda name: _("{axis} standardized", axis=name)),
             means.rename(columns=lambda name: _("{scale} mean", scale=name)),
+            *self._index(),
         ]
-        if analysis.kept == 1:
-            index = row_index(analysis).astype({"fifth": "Int64"})
-            parts.append(index.set_axis([_("Index"), _("Fifth")], axis=1))
         if self.view.export.distances:
             parts += [
                 outliers(analysis)[["t2", "q"]].set_axis(["T²", "Q"], axis=1),

@@ -18,18 +18,20 @@ import streamlit as st
 
 from pca_core.notices import InputError, Notice
 from pca_core.progress import Progress
-from pca_lens.present.exports.files import ARCHIVE, REPORT, WORD, Exports, is_picture, needs_browser
+from pca_lens.present.exports.files import ARCHIVE, REPORT, WORD, Exports, needs_browser
 from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.paper import Figure
 from pca_lens.present.exports.pictures import FORMATS, NOT_DRAWN, Drawings, draw_here
 from pca_lens.web.components import mount
 from pca_lens.web.context import Study
+from pca_lens.web.jobs import Job
 from pca_lens.web.views.resampling import NOISE, STABILITY
 
 MOST_CELLS_AT_ONCE = 100_000
 """A workbook of so many takes seconds. The browser gives up on a download after three minutes."""
-BYTES_PER_CELL = 120
-"""While an archive is built: a few copies of the table, and its text in several files."""
+MOMENT_SECONDS = 0.5
+BYTES_PER_CELL = {"csv": 50, "xlsx": 70, "zip": 120}
+"""While a file is built: a few copies of the table, and its text."""
 
 
 @dataclass(eq=False)
@@ -116,7 +118,7 @@ def _open_order(study: Study, button: str) -> _Order | None:
 
 
 def _fill(order: _Order, study: Study, name: str) -> bytes | Notice | None:
-    """None while the browser is drawing."""
+    """None while the pictures are drawn or the file is built."""
     _, slot = study.translator, st.empty()
     if order.made_from is None:
         for resampling in (NOISE, STABILITY) if name in (REPORT, WORD, ARCHIVE) else ():
@@ -129,14 +131,26 @@ def _fill(order: _Order, study: Study, name: str) -> bytes | Notice | None:
         exports = study.memo.get(("exports", order.serial), lambda: _exports(study, name))
         if (drawings := _drawings(order, exports, name)) is None:
             return None
-        needs = 0 if is_picture(name) else BYTES_PER_CELL * _cells(study)
+        needs = BYTES_PER_CELL.get(name.rpartition(".")[2], 0) * _cells(study)
         build = partial(_built, exports, drawings, name)
         job = study.memo.start("download", build, order.serial, needs=needs)
-    outcome: bytes | Notice = job.wait(slot, _("Preparing the file…"))
+    wait([job.outcome], MOMENT_SECONDS)
+    if not job.outcome.done():
+        with slot.container():
+            _watch(job, _("Preparing the file…"))
+        return None
     slot.empty()
-    if isinstance(outcome, Notice):
+    if job.failed or isinstance(job.ready(), Notice):
         _order(None)
-    return outcome
+    return job.ready()
+
+
+@st.fragment(run_every=MOMENT_SECONDS)
+def _watch(job: Job[bytes], text: str) -> None:
+    """Only the bar is drawn again, so the page stays in use."""
+    if job.outcome.done():
+        st.rerun()
+    st.progress(min(job.fraction, 1.0), text)
 
 
 def _cells(study: Study) -> int:

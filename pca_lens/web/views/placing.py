@@ -56,7 +56,10 @@ def show(context: Context, rows: Source | None, model_file: Source | None) -> No
         fit = origin.analysis.fit if isinstance(origin, Study) else origin.fit
         st.info(_("Upload a table with these columns: {columns}.", columns=fit.preparation.inputs))
         return
-    saved, fitted = _model_and_scores(origin)
+    saved = origin if isinstance(origin, SavedModel) else _saved_model(origin)
+    if isinstance(saved, Notice):
+        st.error(_.say(saved))
+        return
     reading = visit.new_rows_reading
     with st.spinner(_("Reading and analysing the table…")):
         placed = context.table_memo.get(
@@ -69,6 +72,9 @@ def show(context: Context, rows: Source | None, model_file: Source | None) -> No
     if isinstance(placed, Notice):
         st.error(_.say(placed))
         return
+    fitted = None
+    if isinstance(origin, Study):
+        fitted = origin.analysis.scores(min(2, saved.axes.total))
     _results(saved, placed, fitted, style)
 
 
@@ -112,10 +118,11 @@ def _origin(context: Context, file: Source | None) -> SavedModel | Study | Notic
     return context.table_memo.get(key, lambda: or_refusal(lambda: load_model(file.data)))
 
 
-def _model_and_scores(origin: SavedModel | Study) -> tuple[SavedModel, Floats | None]:
-    """A model's limits cost many refits, so they wait until there are rows to place."""
-    if isinstance(origin, SavedModel):
-        return origin, None
-    analysis = origin.analysis
-    saved = origin.derived(("saved", analysis.settings), analysis.saved_model)
-    return saved, analysis.scores(min(2, analysis.axes.total))
+def _saved_model(study: Study) -> SavedModel | Notice:
+    """Its limits cost many refits, so it is made only once there are rows to place."""
+    _, analysis, slot = study.translator, study.analysis, st.empty()
+    axes = analysis.kept, replace(analysis.settings, variance=1.0, keep=None)
+    job = study.memo.start("model", lambda _progress: analysis.saved_model(), axes, lane="page")
+    saved = job.wait(slot, _("Computing…"))
+    slot.empty()
+    return saved

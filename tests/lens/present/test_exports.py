@@ -73,7 +73,7 @@ def test_the_rebuilt_table_is_the_best_one_of_its_rank_in_the_tables_own_units()
 def test_scores_and_loadings_hold_a_dropped_component_that_is_on_screen():
     choices = {"view": View(x=1, y=4), "keep": 1}
     scores = table_in("scores.csv", labelled(), **choices)
-    assert list(scores)[3:] == list(table_in("loadings.csv", labelled(), **choices))[1:]
+    assert list(scores)[3:6] == list(table_in("loadings.csv", labelled(), **choices))[1:]
     _standard, u, s, _v = by_svd(labelled())
     np.testing.assert_allclose(scores["PC4"].abs(), np.abs(u[:, 3] * s[3]))
 
@@ -102,7 +102,7 @@ def test_results_stand_beside_the_whole_table_row_for_row():
 
 def test_one_kept_component_is_an_index_in_fifths_that_follows_a_flip():
     plain = table_in("table-with-scores.csv", labelled(), keep=1)
-    flipped = table_in("table-with-scores.csv", labelled(), keep=1, flipped_axes=(1,))
+    flipped = table_in("scores.csv", labelled(), keep=1, flipped_axes=(1,))
     assert plain["Fifth"].tolist() == (pd.qcut(plain["PC1"], 5, labels=False) + 1).tolist()
     np.testing.assert_allclose(flipped["Index"], -plain["PC1"] / plain["PC1"].std())
     assert "Index" not in table_in("table-with-scores.csv", labelled(), keep=2)
@@ -161,6 +161,7 @@ def test_charts_of_clusters_and_steps_join_when_the_analysis_has_them():
     gallery = exports_of(spectra, view=view, normalize="snv", keep=2).gallery
     assert extra < set(gallery.names)
     assert all(json.loads(gallery.figure(name).json)["data"] for name in extra)
+    assert json.loads(exports_of(labelled(), keep=1).gallery.figure("index").json)["data"]
 
 
 def test_a_long_csv_has_one_header_and_can_be_stopped():
