@@ -24,9 +24,9 @@ def report_html(gallery: Gallery, source: str, progress: Progress | None = None)
     """`source` names the table."""
     _, analysis = gallery.translator, gallery.analysis
     axes, charts = analysis.axes, []
-    for name in gallery.names:
+    for done, name in enumerate(gallery.names):
         if progress:
-            progress(len(charts) / len(gallery.names))
+            progress(done / len(gallery.names))
         figures = gallery.figure(name), gallery.figure(name, PHONE_WIDTH)
         charts.append((name, _(KINDS[name].title), *figures))
     return render(

@@ -19,9 +19,10 @@ async function show(image, { show: json, mm, name }) {
   Object.assign(image, { alt: name, hidden: false });
   if (image.wanted === mm + json) return;
   const wanted = (image.wanted = mm + json);
-  const source = await picture(json, { format: "svg" });
+  const svg = await picture(json, { format: "svg", imageDataOnly: true });
   if (image.wanted !== wanted) return;
-  image.src = source;
+  URL.revokeObjectURL(image.src);
+  image.src = URL.createObjectURL(new Blob([svg], { type: "image/svg+xml" }));
   image.style.width = `${mm}mm`;
 }
 

@@ -7,7 +7,7 @@ visitor's browser draws the pictures, a job builds the file, and then the browse
 import base64
 import mimetypes
 import secrets
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import wait
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -59,7 +59,7 @@ def download_button(study: Study, name: str, label: str, place: str = "page") ->
     """`name` is one of `Exports.names`, the archive's, or a chart's with a format's ending."""
     key, icon = f"{place}-{name.replace('.', '-')}", ":material/download:"
     mime = mimetypes.guess_type(name)[0] or "application/octet-stream"
-    saving = {"file_name": name, "mime": mime, "icon": icon, "key": key}
+    saving: dict[str, Any] = {"file_name": name, "mime": mime, "icon": icon, "key": key}
     if _cells(study) <= MOST_CELLS_AT_ONCE and not needs_browser(name):
         st.download_button(label, _at_once(study, name), on_click="ignore", **saving)
         return
@@ -186,7 +186,7 @@ def _drawings(order: _Order, exports: Exports, name: str) -> Drawings | None:
     return None
 
 
-def _in_browser(key: str, data: dict[str, object]) -> None:
+def _in_browser(key: str, data: Mapping[str, object]) -> None:
     with st.container(key=f"{key}-{'shown' if 'show' in data else 'unseen'}", gap=None):
         if "press" not in data:
             # Streamlit loads Plotly's script only for a page that has a chart.
