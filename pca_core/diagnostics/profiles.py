@@ -7,7 +7,9 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.diagnostics.partition import partition_by
+from pca_core.diagnostics.by_column import origins
+from pca_core.diagnostics.partition import Codes, partition_by
+from pca_core.preparation import among
 
 NOTABLE = 0.3
 """Standard deviations from a column's mean. A smaller shift is not worth a word."""
@@ -25,6 +27,8 @@ class Profiles:
     """With the steps undone as far as they can be; for a level, the share of rows that have it."""
     overall: Floats
     """The same for all the rows."""
+    informative: Codes
+    """The columns, without the first of two levels, which only mirrors the second."""
 
     def notable(self, group: int, sign: int) -> list[int]:
         """The columns that are high (`sign` 1) or low (−1) in a `group`, the furthest first."""
@@ -34,7 +38,8 @@ class Profiles:
 
     def telling(self, most: int) -> list[int]:
         """The `most` columns that say most, taking each group's furthest in turn."""
-        turns = np.argsort(-np.abs(self.deviations), axis=1, kind="stable")[:, :most]
+        sizes = np.abs(self.deviations[:, self.informative])
+        turns = self.informative[np.argsort(-sizes, axis=1, kind="stable")[:, :most]]
         return list(dict.fromkeys(turns.T.ravel().tolist()))[:most]
 
 
@@ -49,10 +54,13 @@ def profiles_by(analysis: Analysis, groups_of_rows: pd.Series) -> Profiles:
     """
     matrix, model = analysis.matrix, analysis.model
     groups, names = partition_by(groups_of_rows.loc[matrix.rows], matrix.values)
+    levels = pd.Series({name: column for name, (column, _) in origins(analysis).items()})
+    mirrors = levels.index[(levels.map(levels.value_counts()) == 2) & ~levels.duplicated()]
     return Profiles(
         names,
         tuple(groups.sizes.tolist()),
         (groups.centres - model.mean) / np.where(model.spread > 0, model.spread, np.inf),
         matrix.in_own_units(groups.centres),
         matrix.in_own_units(model.mean),
+        np.flatnonzero(~among(matrix.columns, list(mirrors))),
     )

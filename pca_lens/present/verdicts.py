@@ -74,6 +74,8 @@ def row_verdict(reasons: pd.DataFrame, translator: Translator) -> str:
     """`reasons` come from `explain_row`."""
     _ = translator
     suspects = reasons[reasons["suspect"]]
+    if suspects.empty and "level" in reasons:
+        return _("This row stands out most in {column}.", column=reasons.index[0])
     if suspects.empty:
         return _("No single value is clearly at odds with the rest of this row.")
     return " ".join(

@@ -51,10 +51,8 @@ def profile_chart(analysis: Analysis, profiles: Profiles, style: ChartStyle) -> 
         spec="+.1f",
     )
     notes = [_("Standard deviations above or below the mean of all rows.")]
-    if len(shown) < len(columns):
-        notes.append(
-            _("The strongest {shown} of {total} columns.", shown=len(shown), total=len(columns))
-        )
+    if len(shown) < (total := len(profiles.informative)):
+        notes.append(_("The strongest {shown} of {total} columns.", shown=len(shown), total=total))
     return Chart(figure, tuple(notes), len(shown))
 
 

@@ -130,7 +130,7 @@ def _means(study: Study, profiles: Profiles) -> None:
     for name, means in zip(profiles.names, profiles.means, strict=True):
         frame[_("Cluster {name}", name=name)] = means[shown]
     show_frame(pd.DataFrame(frame), _)
-    show_cut(len(shown), len(analysis.matrix.columns), _)
+    show_cut(len(shown), len(profiles.informative), _)
     notes = [_("Each cluster's means."), verdicts.about_units(analysis, _)]
     if analysis.matrix.logged:
         notes.append(_("A logged column's mean is taken on the logarithms."))

@@ -9,6 +9,7 @@ from pca_core.diagnostics import (
     Stability,
     compare_groups,
     compare_pairs,
+    explain_row,
     outlier_limits,
     outliers,
     outside_relations,
@@ -101,6 +102,14 @@ def test_a_profile_says_high_low_and_more_often_and_nothing_of_the_rest():
         "4 rows: high in c0; low in c1; more often t in roof.",
         "4 rows: close to the mean in every column.",
     ]
+    shown = {analysis.matrix.columns[at] for at in profiles.telling(9)}
+    assert shown == {"c0", "c1", "c2", "roof: t"}
+
+
+def test_a_row_with_a_rare_level_is_said_to_stand_out_in_that_column():
+    table = table_of(noise(0, 40, 2), wall=("category", ["cement", *["mud", "brick", "mud"] * 13]))
+    reasons = explain_row(analyze(table, Settings(variance=1)), 0)
+    assert verdicts.row_verdict(reasons, ENGLISH) == "This row stands out most in wall."
 
 
 def test_where_there_is_no_limit_the_true_reason_is_given():
