@@ -129,7 +129,7 @@ def _fit(foot: list[Row], parts: Parts) -> int:
     others = {it: max(as_statistic(row, parts, it) for row in foot) for it in STATISTICS}
     has_range = others[vocabulary.LEAST] and others[vocabulary.MOST]
     unproven = len(foot) - np.count_nonzero([*sums, *others.values()])
-    has_parts = parts.rows > max(1, 2 * unproven)
+    has_parts = parts.rows > max(1, 2 * int(unproven))
     return sum(sums) + sum(others.values()) if has_parts and (any(sums) or has_range) else 0
 
 
