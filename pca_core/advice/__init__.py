@@ -3,6 +3,7 @@
 from pca_core.advice.artefacts import few_rows_dominate, only_row_totals
 from pca_core.advice.scaling import skewed_columns, unit_dominates
 from pca_core.advice.sums import columns_that_sum_others
+from pca_core.advice.text_columns import unused_text
 from pca_core.fitted import Fit
 from pca_core.notices import Notice
 from pca_core.preparation import Rows, Sample
@@ -14,8 +15,9 @@ __all__ = ["advice"]
 def advice(fit: Fit, settings: Settings, rows: Rows, sample: Sample) -> tuple[Notice, ...]:
     """`rows` are the prepared ones, and are gone through again only if there is cause."""
     found = (
+        unused_text(fit),
         few_rows_dominate(fit, settings, rows, sample),
-        only_row_totals(fit, sample),
+        only_row_totals(fit, settings, sample),
         columns_that_sum_others(fit, settings, sample),
         unit_dominates(fit),
         skewed_columns(fit, settings, sample),

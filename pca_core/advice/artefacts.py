@@ -126,7 +126,7 @@ def _stand_apart(standard: Floats, count: int, rows: int, deviations: float) -> 
     return bool(np.abs(own - centre).min() >= max(deviations * spread, GAP * following))
 
 
-def only_row_totals(fit: Fit, sample: Sample) -> Notice | None:
+def only_row_totals(fit: Fit, settings: Settings, sample: Sample) -> Notice | None:
     """Sequencing depth, dilution or a baseline raises every column of a row together."""
     model, block = fit.model, sample.block
     if (
@@ -152,6 +152,9 @@ def only_row_totals(fit: Fit, sample: Sample) -> Notice | None:
         "depth, dilution or a baseline, normalize the rows."
     )
     remedy = Remedy(N_("Divide by the total"), {"normalize": "sum"})
-    if spectrum_among(block.columns) == block.columns:
-        remedy = Remedy(N_("Treat as spectra"), RECIPES["spectra"].changes)
+    if spectrum := set(spectrum_among(block.columns)):
+        others = (*settings.left_out_columns, *(it for it in block.columns if it not in spectrum))
+        remedy = Remedy(
+            N_("Treat as spectra"), RECIPES["spectra"].changes | {"left_out_columns": others}
+        )
     return Notice("only_row_totals", text, {"correlation": round(correlation, 3)}, remedy, "doubt")

@@ -1,6 +1,7 @@
 """The methods paragraph, put together from what each part says of itself."""
 
 from pca_core.analysis import Analysis
+from pca_core.diagnostics import cluster_column
 from pca_core.notices import N_, Notice, Phrase
 from pca_lens import __version__
 from pca_lens.present.notices import at_level
@@ -21,7 +22,7 @@ def methods(analysis: Analysis, translator: Translator) -> str:
     )
     parts: list[Phrase | Notice] = [
         Phrase(opening, {"rows": len(matrix.rows), "columns": variables, "version": __version__}),
-        *at_level((*analysis.table.notices, *matrix.notices), "changed"),
+        *at_level(analysis.notices, "changed"),
         *filter(None, (step.describe() for step in preparation.steps)),
     ]
     if preparation.standardize:
@@ -36,4 +37,11 @@ def methods(analysis: Analysis, translator: Translator) -> str:
         "Components were computed by Jacobi rotations and signed so that each one's largest "
         "loading is positive."
     )
-    return " ".join(map(_.say, [*parts, Phrase(solver), *analysis.axes.describe()]))
+    parts += [Phrase(solver), *analysis.axes.describe()]
+    if column := cluster_column(analysis):
+        text = N_(
+            "Observations were divided into {count} clusters by Ward's method on the "
+            "retained components."
+        )
+        parts.append(Phrase(text, {"count": int(analysis.table.frame[column].nunique())}))
+    return " ".join(map(_.say, parts))

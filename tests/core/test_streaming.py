@@ -146,7 +146,7 @@ def test_auto_stops_when_too_many_rows_would_go(frame, path):
     ],
 )
 def test_refusals_name_their_cause(frame, path, settings, options, named):
-    frame.loc[2000, "b"] = -1
+    frame.loc[2000, "b"] = -1.5
     frame.to_csv(path, index=False)
     with pytest.raises(InputError, match=named):
         stream(path, settings, **options)
