@@ -27,7 +27,7 @@ _SLIGHTLY = "(slightly|mildly|a little|a bit|hơi|một phần|phần nào)"
 _NEUTRAL = (
     "neutral|neither|undecided|uncertain|not sure|unsure|no opinion|indifferent|bình thường"
     "|trung lập|trung tính|trung hòa|trung dung|phân vân|lưỡng lự|không (có )?ý kiến"
-    "|không chắc( chắn)?"
+    "|không chắc( chắn)?|trung bình"
 )
 _DEGREES = {
     "completely ": _WHOLLY,
@@ -157,7 +157,9 @@ def answer_in(cell: str) -> Answer:
         return Answer({})
     if found := next(filter(None, (it.fullmatch(text) for it in _NUMBERED)), None):
         text, number = found["words"], float(found["number"])
-    for spelling in dict.fromkeys(folded_spellings(text)):
+    # A gloss may follow: "Rarely (once a month)", "Đồng ý / Agree".
+    opening = re.split(r"[(/]| [-–] ", text)[0]
+    for spelling in dict.fromkeys((*folded_spellings(text), *folded_spellings(opening))):
         words = " ".join(re.findall(r"[^\W_]+", spelling))
         levels = {
             family: level

@@ -13,7 +13,8 @@ from pca_core.tables.numbers.cells import TEXT, Batch, Cells, Indices, Scattered
 from pca_core.tables.numbers.recognition import letters_of
 
 _ABSENT = ["", "NA", "N/A", "?"]
-_PLAIN_NUMBER = r"^[-+]?(?:\d+\.?\d*|\.\d+)$"
+_PLAIN_NUMBER = r"^[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?$"
+_IN_EXPONENT = np.frombuffer(b"eE+", np.uint8)
 PIECE = limits.MEGABYTE
 """How much of a block each of Arrow's threads takes at a time."""
 BYTES_FOR_A_COLUMN = 2000
@@ -108,8 +109,10 @@ def _plain_numbers(cells: pa.Array, comma: bool) -> tuple[Floats, Indices]:
     starts, letters = letters_of(cells)
     mark = ord("," if comma else ".")
     foreign = (letters - np.uint8(ord("0")) > 9) & (letters != mark) & (letters != ord("-"))
+    places = np.flatnonzero(foreign)
+    places = places[~np.isin(letters[places], _IN_EXPONENT)]
     odd = np.zeros(len(cells), bool)
-    odd[np.searchsorted(starts, np.flatnonzero(foreign), side="right") - 1] = True
+    odd[np.searchsorted(starts, places, side="right") - 1] = True
     lengths = np.diff(starts)
     # A dash or a point alone is no number either.
     single = np.flatnonzero(lengths == 1)

@@ -12,6 +12,7 @@ from pca_core.tables.numbers import Evidence, decide
 from tests.core.tables.garden import lines, measured, notice
 
 ODD = {"<0.5": 0.25, ">90": 90, "ND": 0.25, "-": np.nan, "1.5e1": 15, " 7 ": 7, "3*": 3}
+ODD |= {"60+": 60}
 ODD |= {"oops": np.nan, "1.2.3": np.nan, "": np.nan, "NA": np.nan, "-2.5": -2.5, "4-": -4}
 
 
@@ -25,7 +26,7 @@ def long_file(comma):
     values = np.random.default_rng(0).uniform(1, 50, (900, 4)).round(2)
     cells = values.astype(str).astype(object)
     for at, (cell, value) in enumerate([*ODD.items()] * 4):
-        row, column = 60 + 15 * at, at // len(ODD)
+        row, column = 60 + 14 * at, at // len(ODD)
         cells[row, column], values[row, column] = cell, value
     text = lines([["name", *"abcd"], *([f"r{at}", *row] for at, row in enumerate(cells))], ";")
     return (text.replace(".", ",") if comma else text).encode(), values
@@ -37,7 +38,7 @@ def test_odd_cells_far_down(comma):
     table = read_table(data)
     np.testing.assert_array_equal(measured(table), values)
     assert notice(table, "detection_limits").values["count"] == 4
-    assert "“oops” in row r165 (line 167), column a" in notice(table, "stray_words").text
+    assert "“oops” in row r172 (line 174), column a" in notice(table, "stray_words").text
 
 
 @pytest.mark.parametrize("comma", [False, True])

@@ -50,6 +50,8 @@ def items(table):
         ["rat khong dong y", "khong dong y", "phan van", "dong y", "rat dong y"],
         ["Không bao giờ", "Hiếm khi", "Thỉnh thoảng", "Thường xuyên", "Rất thường xuyên"],
         ["Rất không hài lòng", "Không hài lòng", "Bình thường", "Hài lòng", "Rất hài lòng"],
+        [f"{vi} / {en}" for vi, en in zip(DONG_Y, AGREE, strict=True)],
+        ["Never", "Rarely (once a month)", "Sometimes (weekly)", "Often (daily)"],
         ["Never", "Almost never", "Sometimes", "Fairly often", "Very often"],
         ["Not at all", "Several days", "More than half the days", "Nearly every day"],
         ["Not at all important", "Slightly important", "Important", "Very important"],
