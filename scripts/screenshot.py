@@ -2,12 +2,12 @@
 
 from scripts.browser import ROOT, chromium, serving, settle
 
-VIEW = "?sample=penguins&arrows=true&ellipses=true"
+VIEW = "?sample=penguins&ellipses=true"
 
 
 def main() -> None:
     with serving() as server, chromium() as browser:
-        page = browser.new_page(viewport={"width": 1440, "height": 900}, locale="en-US")
+        page = browser.new_page(viewport={"width": 1440, "height": 1000}, locale="en-US")
         page.goto(f"{server.url}/{VIEW}")
         settle(page)
         page.screenshot(path=ROOT / "docs" / "screenshot.png")

@@ -81,6 +81,9 @@ def _filled_cells(filled: Mask, analysis: Analysis) -> int:
 def axis_meaning(analysis: Analysis, component: int, translator: Translator) -> str:
     _, axes = translator, analysis.axes
     loadings, correlations = axes.loadings[:, component], axes.correlations[:, component]
+    # After promax a column's weight and its correlation can disagree, even for the largest weight.
+    if axes.rotation and (loadings * correlations)[np.abs(loadings).argmax()] <= 0:
+        loadings = correlations / np.linalg.norm(correlations)
     order = np.argsort(-np.abs(loadings), kind="stable")
     top = order[0]
     if loadings[top] ** 2 >= ALMOST_ONE_COLUMN and abs(correlations[top]) >= CLOSE_CORRELATION:
@@ -94,7 +97,6 @@ def axis_meaning(analysis: Analysis, component: int, translator: Translator) -> 
         pulls = np.abs(loadings) * analysis.model.spread
         is_notable |= pulls >= NOTABLE_LOADING * pulls[top]
     notable = order[is_notable[order]]
-    # After promax, a column's weight and its correlation can disagree.
     notable = notable[loadings[notable] * correlations[notable] > 0] if axes.rotation else notable
     up, down = notable[loadings[notable] > 0], notable[loadings[notable] < 0]
     if max(len(up), len(down)) == len(loadings) > MOST_COLUMNS_EACH_WAY:

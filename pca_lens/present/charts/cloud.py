@@ -23,6 +23,7 @@ from pca_lens.present.charts.style import BLUE, GREY, GROUP_SYMBOLS, ChartStyle
 SYMBOLS_3D = ("circle", "square", "diamond")
 OTHER_SHAPE = "cross"
 GROUP_NAME_LENGTH = 18
+MOST_GROUPS_UNDER_A_TITLE = 4
 
 Layer = tuple[NDArray[np.intp], str, dict[str, Any]]
 """Rows, their name in the legend if any, and their marker."""
@@ -85,6 +86,19 @@ class Cloud:
         if self._density is not None:
             traces.insert(0, self._density.trace(BLUE if self.colours is None else GREY))
         return traces
+
+    def figure(self, traces: list[Any], **layout: Any) -> go.Figure:
+        """With the legend that these traces need."""
+        style, groups = self.style, self.groups
+        # A title indents every line of a long legend, and on screen the sidebar names the column.
+        has_title = groups and (style.on_paper or len(groups.names) <= MOST_GROUPS_UNDER_A_TITLE)
+        return style.figure(
+            traces,
+            showlegend=any(trace.showlegend is not False for trace in traces),
+            legend_title_text=style.short_name(self.colour or "") if has_title else "",
+            legend_itemsizing="constant",
+            **layout,
+        )
 
     def notes(self) -> list[str]:
         _, total = self.style.translator, len(self.points)
@@ -225,6 +239,8 @@ class Cloud:
             by_code[named] = self._symbols[: len(named)]
             symbol = by_code[shapes.codes[rows]]
         filled = self._is_filled(rows)
+        if "z" in self._axes:
+            filled &= np.asarray(symbol != OTHER_SHAPE)  # which has no open form there
         return np.where(filled, symbol + self._filled_in, symbol) if filled.any() else symbol
 
     def _markers(self, rows: NDArray[np.intp], name: str, marker: dict[str, Any]) -> Any:

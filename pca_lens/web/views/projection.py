@@ -9,7 +9,8 @@ import streamlit as st
 from pca_core.notices import N_, Nn_
 from pca_lens.choices import View
 from pca_lens.present.charts.outlines import OUTLINES
-from pca_lens.present.charts.projection import projection_chart, shown_components, shows_arrows
+from pca_lens.present.charts.plane import shows_arrows
+from pca_lens.present.charts.projection import projection_chart, shown_components
 from pca_lens.web.context import Study
 from pca_lens.web.controls import bound, column_titles, table_button, to_view
 from pca_lens.web.views.display import card, selected_rows, show_chart

@@ -301,3 +301,11 @@ def test_names_that_differ_never_come_out_alike():
         short = shortened_apart(names, 16)
         assert len(set(short)) == len(names)
         assert max(map(len, short)) <= 16 + len(" (8)")
+
+
+def test_more_shapes_than_there_are_in_3d_go_with_filled_cells():
+    frame = factors(40, 4).assign(batch=np.resize(list("abcde"), 40))
+    frame.iloc[:5, 1] = np.nan
+    view = View(colour="", shape="batch", three_d=True)
+    chart = projection_chart(analyze(frame, Settings(missing="mean")), view, STYLE)
+    assert chart.figure.data[0].marker.symbol[[0, 4]].tolist() == ["circle-open", "cross"]

@@ -146,3 +146,18 @@ def test_long_questions_are_named_by_what_sets_them_apart():
     said = sentences.axis_meaning(analyze(factors(30, 2, names=names)), 0, ENGLISH)
     assert "…speed…" in said
     assert "satisfied" not in said
+
+
+def test_after_promax_a_column_is_named_only_on_the_side_of_its_correlation():
+    frame = factors(20, 3).drop(index=0, columns="m1")
+    analysis = analyze(frame, Settings(standardize=False, keep=2, rotate="promax"))
+    for index, scores in enumerate(analysis.scores().T):
+        said = sentences.axis_meaning(analysis, index, ENGLISH).lower()
+        rising = said.split("falls")[0].split("against")[0]
+        named = {
+            name: r
+            for name, r in frame.corrwith(pd.Series(scores, frame.index)).items()
+            if name in said
+        }
+        assert named
+        assert all((r > 0) == (name in rising) for name, r in named.items())
