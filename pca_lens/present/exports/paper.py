@@ -22,7 +22,7 @@ MM_PER_INCH, POINTS_PER_INCH = 25.4, 72
 FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif"
 MOST_PIXELS = 60_000_000
 """Browsers give up on much larger canvases, so a tall figure gets a lower resolution."""
-TITLE_ROOM, LINE_ROOM, LEGEND_KEY_ROOM = 24, 20, 46
+TITLE_ROOM, LINE_ROOM, LEGEND_KEY_ROOM = 24, 20, 42
 _LUMINANCE = (0.2126, 0.7152, 0.0722)
 _COLOUR = re.compile(r"#[0-9a-fA-F]{6}|rgba?\((\d+), ?(\d+), ?(\d+)(, ?[\d.]+)?\)")
 _AXIS = re.compile(r"[xy]axis\d*")
@@ -90,6 +90,9 @@ def for_print(
 
 
 def _rule_axes(chart: go.Figure, grid: bool) -> None:
+    # Plotly draws no axis lines once a trace has a zorder, so their order does that job.
+    chart.data = sorted(chart.data, key=lambda trace: getattr(trace, "zorder", None) or 0)
+    chart.update_traces(zorder=None, selector=lambda trace: "zorder" in trace)
     for name in filter(_AXIS.fullmatch, chart.layout):
         axis = chart.layout[name]
         axis.showgrid = grid and axis.showgrid
@@ -103,7 +106,7 @@ def _rule_axes(chart: go.Figure, grid: bool) -> None:
 def _add_title(chart: go.Figure, title: str, size: tuple[int, int]) -> None:
     """Plotly widens the margin for a legend or an axis on top, but not for a title above them."""
     layout, (width, height) = chart.layout, size
-    lines = _legend_lines(chart, width - (layout.margin.l or 0) - (layout.margin.r or 0))
+    lines = _legend_lines(chart, width - (layout.margin.l or 0))
     if layout.xaxis.side == "top":
         lines += 1 + bool(layout.xaxis.title.text)
     layout.margin.t = TITLE_ROOM + max(layout.margin.t or 0, (lines + 0.6) * LINE_ROOM)

@@ -11,6 +11,7 @@ from typing import Any
 
 import pandas as pd
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
 from pca_core.progress import Progress, stretch
 from pca_lens.present.escape import for_csv
@@ -64,7 +65,10 @@ def workbook_bytes(
                 workbook.add_worksheet(sheet.title).write_string(0, 0, note)
             else:
                 _write(workbook, sheet, stretch(progress, start / cells, done / cells))
-        workbook.close()
+        try:
+            workbook.close()
+        except FileCreateError as error:  # It wraps the system's own, such as a full disk.
+            raise error.args[0] from None
     return output.getvalue()
 
 

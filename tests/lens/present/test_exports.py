@@ -118,13 +118,15 @@ def test_a_questionnaire_gets_its_scale_means():
 
 
 def figure_of(name, frame=None, **style):
-    view = View(colour="site", export=ExportView(**style))
+    view = View(colour="site", ellipses=True, export=ExportView(**style))
     gallery = exports_of(labelled() if frame is None else frame, view=view).gallery
     return json.loads(gallery.figure(name).json)
 
 
 def test_a_figure_has_axis_lines_and_a_grid_only_when_asked():
-    axis = figure_of("projection")["layout"]["xaxis"]
+    figure = figure_of("projection")
+    axis = figure["layout"]["xaxis"]
+    assert not any("zorder" in trace for trace in figure["data"])
     assert (axis["showline"], axis["ticks"], axis["showgrid"]) == (True, "outside", False)
     layout = figure_of("projection", grid=True, legend=False)["layout"]
     assert (layout["xaxis"]["showgrid"], layout["showlegend"]) == (True, False)
