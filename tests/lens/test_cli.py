@@ -45,7 +45,8 @@ def test_fit_prints_the_answer_and_the_loadings(run, table):
 
 def test_json_has_the_documented_keys(run, table):
     result = json.loads(run("fit", table, "--json")[1])
-    assert (result["rows_read"], result["rows_used"], result["notices"]) == (50, 50, [])
+    assert (result["rows_read"], result["rows_used"]) == (50, 50)
+    assert [(it["level"], "site" in it["text"]) for it in result["notices"]] == [("decided", True)]
     assert len(result["loadings"]) == len(result["columns"]) == len(result["eigenvalues"]) == 5
     np.testing.assert_allclose(result["explained"], shares(FRAME))
     assert answer(FRAME).startswith(f"{result['kept']} of")
