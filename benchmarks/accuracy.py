@@ -1,6 +1,7 @@
 """Eigenvalue errors against mpmath, beside scikit-learn: python -m benchmarks.accuracy"""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 
 import mpmath
 import numpy as np
@@ -20,6 +21,16 @@ CASES = {
     "scales span 1e12": (1e12, 0.0),
     "offset 1e9": (1.0, 1e9),
 }
+CONDITIONS = (1e2, 1e4, 1e6, 1e8, 1e10)
+
+
+def collinear_table(shape: tuple[int, int], condition: float, seed: int) -> Floats:
+    """Centred, its singular values fall evenly from 1 to 1 / condition."""
+    rng = np.random.default_rng(seed)
+    rank = min(shape[0] - 1, shape[1])
+    left, right = (rng.normal(size=(side, rank)) for side in shape)
+    left, right = np.linalg.qr(left - left.mean(axis=0)).Q, np.linalg.qr(right).Q
+    return np.asarray(left * np.geomspace(1, 1 / condition, rank) @ right.T)
 
 
 def awkward_table(shape: tuple[int, int], span: float, offset: float, seed: int) -> Floats:
@@ -47,24 +58,33 @@ def exact_eigenvalues(values: Floats, standardize: bool = False) -> Floats:
     return np.array(found[: rows - 1])
 
 
-def worst_errors(shape: tuple[int, int], span: float, offset: float) -> tuple[float, float]:
+def worst_errors(tables: Iterable[Floats], peer_solver: str) -> tuple[float, float]:
     ours = theirs = 0.0
-    for seed in SEEDS:
-        values = awkward_table(shape, span, offset, seed)
+    for values in tables:
         exact = exact_eigenvalues(values)
-        peer = PCA().fit(values).explained_variance_[: len(exact)]
+        peer = PCA(svd_solver=peer_solver).fit(values).explained_variance_[: len(exact)]
         ours = max(ours, np.abs(fit(values, standardize=False).eigenvalues / exact - 1).max())
         theirs = max(theirs, np.abs(peer / exact - 1).max())
     return ours, theirs
 
 
-def report() -> Iterator[tuple[str, ...]]:
+def report(makers: Sequence[Callable[..., Floats]], peer_solver: str) -> Iterator[tuple[str, ...]]:
     for path, shape in SHAPES.items():
-        ours, theirs = zip(*(worst_errors(shape, *case) for case in CASES.values()), strict=True)
+        cases = ([make(shape, seed=seed) for seed in SEEDS] for make in makers)
+        ours, theirs = zip(*(worst_errors(tables, peer_solver) for tables in cases), strict=True)
         size = f"{shape[0]} × {shape[1]}"
         yield size, f"ours, {path}", *(f"{error:.0e}" for error in ours)
-        yield size, "scikit-learn `PCA()`", *(f"{error:.0e}" for error in theirs)
+        yield size, f"scikit-learn, `{peer_solver}`", *(f"{error:.0e}" for error in theirs)
 
 
 if __name__ == "__main__":
-    print_table("Worst relative error of any raw eigenvalue", ("table", "solver", *CASES), report())
+    print_table(
+        "Worst relative error of any raw eigenvalue",
+        ("table", "solver", *CASES),
+        report([partial(awkward_table, span=a, offset=b) for a, b in CASES.values()], "auto"),
+    )
+    print_table(
+        "The same by the table's condition",
+        ("table", "solver", *(f"{condition:.0e}" for condition in CONDITIONS)),
+        report([partial(collinear_table, condition=it) for it in CONDITIONS], "full"),
+    )

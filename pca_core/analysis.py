@@ -170,8 +170,8 @@ def analyze(
     if not isinstance(table, Table):
         table = table_from_frame(table)
     settings = settings or settings_for(table.schema)
-    matrix = prepare(table, settings, stretch(progress, 0, 0.5))
-    model = fit(matrix.values, matrix.preparation.standardize)
+    matrix = prepare(table, settings, stretch(progress, 0, 0.3))
+    model = fit(matrix.values, matrix.preparation.standardize, stretch(progress, 0.3, 1))
     fitted = Fit.of(table.schema, matrix.preparation, model, matrix.columns)
     notices = (
         *table.notices,

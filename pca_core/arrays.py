@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pca_core.notices import N_, InputError, refusal
+from pca_core.progress import Progress
 
 Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
@@ -71,7 +72,13 @@ class Grid:
     def column(self, position: int) -> NDArray[Any]:
         return self.cells[position] if isinstance(self.cells, list) else self.cells[:, position]
 
-    def blocks(self, origin: Floats) -> Iterator[Floats]:
+    @property
+    def is_single(self) -> bool:
+        """Whether any column comes in single precision."""
+        parts = self.cells if isinstance(self.cells, list) else [self.cells]
+        return any(part.dtype == np.float32 for part in parts)
+
+    def blocks(self, origin: Floats, progress: Progress | None = None) -> Iterator[Floats]:
         """The rows minus `origin`, a block at a time. Each block overwrites the one before."""
         count, width = self.shape
         cached = max(BLOCK_CELLS // max(width, 1), FEWEST_BLOCK_ROWS)
@@ -80,6 +87,8 @@ class Grid:
         order: Literal["C", "F"] = "F" if isinstance(cells, list) or np.isfortran(cells) else "C"
         buffer = np.empty((height, width), order=order)
         for start in range(0, count, height):
+            if progress:
+                progress(start / count)
             block = buffer[: count - start]
             if isinstance(cells, list):
                 for position, column in enumerate(cells):

@@ -3,12 +3,14 @@
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import NOISE, Moments, constant_columns
 from pca_core.fitting.solving import SIGN_TIE, fit, fit_moments, usual_signs
+from pca_core.fitting.triangle import Triangle
 
 __all__ = [
     "NOISE",
     "SIGN_TIE",
     "Model",
     "Moments",
+    "Triangle",
     "constant_columns",
     "fit",
     "fit_moments",

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from pca_core.arrays import EPS, Floats, Grid, Mask, column_labels
 from pca_core.notices import N_, InputError, refusal
+from pca_core.progress import Progress
 
 NOISE = 4 * EPS  # a spread this small beside the column's mean is rounding
 TINY = float(np.finfo(np.float64).tiny)
@@ -34,14 +35,14 @@ class Moments:
     """Σ d·dᵀ over the rows, where d = (row − mean) / unit."""
 
     @classmethod
-    def of(cls, values: ArrayLike | Grid) -> Moments:
+    def of(cls, values: ArrayLike | Grid, progress: Progress | None = None) -> Moments:
         grid = Grid.of(values)
         count, width = grid.shape
         if count == 0:
             zeros = np.zeros(width)
             return cls(0, zeros, zeros, zeros + TINY, np.zeros((width, width)))
         origin = np.sort(_probe(grid), axis=0)[len(_PROBES) // 2]
-        sums, products = _accumulate(grid, origin)
+        sums, products = _accumulate(grid, origin, progress=progress)
         unit = _units(grid, products.diagonal())
         if (unit != 1).any():
             sums, products = _accumulate(grid, origin, unit)
@@ -163,12 +164,14 @@ def _probe(grid: Grid) -> Floats:
     return grid.rows((_PROBES * grid.shape[0]).astype(np.intp))
 
 
-def _accumulate(grid: Grid, origin: Floats, unit: Floats | None = None) -> tuple[Floats, Floats]:
+def _accumulate(
+    grid: Grid, origin: Floats, unit: Floats | None = None, progress: Progress | None = None
+) -> tuple[Floats, Floats]:
     """Sums and cross-products about the origin. Shifting first is what avoids cancellation."""
     width = grid.shape[1]
     sums, products = np.zeros(width), np.zeros((width, width))
     with np.errstate(over="ignore", invalid="ignore"):
-        for block in grid.blocks(origin):
+        for block in grid.blocks(origin, progress):
             if unit is not None:
                 block /= unit
             sums += np.ones(len(block)) @ block

@@ -1,20 +1,26 @@
 """From complete numbers, or their moments, to a `Model`."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core.arrays import Floats, Grid, Mask, column_labels
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments, out_of_range, standard_columns
-from pca_core.jacobi import principal_axes, wide_principal_axes
+from pca_core.fitting.triangle import Triangle, rounding_of
+from pca_core.jacobi import principal_axes, qr_factor, wide_principal_axes
 from pca_core.notices import N_, refusal
+from pca_core.progress import Progress, stretch
 
 SIGN_TIE = 1e-9  # loadings this close in size are equal but for rounding
 SMALLEST_RAW_SPREAD = 1e-153  # raw eigenvalues are squares, and must be floats too
 LARGEST_RAW_SPREAD = 5e153
+ROWS_WORTH_A_COLUMN = 30  # for the progress bar alone
 
 
-def fit(X: ArrayLike, standardize: bool = True) -> Model:
+def fit(X: ArrayLike, standardize: bool = True, progress: Progress | None = None) -> Model:
     """The PCA of clean numbers. For a table as people have it, use `analyze`.
 
     Parameters
@@ -23,29 +29,62 @@ def fit(X: ArrayLike, standardize: bool = True) -> Model:
         Rows by columns of finite numbers. A constant column loads on nothing.
     standardize : bool
         Divide each column by its standard deviation.
+    progress : callable, optional
+        Is told the share of the work that is done, and may raise to stop it.
     """
     grid = Grid.of(X)
     rows, width = grid.shape
     if rows > width:
-        return fit_moments(Moments.of(grid), standardize, grid.names)
+        # Summing grows with the rows, and rotating with the columns.
+        summed = rows / (rows + ROWS_WORTH_A_COLUMN * width) / 2
+        moments = Moments.of(grid, stretch(progress, 0, summed))
+        again = partial(Triangle.of, grid, progress=stretch(progress, summed, 2 * summed))
+        rotating = stretch(progress, 2 * summed, 1)
+        return fit_moments(moments, standardize, grid.names, rotating, again, grid.is_single)
     _require_rows(rows)
     standard, mean, spread = standard_columns(grid)
     varies, scale = _varying(spread, standardize, grid.names)
-    values, vectors = wide_principal_axes(standard if varies.all() else standard[:, varies], scale)
+    rounding = rounding_of(mean[varies], spread[varies], grid.is_single)
+    standard = standard if varies.all() else standard[:, varies]
+    values, vectors = wide_principal_axes(standard, scale, rounding, progress)
     return Model(mean, spread, standardize, values, _loadings(vectors, varies), rows, grid.names)
 
 
 def fit_moments(
-    moments: Moments, standardize: bool = True, columns: tuple[str, ...] | None = None
+    moments: Moments,
+    standardize: bool = True,
+    columns: tuple[str, ...] | None = None,
+    progress: Progress | None = None,
+    read_again: Callable[[Floats, Floats], Triangle] | None = None,
+    single: bool = False,
 ) -> Model:
-    """The PCA of the rows that these moments sum up."""
-    rows, spread = moments.count, moments.spread
+    """The PCA of the rows that these moments sum up.
+
+    Parameters
+    ----------
+    moments : Moments
+    standardize, progress
+        As for `fit`.
+    columns : tuple of str, optional
+        Their names.
+    read_again : callable, optional
+        Gives the rows' `Triangle` for their mean and spread. It is called if the columns are nearly
+        collinear; without it, the smallest components of such a table lose digits or are lost.
+    single : bool
+        Whether the rows came in single precision, whose rounding must not pass for a component.
+    """
+    rows, mean, spread = moments.count, moments.mean, moments.spread
     _require_rows(rows)
     varies, scale = _varying(spread, standardize, columns)
     correlation = (moments if varies.all() else moments.select(varies)).correlation
-    values, vectors = principal_axes(correlation, scale, rows)
-    loadings = _loadings(vectors, varies)
-    return Model(moments.mean, spread, standardize, values, loadings, rows, columns)
+
+    def by_qr(read: Callable[[Floats, Floats], Triangle]) -> Floats:
+        triangle = read(mean, spread).centred[:, varies] / np.sqrt(rows - 1)
+        return qr_factor(triangle, rounding_of(mean[varies], spread[varies], single))
+
+    exactly = partial(by_qr, read_again) if read_again else None
+    values, vectors = principal_axes(correlation, scale, rows, progress, exactly)
+    return Model(mean, spread, standardize, values, _loadings(vectors, varies), rows, columns)
 
 
 def _require_rows(rows: int) -> None:

@@ -6,8 +6,10 @@ as long ones. The solver stops after a sweep that finds every pair so, and raise
 The order of the rotations is fixed: the result does not depend on how threads are scheduled.
 """
 
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, zip_longest
 from math import frexp, ldexp
 
 import numpy as np
@@ -15,19 +17,21 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_core.jacobi.readable import MAX_SWEEPS, ConvergenceError
 from pca_core.jacobi.sweeps import GROUP, SQUARE, across, measure, within
+from pca_core.progress import Progress, stretch
 
 CACHE_LINE = 8  # floats; whole packs on every processor
 THREADED_FROM = 384  # rows; below, waiting for a busy core can cost more than the work handed over
+BAND = 256  # rows between two reports of progress: under a second's work on the largest table
+USUAL_SWEEPS = 12
 LARGEST_EXPONENT = 490  # squares stay finite, with the most room for short rows beneath them
 
 
-def factor_eigh(factor: Floats) -> tuple[Floats, Floats]:
+def factor_eigh(factor: Floats, progress: Progress | None = None) -> tuple[Floats, Floats]:
     """Eigenvalues, descending, and eigenvectors of FᵀF for a factor F with independent rows."""
     height, width = factor.shape
     rows, spare = _aligned_zeros(height, width), _aligned_zeros(height, width)
     boost = ldexp(1, min(LARGEST_EXPONENT - frexp(np.abs(factor).max())[1], LARGEST_EXPONENT))
     np.multiply(factor, boost, out=rows[:height, :width])
-    sweep = _sweep if height < THREADED_FROM else _sweep_in_two_threads
 
     settled, sweeps = False, 0
     while True:
@@ -41,25 +45,51 @@ def factor_eigh(factor: Floats) -> tuple[Floats, Floats]:
             return squares / boost**2, rows[:height, :width].T / np.sqrt(squares)
         if sweeps == MAX_SWEEPS:
             raise ConvergenceError(f"Jacobi rotations did not converge in {MAX_SWEEPS} sweeps.")
-        settled, sweeps = sweep(rows, sizes), sweeps + 1
+        part = stretch(progress, _share_done(sweeps), _share_done(sweeps + 1))
+        sweep = _sweep if height < THREADED_FROM else _sweep_in_two_threads
+        settled, sweeps = sweep(rows, sizes, part), sweeps + 1
 
 
-def _sweep(rows: Floats, sizes: Floats) -> bool:
-    return within(rows, sizes, 0, len(rows))
+def _share_done(sweeps: int) -> float:
+    """How many sweeps there will be is not known, so this nears 1 without reaching it."""
+    return float(np.tanh(1.5 * sweeps / USUAL_SWEEPS))
 
 
-def _sweep_in_two_threads(rows: Floats, sizes: Floats) -> bool:
+def _sweep(rows: Floats, sizes: Floats, progress: Progress | None) -> bool:
+    if progress:
+        progress(0)
+    return within(rows, sizes, 0, len(rows), len(rows))
+
+
+def _sweep_in_two_threads(rows: Floats, sizes: Floats, progress: Progress | None) -> bool:
     """With quarters a, b, c and d, three stages meet every pair, and no row has two writers."""
     edges = [len(rows) // GROUP * quarter // 4 * GROUP for quarter in range(5)]
     a, b, c, d = pairwise(edges)
+
+    def inside(start: int, stop: int) -> list[Callable[[], bool]]:
+        return [partial(within, rows, sizes, *band, stop) for band in _bands(start, stop)]
+
+    def between(ours: tuple[int, int], theirs: tuple[int, int]) -> list[Callable[[], bool]]:
+        return [partial(across, rows, sizes, *ours, *band) for band in _bands(*theirs)]
+
+    stages = (
+        (inside(a[0], b[1]), inside(c[0], d[1])),
+        (between(a, c), between(b, d)),
+        (between(a, d), between(b, c)),
+    )
+    steps = [step for stage in stages for step in zip_longest(*stage, fillvalue=lambda: True)]
     settled = True
     with ThreadPoolExecutor(1) as second_thread:
-        first_half = second_thread.submit(within, rows, sizes, a[0], b[1])
-        settled &= within(rows, sizes, c[0], d[1]) & first_half.result()
-        for with_a, with_b in ((c, d), (d, c)):
-            first_half = second_thread.submit(across, rows, sizes, *a, *with_a)
-            settled &= across(rows, sizes, *b, *with_b) & first_half.result()
+        for done, (first, second) in enumerate(steps):
+            if progress:
+                progress(done / len(steps))
+            handed_over = second_thread.submit(first)
+            settled &= second() & handed_over.result()
     return settled
+
+
+def _bands(start: int, stop: int) -> list[tuple[int, int]]:
+    return list(pairwise([*range(start, stop, BAND), stop]))
 
 
 def _aligned_zeros(height: int, width: int) -> Floats:

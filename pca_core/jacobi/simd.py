@@ -3,8 +3,6 @@
 Numba's own vectorizer gives up on a loop that writes eight rows of one array, since it cannot tell
 that they do not overlap. LLVM lowers these types to whatever vector instructions the processor has.
 Nothing here checks bounds: callers pad their rows to whole packs.
-
-Numba's cache watches only sweeps.py, so touch that file after changing this one.
 """
 
 from collections.abc import Callable

@@ -8,9 +8,9 @@ length, kept up to date, and its length when last measured, which is enough to j
 from math import sqrt
 
 import numpy as np
-from numba import njit
 
 from pca_core.arrays import EPS, Floats
+from pca_core.jacobi.kernels import kernel
 from pca_core.jacobi.simd import (
     LANES,
     Four,
@@ -30,9 +30,6 @@ SQUARE, LENGTH = 0, 1
 GENTLE_ANGLE = 0.4
 GENTLE_COSINE = 0.2
 
-# Never parallel=True: each visitor is a thread, and Numba's default pool aborts on concurrent use.
-kernel = njit(nogil=True, cache=True, error_model="numpy")
-
 
 @kernel
 def measure(rows: Floats) -> Floats:
@@ -45,8 +42,8 @@ def measure(rows: Floats) -> Floats:
 
 
 @kernel
-def within(rows: Floats, sizes: Floats, start: int, stop: int) -> bool:
-    """Rotate every pair of rows in one range."""
+def within(rows: Floats, sizes: Floats, start: int, stop: int, high: int) -> bool:
+    """Rotate each row in start:stop against every later row before `high`."""
     settled = True
     for tile in range(start, stop, TILE):
         end = min(tile + TILE, stop)
@@ -58,7 +55,7 @@ def within(rows: Floats, sizes: Floats, start: int, stop: int) -> bool:
             settled &= _rotate_exactly(rows, sizes, (a, b, e, f), (d, c, h, g))
             settled &= across(rows, sizes, first, first + 4, first + 4, end)
             settled &= across(rows, sizes, first + 4, first + GROUP, first + GROUP, end)
-        settled &= across(rows, sizes, tile, end, end, stop)
+        settled &= across(rows, sizes, tile, end, end, high)
     return settled
 
 

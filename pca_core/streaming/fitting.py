@@ -13,7 +13,7 @@ from pca_core.analysis import summarize
 from pca_core.arrays import Floats
 from pca_core.axes import Axes, resolve_axes
 from pca_core.fitted import Fit, SavedModel, held_out_of_moments, new_row_limits
-from pca_core.fitting import Model, Moments, fit_moments
+from pca_core.fitting import Model, Moments, Triangle, fit_moments
 from pca_core.notices import Notice
 from pca_core.preparation import Block, chosen_columns, prepare_rows
 from pca_core.progress import Progress
@@ -109,7 +109,12 @@ def fit_files(
     rows = cast(Stream, prepared.rows)
     # Where the sums failed, making them again gives the reason.
     moments = rows.summary.moments or rows.gather(_moments)
-    model = fit_moments(moments, prepared.preparation.standardize, rows.census.columns)
+    model = fit_moments(
+        moments,
+        prepared.preparation.standardize,
+        rows.census.columns,
+        read_again=lambda mean, spread: rows.gather(partial(_triangle, mean, spread)),
+    )
     fit = Fit.of(table.schema, prepared.preparation, model, rows.census.columns)
     notices = (*table.notices, *prepared.notices, *advice(fit, settings, rows, rows.summary.sample))
     axes = resolve_axes(fit.model, settings, _no_noise_levels)
@@ -118,6 +123,10 @@ def fit_files(
 
 def _moments(block: Block) -> Moments:
     return Moments.of(pd.DataFrame(block.values, columns=list(block.columns)))
+
+
+def _triangle(mean: Floats, spread: Floats, block: Block) -> Triangle:
+    return Triangle.of(block.values, mean, spread)
 
 
 def _no_noise_levels() -> Floats:

@@ -291,6 +291,22 @@ def test_no_lapack_eigensolver_is_behind_the_fit(shape, standardize, monkeypatch
     assert fit(values, standardize).eigenvalues.sum() == pytest.approx(total)
 
 
+@pytest.mark.parametrize("shape", [(9_000, 4), (700, 600), (40, 45), (40, 300)])
+def test_progress_only_rises_and_can_stop_the_fit(shape):
+    values, reported = table(*shape), []
+    fit(values, progress=reported.append)
+    assert len(reported) > 3
+    assert reported == sorted(reported)
+    assert 0 <= reported[0] < reported[-1] <= 1
+
+    def stop(done):
+        if done > reported[1]:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        fit(values, progress=stop)
+
+
 def test_a_small_fit_loads_no_compiler():
     script = (
         "import sys; from pca_core import fit; fit([[1, 2], [2, 1], [4, 4]]);"

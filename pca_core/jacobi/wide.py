@@ -1,0 +1,105 @@
+"""A table with no fewer columns than rows, by the cheapest route that keeps its digits.
+
+The route is chosen before any rotation, so no table is solved twice.
+"""
+
+import numpy as np
+
+from pca_core.arrays import Floats
+from pca_core.jacobi.factor import (
+    cholesky_factor,
+    factor_axes,
+    graded,
+    purged,
+    qr_factor,
+    scaled_axes,
+)
+from pca_core.progress import Progress, stretch
+
+NEAR_SQUARE = 1.25  # columns for each row; up to here, rotating whole rows beats shortening them
+GRAM_CONDITION_LIMIT = 1e5  # axes found through a Gram matrix are orthogonal to eps times this
+POWER_STEPS = 6  # enough for the order of magnitude
+MODERATE_SCALES = 1e3  # without pivoting, a QR costs small columns this factor in accuracy
+PANEL = 64  # columns that LAPACK reflects in one matrix product
+
+
+def wide_principal_axes(
+    standard: Floats, scale: Floats, rounding: Floats, progress: Progress | None = None
+) -> tuple[Floats, Floats]:
+    """`principal_axes` for centred columns of unit length, which are overwritten."""
+    rows = _without_centring(standard)
+    if len(scale) <= NEAR_SQUARE * len(rows):
+        return scaled_axes(qr_factor(rows, rounding), scale, progress)
+    if scale.max() > MODERATE_SCALES * scale.min():
+        return _by_sorted_qr(rows, scale, rounding, progress)
+    if (scale != 1).any():
+        rows *= scale
+    gram = rows @ rows.T
+    if not _is_well_conditioned(gram):
+        return _by_qr(rows, rounding * scale, progress)
+    factor, _ = cholesky_factor(gram, terms=len(scale))
+    values, row_axes = factor_axes(factor, stretch(progress, 0.3, 1))
+    return values, ((row_axes / np.sqrt(values)).T @ rows).T
+
+
+def _without_centring(centred: Floats) -> Floats:
+    """n centred rows as n − 1 with the same products: their sum, 0, is reflected into one row."""
+    centred[1:] -= centred[0] / (np.sqrt(len(centred)) + 1)
+    return centred[1:]
+
+
+def _is_well_conditioned(gram: Floats) -> bool:
+    """Judged by how far the matrix, and its inverse, stretch a vector."""
+    from scipy.linalg.lapack import dpotrf, dpotrs
+
+    gram = gram / gram.diagonal().max()
+    triangle, failed = dpotrf(gram.T)
+    if failed or triangle.diagonal().min() ** 2 < 1 / GRAM_CONDITION_LIMIT:
+        return False
+    up = down = np.cos(np.arange(len(gram)) ** 2.0)
+    for _ in range(POWER_STEPS):
+        up = gram @ (up / np.linalg.norm(up))
+        down, _ = dpotrs(triangle, down / np.linalg.norm(down))
+    return bool(np.linalg.norm(up) * np.linalg.norm(down) <= GRAM_CONDITION_LIMIT)
+
+
+def _by_qr(rows: Floats, rounding: Floats, progress: Progress | None) -> tuple[Floats, Floats]:
+    """For nearly dependent rows. Only the small triangle is pivoted, since pivoting is slow."""
+    from scipy.linalg.lapack import dgemqrt, dgeqrt
+
+    count, width = rows.shape
+    reflectors, panels, _ = dgeqrt(min(PANEL, count), rows.T, overwrite_a=True)
+    basis, triangle = _real_part(np.triu(reflectors[:count]), rounding)
+    values, vectors = factor_axes(graded(triangle.T), stretch(progress, 0.3, 0.8))
+    axes = np.zeros((width, len(values)), order="F")
+    axes[:count] = basis @ purged(vectors)
+    return values, dgemqrt(reflectors, panels, axes, overwrite_c=True)[0]
+
+
+def _by_sorted_qr(
+    rows: Floats, scale: Floats, rounding: Floats, progress: Progress | None
+) -> tuple[Floats, Floats]:
+    """For uneven units. Pivoted QR keeps each column's own accuracy, if the largest come first."""
+    from scipy.linalg import qr
+
+    if not _is_well_conditioned(rows @ rows.T):
+        # The rank is decided before scaling, where no column's noise passes for another's signal.
+        row_space, _ = _real_part(np.linalg.qr(rows.T, mode="r").T, rounding)
+        rows = row_space.T @ rows
+    if progress:
+        progress(0.1)
+    order = np.argsort(-scale, kind="stable")
+    reduced = (rows * scale).take(order, axis=1)
+    basis, triangle, _ = qr(reduced.T, mode="economic", pivoting=True, overwrite_a=True)
+    values, vectors = factor_axes(graded(triangle.T), stretch(progress, 0.6, 0.9))
+    return values, (basis @ purged(vectors))[np.argsort(order)]
+
+
+def _real_part(square: Floats, rounding: Floats) -> tuple[Floats, Floats]:
+    """Q and R of a pivoted QR, as far as R stands above the rounding in one row of the table."""
+    from scipy.linalg import qr
+
+    basis, triangle, _ = qr(square, pivoting=True)
+    noise = rounding.max() * np.linalg.norm(rounding / rounding.max()) / np.sqrt(len(square))
+    rank = np.count_nonzero(np.abs(triangle.diagonal()) > noise)
+    return basis[:, :rank], triangle[:rank]
