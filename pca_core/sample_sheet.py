@@ -14,8 +14,7 @@ import pandas as pd
 
 from pca_core.notices import N_, Nn_, Notice, Value, refusal
 from pca_core.progress import Progress
-from pca_core.tables import NUMERIC_ROLES, ColumnSchema, Role, Table, read_table
-from pca_core.tables.schema import SAMPLE_SHEET
+from pca_core.tables import NUMERIC_ROLES, SAMPLE_SHEET, ColumnSchema, Role, Table, read_table
 
 MOST_KEYS_TRIED = 20
 """Of each table's columns. A key stands near the front."""

@@ -11,8 +11,7 @@ from pca_core.notices import InputError
 from pca_core.preparation import settings_for
 from pca_core.progress import Progress
 from pca_core.settings import Settings
-from pca_core.tables import ReadOptions, Table, read_table, table_from_frame
-from pca_core.tables.schema import CHOSEN
+from pca_core.tables import CHOSEN, ReadOptions, Table, read_table, table_from_frame
 from pca_lens.present.samples import SAMPLES, Sample
 
 PACKED = (b"PK", b"PAR1")
