@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BENCHMARKS := $(basename $(notdir $(shell grep -l __main__ benchmarks/*.py)))
 
 .PHONY: run test lint bench catalogue screenshot
 
@@ -16,7 +17,7 @@ lint: .venv/installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/installed-dev
-	for name in fit accuracy reading page visitors; do $(BIN)/python -m benchmarks.$$name || exit; done
+	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name || exit; done
 
 catalogue: .venv/installed-dev
 	$(BIN)/python -m scripts.catalogue $(NEW)
@@ -25,6 +26,7 @@ screenshot: .venv/installed-dev
 	$(BIN)/python -m scripts.screenshot
 
 $(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "PCA Lens needs Python 3.11 or newer, and $(PYTHON) is %d.%d. Name another, as in: make run PYTHON=python3.12" % sys.version_info[:2])'
 	$(PYTHON) -m venv .venv
 
 .venv/installed: requirements.txt | $(BIN)/pip

@@ -9,6 +9,26 @@ import msgspec
 
 from pca_core.notices import InputError
 from pca_lens.choices import Choices
+from pca_lens.sharing import format_1
+from pca_lens.sharing.payload import FORMAT
+
+VERSION = "v"
+
+
+def to_address(sample: str, choices: Choices, start: Choices) -> dict[str, str]:
+    """Choices stand beside the version of the defaults from which they differ."""
+    parameters = to_parameters(choices, start)
+    return {"sample": sample, **parameters, **({VERSION: str(FORMAT)} if parameters else {})}
+
+
+def from_address(
+    parameters: Mapping[str, str], sample: str, start: Choices
+) -> tuple[Choices, tuple[str, ...]]:
+    """Choices with no version are those of format 1. A sample's name alone opens it as it is."""
+    has_choices = any(name in parameters for part in vars(start).values() for name in vars(part))
+    if has_choices and VERSION not in parameters and sample in format_1.SAMPLES:
+        start = replace(start, view=format_1.VIEW)
+    return from_parameters(parameters, start)
 
 
 def to_parameters(choices: Choices, start: Choices | None = None) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Making and opening links: the payload rides in the address when it fits, else in the store."""
+"""Making and opening links: the payload is kept in the store, or rides in the address."""
 
 import base64
 import ipaddress
@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from pca_core.notices import N_, refusal
+from pca_core.notices import N_, InputError, refusal
 from pca_lens.paths import APP_ROOT
-from pca_lens.sharing.payload import Snapshot, damaged, pack, unpack
+from pca_lens.sharing.payload import Opened, Snapshot, damaged, pack, unpack
 from pca_lens.sharing.store import LinkStore, Receipt
 
 # Proxies commonly refuse a request line over 8 KB.
@@ -27,13 +27,17 @@ class Link:
         return f"{self.url}&{DELETE_KEY}={self.receipt.delete_key}" if self.receipt else None
 
 
-def create_link(snapshot: Snapshot, page_url: str, store: LinkStore | None, visitor: str) -> Link:
-    """`store` is None where nothing stored would last."""
+def create_link(
+    snapshot: Snapshot, page_url: str, store: LinkStore | None, visitor: str, carry: bool = False
+) -> Link:
+    """A stored link, since only that can be withdrawn, unless the person would `carry` the table.
+
+    A small table is also carried if the store refuses it, or is None because nothing would last.
+    """
     payload = pack(snapshot)
-    if len(payload) < LONGEST_LINK:
-        url = f"{page_url}?{CARRIED}={base64.urlsafe_b64encode(payload).decode().rstrip('=')}"
-        if len(url) <= LONGEST_LINK:
-            return Link(url)
+    carried = _carried(payload, page_url)
+    if carried and (carry or store is None):
+        return carried
     if store is None:
         raise refusal(
             "no_lasting_store",
@@ -44,13 +48,31 @@ def create_link(snapshot: Snapshot, page_url: str, store: LinkStore | None, visi
             ),
             setting="PCA_LENS_DATABASE_URL",
         )
-    receipt = store.put(payload, visitor)
+    if carry:
+        text = N_("This table is too large to travel in an address. Let the server store it.")
+        raise refusal("too_large_to_carry", text)
+    try:
+        receipt = store.put(payload, visitor)
+    except InputError:
+        if carried is None:
+            raise
+        return carried
     return Link(f"{page_url}?{STORED}={receipt.id}", receipt)
 
 
-def open_link(parameters: Mapping[str, str], store: LinkStore) -> Snapshot:
+def _carried(payload: bytes, page_url: str) -> Link | None:
+    if len(payload) >= LONGEST_LINK:
+        return None
+    url = f"{page_url}?{CARRIED}={base64.urlsafe_b64encode(payload).decode().rstrip('=')}"
+    return Link(url) if len(url) <= LONGEST_LINK else None
+
+
+def open_link(parameters: Mapping[str, str], store: LinkStore) -> Opened:
     if STORED in parameters:
         return unpack(store.get(parameters[STORED]))
+    # No longer one was ever made, and a short one cannot unpack to much.
+    if len(parameters[CARRIED]) > LONGEST_LINK:
+        raise damaged()
     try:
         payload = base64.urlsafe_b64decode(parameters[CARRIED] + "==")
     except ValueError:
@@ -67,7 +89,7 @@ def is_loopback(url: str) -> bool:
     return address.is_loopback or address.is_unspecified
 
 
-def is_community_cloud(url: str) -> bool:
-    """Told by its domain, or by the folder into which it clones apps."""
+def is_community_cloud(url: str = "") -> bool:
+    """Told by the folder into which it clones apps, or by its domain, which a browser reports."""
     host = urlsplit(url).hostname or ""
     return host.endswith(".streamlit.app") or APP_ROOT.is_relative_to("/mount/src")

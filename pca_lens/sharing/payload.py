@@ -1,73 +1,190 @@
 """A table and every choice about it, as versioned, compressed bytes.
 
-Format 1: the bytes `PL`, the format number, then a zlib stream of one line of JSON (the table's
-name and the choices) followed by the table's file.
+The bytes `PL`, the format number, then a zlib stream that begins with a line of JSON.
+
+Format 2: that line is a `_Header`. The columns of text follow as JSON lists, then the numeric
+columns as `numbers` lays them out. No file is in it, so no change to the reader can alter it.
+Format 1: that line is a `format_1.Header`, and the table's file follows.
 """
 
 import zlib
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import repeat
+from typing import Annotated
 
 import msgspec
+import numpy as np
+import pandas as pd
 
-from pca_core.notices import N_, InputError, refusal
-from pca_core.tables import MAX_FILE_BYTES
+from pca_core.notices import N_, InputError, Level, Notice, refusal
+from pca_core.tables import MAX_FILE_BYTES, NUMERIC_ROLES, Schema, Table
+from pca_core.tables.limits import check_cells
 from pca_lens.choices import Choices
+from pca_lens.sharing import format_1, numbers
+from pca_lens.worded import Worded
 
 MAGIC = b"PL"
-FORMAT = 1
-MAX_HEADER_BYTES = 16 * 2**20
+FORMAT = 2
+MAX_HEADER_BYTES = 64 * 2**20
+MAX_TEXT_BYTES = 2 * MAX_FILE_BYTES
+"""JSON's quotation marks make short cells longer than they were in a file."""
 # Above this, only the quickest compression is worth a person's wait.
-SMALL_BYTES = 2**20
+SMALL_CELLS = 100_000
+FROM_LINK = N_("From the link: {text}")
 
 
 @dataclass(frozen=True)
+class Note:
+    """A notice as finished sentences by language. A link's own words are never a template."""
+
+    level: Level
+    texts: Mapping[str, str]
+
+    @property
+    def notice(self) -> Notice:
+        return Notice("from_link", FROM_LINK, {"text": Worded.of(self.texts)}, level=self.level)
+
+
+@dataclass(frozen=True, eq=False)
 class Snapshot:
+    """What goes into a link."""
+
     name: str
-    data: bytes = field(repr=False)
+    frame: pd.DataFrame = field(repr=False)
+    schema: Schema
     choices: Choices
+    notes: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Opened:
+    """What comes out of a link."""
+
+    name: str
+    choices: Choices
+    data: bytes = field(repr=False)
+    """The file of format 1. Beside a `table`, it only tells this link from others."""
+    table: Table | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
 class _Header:
     name: str
     choices: Choices
+    schema: Schema
+    notes: tuple[Note, ...]
+    rows: Annotated[int, msgspec.Meta(ge=1)]
+    text_bytes: Annotated[int, msgspec.Meta(ge=1)]
+    decimals: tuple[Annotated[int, msgspec.Meta(ge=0, le=numbers.MOST_DECIMALS)], ...]
 
 
 def pack(snapshot: Snapshot) -> bytes:
-    header = msgspec.json.encode(_Header(snapshot.name, snapshot.choices))
-    if len(header) > MAX_HEADER_BYTES or len(snapshot.data) > MAX_FILE_BYTES:
+    frame, schema = snapshot.frame, snapshot.schema
+    numeric, written = _by_kind(schema)
+    texts = msgspec.json.encode(
+        [frame[name].to_numpy(object, na_value=None).tolist() for name in written]
+    )
+    whole, decimals = numbers.as_whole_numbers(frame[numeric].to_numpy(np.float64).T)
+    header = msgspec.json.encode(
+        _Header(
+            *(snapshot.name, snapshot.choices, schema, snapshot.notes),
+            *(len(frame), len(texts), tuple(decimals)),
+        )
+    )
+    if len(header) >= MAX_HEADER_BYTES or len(texts) > MAX_TEXT_BYTES:
         raise _too_large()
-    packer = zlib.compressobj(9 if len(snapshot.data) <= SMALL_BYTES else 1)
-    parts = [packer.compress(header + b"\n"), packer.compress(snapshot.data), packer.flush()]
-    return b"".join([MAGIC, bytes([FORMAT]), *parts])
+    packer = zlib.compressobj(9 if frame.size <= SMALL_CELLS else 1)
+    parts = [MAGIC, bytes([FORMAT]), packer.compress(header + b"\n" + texts)]
+    for plane in numbers.byte_planes(whole):
+        # A block of its own gives each plane its own code table.
+        parts += [packer.flush(zlib.Z_BLOCK), packer.compress(plane)]
+    return b"".join([*parts, packer.flush()])
 
 
-def unpack(payload: bytes) -> Snapshot:
+def unpack(payload: bytes) -> Opened:
     if not payload.startswith(MAGIC) or len(payload) <= len(MAGIC):
         raise damaged()
-    if payload[len(MAGIC)] > FORMAT:
+    if (version := payload[len(MAGIC)]) > FORMAT:
         raise refusal(
             "link_newer",
             N_("This link was made by a newer version of PCA Lens. Update the app to open it."),
         )
-    unpacker = zlib.decompressobj()
-    limit = MAX_HEADER_BYTES + MAX_FILE_BYTES + 1
+    stream = _Stream(payload[len(MAGIC) + 1 :])
     try:
-        body = unpacker.decompress(memoryview(payload)[len(MAGIC) + 1 :], limit + 1)
-    except zlib.error:
+        opened = _of_format_2(stream, payload) if version == FORMAT else _of_format_1(stream)
+        stream.require_end()
+    except InputError:
+        raise
+    except (zlib.error, msgspec.MsgspecError, ValueError):
         raise damaged() from None
-    if len(body) > limit:
+    return opened
+
+
+class _Stream:
+    """Unpacks no more than is asked for."""
+
+    def __init__(self, packed: bytes) -> None:
+        self._unpacker, self._packed, self._ahead = zlib.decompressobj(), packed, b""
+
+    def line(self) -> bytes:
+        start = self.read(MAX_HEADER_BYTES)
+        line, newline, self._ahead = start.partition(b"\n")
+        if not newline and len(start) == MAX_HEADER_BYTES:
+            raise _too_large()
+        return line
+
+    def read(self, size: int) -> bytes:
+        taken, self._ahead = self._ahead[:size], self._ahead[size:]
+        if len(taken) < size:
+            taken += self._unpacker.decompress(self._packed, size - len(taken))
+            self._packed = self._unpacker.unconsumed_tail
+        return taken
+
+    def require_end(self) -> None:
+        if self.read(1) or not self._unpacker.eof:
+            raise damaged()
+
+
+def _of_format_1(stream: _Stream) -> Opened:
+    header = msgspec.json.decode(stream.line(), type=format_1.Header)
+    if len(data := stream.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
         raise _too_large()
-    line, _newline, data = body.partition(b"\n")
-    if len(line) > MAX_HEADER_BYTES or len(data) > MAX_FILE_BYTES:
+    return Opened(header.name, format_1.migrated(header.choices), data)
+
+
+def _of_format_2(stream: _Stream, payload: bytes) -> Opened:
+    header = msgspec.json.decode(stream.line(), type=_Header)
+    schema, rows = header.schema, header.rows
+    names, (numeric, written) = [it.name for it in schema.columns], _by_kind(schema)
+    # One more, for the column of the sender's row numbers.
+    check_cells(rows, len(names) - 1)
+    if header.text_bytes > MAX_TEXT_BYTES:
         raise _too_large()
-    if not unpacker.eof:
+    is_sound = len(set(names)) == len(names) and len(header.decimals) == len(numeric)
+    if not is_sound or len(names) < 2 or schema.label not in (None, *names):
         raise damaged()
-    try:
-        header = msgspec.json.decode(line, type=_Header)
-    except (msgspec.MsgspecError, UnicodeDecodeError):
-        raise damaged() from None
-    return Snapshot(header.name, data, header.choices)
+    texts = msgspec.json.decode(stream.read(header.text_bytes), type=list[list[str | None]])
+    planes: Iterator[bytes] = map(stream.read, repeat(rows * len(numeric)))
+    values = numbers.restored(planes, header.decimals, rows)
+    if np.isinf(values).any():
+        raise damaged()
+    cells = {name: pd.array(it, dtype="str") for name, it in zip(written, texts, strict=True)}
+    parts = [
+        pd.DataFrame(values.T, columns=pd.Index(numeric, dtype="str"), copy=False),
+        pd.DataFrame(cells, index=range(rows)),
+    ]
+    notices = tuple(note.notice for note in header.notes)
+    table = Table(pd.concat(parts, axis=1)[names], schema, notices)
+    return Opened(header.name, header.choices, payload, table)
+
+
+def _by_kind(schema: Schema) -> tuple[list[str], list[str]]:
+    """The names of the columns of numbers, and of those of text."""
+    return (
+        [column.name for column in schema.columns if column.role in NUMERIC_ROLES],
+        [column.name for column in schema.columns if column.role not in NUMERIC_ROLES],
+    )
 
 
 def damaged() -> InputError:

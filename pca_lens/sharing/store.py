@@ -1,11 +1,11 @@
-"""Payloads too long for an address, kept in SQLite or PostgreSQL under unguessable ids."""
+"""The payloads of links, kept in SQLite or PostgreSQL under unguessable ids."""
 
 import hashlib
 import hmac
 import logging
 import secrets
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -73,11 +73,10 @@ class LinkStore:
         now = int(time.time())
         with self._transaction() as connection:
             # This update also locks the row, so that makers are counted one at a time.
-            used, salt = connection.execute(
-                _state.update()
-                .values(used_bytes=_state.c.used_bytes + len(payload))
-                .returning(_state.c.used_bytes, _state.c.salt)
-            ).one()
+            connection.execute(
+                _state.update().values(used_bytes=_state.c.used_bytes + len(payload))
+            )
+            used, salt = connection.execute(sql.select(_state.c.used_bytes, _state.c.salt)).one()
             if used > self._capacity_bytes:
                 raise refusal(
                     "store_full",
@@ -121,15 +120,16 @@ class LinkStore:
             )
         return payload
 
-    def delete(self, receipt: Receipt) -> None:
+    def still_holds(self, link_ids: Collection[str]) -> set[str]:
         with self._transaction() as connection:
-            size = connection.scalar(
-                _links.delete()
-                .where(_links.c.id == receipt.id)
-                .where(_links.c.delete_key_hash == _hashed(receipt.delete_key))
-                .returning(_links.c.size)
-            )
-            if size is None:
+            return set(connection.scalars(sql.select(_links.c.id).where(_links.c.id.in_(link_ids))))
+
+    def delete(self, receipt: Receipt) -> None:
+        its = (_links.c.id == receipt.id, _links.c.delete_key_hash == _hashed(receipt.delete_key))
+        with self._transaction() as connection:
+            # Two statements, since SQLite before 3.35 has no RETURNING.
+            size = connection.scalar(sql.select(_links.c.size).where(*its))
+            if not connection.execute(_links.delete().where(*its)).rowcount:
                 raise refusal(
                     "link_not_deleted",
                     N_("Nothing was deleted: the link is already gone, or the key is not its own."),

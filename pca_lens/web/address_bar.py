@@ -10,7 +10,7 @@ from pca_lens.choices import Choices
 from pca_lens.present.samples import FIRST_SAMPLE, SAMPLES
 from pca_lens.present.translator import best_language
 from pca_lens.sharing import links
-from pca_lens.sharing.address import from_parameters, to_parameters
+from pca_lens.sharing.address import from_address, to_address
 from pca_lens.web import internals
 from pca_lens.web.hosting import link_store
 from pca_lens.web.state import Source, Visit
@@ -42,7 +42,7 @@ def shareable_parameters(visit: Visit) -> dict[str, str]:
             name: value for name, value in visit.source.link.items() if name != links.DELETE_KEY
         }
     start = Choices(settings=visit.source.known_defaults)
-    return {"sample": visit.source.sample.key, **to_parameters(visit.choices, start)}
+    return to_address(visit.source.sample.key, visit.choices, start)
 
 
 def parameters_of(visit: Visit) -> dict[str, str]:
@@ -69,17 +69,18 @@ def _follow(found: Mapping[str, str], visit: Visit) -> None:
 
 def _open_link(link: Mapping[str, str], visit: Visit) -> None:
     try:
-        snapshot = links.open_link(link, link_store())
+        opened = links.open_link(link, link_store())
     except InputError as error:
         visit.address_problem = error.notice
     else:
-        visit.open(Source(snapshot.name, snapshot.data, link=link), _on_slider(snapshot.choices))
+        source = Source(opened.name, opened.data, link=link, table=opened.table)
+        visit.open(source, _on_slider(opened.choices))
 
 
 def _open_sample(found: Mapping[str, str], visit: Visit) -> None:
     if (sample := found.get("sample", FIRST_SAMPLE)) in SAMPLES:
         source = Source.of_sample(sample)
-        choices, unusable = from_parameters(found, Choices(settings=source.known_defaults))
+        choices, unusable = from_address(found, sample, Choices(settings=source.known_defaults))
     else:
         source, choices, unusable = Source.of_sample(FIRST_SAMPLE), Choices(), ("sample",)
     visit.open(source, _on_slider(choices))

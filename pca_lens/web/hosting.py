@@ -1,4 +1,4 @@
-"""What the host has set up: the store of links, the address that visitors use, the cores."""
+"""What the host has set up: the store of links, who may come and by which address, the cores."""
 
 import os
 from functools import cache
@@ -7,11 +7,12 @@ from urllib.parse import urlsplit
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
+from pca_lens.sharing import visitors
 from pca_lens.sharing.links import is_community_cloud
 from pca_lens.sharing.store import DEFAULT_CAPACITY_MB, DEFAULT_LINKS_A_DAY, LinkStore
 
 
-def _setting(name: str) -> str | None:
+def setting(name: str) -> str | None:
     if name in os.environ:
         return os.environ[name]
     return (
@@ -26,16 +27,35 @@ def _store(url: str | None, capacity_mb: float, links_a_day: int) -> LinkStore:
 
 def link_store() -> LinkStore:
     return _store(
-        _setting("PCA_LENS_DATABASE_URL"),
-        float(_setting("PCA_LENS_STORE_MB") or DEFAULT_CAPACITY_MB),
-        int(_setting("PCA_LENS_LINKS_A_DAY") or DEFAULT_LINKS_A_DAY),
+        setting("PCA_LENS_DATABASE_URL"),
+        float(setting("PCA_LENS_STORE_MB") or DEFAULT_CAPACITY_MB),
+        int(setting("PCA_LENS_LINKS_A_DAY") or DEFAULT_LINKS_A_DAY),
     )
 
 
 def lasting_store() -> LinkStore | None:
-    """None where the store would be a file on a disk that does not last."""
-    is_file = (_setting("PCA_LENS_DATABASE_URL") or "sqlite").startswith("sqlite")
+    """None where the host wants none, or it would be a file on a disk that does not last."""
+    if float(setting("PCA_LENS_STORE_MB") or DEFAULT_CAPACITY_MB) == 0:
+        return None
+    is_file = (setting("PCA_LENS_DATABASE_URL") or "sqlite").startswith("sqlite")
     return None if is_file and is_community_cloud(page_url()) else link_store()
+
+
+def admits_visitor() -> bool:
+    """Streamlit listens on every network unless told otherwise. Saying nothing invites nobody."""
+    is_open = bool(st.get_option("server.address")) or is_community_cloud()
+    return is_open or visitors.is_this_computer(_peer())
+
+
+def visitor_address() -> str | None:
+    forwarded_for = ",".join(st.context.headers.get_all("X-Forwarded-For"))
+    return visitors.visitor_address(_peer(), forwarded_for)
+
+
+def _peer() -> str | None:
+    """None on loopback, and under `AppTest`, whose connection is a mock."""
+    address = st.context.ip_address
+    return address if isinstance(address, str) else None
 
 
 def page_url() -> str:

@@ -118,8 +118,8 @@ def _give_back() -> None:
 
 @cache
 def start() -> None:
-    LOBBY.keep_minutes = float(hosting._setting("PCA_LENS_KEEP_MINUTES") or DEFAULT_KEEP_MINUTES)
-    if megabytes := hosting._setting("PCA_LENS_MEMORY_MB"):
+    LOBBY.keep_minutes = float(hosting.setting("PCA_LENS_KEEP_MINUTES") or DEFAULT_KEEP_MINUTES)
+    if megabytes := hosting.setting("PCA_LENS_MEMORY_MB"):
         memory.BUDGET.limit = int(float(megabytes) * memory.MEGABYTE)
     if internals.is_served():
         memory.use_system_allocator()

@@ -1,108 +1,127 @@
-"""The sidebar's "Create link", and deleting what it stored."""
+"""The sidebar's "Create link", and what goes into the link."""
 
-from urllib.parse import urlencode
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from pca_core.notices import InputError
-from pca_lens.present.translator import Translator
+from pca_core.notices import N_, InputError, Nn_, Notice
+from pca_lens.present.pictured import pictured_columns
+from pca_lens.present.translator import LANGUAGES
 from pca_lens.sharing import links
+from pca_lens.sharing.excerpt import Excerpt, Extras
+from pca_lens.sharing.notes import notes_on
 from pca_lens.sharing.payload import Snapshot
-from pca_lens.sharing.sheet import without_other_sheets
-from pca_lens.sharing.store import Receipt
-from pca_lens.web import hosting
+from pca_lens.web import hosting, link_list
 from pca_lens.web.address_bar import shareable_parameters
 from pca_lens.web.context import Context, Study
+from pca_lens.web.controls import can_type, column_titles, offered
 from pca_lens.web.state import MadeLink, Visit
+from pca_lens.web.tab import current_tab
 from pca_lens.web.views.downloads import download_button
 
 
 def show(context: Context) -> None:
     _, visit = context.translator.markdown, context.visit
-    on_screen = (visit.source.digest, visit.choices, hosting.page_url())
-    st.button(
-        _("Create link"),
-        icon=":material/link:",
-        width="stretch",
-        disabled=context.table is None,
-        on_click=lambda: setattr(visit, "wants_link", True),
-    )
-    if visit.source.sample is None:
-        st.caption(_("Anyone with the link can see the whole table."))
+    study = context.outcome if isinstance(context.outcome, Study) else None
+    is_address = visit.source.sample is not None and visit.sheet is visit.source.own_sheet
+    extras, carry = Extras(), False
+    with st.container(horizontal=True, wrap=False, gap="xsmall"):
+        st.button(
+            _("Create link"),
+            icon=":material/link:",
+            width="stretch",
+            disabled=study is None and not is_address,
+            on_click=lambda: setattr(visit, "wants_link", True),
+        )
+        if study is not None and not is_address:
+            with st.popover(_("Add"), help=_("Put more of the table into the link.")):
+                extras, carry = _options(study)
+    sheet = visit.sheet and visit.sheet.digest
+    on_screen = (visit.source.digest, sheet, visit.choices, hosting.page_url(), extras, carry)
     wanted, visit.wants_link = visit.wants_link, False
+    link_list.forget_deleted(visit, at_once=wanted)
     if wanted and not any(made.shows == on_screen for made in visit.links):
-        _create(context, on_screen)
-    for made in visit.links:
-        if made.shows == on_screen:
-            _show_link(made.link, _)
-    _deletion(visit, _)
+        if is_address:
+            url = f"{hosting.page_url()}?{urlencode(shareable_parameters(visit))}"
+            _keep(MadeLink(links.Link(url), visit.source.name, on_screen), visit)
+        elif study is not None:
+            _create(study, extras, carry, on_screen)
+    link_list.show(visit, on_screen, _page(), _)
 
 
-def _create(context: Context, on_screen: tuple[object, ...]) -> None:
-    _, visit = context.translator.markdown, context.visit
+def _options(study: Study) -> tuple[Extras, bool]:
+    """They last as long as the table is on screen, so that the next one starts private."""
+    _, visit = study.translator, study.visit
+
+    def of_this_table(name: str) -> dict[str, Any]:
+        return {"key": current_tab().key(f"link-{name}-{visit.table_key}")}
+
+    plain = Excerpt(study.analysis, study.view)
+    st.caption(_("A link holds only the rows and columns that the picture uses. Add to it:"))
+    row_names = plain.naming_column in plain.columns_withheld and st.checkbox(
+        _.markdown(N_("The rows' names ({column})"), column=plain.naming_column or ""),
+        **of_this_table("names"),
+    )
+    template = Nn_("The {count} row that was left out", "The {count} rows that were left out")
+    left_out = plain.rows_withheld > 0 and st.checkbox(
+        _(template, count=plain.rows_withheld), **of_this_table("rows")
+    )
+    columns: list[str] = []
+    if others := plain.columns_withheld:
+        columns = st.multiselect(
+            _("Other columns"),
+            placeholder=_("(nothing)"),
+            accept_new_options=can_type(others),
+            **offered(column_titles(others, _)),
+            **of_this_table("columns"),
+        )
+    carry = hosting.lasting_store() is not None and st.checkbox(
+        _("Put a small table in the address itself"),
+        help=_("Such a link needs nothing from this server's store, and cannot be withdrawn."),
+        **of_this_table("carry"),
+    )
+    return Extras(row_names, left_out, tuple(columns)), carry
+
+
+def _create(study: Study, extras: Extras, carry: bool, on_screen: tuple[object, ...]) -> None:
+    _, visit = study.translator.markdown, study.visit
     try:
         with st.spinner(_("Making the link…")):
-            link = _link(context)
-            # Stored links stay on the list, since only their receipts can delete them.
-            stored = [made for made in visit.links if made.link.receipt]
-            visit.links = [*stored, MadeLink(link, visit.source.name, on_screen)]
+            # The recipient's table has other columns, from which the app might pick another.
+            view = replace(study.view, colour=study.colour or "")
+            pictured = pictured_columns(study.analysis, view, _page(), study.style)
+            excerpt = Excerpt(study.analysis, view, pictured, extras)
+            link = links.create_link(
+                _snapshot(excerpt, study),
+                hosting.page_url(),
+                hosting.lasting_store(),
+                hosting.visitor_address() or visit.token,
+                carry,
+            )
+            about = link_list.identity(excerpt), link_list.contents(excerpt)
+            _keep(MadeLink(link, visit.source.name, on_screen, *about), visit)
     except InputError as error:
         st.error(_.say(error.notice))
-        if isinstance(context.outcome, Study):
-            download_button(context.outcome, "report.html", _("Download the report"), "sidebar")
+        download_button(study, "report.html", _("Download the report"), "sidebar")
 
 
-def _link(context: Context) -> links.Link:
-    visit, page = context.visit, hosting.page_url()
-    if visit.source.sample is not None:
-        return links.Link(f"{page}?{urlencode(shareable_parameters(visit))}")
-    snapshot = Snapshot(visit.source.name, visit.source.data, visit.choices)
-    if context.table is not None and context.table.sheets:
-        snapshot = without_other_sheets(snapshot, context.table)
-    visitor = st.context.ip_address or visit.token
-    return links.create_link(snapshot, page, hosting.lasting_store(), visitor)
+def _snapshot(excerpt: Excerpt, study: Study) -> Snapshot:
+    def worded(notice: Notice) -> dict[str, str]:
+        plain = study.translator.plain
+        return {code: replace(plain, language=code).say(notice) for code in LANGUAGES}
+
+    notes = notes_on(excerpt, worded)
+    return Snapshot(study.visit.source.name, *excerpt.table(), excerpt.choices(), notes)
 
 
-def _show_link(link: links.Link, translator: Translator) -> None:
-    _ = translator
-    st.code(link.url, language=None)
-    notes = []
-    if link.receipt is not None:
-        notes.append(_("The table is stored on this server until you delete the link."))
-    elif f"?{links.CARRIED}=" in link.url:
-        notes.append(_("The table travels inside the link. Nothing is stored or can be deleted."))
-    if links.is_loopback(link.url):
-        notes.append(_("This link works only on this computer. To share, send the report."))
-    st.caption(" ".join(notes))
+def _keep(made: MadeLink, visit: Visit) -> None:
+    """Stored links stay on the list, since only their receipts can delete them."""
+    stored = [earlier for earlier in visit.links if earlier.link.receipt]
+    number = 1 + max((earlier.number for earlier in visit.links), default=0)
+    visit.links = [*stored, replace(made, number=number)]
 
 
-def _deletion(visit: Visit, translator: Translator) -> None:
-    _ = translator
-    opened = visit.source.link
-    if links.STORED in opened and links.DELETE_KEY in opened:
-        receipt = Receipt(opened[links.STORED], opened[links.DELETE_KEY])
-        _delete_button(receipt, "opened", visit, _)
-    for made in visit.links:
-        if made.link.receipt is not None:
-            label = _("Stored link: {name}", name=made.name)
-            with st.expander(label, type="compact", key=f"stored-{made.link.receipt.id}"):
-                st.caption(_("To delete it another day, keep this private address:"))
-                st.code(made.link.delete_url, language=None)
-                _delete_button(made.link.receipt, "made", visit, _)
-
-
-def _delete_button(receipt: Receipt, place: str, visit: Visit, translator: Translator) -> None:
-    _ = translator
-
-    def delete() -> None:
-        try:
-            hosting.link_store().delete(receipt)
-        except InputError as error:
-            st.toast(_.say(error.notice), duration="long")
-        else:
-            visit.forget_link(receipt)
-            st.toast(_("The link and its table were deleted."), duration="long")
-
-    st.button(
-        _("Delete link"), icon=":material/delete:", key=f"{place}-{receipt.id}", on_click=delete
-    )
+def _page() -> str:
+    return urlsplit(hosting.page_url()).path.rpartition("/")[2]

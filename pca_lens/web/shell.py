@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from pca_core.notices import Notice
+from pca_core.notices import N_, Notice
 from pca_core.questionnaire import items_of
 from pca_lens.present.translator import Translator, best_language
 from pca_lens.web import address_bar, hosting, housekeeping, sidebar
@@ -22,11 +22,24 @@ _context: ContextVar[Context | None] = ContextVar("context", default=None)
 
 def run() -> None:
     _configure_page()
+    if not hosting.admits_visitor():
+        _turn_away()
+        return
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
     hosting.share_the_cores()
     housekeeping.start()
     with DRAWING.marked(True):
         _draw()
+
+
+def _turn_away() -> None:
+    _ = translator = Translator(best_language(st.context.locale))
+    st.navigation(_pages(translator), position="hidden")
+    text = N_(
+        "This PCA Lens serves only the computer it runs on; its owner can open it to others by "
+        "starting it with {option}."
+    )
+    st.info(_(text, option="`--server.address 0.0.0.0`"))
 
 
 def _draw() -> None:

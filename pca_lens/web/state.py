@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from pca_core.notices import Notice, Remedy
+from pca_core.notices import Notice, Phrase, Remedy
 from pca_core.preparation import settings_for
 from pca_core.settings import Settings
 from pca_core.tables import ReadOptions, Table
@@ -30,7 +30,10 @@ class MadeLink:
     link: Link
     name: str
     shows: tuple[object, ...]
-    """What was on screen when it was made; once that changes, the link is no longer offered."""
+    """What was on screen when it was made; once that changes, the link is an earlier one."""
+    identity: Phrase | None = None
+    contents: tuple[Phrase, ...] = ()
+    number: int = 0
 
 
 @dataclass(frozen=True)
@@ -197,9 +200,13 @@ class Visit:
         columns that are no more is forgotten.
         """
         before, self._basis = self._basis, _Basis(settings_for(table.schema), len(table.frame))
-        if before is None:
-            return
         settings, view = self.choices.settings, self.choices.view
+        if before is None:
+            if self.source.link and self.source.table is None:
+                # An old link's sender may have left out a last row that the reader now drops.
+                rows = tuple(row for row in settings.left_out_rows if row < len(table.frame))
+                self.choices = replace(self.choices, settings=replace(settings, left_out_rows=rows))
+            return
         changes = {
             name: default
             for name, default in vars(self._basis.defaults).items()

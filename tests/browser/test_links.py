@@ -4,7 +4,7 @@ import sqlite3
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browser import ROOT, free_port, listening, serving, upload
+from scripts.browser import ROOT, free_port, listening, serving, settle, upload
 from tests.browser.actions import (
     chart,
     choose,
@@ -19,11 +19,15 @@ from tests.browser.actions import (
 from tests.lens.tables import answer, labelled
 
 
-@pytest.mark.parametrize(("rows", "kind"), [(60, "?table="), (900, "?link=")])
-def test_a_deep_link_opens_the_same_view_after_the_server_was_killed(
-    visit, saved, tmp_path, rows, kind
-):
-    frame, port, store = labelled(rows), free_port(), tmp_path / "links.sqlite"
+def carry_the_table(page):
+    page.get_by_test_id("stSidebar").get_by_role("button", name="Add").last.click()
+    click(page, "Put a small table in the address itself")
+    page.keyboard.press("Escape")
+
+
+@pytest.mark.parametrize("kind", ["?table=", "?link="])
+def test_a_deep_link_opens_the_same_view_after_the_server_was_killed(visit, saved, tmp_path, kind):
+    frame, port, store = labelled(60), free_port(), tmp_path / "links.sqlite"
     env = {"PCA_LENS_DATABASE_URL": f"sqlite:///{store}"}
     with serving(port=port, env=env) as server:
         page = visit(server.url)
@@ -33,9 +37,11 @@ def test_a_deep_link_opens_the_same_view_after_the_server_was_killed(
         choose(page, "Vertical axis", "PC3")
         go_to(page, "Diagnostics")
         click(page, "Do groups differ?")
-        expect(page.get_by_text("Anyone with the link can see")).to_be_visible()
+        if kind == "?table=":
+            carry_the_table(page)
         assert not store.exists()
         link, seen = create_link(page), traces(page, "Projection")
+        expect(page.get_by_text("Not in it: name.").locator("visible=true")).to_be_visible()
         expect(page.get_by_text("works only on this computer")).to_be_visible()
         page.goto("about:blank")
     assert link.startswith(f"{server.url}/diagnostics{kind}")
@@ -55,19 +61,28 @@ def test_a_deep_link_opens_the_same_view_after_the_server_was_killed(
         expect(heading(untouched)).to_have_text(answer(frame, standardize=False, target=1))
 
 
-def test_the_maker_can_delete_a_link_another_day_and_a_recipient_cannot(server, visit, saved):
+def test_links_outlast_a_reload_and_only_their_maker_can_delete_them(server, visit, saved):
     page = visit(server.url)
-    upload(page, saved(labelled(900)))
-    link = create_link(page)
-    click(page, "Stored link: mine.csv")
-    private = page.get_by_test_id("stSidebar").locator("code").last.inner_text()
-    expect(visit(link).get_by_role("button", name="Delete link")).to_have_count(0)
-    maker = visit(private)
-    assert maker.url == link
-    press(maker, "Delete link")
-    page = visit(link)
-    expect(page.get_by_role("alert")).to_contain_text("It was deleted")
-    expect(heading(page)).to_contain_text("98.0%")
+    upload(page, saved(labelled()))
+    first = create_link(page)
+    click(page, "Standardize")
+    second = create_link(page)
+    page.reload()
+    settle(page)
+    sidebar = page.get_by_test_id("stSidebar")
+    expect(sidebar.locator("code:visible")).to_have_text([second, first])
+    expect(sidebar.get_by_role("button", name="Copy").locator("visible=true")).to_have_count(2)
+    sidebar.get_by_role("button", name=re.compile("Delete$")).last.click()
+    expect(sidebar.locator("code:visible")).to_have_text([second])
+    expect(visit(first).get_by_role("alert")).to_contain_text("It was deleted")
+
+    sidebar.get_by_text("Link 2, mine.csv").click()
+    private = sidebar.locator("code", has_text="&delete=").inner_text()
+    expect(visit(second).get_by_role("button", name="Delete")).to_have_count(0)
+    another_day = visit(private)
+    assert another_day.url == second
+    press(another_day, "Delete link")
+    assert create_link(page) not in (first, second)
 
 
 def test_the_nginx_recipe_carries_an_upload_and_links_under_a_sub_path(
@@ -91,6 +106,8 @@ def test_the_nginx_recipe_carries_an_upload_and_links_under_a_sub_path(
             for rows in (190, 25_000):
                 frame = labelled(rows)
                 upload(page, saved(frame, f"{rows}.csv"))
+                if rows == 190:
+                    carry_the_table(page)
                 link = create_link(page)
                 assert link.startswith(f"{proxy.url}/pca/export?")
                 recipient = visit(link)

@@ -2,7 +2,7 @@ import pytest
 
 from pca_core import ReadOptions, Settings
 from pca_lens.choices import Choices, View
-from pca_lens.sharing.address import from_parameters, to_parameters
+from pca_lens.sharing.address import from_address, from_parameters, to_address, to_parameters
 
 
 def test_defaults_leave_the_address_clean():
@@ -25,3 +25,12 @@ def test_a_bad_value_is_named_and_the_rest_is_kept():
     )
     assert choices == Choices(settings=Settings(standardize=False))
     assert unusable == ("variance", "missing", "x")
+
+
+def test_an_address_says_from_which_defaults_it_differs():
+    choices = Choices(view=View(y=3))
+    address = to_address("wine", choices, Choices())
+    assert from_address(address, "wine", Choices()) == (choices, ())
+    older = from_address({"sample": "wine", "y": "3"}, "wine", Choices())[0].view
+    assert (older.y, older.arrows, older.stretch) == (3, False, True)
+    assert to_address("wine", Choices(), Choices()) == {"sample": "wine"}

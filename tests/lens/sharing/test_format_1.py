@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -18,6 +19,9 @@ LINKS = {
     kind: dict(parse_qsl(urlsplit(url).query))
     for kind, url in json.loads((FIXTURES / "links.json").read_text()).items()
 }
+BEFORE_NEW_RULES = json.loads((FIXTURES / "links-before-new-rules.json").read_text())
+"""Links to tables that are read otherwise today, with what release 0.1.0 showed for them."""
+TOTAL_BY_HAND = BEFORE_NEW_RULES.pop("sums_and_means_in_one_row.csv")
 CHOICES = Choices(
     ReadOptions(
         separator=";", decimal=",", header_row=2, encoding="utf-8", transpose=False,
@@ -29,7 +33,7 @@ CHOICES = Choices(
         noise_line=True, loadings="correlations", question="rows", level=0.99, picked_row=5,
         interval_component=2, chart="scree", first_column="m1", second_column="m2", angle=30,
         flipped=True, unit_column="m1", unit_power=3, jacobi_columns=("m1", "m2"), step=2,
-        target="m2",
+        target="m2", stretch=True, outline="prediction",
     ),
 )  # fmt: skip
 
@@ -47,9 +51,10 @@ def store(tmp_path):
     ],
 )
 def test_a_link_opens_with_its_table_and_every_choice(store, kind, eigenvalues):
-    snapshot = open_link(LINKS[kind], store)
-    assert (snapshot.name, snapshot.choices) == ("đất.csv", CHOICES)
-    analysis = analyze(read_table(snapshot.data, **vars(CHOICES.reading)), CHOICES.settings)
+    opened = open_link(LINKS[kind], store)
+    reading = replace(opened.choices.reading, without_rules=())
+    assert (opened.name, replace(opened.choices, reading=reading)) == ("đất.csv", CHOICES)
+    analysis = analyze(read_table(opened.data, **vars(opened.choices.reading)), CHOICES.settings)
     assert analysis.model.eigenvalues == pytest.approx(eigenvalues, rel=1e-9)
 
 
@@ -62,8 +67,30 @@ def test_the_store_takes_new_links_and_its_old_keys_still_delete(store):
 
 def test_a_samples_address_opens_the_same_view():
     app = app_with(**LINKS["sample"])
-    assert app.title[0].value == "3 of 4 components keep 100.0% of the variance"
+    assert app.title[0].value == "3 of 4 components keep 99.996% of the variance"
     assert app.session_state["visit"].choices == Choices(
         settings=Settings(False, 0.99, "drop", ("body mass (g)",), (0, 1)),
-        view=View(colour="island", y=3),
+        view=View(
+            colour="island",
+            y=3,
+            stretch=True,
+            arrows=False,
+            outline="prediction",
+            loadings="loadings",
+        ),
     )
+
+
+@pytest.mark.parametrize("name", BEFORE_NEW_RULES)
+def test_no_newer_rule_changes_what_its_sender_saw(name, store):
+    seen = BEFORE_NEW_RULES[name]
+    opened = open_link({"table": seen["table"]}, store)
+    table = read_table(opened.data, **vars(opened.choices.reading))
+    analysis = analyze(table, opened.choices.settings)
+    assert [len(analysis.matrix.rows), len(analysis.matrix.columns)] == seen["shape"]
+    assert analysis.model.eigenvalues[0] == pytest.approx(seen["first"], rel=1e-9)
+
+
+def test_a_total_that_its_sender_left_out_by_hand_stays_out():
+    shown = app_with(table=TOTAL_BY_HAND["table"]).session_state["visit"].results.shown
+    assert shown.model.eigenvalues[0] == pytest.approx(TOTAL_BY_HAND["first"], rel=1e-9)

@@ -1,30 +1,37 @@
-import datetime
-import io
+import json
 import zlib
 from urllib.parse import parse_qsl, urlsplit
 
-import openpyxl
+import numpy as np
+import pandas as pd
 import pytest
 
-from pca_core import InputError, ReadOptions, Settings, read_table
+from pca_core import InputError, Settings, Table, read_table
 from pca_lens.choices import Choices, View
 from pca_lens.sharing import payload
 from pca_lens.sharing.links import create_link, is_community_cloud, is_loopback, open_link
 from pca_lens.sharing.payload import Snapshot, pack, unpack
-from pca_lens.sharing.sheet import without_other_sheets
 from pca_lens.sharing.store import LinkStore
 from tests.lens.tables import csv_of, labelled
 
 PAGE = "https://example.org/pca/diagnostics"
-CHOICES = Choices(ReadOptions(decimal="."), Settings(False, 0.8, log=True), View(colour="site"))
+CHOICES = Choices(settings=Settings(False, 0.8, log=True), view=View(colour="site"))
 
 
 def snapshot(rows):
-    return Snapshot("đất.csv", csv_of(labelled(rows)), CHOICES)
+    table = read_table(csv_of(labelled(rows)))
+    return Snapshot("đất.csv", table.frame, table.schema, CHOICES)
 
 
 def query(link):
     return dict(parse_qsl(urlsplit(link.url).query))
+
+
+def opens_whole(link, store, sent):
+    opened = open_link(query(link), store)
+    return opened.table.frame.equals(sent.frame) and (
+        (opened.name, opened.table.schema, opened.choices) == (sent.name, sent.schema, sent.choices)
+    )
 
 
 @pytest.fixture
@@ -32,20 +39,22 @@ def store(tmp_path):
     return LinkStore(f"sqlite:///{tmp_path}/links.sqlite")
 
 
-def test_a_small_table_travels_in_the_link_and_nothing_is_stored(store, tmp_path):
-    link = create_link(snapshot(120), PAGE, store, "me")
+def test_even_a_small_link_can_be_withdrawn(store):
+    link = create_link(snapshot(10), PAGE, store, "me")
+    assert opens_whole(link, store, snapshot(10))
+    store.delete(link.receipt)
+    with pytest.raises(InputError, match="deleted"):
+        open_link(query(link), store)
+
+
+def test_a_table_can_travel_in_the_link_and_then_nothing_is_stored(store, tmp_path):
+    link = create_link(snapshot(200), PAGE, store, "me", carry=True)
     assert link.url.startswith(f"{PAGE}?table=")
-    assert open_link(query(link), store) == snapshot(120)
+    assert len(link.url) <= 7500
+    assert opens_whole(link, store, snapshot(200))
+    with pytest.raises(InputError, match="too large to travel"):
+        create_link(snapshot(400), PAGE, store, "me", carry=True)
     assert list(tmp_path.iterdir()) == []
-
-
-def test_links_switch_to_the_store_before_7500_characters(store):
-    links = {
-        rows: create_link(snapshot(rows), PAGE, store, str(rows)) for rows in range(180, 320, 4)
-    }
-    assert 7300 < max(len(link.url) for link in links.values()) <= 7500
-    assert any(link.receipt for link in links.values())
-    assert all(open_link(query(link), store) == snapshot(rows) for rows, link in links.items())
 
 
 def test_without_a_lasting_store_only_small_links_are_made():
@@ -54,55 +63,65 @@ def test_without_a_lasting_store_only_small_links_are_made():
         create_link(snapshot(2000), PAGE, None, "me")
 
 
+def test_a_store_that_refuses_still_leaves_small_links(tmp_path):
+    full = LinkStore(f"sqlite:///{tmp_path}/links.sqlite", capacity_bytes=10)
+    assert opens_whole(create_link(snapshot(20), PAGE, full, "me"), full, snapshot(20))
+    with pytest.raises(InputError, match="no room"):
+        create_link(snapshot(2000), PAGE, full, "me")
+
+
+def test_every_number_and_text_comes_back_exactly():
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame({f"d{it}": rng.normal(0, 1e3, 300).round(it) for it in range(16)})
+    frame["any"] = rng.normal(size=300) * 10.0 ** rng.integers(-300, 300, 300)
+    frame.loc[250, "d1"], frame.loc[::7, "d2"], frame["empty"] = np.pi, np.nan, np.nan
+    frame["text"] = pd.array(["007", None, "", 'a\n"ế"', "NA", "1.50"] * 50, dtype="str")
+    table = Table.of(frame, dict.fromkeys(frame, "measurement") | {"text": "label"})
+    assert unpack(pack(Snapshot("a", frame, table.schema, CHOICES))).table.frame.equals(frame)
+
+
 def test_a_link_cut_anywhere_is_refused(store):
-    text = query(create_link(snapshot(10), PAGE, store, "me"))["table"]
+    text = query(create_link(snapshot(10), PAGE, None, "me"))["table"]
     for length in range(len(text)):
         with pytest.raises(InputError, match="cut short"):
             open_link({"table": text[:length]}, store)
 
 
+@pytest.mark.parametrize("version", [1, 2])
 @pytest.mark.parametrize(
     "body", [b"not json\nx", b'{"name":1}\nx', b'{"name":"a","choices":{"view":{"x":"a"}}}\n']
 )
-def test_foreign_content_is_refused(body):
+def test_foreign_content_is_refused(version, body):
     with pytest.raises(InputError, match="damaged"):
-        unpack(b"PL\x01" + zlib.compress(body))
+        unpack(b"PL" + bytes([version]) + zlib.compress(body))
+
+
+@pytest.mark.parametrize(
+    ("changes", "reason"),
+    [
+        ({"rows": 10**9}, "million cells"),
+        ({"text_bytes": 10**10}, "past the limit"),
+        ({"rows": 9}, "damaged"),
+        ({"rows": 11}, "damaged"),
+        ({"decimals": [0]}, "damaged"),
+    ],
+)
+def test_a_header_that_misstates_its_table_is_refused(changes, reason):
+    line, _, rest = zlib.decompress(pack(snapshot(10))[3:]).partition(b"\n")
+    header = json.dumps(json.loads(line) | changes).encode()
+    with pytest.raises(InputError, match=reason):
+        unpack(b"PL\x02" + zlib.compress(header + b"\n" + rest))
 
 
 def test_a_newer_format_is_told_apart_from_damage():
     with pytest.raises(InputError, match="newer version"):
-        unpack(b"PL\x02" + pack(snapshot(5))[3:])
+        unpack(b"PL\x03" + pack(snapshot(5))[3:])
 
 
-@pytest.mark.parametrize("size", [2**20 + 1, 40 * 2**20])
-def test_a_payload_that_unpacks_past_the_limit_is_refused(monkeypatch, size):
-    packed = pack(Snapshot("zeros", bytes(size), Choices()))
+def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(payload, "MAX_FILE_BYTES", 2**20)
     with pytest.raises(InputError, match="limit of 1 MB"):
-        unpack(packed)
-
-
-def test_a_workbooks_other_sheets_and_author_stay_behind():
-    workbook = openpyxl.Workbook()
-    workbook.properties.creator = "CONFIDENTIAL"
-    workbook.active.append(["CONFIDENTIAL", 1])
-    sheet = workbook.create_sheet("soil")
-    for row in (["Soil survey"], [], ["plot", "day", "wet", "pH", "N"]):
-        sheet.append(row)
-    for row in range(12):
-        day = datetime.datetime(2024, 3, row + 1)
-        sheet.append([f"p{row}", day, row % 2 == 0, 5 + row * row / 7, (row * 7) % 5 + 0.1])
-    file = io.BytesIO()
-    workbook.save(file)
-    choices = Choices(ReadOptions(sheet="soil"))
-    table = read_table(file.getvalue(), sheet="soil")
-
-    packed = pack(without_other_sheets(Snapshot("a.xlsx", file.getvalue(), choices), table))
-    opened = unpack(packed)
-    assert b"CONFIDENTIAL" not in opened.data
-    assert len(openpyxl.load_workbook(io.BytesIO(opened.data)).sheetnames) == 1
-    assert read_table(opened.data, **vars(opened.choices.reading)).frame.equals(table.frame)
-    assert len(packed) < 5000
+        unpack(b"PL\x01" + zlib.compress(b'{"name":"a","choices":{}}\n' + bytes(2**20 + 1)))
 
 
 @pytest.mark.parametrize(

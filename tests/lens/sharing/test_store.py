@@ -127,3 +127,26 @@ def test_by_default_links_live_in_the_users_own_data_folder(tmp_path, monkeypatc
     LinkStore().put(b"x", "a")
     (file,) = tmp_path.rglob("pca-lens/links.sqlite")
     assert file.parent.stat().st_mode & 0o077 == 0
+
+
+def test_it_tells_which_links_are_left(url):
+    store = LinkStore(url)
+    kept, gone = store.put(b"1", "a"), store.put(b"2", "a")
+    store.delete(gone)
+    assert store.still_holds([kept.id, gone.id]) == {kept.id}
+
+
+def test_no_statement_needs_more_than_sqlite_3_34(tmp_path):
+    statements = []
+
+    def note(_connection, _cursor, statement, *_rest):
+        statements.append(statement)
+
+    sql.event.listen(sql.Engine, "before_cursor_execute", note)
+    try:
+        store = LinkStore(f"sqlite:///{tmp_path}/links.sqlite")
+        store.delete(store.put(b"x", "a"))
+    finally:
+        sql.event.remove(sql.Engine, "before_cursor_execute", note)
+    assert any(statement.startswith("DELETE") for statement in statements)
+    assert not any("RETURNING" in statement for statement in statements)

@@ -1,0 +1,35 @@
+"""Which columns from outside the analysis a page draws."""
+
+from dataclasses import replace
+
+from pca_core.analysis import Analysis
+from pca_core.diagnostics import groupings_to_test
+from pca_lens.choices import View
+from pca_lens.present.charts.arrows import Arrows
+from pca_lens.present.charts.plane import MOST_ARROWS, shows_arrows
+from pca_lens.present.charts.points import colour_column
+from pca_lens.present.charts.projection import shown_components
+from pca_lens.present.charts.style import ChartStyle
+
+
+def pictured_columns(analysis: Analysis, view: View, page: str, style: ChartStyle) -> set[str]:
+    """`page` is the name of its file. Analysed columns may be among the result."""
+    colour = colour_column(analysis.table, view.colour)
+    names = {colour, view.shape}
+    question = view.question if page == "diagnostics" else None
+    figure = view.chart if page == "export" else None
+    components = shown_components(analysis, view)
+    has_circle = question == "axes" or figure == "correlation-circle"
+    has_arrows = shows_arrows(analysis, view) and len(components) == 2
+    if figure and view.export.labelled_columns is not None:
+        names.update(view.export.labelled_columns)
+    elif len(components) > 1 and (has_circle or has_arrows):
+        as_usual = replace(style, labelled_columns=None)
+        names.update(Arrows.of(analysis, components[:2], MOST_ARROWS, as_usual).names)
+    if question == "groups" and colour not in (tested := groupings_to_test(analysis)):
+        names.update(tested[:1])
+    if page == "questionnaire":
+        names.update(drop.item for drop in view.questionnaire.dropped)
+    if page == "fewer_columns":
+        names.add(view.target)
+    return {name for name in names if name}

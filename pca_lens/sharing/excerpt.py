@@ -1,0 +1,185 @@
+"""The part of a table that a picture needs, with choices that draw the same picture from it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import msgspec
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pca_core.analysis import Analysis
+from pca_core.diagnostics import cluster_column
+from pca_core.preparation import Fill, chosen_columns
+from pca_core.settings import Settings
+from pca_core.tables import CHOSEN, ColumnSchema, Schema
+from pca_lens.choices import Choices, View
+
+ROW_NUMBERS, CLUSTERS = "Row", "Cluster"
+_NAME_A_COLUMN = (
+    *("colour", "shape", "label"),
+    *("first_column", "second_column", "unit_column", "target"),
+)
+
+
+@dataclass(frozen=True)
+class Extras:
+    """What a person adds to what the picture needs."""
+
+    row_names: bool = False
+    left_out_rows: bool = False
+    columns: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt:
+    analysis: Analysis
+    view: View
+    pictured: Collection[str] = ()
+    """Columns outside the analysis that the picture draws on, such as that of its colours."""
+    extras: Extras = Extras()
+
+    @cached_property
+    def rows(self) -> NDArray[np.intp]:
+        """Positions in the sender's table."""
+        if self.extras.left_out_rows or self.view.show_left_out:
+            return np.arange(len(self.analysis.table.frame))
+        return self.analysis.matrix.rows
+
+    @property
+    def rows_withheld(self) -> int:
+        return len(self.analysis.table.frame) - len(self.rows)
+
+    @cached_property
+    def inputs(self) -> frozenset[str]:
+        """The columns without which the numbers would differ."""
+        analysis, preparation = self.analysis, self.analysis.fit.preparation
+        if self._has_unused_rows:
+            # Even a column that was dropped has a say in which rows are.
+            return frozenset(chosen_columns(analysis.table.schema, analysis.settings)[0])
+        if preparation.step(Fill) or any(step.mixes_columns for step in preparation.steps):
+            return frozenset(preparation.inputs)
+        used = {*analysis.matrix.columns, *preparation.categories}
+        return frozenset(used.intersection(preparation.inputs))
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        """Those that go whole."""
+        wanted = {*self.inputs, *self.pictured, *self.extras.columns}
+        if self.extras.row_names or self.view.row_labels:
+            wanted.add(self.naming_column or "")
+        return tuple(name for name in self._own_columns if name in wanted)
+
+    @cached_property
+    def columns_withheld(self) -> tuple[str, ...]:
+        held = set(self.columns)
+        return tuple(name for name in self._own_columns if name not in held)
+
+    @property
+    def naming_column(self) -> str | None:
+        """The one whose cells the picture would write beside the rows."""
+        table, label = self.analysis.table, self.view.label
+        return label if label in table.roles else table.schema.label
+
+    @cached_property
+    def rows_named(self) -> tuple[int, ...]:
+        """Where that column stays behind, the few rows that a figure labels keep their names."""
+        if self.naming_column not in self.columns_withheld:
+            return ()
+        return tuple(np.intersect1d(self.view.export.labelled_rows or (), self.rows).tolist())
+
+    def table(self) -> tuple[pd.DataFrame, Schema]:
+        table, held = self.analysis.table, set(self.columns)
+        frame = table.frame[list(self.columns)].take(self.rows).reset_index(drop=True)
+        columns = tuple(column for column in table.schema.columns if column.name in held)
+        label = table.schema.label if table.schema.label in held else None
+        if label is None and (self.rows_named or self.rows[-1] >= len(self.rows)):
+            # So that row 17 is row 17 to both of them.
+            label = _free(ROW_NUMBERS, held)
+            frame = pd.concat([self._row_numbers().rename(label), frame], axis=1)
+            columns = (ColumnSchema(label, "label", CHOSEN), *columns)
+        reading = replace(table.reading, sheet=None, long=None, roles={})
+        return frame, msgspec.structs.replace(
+            table.schema, columns=columns, label=label, reading=reading
+        )
+
+    def choices(self) -> Choices:
+        """They name nothing that stays behind."""
+        return Choices(settings=self._settings(), view=self._view())
+
+    @property
+    def _has_unused_rows(self) -> bool:
+        return len(self.rows) > len(self.analysis.matrix.rows)
+
+    @cached_property
+    def _own_columns(self) -> list[str]:
+        """The clusters are found again from the view."""
+        derived = cluster_column(self.analysis)
+        return [name for name in self.analysis.table.roles if name != derived]
+
+    def _row_numbers(self) -> pd.Series:
+        names = pd.Series(self.rows + 1, self.rows).astype("str")
+        if self.rows_named:
+            cells = self.analysis.table.frame[self.naming_column].take(list(self.rows_named))
+            names.update(cells.astype("str"))
+        return names.reset_index(drop=True)
+
+    def _settings(self) -> Settings:
+        analysis, settings, held = self.analysis, self.analysis.settings, set(self.columns)
+        chosen = chosen_columns(analysis.table.schema, settings)[0]
+        dropped = (name for name in chosen if name not in self.inputs)
+        settings = replace(
+            settings,
+            log=settings.log if isinstance(settings.log, bool) else _among(settings.log, held),
+            reverse=_among(settings.reverse, held),
+            left_out_columns=_among((*settings.left_out_columns, *dropped), held),
+        )
+        if self._has_unused_rows:
+            return settings
+        # Without its emptiest rows and columns, the table might look complete enough not to fill.
+        is_filled = settings.missing == "auto" and np.isnan(analysis.matrix.source.values).any()
+        return replace(settings, left_out_rows=(), missing="pca" if is_filled else settings.missing)
+
+    def _view(self) -> View:
+        view, export, scales = self.view, self.view.export, self.view.questionnaire
+        held, gone = set(self.columns), set(self.columns_withheld)
+        names: dict[str | None, str | None] = dict.fromkeys(gone)
+        if derived := cluster_column(self.analysis):
+            names[derived] = _free(CLUSTERS, held)
+        known = {*self.analysis.table.roles, *self.analysis.matrix.columns, ""}
+        wishes = {field: getattr(view, field) for field in _NAME_A_COLUMN}
+        wishes = {field: names.get(it, it) if it in known else None for field, it in wishes.items()}
+        shown = known - gone
+        return replace(
+            view,
+            **wishes,
+            picked_row=next(iter(self._renumbered([view.picked_row])), None),
+            jacobi_columns=view.jacobi_columns and _among(view.jacobi_columns, shown),
+            export=replace(
+                export,
+                labelled_rows=export.labelled_rows and self._renumbered(export.labelled_rows),
+                labelled_columns=export.labelled_columns and _among(export.labelled_columns, shown),
+            ),
+            questionnaire=replace(
+                scales,
+                dropped=tuple(drop for drop in scales.dropped if drop.item in held),
+                grouping=replace(
+                    scales.grouping,
+                    moved=tuple(move for move in scales.grouping.moved if move[0] in held),
+                ),
+            ),
+        )
+
+    def _renumbered(self, positions: Sequence[int | None]) -> tuple[int, ...]:
+        given = [position for position in positions if position is not None]
+        return tuple(np.flatnonzero(np.isin(self.rows, given)).tolist())
+
+
+def _among(names: Sequence[str], held: Collection[str]) -> tuple[str, ...]:
+    return tuple(name for name in names if name in held)
+
+
+def _free(name: str, taken: Collection[str]) -> str:
+    tries = (f"{name} ({number})" for number in range(2, len(taken) + 2))
+    return next(it for it in (name, *tries) if it not in taken)

@@ -1,0 +1,45 @@
+"""Who is asking, as far as network addresses tell."""
+
+from contextlib import suppress
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+
+import psutil
+
+_LOCAL_NETWORKS = tuple(
+    ip_network(it)
+    for it in (
+        *("127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"),
+        *("169.254.0.0/16", "::1/128", "fc00::/7", "fe80::/10"),
+    )
+)
+"""Where a host's own proxies stand."""
+
+
+def is_this_computer(peer: str | None) -> bool:
+    """Streamlit gives None for loopback. The owner may also come by the computer's own address."""
+    if peer is None:
+        return True
+    if (address := _parsed(peer)) is None:
+        return False
+    own = (_parsed(it.address) for card in psutil.net_if_addrs().values() for it in card)
+    return address.is_loopback or address in own
+
+
+def visitor_address(peer: str | None, forwarded_for: str) -> str | None:
+    """None where the only address may be a proxy's, which would make all visitors one.
+
+    Each proxy appends whom it heard from to X-Forwarded-For. What stands before the last outside
+    address is the visitor's own claim, and is not believed.
+    """
+    forwarded = [address for it in forwarded_for.split(",") if (address := _parsed(it))]
+    for address in filter(None, (_parsed(peer or ""), *reversed(forwarded))):
+        if not any(address in network for network in _LOCAL_NETWORKS):
+            return str(address)
+    return str(forwarded[0]) if len(forwarded) == 1 else None
+
+
+def _parsed(text: str) -> IPv4Address | IPv6Address | None:
+    with suppress(ValueError):
+        address = ip_address(text.strip().partition("%")[0])
+        return getattr(address, "ipv4_mapped", None) or address
+    return None

@@ -1,0 +1,146 @@
+"""A person's links in the sidebar: what each holds, and the means to copy and delete it."""
+
+import time
+from contextlib import suppress
+
+import streamlit as st
+
+from pca_core.notices import N_, InputError, Nn_, Phrase, Share, Value, listing
+from pca_lens.present.translator import Translator
+from pca_lens.sharing import links
+from pca_lens.sharing.excerpt import Excerpt
+from pca_lens.sharing.store import Receipt
+from pca_lens.web import hosting
+from pca_lens.web.state import MadeLink, Visit
+
+CHECK_SECONDS = 60
+"""Between unasked looks at the store, each of which takes long while it is down."""
+# Streamlit shows the button that copies only under the pointer.
+_COPY_IN_VIEW = """<style>
+.st-key-links [data-testid=stCode] div:has(button) { opacity: 1; visibility: visible }
+.st-key-links [data-testid=stCode] pre { padding-block: 0.55rem; overflow: hidden }
+</style>"""
+
+
+def identity(excerpt: Excerpt) -> Phrase:
+    """What tells two links of one file apart."""
+    analysis = excerpt.analysis
+    values: dict[str, Value] = {"rows": len(excerpt.rows), "columns": len(excerpt.columns)}
+    values |= {"count": analysis.kept, "share": Share(analysis.kept_share)}
+    text = Nn_(
+        "{rows} × {columns}, {count} component keeps {share}",
+        "{rows} × {columns}, {count} components keep {share}",
+    )
+    return Phrase(text, values)
+
+
+def contents(excerpt: Excerpt) -> tuple[Phrase, ...]:
+    """Sentences on what a link holds and what it does not."""
+    analysed = Phrase(N_("the {count} columns of the analysis"), {"count": len(excerpt.inputs)})
+    added = tuple(name for name in excerpt.columns if name not in excerpt.inputs)
+    text = N_("Anyone with the link can see {rows} rows of {columns}.")
+    said = [Phrase(text, {"rows": len(excerpt.rows), "columns": _listed((analysed, *added))})]
+    if count := len(excerpt.rows_named):
+        named = Nn_(
+            "It names the {count} row that the figure labels.",
+            "It names the {count} rows that the figure labels.",
+        )
+        said.append(Phrase(named, {"count": count}))
+    withheld: tuple[Value, ...] = excerpt.columns_withheld
+    if count := excerpt.rows_withheld:
+        rows = Nn_("the {count} row that was left out", "the {count} rows that were left out")
+        withheld = (Phrase(rows, {"count": count}), *withheld)
+    if withheld:
+        said.append(Phrase(N_("Not in it: {things}."), {"things": _listed(withheld)}))
+    return tuple(said)
+
+
+def _listed(things: tuple[Value, ...]) -> tuple[Value, ...]:
+    return listing(things, len(things))
+
+
+def forget_deleted(visit: Visit, at_once: bool) -> None:
+    """A link can also be deleted from another tab or computer."""
+    receipts = {
+        made.link.receipt.id: made.link.receipt for made in visit.links if made.link.receipt
+    }
+    is_due = at_once or time.monotonic() >= st.session_state.get("links_due", 0)
+    if receipts and is_due:
+        with suppress(InputError):
+            for gone in receipts.keys() - hosting.link_store().still_holds(list(receipts)):
+                visit.forget_link(receipts[gone])
+        st.session_state["links_due"] = time.monotonic() + CHECK_SECONDS
+
+
+def show(visit: Visit, on_screen: tuple[object, ...], page: str, translator: Translator) -> None:
+    _, opened = translator, visit.source.link
+    if links.STORED in opened and links.DELETE_KEY in opened:
+        receipt = Receipt(opened[links.STORED], opened[links.DELETE_KEY])
+        _delete_button(_("Delete link"), receipt, "opened", visit, _)
+    current = [made for made in visit.links if made.shows == on_screen]
+    earlier = [it for it in reversed(visit.links) if it.shows != on_screen and it.link.receipt]
+    if not current + earlier:
+        return
+    st.html(_COPY_IN_VIEW)
+    with st.container(key="links", gap="xsmall"):
+        for made in current:
+            _link(made, visit, _, _cautions(made.link, page, _))
+        if earlier:
+            st.caption(_("Earlier links, which show what was on screen then:"))
+        for made in earlier:
+            _link(made, visit, _)
+
+
+def _link(
+    made: MadeLink, visit: Visit, translator: Translator, cautions: list[str] | None = None
+) -> None:
+    """Without `cautions` it is an earlier link, whose contents are folded away."""
+    _, receipt = translator, made.link.receipt
+    with st.container(border=receipt is not None, gap="xsmall"):
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
+            st.code(made.link.url, language=None)
+            if receipt is not None:
+                _delete_button(_("Delete"), receipt, "made", visit, _)
+        contents = " ".join(map(_.say, made.contents))
+        if cautions is not None and (said := " ".join([contents, *cautions]).strip()):
+            st.caption(said)
+        if receipt is None or made.identity is None:
+            return
+        text = N_("Link {number}, {name}: {identity}")
+        title = _(text, number=made.number, name=made.name, identity=made.identity)
+        with st.expander(title, type="compact", key=f"stored-{receipt.id}"):
+            if cautions is None:
+                st.caption(contents)
+            st.caption(_("To delete it another day, keep this private address:"))
+            st.code(made.link.delete_url, language=None)
+
+
+def _cautions(link: links.Link, page: str, translator: Translator) -> list[str]:
+    _, notes = translator, []
+    if page == "new_rows":
+        notes.append(_("It holds neither the new rows nor a model that you uploaded."))
+    if link.receipt is not None:
+        notes.append(_("The table is stored on this server until you delete the link."))
+    elif f"?{links.CARRIED}=" in link.url:
+        notes.append(_("The table travels inside the link. Nothing is stored or can be deleted."))
+    if links.is_loopback(link.url):
+        notes.append(_("This link works only on this computer. To share, send the report."))
+    return notes
+
+
+def _delete_button(
+    label: str, receipt: Receipt, place: str, visit: Visit, translator: Translator
+) -> None:
+    _ = translator
+
+    def delete() -> None:
+        try:
+            hosting.link_store().delete(receipt)
+        except InputError as error:
+            st.toast(_.say(error.notice), duration="long")
+            forget_deleted(visit, at_once=True)
+        else:
+            visit.forget_link(receipt)
+            st.toast(_("The link and its table were deleted."), duration="long")
+
+    st.button(label, icon=":material/delete:", key=f"{place}-{receipt.id}", on_click=delete)
