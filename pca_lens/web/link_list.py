@@ -2,6 +2,7 @@
 
 import time
 from contextlib import suppress
+from datetime import datetime, timedelta, timezone
 
 import streamlit as st
 
@@ -19,7 +20,12 @@ CHECK_SECONDS = 60
 _COPY_IN_VIEW = """<style>
 .st-key-links [data-testid=stCode] div:has(button) { opacity: 1; visibility: visible }
 .st-key-links [data-testid=stCode] pre { padding-block: 0.55rem; overflow: hidden }
+.st-key-links [data-testid=stCode] > div { top: 0; right: 0; padding: 0.2rem }
 </style>"""
+# On a laptop the button is the last thing in view.
+_SCROLL = """<script data-click="{stamp}">
+setTimeout(() => document.querySelector(".st-key-links > div")?.scrollIntoView(false), 300)
+</script>"""
 
 
 def identity(excerpt: Excerpt) -> Phrase:
@@ -27,9 +33,12 @@ def identity(excerpt: Excerpt) -> Phrase:
     analysis = excerpt.analysis
     values: dict[str, Value] = {"rows": len(excerpt.rows), "columns": len(excerpt.columns)}
     values |= {"count": analysis.kept, "share": Share(analysis.kept_share)}
+    minutes_behind = st.context.timezone_offset
+    zone = timezone(timedelta(minutes=-minutes_behind)) if isinstance(minutes_behind, int) else None
+    values["time"] = f"{datetime.now(zone):%H:%M}"
     text = Nn_(
-        "{rows} × {columns}, {count} component keeps {share}",
-        "{rows} × {columns}, {count} components keep {share}",
+        "{time}, {rows} × {columns}, {count} component keeps {share}",
+        "{time}, {rows} × {columns}, {count} components keep {share}",
     )
     return Phrase(text, values)
 
@@ -48,7 +57,7 @@ def contents(excerpt: Excerpt) -> tuple[Phrase, ...]:
         said.append(Phrase(named, {"count": count}))
     withheld: tuple[Value, ...] = excerpt.columns_withheld
     if count := excerpt.rows_withheld:
-        rows = Nn_("the {count} row that was left out", "the {count} rows that were left out")
+        rows = Nn_("{count} left-out row", "{count} left-out rows")
         withheld = (Phrase(rows, {"count": count}), *withheld)
     if withheld:
         said.append(Phrase(N_("Not in it: {things}."), {"things": _listed(withheld)}))
@@ -91,6 +100,10 @@ def show(visit: Visit, on_screen: tuple[object, ...], page: str, translator: Tra
             _link(made, visit, _)
 
 
+def scroll_into_view() -> None:
+    st.html(_SCROLL.format(stamp=time.monotonic()), unsafe_allow_javascript=True)
+
+
 def _link(
     made: MadeLink, visit: Visit, translator: Translator, cautions: list[str] | None = None
 ) -> None:
@@ -101,9 +114,10 @@ def _link(
             st.code(made.link.url, language=None)
             if receipt is not None:
                 _delete_button(_("Delete"), receipt, "made", visit, _)
-        contents = " ".join(map(_.say, made.contents))
-        if cautions is not None and (said := " ".join([contents, *cautions]).strip()):
-            st.caption(said)
+        contents = "  \n".join(map(_.say, made.contents))
+        if cautions is not None:
+            for said in filter(None, (contents, " ".join(cautions))):
+                st.caption(said)
         if receipt is None or made.identity is None:
             return
         text = N_("Link {number}, {name}: {identity}")
@@ -120,7 +134,7 @@ def _cautions(link: links.Link, page: str, translator: Translator) -> list[str]:
     if page == "new_rows":
         notes.append(_("It holds neither the new rows nor a model that you uploaded."))
     if link.receipt is not None:
-        notes.append(_("The table is stored on this server until you delete the link."))
+        notes.append(_("It is stored on this server until you delete it."))
     elif f"?{links.CARRIED}=" in link.url:
         notes.append(_("The table travels inside the link. Nothing is stored or can be deleted."))
     if links.is_loopback(link.url):

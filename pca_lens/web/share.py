@@ -36,7 +36,7 @@ def show(context: Context) -> None:
             on_click=lambda: setattr(visit, "wants_link", True),
         )
         if study is not None and not is_address:
-            with st.popover(_("Add"), help=_("Put more of the table into the link.")):
+            with st.popover(_("Add")):
                 extras, carry = _options(study)
     sheet = visit.sheet and visit.sheet.digest
     on_screen = (visit.source.digest, sheet, visit.choices, hosting.page_url(), extras, carry)
@@ -49,6 +49,8 @@ def show(context: Context) -> None:
         elif study is not None:
             _create(study, extras, carry, on_screen)
     link_list.show(visit, on_screen, _page(), _)
+    if wanted:
+        link_list.scroll_into_view()
 
 
 def _options(study: Study) -> tuple[Extras, bool]:
@@ -64,7 +66,7 @@ def _options(study: Study) -> tuple[Extras, bool]:
         _.markdown(N_("The rows' names ({column})"), column=plain.naming_column or ""),
         **of_this_table("names"),
     )
-    template = Nn_("The {count} row that was left out", "The {count} rows that were left out")
+    template = Nn_("The row that was left out", "The {count} rows that were left out")
     left_out = plain.rows_withheld > 0 and st.checkbox(
         _(template, count=plain.rows_withheld), **of_this_table("rows")
     )

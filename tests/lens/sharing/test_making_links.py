@@ -27,7 +27,7 @@ def test_it_says_what_a_link_holds_and_what_was_added():
     app = app_with(csv_of(labelled()), WITHOUT_TWO)
     recipient = app_with(**create(app))
     assert "can see 38 rows of the 5 columns of the analysis and site." in words(app)
-    assert "Not in it: the 2 rows that were left out and name." in words(app)
+    assert "Not in it: 2 left-out rows and name." in words(app)
     assert table_of(recipient).frame.shape == (38, 7)
     assert recipient.title[0].value == answer(labelled().drop([0, 5]))
 
