@@ -28,7 +28,7 @@ with st.container(gap="xsmall"):
         chosen_columns.show(study)
         notices.show_folded(study)
     with st.container(gap="xsmall"):
-        offered = offers.show(study) or 0
+        offered = offers.show(study)
         notices.show_urgent(analysis.notices, study.visit, study.translator)
 
     unfolded = 3 if analysis.kept == 3 else 2

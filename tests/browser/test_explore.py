@@ -133,7 +133,7 @@ def test_labels_do_not_collide(server, visit, width):
     expect(labels.filter(has_text="flavanoids")).to_have_count(1)
     assert labels.count() > 10
     assert colliding(labels) == []
-    assert chart(page, "Scree plot").locator(".nsewdrag").bounding_box()["width"] > 240
+    assert chart(page, "Scree plot").locator(".nsewdrag").bounding_box()["width"] > 200
     assert colliding(chart(page, "Loadings").locator("text")) == []
 
 

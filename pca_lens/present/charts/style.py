@@ -24,7 +24,7 @@ FAINT = "rgba(139,149,163,0.38)"
 GRID = "rgba(139,149,163,0.16)"
 CLEAR = "rgba(0,0,0,0)"
 FONT_SIZE = 12
-NARROW_PLOT, WIDE_PLOT, PAPER_PLOT = 270, 380, 580
+NARROW_PLOT, WIDE_PLOT = 270, 380
 
 
 @dataclass(frozen=True)
