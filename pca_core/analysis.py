@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from pca_core.advice import advice
 from pca_core.arrays import Floats
-from pca_core.axes import Axes, resolve_axes, shuffled_levels
+from pca_core.axes import Axes, above_noise, resolve_axes, shuffled_levels
 from pca_core.fitted import (
     AnyTable,
     Fit,
@@ -49,7 +49,7 @@ class Analysis:
 
     @cached_property
     def axes(self) -> Axes:
-        return resolve_axes(self.model, self.settings, self.noise_levels, self.matrix.values)
+        return resolve_axes(self.model, self.settings, self.above_noise, self.matrix.values)
 
     @property
     def kept(self) -> int:
@@ -123,6 +123,11 @@ class Analysis:
         if not self._noise:
             self._noise.append(shuffled_levels(self.matrix, self.model, progress))
         return self._noise[0]
+
+    def above_noise(self, levels: Floats | None = None) -> tuple[int, ...]:
+        """The components, from 0, that rise above noise; `levels` come from `noise_levels`."""
+        levels = self.noise_levels() if levels is None else levels
+        return above_noise(self.matrix, self.model, levels)
 
     def with_variance(self, share: float) -> Analysis:
         """The same fit, keeping this `share` of the variance."""

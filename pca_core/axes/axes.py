@@ -219,10 +219,13 @@ class Axes:
 
 
 def resolve_axes(
-    model: Model, settings: Settings, noise_levels: Callable[[], Floats], rows: Floats | None = None
+    model: Model,
+    settings: Settings,
+    above_noise: Callable[[], tuple[int, ...]],
+    rows: Floats | None = None,
 ) -> Axes:
     """A single kept component has nothing to be rotated against."""
-    found = cut(model, settings, noise_levels)
+    found = cut(model, settings, above_noise)
     rotation = settings.rotate if found.kept > 1 else None
     turn = _turn(model, found.kept, rotation) if rotation else None
     return Axes(model, found, rotation, turn, settings.flipped_axes, settings.axis_names, rows)

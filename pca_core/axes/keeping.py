@@ -45,6 +45,11 @@ class Cut:
                 "Components with an eigenvalue above {mean}, the mean, were retained (Kaiser's "
                 "rule): {kept}, accounting for {share} of the variance."
             )
+        elif self.rule == "noise" and self.passing != self.kept:
+            text = N_(
+                "Components up to the last one that rose above noise in a parallel analysis were "
+                "retained: {kept}, accounting for {share} of the variance."
+            )
         elif self.rule == "noise":
             text = N_(
                 "Components that rose above noise in a parallel analysis were retained: {kept}, "
@@ -58,7 +63,7 @@ class Cut:
         return Phrase(text, values)
 
 
-def cut(model: Model, settings: Settings, noise_levels: Callable[[], Floats]) -> Cut:
+def cut(model: Model, settings: Settings, above_noise: Callable[[], tuple[int, ...]]) -> Cut:
     """The one place where the settings become a count. More than there are means all."""
     if settings.keep is None:
         return Cut(model.components_for(settings.variance), "variance", settings.variance)
@@ -67,8 +72,8 @@ def cut(model: Model, settings: Settings, noise_levels: Callable[[], Floats]) ->
         passing = count_above(model.eigenvalues, np.full(len(model.eigenvalues), mean))
         return Cut(max(passing, 1), "kaiser", mean, passing)
     if settings.keep == "noise":
-        passing = count_above(model.eigenvalues, noise_levels())
-        return Cut(max(passing, 1), "noise", None, passing)
+        rising = above_noise()
+        return Cut(max(rising, default=0) + 1, "noise", None, len(rising))
     return Cut(min(int(settings.keep), len(model.eigenvalues)))
 
 

@@ -1,27 +1,75 @@
-"""Parallel analysis: how large would the eigenvalues be if the columns were unrelated?"""
+"""Parallel analysis: how large would the eigenvalues be if the columns were unrelated?
 
-from dataclasses import replace
+Where the columns weigh alike, real components come first, and counting stops at the first that
+fails. Where their spreads differ, a large column is a component even if it relates to nothing, and
+a real one may follow it. There every component is judged, against levels that allow for that.
+"""
 
 import numpy as np
 
 from pca_core.arrays import Floats
-from pca_core.fitting import Model
-from pca_core.preparation import NOISE_DRAWS, Block, Matrix, refits, up_to_shuffle
+from pca_core.axes.keeping import ROUNDING, count_above
+from pca_core.fitting import Model, decomposed
+from pca_core.preparation import NOISE_DRAWS, Matrix, shuffles
 from pca_core.progress import Progress
 
 LEVEL = 0.95
 
 
 def shuffled_levels(matrix: Matrix, model: Model, progress: Progress | None = None) -> Floats:
-    """Each component's 95th percentile eigenvalue when every column is shuffled on its own."""
+    """The eigenvalue that each component must pass, from shuffles of every column on its own."""
     count = len(model.eigenvalues)
     shuffled = np.zeros((NOISE_DRAWS, count))
-    for draw, refit in enumerate(refits(*up_to_shuffle(matrix), _shuffle, NOISE_DRAWS, progress)):
-        eigenvalues = refit.eigenvalues[:count]
-        shuffled[draw, : len(eigenvalues)] = eigenvalues
+    for row, draw in enumerate(decomposed(shuffles(matrix), NOISE_DRAWS, progress)):
+        eigenvalues = draw.eigenvalues[:count]
+        shuffled[row, : len(eigenvalues)] = eigenvalues
+    if columns_weigh_alike(matrix):
+        return _upper_end(shuffled)
+    return np.maximum(_joint_levels(shuffled), _own_spread_levels(model))
+
+
+def above_noise(matrix: Matrix, model: Model, levels: Floats) -> tuple[int, ...]:
+    """The components, from 0, that rise above noise."""
+    if columns_weigh_alike(matrix):
+        return tuple(range(count_above(model.eigenvalues, levels)))
+    return tuple(np.flatnonzero(model.eigenvalues > levels * (1 + ROUNDING)).tolist())
+
+
+def columns_weigh_alike(matrix: Matrix) -> bool:
+    """Beside categories the numbers are standardized, and each level weighs as one of them."""
+    return matrix.preparation.standardize or bool(matrix.preparation.categories)
+
+
+def _upper_end(draws: Floats) -> Floats:
     # Weibull's position is the one that a fresh draw exceeds exactly 5% of the time.
-    return np.asarray(np.quantile(shuffled, LEVEL, axis=0, method="weibull"))
+    return np.asarray(np.quantile(draws, LEVEL, axis=0, method="weibull"))
 
 
-def _shuffle(random: np.random.Generator, block: Block) -> Block:
-    return replace(block, values=random.permuted(block.values, axis=0))
+def _joint_levels(shuffled: Floats) -> Floats:
+    """Levels that a shuffled table stays under with all its components at once."""
+    draws, mean = len(shuffled), shuffled.mean(axis=0)
+    relative = shuffled / np.where(mean > 0, mean, 1) - (mean > 0)
+    squares = (relative**2).sum(axis=0)
+    # The table has no part in the mean and the spread, so each draw is measured from the others.
+    away = relative * draws / (draws - 1)
+    others = np.maximum(squares - away * relative, 0) / (draws - 2)
+    furthest = _upper_end((away / np.maximum(np.sqrt(others), ROUNDING)).max(axis=1))
+    return np.asarray(mean * (1 + furthest * np.sqrt(squares / (draws - 1))))
+
+
+def _own_spread_levels(model: Model) -> Floats:
+    """What each component would hold if the columns that it is made of were unrelated.
+
+    A real component pushes the lesser ones down a rank, where they beat the shuffles for nothing.
+    Chance correlations among m columns raise a variance by up to (1 + √(m / (n − 1)))², the edge of
+    Marchenko and Pastur's law. A component that is mostly one large column is still real if other
+    columns follow it, so the lower of two such levels counts.
+    """
+    freedom, varies = model.rows - 1, np.count_nonzero(model.spread)
+    parts = (model.loadings * model.spread[:, None]) ** 2
+    own = parts.sum(axis=0)
+    chance = 1 / ((parts / own) ** 2).sum(axis=0) / freedom
+    among_its_own = own * (1 + np.sqrt(chance)) ** 2
+    followers = (model.correlations**2).sum(axis=0)
+    among_all = model.eigenvalues / followers * (1 + 2 * np.sqrt(chance) + varies / freedom)
+    return np.asarray(np.minimum(among_its_own, among_all))

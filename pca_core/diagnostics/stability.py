@@ -1,15 +1,17 @@
 """How much the shares and loadings would change with another sample of rows."""
 
-from dataclasses import dataclass, replace
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.fitting import Model
+from pca_core.fitting import Draw, decomposed
 from pca_core.notices import N_, refusal
-from pca_core.preparation import BOOTSTRAP_DRAWS, Block, refits
+from pca_core.preparation import BOOTSTRAP_DRAWS, resamples
 from pca_core.progress import Progress
 
 LEADING = 10
@@ -46,14 +48,19 @@ def bootstrap(analysis: Analysis, progress: Progress | None = None) -> Stability
     # Single precision is ample for an interval, and halves the largest array on a wide table.
     loadings = np.zeros((BOOTSTRAP_DRAWS, *axes.shape), dtype=np.float32)
     covariances = np.zeros((BOOTSTRAP_DRAWS, count, count))
-    matrix = analysis.matrix
-    draws = refits(matrix.preparation, matrix.source, _resample, BOOTSTRAP_DRAWS, progress)
-    for draw, drawn in enumerate(draws):
-        refit = _on_columns(drawn, matrix.columns)
-        overlap = axes.T @ refit.loadings
-        shares[draw, : len(refit.eigenvalues)] = refit.explained[:count]
-        loadings[draw] = _aligned(refit, overlap)
-        covariances[draw] = overlap * refit.explained @ overlap.T
+    names = analysis.matrix.columns
+    drawn_columns: deque[tuple[str, ...]] = deque()
+
+    def tables() -> Iterator[Floats]:
+        for table, columns in resamples(analysis.matrix):
+            drawn_columns.append(columns)
+            yield table
+
+    for at, draw in enumerate(decomposed(tables(), BOOTSTRAP_DRAWS, progress)):
+        overlap, loadings[at] = _aligned(draw, drawn_columns.popleft(), axes, names)
+        explained = draw.eigenvalues / draw.eigenvalues.sum()
+        shares[at, : len(explained)] = explained[:count]
+        covariances[at] = overlap * explained @ overlap.T
 
     widening = _widening(model.rows)
     share_low, share_high = _share_intervals(model.explained[:count], shares, widening)
@@ -69,26 +76,28 @@ def bootstrap(analysis: Analysis, progress: Progress | None = None) -> Stability
     )
 
 
-def _resample(random: np.random.Generator, rows: Block) -> Block:
-    return rows.take(random.integers(len(rows), size=len(rows)))
+def _aligned(
+    draw: Draw, columns: tuple[str, ...], axes: Floats, names: tuple[str, ...]
+) -> tuple[Floats, Floats]:
+    """The `axes`' cosines with the draw's, and the draw's in the order and signs that best match.
 
-
-def _on_columns(refit: Model, columns: tuple[str, ...]) -> Model:
-    """A draw may choose other columns or lack a level; those that it lacks load on nothing."""
-    if refit.columns == columns:
-        return refit
-    places = pd.Index(refit.columns).get_indexer(columns)
-    return replace(refit, loadings=np.where(places[:, None] < 0, 0.0, refit.loadings[places]))
-
-
-def _aligned(refit: Model, overlap: Floats) -> Floats:
-    """A draw's axes in the order and signs that best match the table's; 0 where it has too few."""
+    Axes that the draw has too few of are 0, and so are the columns that it lacks.
+    """
     from scipy.optimize import linear_sum_assignment
 
+    if columns != names:
+        overlap, aligned = _aligned(draw, columns, _on(columns, axes, names), columns)
+        return overlap, _on(names, aligned, columns)
+    overlap = draw.overlap(axes)
     ours, theirs = linear_sum_assignment(overlap**2, maximize=True)
-    aligned = np.zeros((len(refit.loadings), len(overlap)))
-    aligned[:, ours] = refit.loadings[:, theirs] * np.copysign(1, overlap[ours, theirs])
-    return aligned
+    aligned = np.zeros(axes.shape)
+    aligned[:, ours] = draw.loadings(theirs) * np.copysign(1, overlap[ours, theirs])
+    return overlap, aligned
+
+
+def _on(wanted: tuple[str, ...], loadings: Floats, columns: tuple[str, ...]) -> Floats:
+    places = pd.Index(columns).get_indexer(wanted)
+    return np.where(places[:, None] < 0, 0.0, loadings[places])
 
 
 def _widening(rows: int) -> float:

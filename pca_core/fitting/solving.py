@@ -45,7 +45,7 @@ def fit(X: ArrayLike, standardize: bool = True, progress: Progress | None = None
     standard, mean, spread = standard_columns(grid)
     varies, scale = _varying(spread, standardize, grid.names)
     rounding = rounding_of(mean[varies], spread[varies], grid.is_single)
-    standard = standard if varies.all() else standard[:, varies]
+    standard = _without_centring(standard if varies.all() else standard[:, varies])
     values, vectors = wide_principal_axes(standard, scale, rounding, progress)
     return Model(mean, spread, standardize, values, _loadings(vectors, varies), rows, grid.names)
 
@@ -85,6 +85,12 @@ def fit_moments(
     exactly = partial(by_qr, read_again) if read_again else None
     values, vectors = principal_axes(correlation, scale, rows, progress, exactly)
     return Model(mean, spread, standardize, values, _loadings(vectors, varies), rows, columns)
+
+
+def _without_centring(centred: Floats) -> Floats:
+    """n centred rows as n − 1 with the same products: their sum, 0, is reflected into one row."""
+    centred[1:] -= centred[0] / (np.sqrt(len(centred)) + 1)
+    return centred[1:]
 
 
 def _require_rows(rows: int) -> None:

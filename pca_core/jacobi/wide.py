@@ -24,10 +24,9 @@ PANEL = 64  # columns that LAPACK reflects in one matrix product
 
 
 def wide_principal_axes(
-    standard: Floats, scale: Floats, rounding: Floats, progress: Progress | None = None
+    rows: Floats, scale: Floats, rounding: Floats, progress: Progress | None = None
 ) -> tuple[Floats, Floats]:
-    """`principal_axes` for centred columns of unit length, which are overwritten."""
-    rows = _without_centring(standard)
+    """`principal_axes` for rows whose products are the correlations. They are overwritten."""
     if len(scale) <= NEAR_SQUARE * len(rows):
         return scaled_axes(qr_factor(rows, rounding), scale, progress)
     if scale.max() > MODERATE_SCALES * scale.min():
@@ -40,12 +39,6 @@ def wide_principal_axes(
     factor, _ = cholesky_factor(gram, terms=len(scale))
     values, row_axes = factor_axes(factor, stretch(progress, 0.3, 1))
     return values, ((row_axes / np.sqrt(values)).T @ rows).T
-
-
-def _without_centring(centred: Floats) -> Floats:
-    """n centred rows as n − 1 with the same products: their sum, 0, is reflected into one row."""
-    centred[1:] -= centred[0] / (np.sqrt(len(centred)) + 1)
-    return centred[1:]
 
 
 def _is_well_conditioned(gram: Floats) -> bool:

@@ -14,8 +14,9 @@ from pca_core.preparation.resampling import (
     BOOTSTRAP_DRAWS,
     NOISE_DRAWS,
     refit,
-    refits,
+    resamples,
     resampling_is_quick,
+    shuffles,
     up_to_shuffle,
 )
 from pca_core.preparation.rows import InMemory, Measure, Rows
@@ -80,9 +81,10 @@ __all__ = [
     "prepare",
     "prepare_rows",
     "refit",
-    "refits",
+    "resamples",
     "resampling_is_quick",
     "settings_for",
+    "shuffles",
     "spectrum_among",
     "trust_in",
     "up_to_shuffle",

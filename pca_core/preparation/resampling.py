@@ -1,22 +1,29 @@
-"""Seeded draws of a table, each prepared and fitted as the table itself was."""
+"""Seeded draws of a table, each prepared as the table itself was, and ready for `decomposed`."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import takewhile
+from itertools import islice, takewhile
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pca_core.fitting import Model, constant_columns, fit
+from pca_core.arrays import Floats, Grid
+from pca_core.fitting import Model, constant_columns, fit, precision_for, standard_columns
 from pca_core.jacobi import READABLE_LIMIT
 from pca_core.notices import N_, InputError, refusal
 from pca_core.preparation.block import Block
 from pca_core.preparation.prepare import Matrix, Preparation
-from pca_core.progress import Progress
+from pca_core.preparation.rows import InMemory
 
 NOISE_DRAWS = 100
 BOOTSTRAP_DRAWS = 200
 QUICK_SECONDS = 1.5
 MOST_FAILED_DRAWS = 1_000
+COMPILED_SHUFFLE_FROM = 500_000  # cells; from here, Numba repays the time that it takes to load
+
+Drawn = tuple[NDArray[Any], tuple[str, ...]]
+"""A table for `decomposed`, and its columns: a draw may choose others, or lack a level."""
 
 
 def refit(preparation: Preparation, rows: Block) -> tuple[Preparation, Model] | None:
@@ -30,22 +37,99 @@ def refit(preparation: Preparation, rows: Block) -> tuple[Preparation, Model] | 
         return None
 
 
-def refits(
-    preparation: Preparation,
-    rows: Block,
-    redraw: Callable[[np.random.Generator, Block], Block],
-    draws: int,
-    progress: Progress | None,
-) -> Iterator[Model]:
-    """Gaps travel with their cells and are refilled, or the fill would pass for evidence."""
+def shuffles(matrix: Matrix) -> Iterator[NDArray[Any]]:
+    """With every column shuffled on its own. Each may overwrite the one before."""
     random = np.random.default_rng(0)
-    for done in range(1, draws + 1):
-        tries = (refit(preparation, redraw(random, rows)) for _ in range(MOST_FAILED_DRAWS))
-        if (found := next(filter(None, tries), None)) is None:
-            raise refusal("cannot_resample", N_("Too little varies in this table to resample it."))
-        yield found[1]
-        if progress:
-            progress(done / draws)
+    if matrix.fill_rank or matrix.preparation.categories:
+        # Gaps travel with their cells and are refilled, or the fill would pass for evidence.
+        # A column of categories is shuffled whole, before it becomes indicators.
+        preparation, rows = up_to_shuffle(matrix)
+
+        def draw() -> Drawn | None:
+            shuffled = replace(rows, values=random.permuted(rows.values, axis=0))
+            return _relearnt(preparation, shuffled)
+
+        yield from (table for table, _ in islice(_successes(draw), NOISE_DRAWS))
+        return
+
+    # The other steps learn only the columns' means and spreads, which no shuffle changes.
+    standardize = matrix.preparation.standardize
+    table = _scaled(matrix.values, standardize)
+    columns = np.ascontiguousarray(table.T, precision_for(table.shape, standardize))
+    del table
+    for _ in range(NOISE_DRAWS):
+        if columns.size < COMPILED_SHUFFLE_FROM:
+            random.permuted(columns, axis=1, out=columns)
+        else:
+            from pca_core.fitting.shuffling import shuffle_each_row
+
+            shuffle_each_row(random, columns)
+        yield columns.T
+
+
+def resamples(matrix: Matrix) -> Iterator[Drawn]:
+    """Rows drawn with replacement. One that is drawn again counts by its weight."""
+    random, count = np.random.default_rng(0), len(matrix.rows)
+    preparation, rows = _up_to_learning(matrix)
+    standardize = preparation.standardize
+    if not preparation.steps:
+        table = _scaled(rows.values, standardize)
+        table = np.ascontiguousarray(table, precision_for(table.shape, standardize))
+
+    def draw() -> Drawn | None:
+        chosen = random.integers(count, size=count)
+        if preparation.steps:
+            return _relearnt(preparation, rows.take(chosen))
+        weighted = _weighted(table, np.bincount(chosen), standardize)
+        return None if weighted is None else (weighted, rows.columns)
+
+    return islice(_successes(draw), BOOTSTRAP_DRAWS)
+
+
+def _successes(draw: Callable[[], Drawn | None]) -> Iterator[Drawn]:
+    while found := next(filter(None, (draw() for _ in range(MOST_FAILED_DRAWS))), None):
+        yield found
+    raise refusal("cannot_resample", N_("Too little varies in this table to resample it."))
+
+
+def _relearnt(preparation: Preparation, rows: Block) -> Drawn | None:
+    try:
+        block = preparation.refit(rows)[1]
+        table = _scaled(block.values, preparation.standardize)
+    except InputError:
+        return None
+    return (table, block.columns) if table.any() else None
+
+
+def _scaled(values: Floats, standardize: bool) -> Floats:
+    standard, _, spread = standard_columns(Grid.of(values))
+    if not standardize:
+        standard *= spread
+    return standard
+
+
+def _weighted(
+    table: NDArray[Any], counts: NDArray[np.intp], standardize: bool
+) -> NDArray[Any] | None:
+    """None if nothing varies among the rows with a count."""
+    rows = table[np.flatnonzero(counts)]
+    weights = counts[counts > 0].astype(table.dtype)
+    # Measured from one of its own cells, a column that does not vary here is exactly zero.
+    rows -= rows[0].copy()
+    rows -= weights @ rows / weights.sum()
+    rows *= np.sqrt(weights)[:, None]
+    squares = np.einsum("ij,ij->j", rows, rows)
+    if standardize:
+        rows /= np.sqrt(np.where(squares > 0, squares, 1))
+    return rows if squares.any() else None
+
+
+def _up_to_learning(matrix: Matrix) -> tuple[Preparation, Block]:
+    """The steps from the first that learns from its rows, and the rows after those before it."""
+    steps, rows = matrix.preparation.steps, matrix.source
+    while steps and steps[0].refit(InMemory(rows)) is steps[0]:
+        steps, rows = steps[1:], steps[0].apply(rows)
+    return replace(matrix.preparation, steps=steps), rows
 
 
 def up_to_shuffle(matrix: Matrix) -> tuple[Preparation, Block]:
@@ -65,10 +149,11 @@ def resampling_is_quick(matrix: Matrix) -> bool:
     Judged by size rather than by a clock, so that a link shows everyone the same page.
     """
     cells, side = matrix.values.size, min(matrix.values.shape)
-    solving = 18e-6 * side**2 if side <= READABLE_LIMIT else 0.15e-6 * side**2 + 2e-9 * side**3
+    solving = 2e-6 * side**2 if side <= READABLE_LIMIT else 0.15e-6 * side**2 + 2e-9 * side**3
     seconds = 0.2e-3 + 20e-9 * cells + 1e-6 * len(matrix.columns) + solving
     if matrix.preparation.steps:
         seconds += 50e-9 * matrix.source.values.size
     if matrix.fill_rank:
-        seconds = 2 * seconds + 2e-3 + 200e-9 * cells
+        # Each round of the fill is a whole fit.
+        seconds = 2 * seconds + 2e-3 + 200e-9 * cells + 32e-6 * min(side, READABLE_LIMIT) ** 2
     return bool(BOOTSTRAP_DRAWS * seconds <= QUICK_SECONDS)

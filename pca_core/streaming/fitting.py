@@ -117,7 +117,7 @@ def fit_files(
     )
     fit = Fit.of(table.schema, prepared.preparation, model, rows.census.columns)
     notices = (*table.notices, *prepared.notices, *advice(fit, settings, rows, rows.summary.sample))
-    axes = resolve_axes(fit.model, settings, _no_noise_levels)
+    axes = resolve_axes(fit.model, settings, _no_noise_test)
     return Streamed(fit, axes, settings, table.rows, notices, rows, moments)
 
 
@@ -129,5 +129,5 @@ def _triangle(mean: Floats, spread: Floats, block: Block) -> Triangle:
     return Triangle.of(block.values, mean, spread)
 
 
-def _no_noise_levels() -> Floats:
+def _no_noise_test() -> tuple[int, ...]:
     raise cannot_stream("--keep noise")

@@ -72,7 +72,7 @@ def compare_with_lasso(analysis: Analysis, target: str) -> LassoComparison:
     X, predictors = whole.values, whole.columns
     model = fit(X, preparation.standardize)
     components = min(
-        cut(model, analysis.settings, analysis.noise_levels).kept, len(model.eigenvalues)
+        cut(model, analysis.settings, analysis.above_noise).kept, len(model.eigenvalues)
     )
     alphas, path, chosen = _tuned_path(X, y)
     residuals, by_penalty = np.empty((3, len(y))), np.empty((len(y), PENALTIES))

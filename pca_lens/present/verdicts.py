@@ -4,7 +4,7 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.axes import count_above
+from pca_core.axes import columns_weigh_alike
 from pca_core.diagnostics import Stability
 from pca_core.fitted import Limits
 from pca_core.notices import Nn_
@@ -13,11 +13,26 @@ from pca_lens.present.translator import Translator
 
 def noise_verdict(analysis: Analysis, levels: Floats, translator: Translator) -> str:
     _ = translator
-    count = count_above(analysis.model.eigenvalues, levels)
-    if count == 0:
+    rising = analysis.above_noise(levels)
+    count = len(rising)
+    if count == 0 and columns_weigh_alike(analysis.matrix):
         return _(
             "No component rises above noise: the first is no larger than unrelated columns could "
             "make it. The kept components may describe chance alone."
+        )
+    if count == 0:
+        return _(
+            "No component rises above noise: unrelated columns with these spreads could make each "
+            "as large. The kept components may show only which columns vary most."
+        )
+    if rising[-1] >= count:
+        names = principal_names(analysis)
+        return _(
+            "Above noise: {rising}. No larger than unrelated columns with these spreads could "
+            "give: {others}. The analysis keeps {kept}.",
+            rising=tuple(names[at] for at in rising),
+            others=tuple(names[at] for at in range(rising[-1]) if at not in rising),
+            kept=analysis.kept,
         )
     return _(
         Nn_(
@@ -26,6 +41,19 @@ def noise_verdict(analysis: Analysis, levels: Floats, translator: Translator) ->
         ),
         count=count,
         kept=analysis.kept,
+    )
+
+
+def about_noise_line(analysis: Analysis, translator: Translator) -> str:
+    _ = translator
+    if columns_weigh_alike(analysis.matrix):
+        return _(
+            "If the columns were unrelated, a component would stay under the noise line 95 "
+            "times in 100. Components count as real until one fails to pass it."
+        )
+    return _(
+        "If the columns kept their spreads but were unrelated, all components would stay under "
+        "the noise line at least 95 times in 100. Any that passes it counts as real."
     )
 
 

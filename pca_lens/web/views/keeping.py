@@ -78,7 +78,7 @@ def adopt_noise_button(study: Study, above_noise: int, place: str = "page") -> N
     if above_noise and above_noise != study.analysis.kept:
         st.button(
             _("Keep {count}", count=above_noise),
-            help=_("Keep the {count} above noise", count=above_noise),
+            help=_("Keep the components up to the last one above noise"),
             type="tertiary",
             icon=":material/check:",
             **table_button(f"adopt-{place}", lambda: study.visit.change_settings(keep="noise")),

@@ -65,12 +65,7 @@ def show_count(study: Study) -> None:
     levels = NOISE.obtain(study, verdict_slot)
     if levels is not None:
         axes.show_noise_verdict(study, levels, verdict_slot)
-        noise_card.caption(
-            _(
-                "If the columns were unrelated, a component would stay under the noise line 95 "
-                "times in 100. Components count as real until one fails to pass it."
-            )
-        )
+        noise_card.caption(verdicts.about_noise_line(analysis, _))
     stability_slot = stability_card.empty()
     stability = STABILITY.obtain(study, stability_slot)
     with chart_slot:

@@ -16,6 +16,7 @@ from pca_core.diagnostics import (
     ward_tree,
 )
 from pca_core.fitted import dump_model, load_model, project
+from tests.core.diagnostics.test_noise import UNEQUAL, marks
 from tests.core.diagnostics.test_outlines import SHAPE, inside
 from tests.core.simulated import analysis_of, blocks, noise, plane, table_of, with_holes
 
@@ -63,6 +64,14 @@ def components():
             report(f"noise has none, {shape}, {missing:.0%} missing", np.mean(none))
     counts = [components_above_noise(analysis_of(blocks(s, 100, [4, 4, 4]))) for s in seeds(100)]
     report("three factors give three", counts.count(3) / len(counts))
+
+
+def unequal_columns():
+    for name, make in UNEQUAL.items():
+        found = [make(seed).above_noise() for seed in seeds(300)]
+        report(f"noise has none, {name}", found.count(()) / len(found))
+    found = [marks(seed).above_noise() for seed in seeds(300)]
+    report("a factor behind a large column is found alone", found.count((1,)) / len(found))
 
 
 def intervals():
@@ -134,6 +143,15 @@ def clusters():
 
 
 if __name__ == "__main__":
-    for simulation in fitted_rows, planted_row, components, intervals, new_rows, groups, clusters:
+    for simulation in (
+        fitted_rows,
+        planted_row,
+        components,
+        unequal_columns,
+        intervals,
+        new_rows,
+        groups,
+        clusters,
+    ):
         if simulation.__name__ in sys.argv[1:] or not sys.argv[1:]:
             simulation()

@@ -1,9 +1,12 @@
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 from pca_core.diagnostics import bootstrap
+from pca_core.fitting import decomposed
 from pca_core.notices import InputError
+from pca_core.preparation import resamples
+from tests.core.diagnostics.test_noise import with_categories
 from tests.core.simulated import analysis_of, blocks, noise, plane, with_holes
 
 
@@ -65,3 +68,35 @@ def test_draws_are_seeded_and_ignore_the_target():
 def test_three_rows_get_a_sentence():
     with pytest.raises(InputError, match="there are 3"):
         bootstrap(analysis_of(noise(0, 3, 4)))
+
+
+@pytest.mark.parametrize("shape", [(50, 7), (50, 20), (12, 60), (40, 90), (200, 5_000)])
+@pytest.mark.parametrize(
+    ("settings", "giant"),
+    [({}, 1), ({"standardize": False}, 1), ({"standardize": False}, 1e9), ({"pareto": True}, 1)],
+)
+def test_a_draw_has_the_components_of_an_svd_of_its_rows(shape, settings, giant):
+    values = plane(0, *shape) * np.r_[giant, np.linspace(1, 3, shape[1] - 1)]
+    table, _ = next(resamples(analysis_of(values, **settings).matrix))
+    (draw,) = decomposed([table], 1, None)
+    rows = values[np.random.default_rng(0).integers(shape[0], size=shape[0])]
+    power = 0.5 if "pareto" in settings else settings.get("standardize", 1)
+    prepared = (rows - rows.mean(axis=0)) / rows.std(axis=0, ddof=1) ** power
+    _, singular, axes = np.linalg.svd(prepared, full_matrices=False)
+    shares = draw.eigenvalues / draw.eigenvalues.sum()
+    assert_allclose(shares[:4], singular[:4] ** 2 / (singular**2).sum(), rtol=1e-3)
+    assert_allclose(np.abs(axes[:2] @ draw.loadings(np.arange(2))), np.eye(2), atol=1e-4)
+    assert_allclose(np.abs(draw.overlap(axes[:2].T)[:, :2]), np.eye(2), atol=1e-4)
+
+
+def test_draws_that_choose_other_columns_or_lack_a_level_are_matched_by_name():
+    values = np.hstack([0.9 * noise(1, 60, 30), 3 * blocks(0, 60, [4])])
+    analysis = analysis_of(values, standardize=False, top=8)
+    found = bootstrap(analysis)
+    assert analysis.matrix.columns[-4:] == ("c30", "c31", "c32", "c33")
+    assert (found.loading_low[-4:, 0] > 0.35).all()
+    assert (found.loading_high[-4:, 0] < 0.65).all()
+
+    values = blocks(0, 60, [3])
+    found = bootstrap(with_categories(values, (np.arange(60) == 0)[:, None]))
+    assert (found.loading_low[:3, 0] > 0.4).all()

@@ -7,6 +7,7 @@ from scipy.linalg import hadamard
 
 from pca_core.jacobi import ConvergenceError, compiled, jacobi_eigh
 from pca_core.jacobi.compiled import factor_eigh
+from pca_core.jacobi.kernels import kernel
 
 
 def assert_decomposes(factor):
@@ -68,3 +69,11 @@ def test_nan_never_passes_for_convergence():
     factor[3, 4] = np.nan
     with pytest.raises(ConvergenceError):
         factor_eigh(factor)
+
+
+def test_a_kernel_runs_where_no_cache_can_be_written(monkeypatch):
+    def double(number):
+        return 2 * number
+
+    monkeypatch.setattr("numba.core.caching.CacheImpl._locator_classes", [])
+    assert kernel(double)(21) == 42

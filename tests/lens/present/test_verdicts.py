@@ -1,5 +1,7 @@
 """Each sentence of the Diagnostics page, on a table where it could be false."""
 
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -147,3 +149,12 @@ def test_a_spike_shows_at_its_wavelength_even_with_a_value_beside_the_spectrum()
     line = residual_chart(analysis, 5, ChartStyle(ENGLISH)).figure.data[-1]
     assert line.x[line.y.argmax()] == 950
     assert residual_chart(analysis_of(noise(0, 20, 10), keep=2), 5, ChartStyle(ENGLISH)) is None
+
+
+def test_a_large_unrelated_column_hides_no_component_from_the_noise_test():
+    marks = pd.read_csv(Path(__file__).parents[2] / "fixtures/diagnostics/marks_one_unit.csv")
+    assert marks.corr()["sport"].abs().nlargest(2).iloc[1] < 0.05
+    analysis = analyze(marks, Settings(standardize=False))
+    said = verdicts.noise_verdict(analysis, analysis.noise_levels(), ENGLISH)
+    assert said.startswith("Above noise: PC2. No larger than unrelated columns")
+    assert "could give: PC1." in said
