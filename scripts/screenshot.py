@@ -2,7 +2,7 @@
 
 from scripts.browser import ROOT, chromium, serving, settle
 
-VIEW = "?sample=penguins&ellipses=true"
+VIEW = "?sample=penguins&ellipses=true&v=2"
 
 
 def main() -> None:

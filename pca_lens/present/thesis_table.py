@@ -55,7 +55,10 @@ def table_html(table: ThesisTable, caption: str | None = None) -> str:
         )
         return f"<tr>{cell('th', texts[0], 0, 'row')}{''.join(rest)}</tr>"
 
-    spans = "".join(f'<th colspan="{count}">{escape(text)}</th>' for text, count in table.spans)
+    spans = "".join(
+        f'<th colspan="{count}">{escape(text)}</th>' if text else f'<td colspan="{count}"></td>'
+        for text, count in table.spans
+    )
     header = "".join(cell("th", text, at, "col") for at, text in enumerate(table.header))
     parts = (
         f'<div class="thesis" tabindex="0" role="group" aria-label="{escape(table.title)}"><table>',

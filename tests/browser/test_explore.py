@@ -45,14 +45,14 @@ def test_the_answer_follows_the_drag_before_the_release(server, visit):
     expect(page.get_by_text("2 components keep 80.6%")).to_be_visible()
     page.mouse.move(box["x"] - 20, middle, steps=12)
     page.mouse.up()
-    expect(page).to_have_url(re.compile(r"variance=0\.5$"))
+    expect(page).to_have_url(re.compile(r"variance=0\.5(&|$)"))
 
 
 def test_quick_key_presses_all_count(server, visit):
     page = visit(server.url)
     for _ in range(15):
         slider(page).press("ArrowLeft", delay=25)
-    expect(page).to_have_url(re.compile(r"variance=0\.75$"))
+    expect(page).to_have_url(re.compile(r"variance=0\.75(&|$)"))
     settle(page)
     expect(slider(page)).to_have_value("75")
 
@@ -81,7 +81,7 @@ def test_a_samples_address_survives_reload_and_back(server, visit):
     "query", ["", "sample=wine", "sample=penguins&lang=vi", "standardize=false"]
 )
 def test_a_laptop_shows_the_meaning_the_projection_to_scale_and_the_sidebar(server, visit, query):
-    page = visit(f"{server.url}/?{query}")
+    page = visit(f"{server.url}/?{query}&v=2")
     page.set_viewport_size({"width": 1366, "height": 650})
     plot = page.locator(".st-key-projection .js-plotly-plot")
     meaning = page.get_by_role("strong").filter(has_text="PC1")
@@ -128,7 +128,7 @@ def test_a_gene_is_found_among_the_loadings_and_they_download(server, visit, sav
 
 @pytest.mark.parametrize("width", [1440, 1280, 390])
 def test_labels_do_not_collide(server, visit, width):
-    page = visit(f"{server.url}/?sample=wine&arrows=true&row_labels=true", width)
+    page = visit(f"{server.url}/?sample=wine&arrows=true&row_labels=true&v=2", width)
     labels = chart(page, "Projection").locator(".annotation-text")
     expect(labels.filter(has_text="flavanoids")).to_have_count(1)
     assert labels.count() > 10

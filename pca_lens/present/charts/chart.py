@@ -7,6 +7,14 @@ import plotly.graph_objects as go
 ROW_HEIGHT = 23
 
 
+@dataclass(frozen=True)
+class Wording:
+    """Templates for one of the ways in which a chart can be drawn."""
+
+    title: str
+    meaning: str
+
+
 @dataclass(frozen=True, eq=False)
 class Chart:
     figure: go.Figure

@@ -1,7 +1,6 @@
 """How the columns enter the components."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import plotly.graph_objects as go
@@ -13,7 +12,7 @@ from pca_core.diagnostics import Stability, column_contributions, column_correla
 from pca_core.notices import N_
 from pca_core.preparation import axis_positions, spectrum_among
 from pca_lens.choices import LoadingsKind
-from pca_lens.present.charts.chart import Chart
+from pca_lens.present.charts.chart import Chart, Wording
 from pca_lens.present.charts.heatmap import heatmap
 from pca_lens.present.charts.style import BLUE, ChartStyle, component_name
 
@@ -22,23 +21,16 @@ MOST_CORRELATED_COLUMNS = 24
 MOST_LINES = 4
 MOST_LINE_POINTS = 4000
 
-
-@dataclass(frozen=True)
-class Kind:
-    title: str
-    meaning: str
-
-
-KINDS: dict[LoadingsKind, Kind] = {
-    "loadings": Kind(
+KINDS: dict[LoadingsKind, Wording] = {
+    "loadings": Wording(
         N_("Unit weights"),
         N_("Weights whose squares sum to 1. For SPSS's loadings, see the correlations."),
     ),
-    "correlations": Kind(
+    "correlations": Wording(
         N_("Correlations"),
         N_("Each column's correlation with a component, which SPSS calls its loading."),
     ),
-    "contributions": Kind(
+    "contributions": Wording(
         N_("Contributions"), N_("Each column's part in a component, in percent; they sum to 100.")
     ),
 }

@@ -1,7 +1,5 @@
 """Each group's centre, and a line around the group."""
 
-from dataclasses import dataclass
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -9,17 +7,11 @@ import plotly.graph_objects as go
 from pca_core.diagnostics import centre, outline, usual_outline
 from pca_core.notices import N_
 from pca_lens.choices.view import Outline
+from pca_lens.present.charts.chart import Wording
 from pca_lens.present.charts.cloud import Cloud
 from pca_lens.present.charts.style import translucent
 
 LAST_IN_LEGEND = 2000
-
-
-@dataclass(frozen=True)
-class Wording:
-    title: str
-    meaning: str
-
 
 OUTLINES: dict[Outline, Wording] = {
     "prediction": Wording(
