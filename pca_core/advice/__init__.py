@@ -2,6 +2,7 @@
 
 from pca_core.advice.artefacts import few_rows_dominate, only_row_totals
 from pca_core.advice.scaling import skewed_columns, unit_dominates
+from pca_core.advice.strays import stray_answers
 from pca_core.advice.sums import columns_that_sum_others
 from pca_core.advice.text_columns import unused_text
 from pca_core.fitted import Fit
@@ -9,7 +10,7 @@ from pca_core.notices import Notice
 from pca_core.preparation import Rows, Sample
 from pca_core.settings import Settings
 
-__all__ = ["advice"]
+__all__ = ["advice", "stray_answers"]
 
 
 def advice(fit: Fit, settings: Settings, rows: Rows, sample: Sample) -> tuple[Notice, ...]:

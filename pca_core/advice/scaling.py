@@ -13,6 +13,7 @@ from pca_core.settings import Settings
 DOMINANT_SPREAD = 3.0
 """Times the median spread of the other columns. Columns in one unit seldom differ so much."""
 STRONG_SKEW = 2.0
+LEAST_SKEW_OF_THE_REST = 1.0
 LEAST_ROWS_FOR_SKEW = 10
 
 
@@ -52,6 +53,8 @@ def skewed_columns(fit: Fit, settings: Settings, rows: Sample) -> Notice | None:
     skew = _skewness(sample)
     logged = among(columns, fit.preparation.logged(columns))
     skewed = (skew > STRONG_SKEW) & ~logged & (rows.lowest > 0)
+    # One wild value, such as a slip of the hand, is no tail.
+    skewed[skewed] = _skewness(np.sort(sample[:, skewed], axis=0)[:-1]) > LEAST_SKEW_OF_THE_REST
     # Estimated cells can fall below zero; they are estimated afresh after a logarithm.
     tails = sample[:, skewed]
     logs = np.log(np.where(tails > 0, tails, model.mean[skewed].clip(min=np.finfo(float).tiny)))

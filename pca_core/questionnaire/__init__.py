@@ -1,6 +1,5 @@
 """A questionnaire's routine: items, scales and their reliability, suitability, and placement."""
 
-from pca_core.questionnaire.items import MOST_ITEMS, items_of
 from pca_core.questionnaire.placement import SALIENT, Criteria, Placement, placements, worst_first
 from pca_core.questionnaire.reliability import LEAST_ITEM_TOTAL, Reliability, reliabilities
 from pca_core.questionnaire.results import further_results
@@ -13,8 +12,8 @@ from pca_core.questionnaire.scales import (
     scale_means,
     scales_of,
 )
-from pca_core.questionnaire.strays import stray_answers
 from pca_core.questionnaire.suitability import LEAST_KMO, Suitability, suitability
+from pca_core.tables import MOST_ITEMS, items_of
 
 __all__ = [
     "LEAST_ITEM_TOTAL",
@@ -36,7 +35,6 @@ __all__ = [
     "reliabilities",
     "scale_means",
     "scales_of",
-    "stray_answers",
     "suitability",
     "worst_first",
 ]

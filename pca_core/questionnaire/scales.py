@@ -8,10 +8,10 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.preparation import Reverse
-from pca_core.questionnaire.items import MOST_ITEMS, ROWS_LOOKED_AT, items_among
-from pca_core.questionnaire.names import families, only_counts
+from pca_core.tables import MOST_ITEMS, families, items_among, only_counts
 
 LONGEST_SLIDER = 100
+ROWS_LOOKED_AT = 5_000
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.fitting import Model, fit
 from pca_core.notices import N_, refusal
-from pca_core.questionnaire.items import MOST_ITEMS
+from pca_core.tables import MOST_ITEMS
 
 LEAST_KMO = 0.5
 """Kaiser's floor, for the whole and for an item."""

@@ -13,6 +13,16 @@ rows that are kept `in_memory` or stay `in_files`.
 
 from pca_core.tables.formats import sheet_names
 from pca_core.tables.in_files import Blocks, Runner, TableInFiles, read_in_passes
+from pca_core.tables.item_names import families, only_counts
+from pca_core.tables.items import (
+    FEWEST_ITEMS,
+    LONGEST_SCALE,
+    MOST_ITEMS,
+    items_among,
+    items_of,
+    most_strays,
+    scale_ends,
+)
 from pca_core.tables.layout import LONG_TABLE
 from pca_core.tables.limits import MAX_FILE_BYTES, MAX_SMALLER_SIDE, check_smaller_side
 from pca_core.tables.options import NUMERIC_ROLES, ROLES, ReadOptions, Role
@@ -24,9 +34,12 @@ from pca_core.tables.table import Table
 
 __all__ = [
     "CHOSEN",
+    "FEWEST_ITEMS",
+    "LONGEST_SCALE",
     "LONG_TABLE",
     "MAX_FILE_BYTES",
     "MAX_SMALLER_SIDE",
+    "MOST_ITEMS",
     "NUMERIC_ROLES",
     "ROLES",
     "SAMPLE_SHEET",
@@ -40,10 +53,16 @@ __all__ = [
     "TableInFiles",
     "check_smaller_side",
     "column_summary",
+    "families",
     "headers_by_encoding",
+    "items_among",
+    "items_of",
+    "most_strays",
+    "only_counts",
     "open_files",
     "read_in_passes",
     "read_table",
+    "scale_ends",
     "sheet_names",
     "table_from_frame",
     "written_columns",

@@ -10,7 +10,6 @@ from pca_core.questionnaire import (
     LEAST_KMO,
     Suitability,
     placements,
-    stray_answers,
     suitability,
     worst_first,
 )
@@ -42,8 +41,7 @@ def show_opening(study: Study) -> None:
     _, analysis = study.translator, study.analysis
     st.html(f"<style>{TABLE_CSS}</style>")
     offers.show(study)
-    strays = study.derived("strays", lambda: list(filter(None, [stray_answers(analysis)])))
-    notices.show_urgent([*strays, *analysis.notices], study.visit, _)
+    notices.show_urgent(analysis.notices, study.visit, _)
 
 
 def show_suitability(study: Study) -> None:

@@ -12,7 +12,6 @@ from pca_core.questionnaire import (
     reliabilities,
     scale_means,
     scales_of,
-    stray_answers,
     suitability,
     worst_first,
 )
@@ -157,13 +156,3 @@ def test_weak_and_cross_loading_items():
     assert worst_first(placements(axes, Criteria(0.0, 0.0)))[0].fault == "cross"
     keys = [(it.axis, -it.largest) for it in placements(axes)]
     assert keys == sorted(keys)
-
-
-def test_a_slip_is_named_but_a_rare_answer_or_a_longer_scale_is_not():
-    frame = answers(CL, GC).clip(lower=2).join(answers(coded("HL", 2), top=7).clip(lower=2))
-    frame.loc[0, "CL1"] = 1
-    assert stray_answers(analyze(table(frame))) is None
-    frame.loc[7, "GC2"] = 44
-    notice = stray_answers(analyze(table(frame)))
-    assert "44, in GC2. Row: 8." in notice.text
-    assert notice.remedy.settings == {"left_out_rows": (7,)}

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core.arrays import Floats
-from pca_core.questionnaire.names import families, is_background, only_counts
-from pca_core.tables import Table
+from pca_core.tables.item_names import families, is_background, only_counts
+from pca_core.tables.table import Table
 
 FEWEST_ITEMS = 4
 MOST_ITEMS = 500
@@ -17,6 +17,8 @@ LONGEST_SCALE = 10
 """From end to end, as in 0 to 10."""
 STRAY_SHARE = 0.02
 """A 55 typed for 5, or a gap that was filled with a mean, leaves an item an item."""
+REACHING_SHARE = 0.2
+"""The scale ends at the highest answer that this share of the items has had."""
 
 
 @dataclass(frozen=True)
@@ -71,11 +73,23 @@ def items_among(table: Table, names: list[str]) -> tuple[str, ...]:
     return items if enough and 2 * graded > len(items) else ()
 
 
+def scale_ends(low: Floats, high: Floats) -> tuple[float, float]:
+    """Of the scale that items with these ranges share, whatever slips a few of them hold."""
+    reaching = max(2, round(REACHING_SHARE * len(low)))
+    # Few people give the lowest answer, so a lone 1 is no slip.
+    return min(float(np.sort(low)[reaching - 1]), 1.0), float(np.sort(high)[-reaching])
+
+
+def most_strays(rows: int) -> float:
+    """An item with more answers off the shared scale is on a longer one of its own."""
+    return max(1, STRAY_SHARE * rows)
+
+
 def _on_short_scale(values: Floats) -> _Answers | None:
     given = values[~np.isnan(values)]
     answers = given[(given == np.round(given)) & (np.abs(given) <= LONGEST_SCALE)]
     strays = len(given) - len(answers)
-    if len(answers) <= strays or strays > max(1, STRAY_SHARE * len(given)):
+    if len(answers) <= strays or strays > most_strays(len(given)):
         return None
     points = np.unique(answers)
     if not 0 < points[-1] - points[0] <= LONGEST_SCALE:

@@ -1,0 +1,80 @@
+"""The ends of the scale on which an item was answered."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_core.arrays import Floats
+from pca_core.preparation.block import Block, among
+from pca_core.preparation.rows import Rows
+from pca_core.preparation.steps.ranges import Ranges
+from pca_core.tables import (
+    FEWEST_ITEMS,
+    LONGEST_SCALE,
+    families,
+    most_strays,
+    only_counts,
+    scale_ends,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class _OnScale:
+    ranges: Ranges
+    """Of the answers that are on the scale."""
+    strays: NDArray[np.intp]
+    rows: int
+
+    @classmethod
+    def of(cls, block: Block, bottom: float, top: float) -> "_OnScale":
+        off = (block.numbers < bottom) | (block.numbers > top)
+        ranges = Ranges.of(block.with_numbers(np.where(off, np.nan, block.numbers)))
+        return cls(ranges, off.sum(axis=0), len(block))
+
+    def merge(self, later: "_OnScale") -> "_OnScale":
+        ranges = self.ranges.merge(later.ranges)
+        return _OnScale(ranges, self.strays + later.strays, self.rows + later.rows)
+
+
+def answer_scales(rows: Rows, items: Sequence[str]) -> dict[str, tuple[float, float]]:
+    """The lowest and highest possible answer of each of these items that is a numeric column."""
+    columns, (low, high) = rows.census.numeric_columns, _ranges_without_slips(rows)
+    # Beside scales of seven points, one of five stays at five. Its top may have gone unticked.
+    ceilings = {
+        name: high[among(columns, family)].max() + 1
+        for stem, family in families(columns).items()
+        if not only_counts(stem)
+        for name in family
+    }
+    return {
+        name: _commonest_range(low, high, at, ceilings.get(name, np.inf))
+        for at, name in enumerate(columns)
+        if name in items
+    }
+
+
+def _ranges_without_slips(rows: Rows) -> tuple[Floats, Floats]:
+    """One 44 typed for 4 must not move everybody else's answer."""
+    whole = rows.gather(Ranges.of)
+    short = whole.high - whole.low <= LONGEST_SCALE
+    if short.sum() < FEWEST_ITEMS - 1:
+        return whole.low, whole.high
+    bottom, top = scale_ends(whole.low[short], whole.high[short])
+    found = rows.gather(partial(_OnScale.of, bottom=bottom, top=top))
+    slips, ranges = found.strays <= most_strays(found.rows), found.ranges
+    return np.where(slips, ranges.low, whole.low), np.where(slips, ranges.high, whole.high)
+
+
+def _commonest_range(low: Floats, high: Floats, item: int, ceiling: float) -> tuple[float, float]:
+    """Of the columns whose range holds the item's own: nobody may have ticked its 1."""
+    near = (low <= low[item]) & (high >= high[item]) & (high - low <= 2 * (high - low)[item] + 2)
+    near &= high <= ceiling
+    ranges, counts = np.unique(np.column_stack([low, high])[near], axis=0, return_counts=True)
+    shared = np.flatnonzero((counts > 1) & (counts * 4 >= counts.max()))
+    if not len(shared):
+        return float(low[item]), float(high[item])
+    bottom, top = ranges[shared[np.ptp(ranges[shared], axis=1).argmax()]]
+    return float(bottom), float(top)
