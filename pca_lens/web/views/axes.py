@@ -7,7 +7,6 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pca_core.arrays import Floats
-from pca_core.axes import count_above
 from pca_core.notices import Share
 from pca_lens.present import sentences, verdicts
 from pca_lens.present.charts.loadings import KINDS, loadings_chart, shown_kind
@@ -106,10 +105,10 @@ def _eigenvalues(study: Study) -> None:
 
 def show_noise_verdict(study: Study, levels: Floats, slot: DeltaGenerator) -> None:
     verdict = verdicts.noise_verdict(study.analysis, levels, study.translator.markdown)
-    if above := count_above(study.analysis.model.eigenvalues, levels):
+    if rising := study.analysis.above_noise(levels):
         with slot.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):
             st.markdown(f":small[{verdict}]", width="stretch")
-            keeping.adopt_noise_button(study, above)
+            keeping.adopt_noise_button(study, rising[-1] + 1)
     else:
         slot.warning(verdict, icon=":material/blur_on:")
 
