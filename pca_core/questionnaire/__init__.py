@@ -1,6 +1,13 @@
 """A questionnaire's routine: items, scales and their reliability, suitability, and placement."""
 
-from pca_core.questionnaire.placement import SALIENT, Criteria, Placement, placements, worst_first
+from pca_core.questionnaire.placement import (
+    SALIENT,
+    Criteria,
+    Placement,
+    lone_items,
+    placements,
+    worst_first,
+)
 from pca_core.questionnaire.reliability import LEAST_ITEM_TOTAL, Reliability, reliabilities
 from pca_core.questionnaire.results import further_results
 from pca_core.questionnaire.scales import (
@@ -31,6 +38,7 @@ __all__ = [
     "further_results",
     "is_questionnaire",
     "items_of",
+    "lone_items",
     "placements",
     "reliabilities",
     "scale_means",

@@ -1,5 +1,6 @@
 """Which component each item belongs to, and how clearly."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
@@ -67,3 +68,9 @@ def worst_first(placed: tuple[Placement, ...]) -> tuple[Placement, ...]:
     weak = sorted((it for it in placed if it.fault == "weak"), key=lambda it: it.largest)
     cross = (it for it in placed if it.fault == "cross")
     return (*weak, *sorted(cross, key=lambda it: it.largest - it.second))
+
+
+def lone_items(placed: tuple[Placement, ...]) -> tuple[Placement, ...]:
+    """Those that have a component to themselves: they load highly, and share nothing."""
+    members = Counter(it.axis for it in placed)
+    return tuple(it for it in placed if members[it.axis] == 1 and not it.fault)

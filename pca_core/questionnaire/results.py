@@ -15,7 +15,7 @@ MOST_CELLS_REFITTED = 2_000_000
 
 
 def further_results(analysis: Analysis, grouping: Grouping | None = None) -> dict[str, Any]:
-    """`kmo`, `bartlett` and `alpha`, each where it exists and is quick.
+    """`kmo`, `bartlett`, `alpha` and the items `to_reverse`, each where it exists and is quick.
 
     Takes the parameters of `scales_of`.
     """
@@ -28,4 +28,6 @@ def further_results(analysis: Analysis, grouping: Grouping | None = None) -> dic
     scales = reliabilities(analysis, scales_of(analysis, grouping))
     if alpha := {it.scale.name: it.alpha for it in scales if math.isfinite(it.alpha)}:
         results["alpha"] = alpha
+    if opposed := [item for it in scales for item in it.opposed]:
+        results["to_reverse"] = opposed
     return results

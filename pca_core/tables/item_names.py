@@ -27,6 +27,12 @@ _BACKGROUND = re.compile(
 )
 MOST_BACKGROUND_WORDS = 5
 """A longer name that mentions income is a statement to agree with."""
+_ASKS_A_FACT = re.compile(
+    rf"""\b( how\ (old|many|long) | bao\ (nhieu|lau) | (nam|thu|lop)\ may$ )\b
+    | ^(what\ is\ your | which)\ (\w+\ ){{0,3}} {_BACKGROUND.pattern}
+    | ^{_BACKGROUND.pattern} .* \ cua\ (ban|anh\ chi|ong\ ba) (\ la(\ gi)?)?$""",
+    re.VERBOSE,
+)
 
 
 def families(names: Iterable[str]) -> dict[str, tuple[str, ...]]:
@@ -47,6 +53,11 @@ def is_background(name: str) -> bool:
     """It describes the respondent, as age or income does."""
     words = _plain(name)
     return len(words.split()) <= MOST_BACKGROUND_WORDS and bool(_BACKGROUND.search(words))
+
+
+def asks_a_fact(name: str) -> bool:
+    """As "How many children do you have?" does, whose answers may well run from 1 to 5."""
+    return bool(_ASKS_A_FACT.search(_plain(name)))
 
 
 def _stem(name: str) -> str | None:

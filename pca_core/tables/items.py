@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_core.arrays import Floats
-from pca_core.tables.item_names import families, is_background, only_counts
+from pca_core.tables.item_names import asks_a_fact, families, is_background, only_counts
 from pca_core.tables.table import Table
 
 FEWEST_ITEMS = 4
@@ -58,11 +58,14 @@ def items_among(table: Table, names: list[str]) -> tuple[str, ...]:
         return ()
     numbered = {name for family in named.values() for name in family}
     mostly_numbered = 3 * len(numbered) >= 2 * len(short)
+    facts = set(filter(asks_a_fact, short))
+    # A scale of symptoms may ask "On how many days…" throughout.
+    apart = facts if 2 * len(facts) < len(short) else set()
 
     def is_item(name: str) -> bool:
         if name in members:
             return True
-        if is_background(name) or (mostly_numbered and name not in numbered):
+        if is_background(name) or name in apart or (mostly_numbered and name not in numbered):
             return False
         # Perhaps nobody gave the highest answer.
         return short[name].top == top or (short[name].top == top - 1 and short[name].points > 2)

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pca_core.questionnaire import Criteria, Grouping
 
-Reason = Literal["item_total", "kmo", "weak", "cross", "chosen"]
+Reason = Literal["item_total", "kmo", "weak", "cross", "alone", "chosen"]
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,8 @@ class Drop:
     figure: float = 0.0
     second: float = 0.0
     """The other loading, or the limit that `figure` missed."""
+    alpha: float | None = None
+    """Of its scale, while it was still in it."""
 
 
 @dataclass(frozen=True)

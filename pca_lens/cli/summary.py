@@ -1,17 +1,21 @@
 """The result as text for a terminal."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from pca_core.analysis import Analysis
 from pca_core.axes import Axes
-from pca_core.notices import Notice, Share
+from pca_core.notices import InputError, Notice, Share
+from pca_core.questionnaire import is_questionnaire, reliabilities, scales_of, suitability
 from pca_lens.choices import View
 from pca_lens.cli.remedies import offered, with_remedy
+from pca_lens.present import questionnaire_words as words
 from pca_lens.present import sentences, tables
 from pca_lens.present.charts.loadings import leading_columns
 from pca_lens.present.escape import for_terminal
 from pca_lens.present.group_verdicts import group_answers
 from pca_lens.present.notices import grouped
+from pca_lens.present.thesis import reliability_table
 from pca_lens.present.translator import Translator
 
 MOST_COMPONENTS, MOST_COLUMNS, MOST_LOADED = 12, 25, 6
@@ -57,4 +61,23 @@ def notice_blocks(notices: Sequence[Notice], translator: Translator) -> list[str
 def findings(analysis: Analysis, view: View, translator: Translator) -> list[str]:
     """The answers to what the flags asked, besides the axes, and what the table may need."""
     found = group_answers(analysis, view.colour, translator)
-    return [*found, *offered(analysis.table, analysis.settings, translator)]
+    return [
+        *_routine(analysis, view, translator),
+        *found,
+        *offered(analysis.table, analysis.settings, translator),
+    ]
+
+
+def _routine(analysis: Analysis, view: View, translator: Translator) -> list[str]:
+    """A questionnaire's alpha, KMO and Bartlett's test, once its routine has been asked for."""
+    _, grouping = translator, view.questionnaire.grouping
+    if not (analysis.settings.rotate and is_questionnaire(analysis, grouping)):
+        return []
+    lines = [
+        f"{reliability_table(found, analysis, _).title}. {words.alpha_verdict(found, _)}"
+        for found in reliabilities(analysis, scales_of(analysis, grouping))
+    ]
+    with suppress(InputError):
+        adequacy = suitability(analysis)
+        lines += [words.kmo_verdict(adequacy, _), words.bartlett_verdict(adequacy, _)]
+    return ["\n".join(lines)] if lines else []

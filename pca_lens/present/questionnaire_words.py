@@ -28,6 +28,7 @@ REASONS = {
     "kmo": N_("Its own KMO, {figure}, is below {second}."),
     "weak": N_("Its largest loading, {figure}, is below {second}."),
     "cross": N_("It loads on two components, with {figure} and {second}."),
+    "alone": N_("It has a component to itself, and one item makes no factor."),
     "chosen": N_("Left out by choice."),
 }
 
@@ -126,12 +127,23 @@ def matrix_verdict(axes: Axes, faulty: Sequence[Placement], translator: Translat
 
 
 def drop_for(placed: Placement, least_loading: float) -> Drop:
+    """For one of `worst_first` or of `lone_items`."""
     if placed.fault == "cross":
         return Drop(placed.item, "cross", placed.largest, placed.second)
-    return Drop(placed.item, "weak", placed.largest, least_loading)
+    if placed.fault == "weak":
+        return Drop(placed.item, "weak", placed.largest, least_loading)
+    return Drop(placed.item, "alone", placed.largest)
 
 
 def why_dropped(drop: Drop, translator: Translator) -> str:
+    _, reason = translator, _reason(drop, translator)
+    if drop.alpha is None:
+        return reason
+    before = _("With it, the scale's alpha was {alpha}.", alpha=_written(drop.alpha, _))
+    return f"{reason} {before}"
+
+
+def _reason(drop: Drop, translator: Translator) -> str:
     _ = translator
     if drop.reason == "cross":
         return _(REASONS["cross"], figure=_written(drop.figure, _), second=_written(drop.second, _))

@@ -63,7 +63,7 @@ def reliability_table(
     )
     columns = (found.mean_without, found.variance_without, found.item_total, found.alpha_without)
     rows = tuple(
-        (_.name(item), *(figure(column[at], _) for column in columns))
+        (_.name(_within(scale.name, item)), *(figure(column[at], _) for column in columns))
         for at, item in enumerate(scale.items)
     )
     notes = [_("Respondents who answered every item: {count}.", count=found.rows)]
@@ -75,6 +75,12 @@ def reliability_table(
         alpha=figure(found.alpha, _),
     )
     return ThesisTable(title, header, rows, " ".join(notes))
+
+
+def _within(scale: str, item: str) -> str:
+    """Of a Google Forms grid, "Heading [row]", the title has the heading already."""
+    row = item.removeprefix(f"{scale} [")
+    return row.removesuffix("]") if row != item else item
 
 
 def _warned(table: ThesisTable, found: Reliability, translator: Translator) -> ThesisTable:

@@ -125,4 +125,6 @@ def uploader(
                 tab.widget_generations[name] += 1
                 current_visit().mishap = not_taken(source.name)
 
-    return st.file_uploader(label, key=key, on_change=changed, **options) is not None
+    # Its own answer is None once the file is released, though the browser still shows it.
+    st.file_uploader(label, key=key, on_change=changed, **options)
+    return st.session_state.get(key) is not None

@@ -47,8 +47,11 @@ def test_a_table_and_its_settings_survive_reload_back_and_forward(server, visit,
     upload(page, saved(MINE))
     click(page, "Standardize")
     raw = answer(MINE, standardize=False)
+    closing = page.get_by_role("button", name="Close my table")
+    expect(closing).to_have_count(0)  # The uploader still shows the file, with its own cross.
     for _ in range(2):
         reload(page)
+        expect(closing).to_be_visible()
         expect(heading(page)).to_have_text(raw)
         assert page.url.rstrip("/") == server.url
     page.go_back()

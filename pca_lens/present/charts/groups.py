@@ -25,9 +25,7 @@ def relations_chart(analysis: Analysis, relations: Sequence[Relation], style: Ch
     shown = relations[:MOST_OUTSIDE_COLUMNS]
     shares = np.array([relation.beyond_chance for relation in shown])
     names = [relation.column for relation in shown]
-    figure = heatmap(
-        100 * shares, names, analysis.axes.names[: shares.shape[1]], style, limit=100, spec=".0f"
-    )
+    figure = heatmap(shares, names, analysis.axes.names[: shares.shape[1]], style, spec=".0%")
     notes = [
         _("Percent of each component's variance that a column explains, less what chance would.")
     ]

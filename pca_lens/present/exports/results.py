@@ -8,13 +8,17 @@ import pandas as pd
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics import outliers, row_contributions, row_cos2, row_index
-from pca_core.questionnaire import scale_means
+from pca_core.questionnaire import reliabilities, scale_means, scales_of
 from pca_lens.choices import View
 from pca_lens.present import tables
 from pca_lens.present.charts.projection import shown_components
 from pca_lens.present.exports.spreadsheets import Sheet
 from pca_lens.present.methods import methods
 from pca_lens.present.translator import Translator
+
+MOST_RETYPED = 1_000
+"""Columns. Each takes its own conversion, and nobody reads a wider table by eye."""
+LARGEST_EXACT = 2**53
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,6 +55,7 @@ class Results:
     def whole_table(self) -> Sheet:
         """Every row and column as read, then the results, blank where a row was not analysed."""
         _, frame = self.translator, self.analysis.table.frame.reset_index(drop=True)
+        frame = frame.astype(dict.fromkeys(_whole_columns(frame), "Int64"))
         results = pd.concat(self._row_results(), axis=1).reindex(frame.index)
         return Sheet(_("Table with scores"), pd.concat([frame, results], axis=1), results.shape[1])
 
@@ -100,11 +105,10 @@ class Results:
     def _row_results(self) -> list[pd.DataFrame]:
         _, analysis, scores = self.translator, self.analysis, self._scores
         standard = scores / analysis.axes.spreads[self.components]
-        means = scale_means(analysis, self.view.questionnaire.grouping)
         parts = [
             scores,
             standard.rename(columns=lambda name: _("{axis} standardized", axis=name)),
-            means.rename(columns=lambda name: _("{scale} mean", scale=name)),
+            self._scale_means(),
             *self._index(),
         ]
         if self.view.export.distances:
@@ -117,6 +121,19 @@ class Results:
             ]
         return parts
 
+    def _scale_means(self) -> pd.DataFrame:
+        """A column is pasted elsewhere without any notice, so its name says what spoils it."""
+        _, analysis, grouping = self.translator, self.analysis, self.view.questionnaire.grouping
+        names = {
+            it.scale.name: _(
+                "{scale} mean (not yet reversed: {items})", scale=it.scale.name, items=it.opposed
+            )
+            if it.opposed
+            else _("{scale} mean", scale=it.scale.name)
+            for it in reliabilities(analysis, scales_of(analysis, grouping))
+        }
+        return scale_means(analysis, grouping).rename(columns=names)
+
     def _by_column(self, title: str, values: Floats) -> Sheet:
         table = tables.by_column(values, self.analysis.axes, self.components, self.translator)
         return Sheet(title, table, len(self.components))
@@ -125,3 +142,12 @@ class Results:
         _, axes = self.translator, self.analysis.axes
         table = pd.DataFrame({_("Column"): axes.columns, _("Communality"): axes.communalities})
         return Sheet(_("Communalities"), table, 1)
+
+
+def _whole_columns(frame: pd.DataFrame) -> list[str]:
+    """An answer of 3 or a year should come back as it was written, not as 3.0."""
+    if frame.shape[1] > MOST_RETYPED:
+        return []
+    numbers = frame.select_dtypes("float").fillna(0)
+    whole = (numbers == numbers.round()) & (numbers.abs() < LARGEST_EXACT)
+    return list(numbers.columns[whole.all()])

@@ -4,13 +4,18 @@ from functools import partial
 
 import streamlit as st
 
+from pca_core.analysis import Analysis
 from pca_core.offers import offers
+from pca_core.questionnaire import analysed_items
 from pca_lens.web.context import Study
 from pca_lens.web.controls import table_button
 
 
-def show(study: Study) -> int:
-    """Returns how many offers it drew: none for a plain table."""
+def show(study: Study, leads_on: bool = True) -> int:
+    """Returns how many offers it drew: none for a plain table.
+
+    With `leads_on`, a questionnaire whose routine is in force is offered its page.
+    """
     _, analysis = study.translator.markdown, study.analysis
     key = ("offers", analysis.settings.rotate)
     found = study.derived(key, lambda: offers(analysis.table, analysis.settings))
@@ -22,4 +27,12 @@ def show(study: Study) -> int:
             if (remedy := offer.remedy) is not None:
                 arguments = table_button(f"offer-{offer.code}", partial(study.visit.apply, remedy))
                 st.button(_(remedy.label), type="primary", **arguments)
+    if leads_on and study.derived(("routine", key), lambda: _follows_the_routine(analysis)):
+        label = _("Go on to Cronbach's alpha, KMO and the rotated matrix")
+        st.page_link("pages/questionnaire.py", label=label, icon=":material/arrow_forward:")
+        return len(new) + 1
     return len(new)
+
+
+def _follows_the_routine(analysis: Analysis) -> bool:
+    return bool(analysis.settings.rotate and analysed_items(analysis))

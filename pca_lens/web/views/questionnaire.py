@@ -9,6 +9,7 @@ from pca_core.notices import N_, Notice
 from pca_core.questionnaire import (
     LEAST_KMO,
     Suitability,
+    lone_items,
     placements,
     suitability,
     worst_first,
@@ -40,7 +41,7 @@ def show_opening(study: Study) -> None:
     """What must be known before any figure is read."""
     _, analysis = study.translator, study.analysis
     st.html(f"<style>{TABLE_CSS}</style>")
-    offers.show(study)
+    offers.show(study, leads_on=False)
     notices.show_urgent(analysis.notices, study.visit, _)
 
 
@@ -98,12 +99,13 @@ def show_matrix(study: Study) -> None:
         for table in thesis_axes.sorted_matrices(axes, view, _):
             show_table(table)
     with right:
-        faulty = worst_first(placements(axes, criteria))
+        placed = placements(axes, criteria)
+        faulty = worst_first(placed)
         st.markdown(words.matrix_verdict(axes, faulty, _.markdown))
         if axes.is_simplified and not study.analysis.fit.preparation.categories:
-            offer_drops(
-                study, [words.drop_for(it, criteria.least_loading) for it in faulty], "matrix"
-            )
+            unfit = (*faulty, *lone_items(placed))
+            drops = [words.drop_for(it, criteria.least_loading) for it in unfit]
+            offer_drops(study, drops, "matrix")
         show_dropped(study)
 
 

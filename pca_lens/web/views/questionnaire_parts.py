@@ -1,5 +1,6 @@
 """What the stages of the Questionnaire page share: its choices, its tables, and dropping items."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -44,10 +45,17 @@ def drop_item(visit: Visit, drop: Drop) -> None:
 def offer_drops(study: Study, drops: Sequence[Drop], place: str) -> None:
     """Each with its reason and its button."""
     _ = study.translator.markdown
+    alphas = {
+        item: found.alpha
+        for found in reliabilities_of(study)
+        if math.isfinite(found.alpha) and not found.opposed
+        for item in found.scale.items
+    }
     for drop in drops[:MOST_OFFERED]:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.markdown(f"**{_.name(drop.item)}**: {why_dropped(drop, _)}", width="stretch")
-            _item_button(study, _("Drop"), "block", f"drop-{place}", drop, drop_item)
+            recorded = replace(drop, alpha=alphas.get(drop.item))
+            _item_button(study, _("Drop"), "block", f"drop-{place}", recorded, drop_item)
     if later := tuple(drop.item for drop in drops[MOST_OFFERED:]):
         st.caption(_("After these come {items}.", items=later))
 

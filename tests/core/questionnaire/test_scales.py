@@ -156,3 +156,27 @@ def test_weak_and_cross_loading_items():
     assert worst_first(placements(axes, Criteria(0.0, 0.0)))[0].fault == "cross"
     keys = [(it.axis, -it.largest) for it in placements(axes)]
     assert keys == sorted(keys)
+
+
+@pytest.mark.parametrize(
+    ("name", "is_item"),
+    [
+        ("Bạn là sinh viên năm mấy?", False),
+        ("Mỗi tuần bạn đến quán bao nhiêu lần?", False),
+        ("2. Thu nhập hàng tháng của Anh/Chị:", False),
+        ("What is your highest level of education?", False),
+        ("How many people live in your household?", False),
+        ("Thu nhập của Anh/Chị tương xứng với năng lực", True),
+        ("Tôi thấy mình may mắn khi làm việc ở đây", True),
+        ("How satisfied are you with your income?", True),
+        ("What is your opinion of the staff?", True),
+    ],
+)
+def test_among_sentences_a_question_of_fact_is_no_item(name, is_item):
+    frame = answers([f"The {it} is good" for it in ("food", "room", "view", "bed", "bar")], [name])
+    assert (name in items_of(table(frame))) == is_item
+
+
+def test_questions_that_all_ask_how_many_are_items():
+    names = [f"On how many days did you feel {it}?" for it in ("sad", "tired", "alone", "tense")]
+    assert items_of(table(answers(names))) == tuple(names)

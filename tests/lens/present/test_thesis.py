@@ -8,10 +8,13 @@ import pytest
 from lxml import html
 
 from pca_core import Settings, analyze
-from pca_core.questionnaire import reliabilities, scales_of, suitability
+from pca_core.questionnaire import further_results, reliabilities, scales_of, suitability
 from pca_lens.choices import View
 from pca_lens.choices.questionnaire import Drop, QuestionnaireView
+from pca_lens.cli.summary import findings
 from pca_lens.present import questionnaire_words as words
+from pca_lens.present.exports.results import Results
+from pca_lens.present.exports.spreadsheets import csv_bytes
 from pca_lens.present.exports.word import word_bytes
 from pca_lens.present.thesis import thesis_tables
 from pca_lens.present.thesis_table import table_html
@@ -117,3 +120,28 @@ def test_peoples_text_stays_text():
     page = html.fromstring(table_html(tables(analysis)["Component matrix"]))
     assert not page.xpath("//b | //i | //script")
     assert names[0] in page.text_content()
+
+
+@pytest.mark.parametrize("reverse", [(), ("GC3",)])
+def test_no_export_gives_a_scale_with_an_unreversed_item_without_saying_so(reverse):
+    analysis = sample("questionnaire", reverse=reverse, **ROUTINE)
+    columns = list(Results(analysis, View(), ENGLISH).whole_table().table)
+    assert columns[-4:-2] == ["CL mean", "GC mean" + " (not yet reversed: GC3)" * (not reverse)]
+    assert further_results(analysis).get("to_reverse") == (None if reverse else ["GC3"])
+    printed = "".join(findings(analysis, View(), ENGLISH))
+    assert "KMO is" in printed
+    assert ("GC3 runs the other way" in printed) == (not reverse)
+
+
+def test_answers_come_back_as_whole_numbers_with_their_gaps():
+    frame = pd.DataFrame({"A1": [3, 1, None, 5], "A2": [2, 4, 4, 1], "weight": [3, 2.5, 1, 7]})
+    table = Results(analyze(frame), View(), ENGLISH).whole_table().table
+    assert csv_bytes(table.iloc[:, :3]).split()[2:4] == [b"1,4,2.5", b",4,1.0"]
+
+
+def test_a_grids_heading_stands_once_over_its_rows():
+    rows = ["is fair", "is clear", "is stable"]
+    frame = answers([f"Price [{it}]" for it in rows], [f"Staff [{it}]" for it in rows])
+    table = next(iter(tables(analyze(frame)).values()))
+    assert "Price" in table.title
+    assert [row[0] for row in table.rows] == rows

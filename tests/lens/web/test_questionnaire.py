@@ -1,5 +1,6 @@
 """The Questionnaire page, run without a browser."""
 
+import pandas as pd
 import pytest
 
 from pca_core import Settings
@@ -34,6 +35,9 @@ def test_the_routine_from_start_to_finish(app):
     assert (settings(app).reverse, settings(app).left_out_columns[1:]) == (("GC3",), ("CL5", "NV5"))
     assert "No item is weak or cross-loading." in words(app)
     assert "CL5: Its corrected item-total correlation" in words(app)
+    items = pd.read_csv("data/questionnaire.csv")[coded("CL", 5)]
+    alpha = 5 / 4 * (1 - items.var().sum() / items.sum(axis=1).var())
+    assert f"With it, the scale's alpha was {alpha:.3f}." in words(app)
     click(app, "put-back-CL5")
     assert settings(app).left_out_columns == ("Tuổi", "NV5")
 
@@ -72,3 +76,19 @@ def test_a_copied_column_is_named_and_the_rest_of_the_page_works():
     app = app_with(csv_of(frame), Choices(settings=Settings(rotate="promax")), "questionnaire")
     assert "follow exactly from the others: B4 and B5" in words(app)
     assert len(app.main.header) == 5
+
+
+def test_an_item_alone_on_its_component_is_pointed_out(app):
+    assert "a component to itself" not in words(app)
+    frame = answers(coded("A"), coded("B"), ["B5"])
+    app = app_with(
+        csv_of(frame), Choices(settings=Settings(keep=3, rotate="varimax")), "questionnaire"
+    )
+    assert "**B5**: It has a component to itself" in words(app)
+    click(app, "drop-matrix-B5")
+    assert settings(app).left_out_columns == ("B5",)
+
+
+@pytest.mark.parametrize(("sample", "links"), [("questionnaire", 1), ("wine", 0)])
+def test_the_first_page_leads_a_rotated_questionnaire_to_its_own(sample, links):
+    assert len(app_with(sample=sample, rotate="varimax").main.get("page_link")) == links
