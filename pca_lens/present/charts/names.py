@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 _WORD_START = re.compile(r"(?<=[\s_./])(?=[^\s_./])")
+_GRID_ROW = re.compile(r"([^\[]+) \[(.+)\]")
 _BETWEEN_WORDS = " _./,:;"
 LEAD_IN = 3
 """Characters kept before the first one that differs, so that a number is not cut in two."""
@@ -22,6 +23,7 @@ def shortened(text: str, length: int) -> str:
 
 def shortened_apart(names: Sequence[str], length: int) -> list[str]:
     """What the names share goes first. Names that differ never come out alike."""
+    names = _grid_rows(names, length)
     words = {name: _WORD_START.split(name) for name in names}
     uses = Counter(word for parts in words.values() for word in set(map(_bare, parts)))
     cuts = {name: _shared_ends(parts, uses, length) for name, parts in words.items()}
@@ -40,6 +42,20 @@ def shortened_apart(names: Sequence[str], length: int) -> list[str]:
         seen[text] += 1
         short[name] = text if seen[text] == 1 else f"{text} ({seen[text]})"
     return [short[name] for name in names]
+
+
+def _grid_rows(names: Sequence[str], length: int) -> Sequence[str]:
+    """Of a form's long "Heading [row]", the row. A unit in brackets is no such row."""
+    grid = {name: found.groups() for name in names if (found := _GRID_ROW.fullmatch(name))}
+    headings = Counter(heading for heading, _row in grid.values())
+    rows = Counter([*(row for _heading, row in grid.values()), *names])
+    too_long = {heading for name, (heading, _row) in grid.items() if len(name) > length}
+    alone = {
+        name: row
+        for name, (heading, row) in grid.items()
+        if heading in too_long and headings[heading] > 1 and rows[row] == 1
+    }
+    return [alone.get(name, name) for name in names]
 
 
 def _bare(word: str) -> str:

@@ -281,6 +281,8 @@ def test_an_end_holds_only_columns_that_pull_its_way():
         ("Concentration of {} (mg/kg)", ["tin", "cadmium"], ["…tin…", "…cadmium…"]),
         ("How do you rate the {} of it", ["speed", "hours"], ["…speed…", "…hours…"]),
         ("{} department, at head office", ["Sales", "Legal"], ["Sales…", "Legal…"]),
+        ("What do you think of the price? [{}]", ["Fair", "Low"], ["Fair", "Low"]),
+        ("Concentration of {} [mg/kg]", ["tin", "cadmium"], ["…tin…", "…cadmium…"]),
         ("{} (mm)", ["bill", "flipper"], ["bill (mm)", "flipper (mm)"]),
     ],
 )
