@@ -296,3 +296,9 @@ def test_importing_the_library_loads_nothing_heavy():
     heavy = "{'sklearn', 'numba', 'dask', 'streamlit', 'plotly'}"
     code = f"import sys, pca_core; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "set()\n"
+
+
+def test_the_drawing_library_does_not_see_the_commands_flags():
+    code = "from pca_lens.present.exports import pictures; pictures.has_browser(); import sys"
+    command = [sys.executable, "-c", f"{code}; print(sys.argv[1:])", "--log"]
+    assert subprocess.check_output(command, cwd=ROOT, text=True) == "['--log']\n"

@@ -6,7 +6,9 @@ The browser is the visitor's own in the app, and Chrome or Chromium on this comp
 import io
 import json
 import re
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -51,8 +53,19 @@ def finished(drawing: bytes, figure: Figure, kind: Format) -> bytes:
     return output.getvalue()
 
 
+@contextmanager
+def _flags_hidden() -> Iterator[None]:
+    """Kaleido's logger parses the command line on import, and exits over our --log."""
+    flags, sys.argv = sys.argv, sys.argv[:1]
+    try:
+        yield
+    finally:
+        sys.argv = flags
+
+
 def has_browser() -> bool:
-    from choreographer.browsers import Chromium
+    with _flags_hidden():
+        from choreographer.browsers import Chromium
 
     path = Chromium.find_browser(skip_local=False)
     return path is not None and Path(path).is_file()
@@ -62,7 +75,8 @@ def draw_here(figures: Mapping[str, Figure], wanted: Sequence[Picture]) -> Drawi
     """With Chrome or Chromium on this computer. Raises `InputError` if there is none that works."""
     import asyncio
 
-    import kaleido
+    with _flags_hidden():
+        import kaleido
 
     async def draw() -> Drawings:
         # MathJax would be fetched from the network, and no chart needs it.
