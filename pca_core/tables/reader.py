@@ -1,5 +1,6 @@
 """The ways in: a file of any format, a DataFrame, or files too long for memory."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -68,7 +69,7 @@ def table_from_frame(frame: pd.DataFrame, schema: Schema | None = None) -> Table
     With the `schema` of an earlier table, its roles and its codes for missing values apply.
     """
     options = ReadOptions(missing_codes=schema is not None, totals="none")
-    return read_source(open_frame(frame, options), schema)
+    return read_source(_spelt_as(schema, open_frame(frame, options)), schema)
 
 
 def open_files(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
@@ -90,7 +91,29 @@ def open_files(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
 def _open(data: bytes, schema: Schema | None, options: ReadOptions) -> Source:
     roles = {it.name: it.role for it in (schema.columns if schema else ())} | dict(options.roles)
     numeric = {name for name, role in roles.items() if role in NUMERIC_ROLES}
-    return shaped(open_file(data, options, numeric))
+    return _spelt_as(schema, shaped(open_file(data, options, numeric)))
+
+
+def _spelt_as(schema: Schema | None, source: Source) -> Source:
+    """400, 400.0 and 400,00 are one wavelength, as different programs write it."""
+    if schema is None:
+        return source
+    stored, present = {it.name for it in schema.columns}, set(source.names)
+    absent = {_as_number(name): name for name in sorted(stored - present)}
+    renamed = {
+        name: absent.pop(number)
+        for name in sorted(present - stored)
+        if (number := _as_number(name)) is not None and number in absent
+    }
+    return replace(
+        source,
+        names=[renamed.get(name, name) for name in source.names],
+        roles={renamed.get(name, name): role for name, role in source.roles.items()},
+    )
+
+
+def _as_number(name: str) -> float | None:
+    return float(name.replace(",", ".")) if re.fullmatch(r"-?\d+([.,]\d+)?", name) else None
 
 
 def _like(schema: Schema, opener: Callable[[ReadOptions], Source], options: ReadOptions) -> Source:

@@ -167,3 +167,31 @@ def test_a_damaged_format_2_file_is_refused(change):
     )
     with pytest.raises(InputError, match="damaged"):
         load_model(json.dumps(file | change))
+
+
+SPECTRA = pd.DataFrame(plane(1, 30, 25).round(4), columns=[str(400 + 2 * at) for at in range(25)])
+
+
+@pytest.mark.parametrize("count", [1, 2])
+@pytest.mark.parametrize("in_columns", [False, True])
+@pytest.mark.parametrize("ending", ["", ".0"])
+def test_a_few_new_spectra_are_placed_however_they_are_saved(count, in_columns, ending):
+    new = SPECTRA[:count].rename(index="s{}".format)
+    saved = new.add_suffix(ending)
+    data = (saved.T.rename_axis("Wavelength") if in_columns else saved).to_csv().encode()
+    found = analyze(SPECTRA).transform(data, 1)[:, 0]
+    assert_allclose(np.abs(found), first_score(SPECTRA, new))
+
+
+def test_another_wavelength_is_not_taken_for_a_fitted_one():
+    with pytest.raises(InputError, match="lacks: 400"):
+        analyze(SPECTRA).transform(SPECTRA.rename(columns={"400": "400.5"}))
+
+
+@pytest.mark.parametrize(
+    ("cells", "gaps"), [("900,-999,50", 1), ("900,9999,50", 1), ("999,20,99", 0)]
+)
+def test_a_lone_new_row_is_searched_for_codes_by_the_fitted_range(cells, gaps):
+    saved = analyze(read_table(SHOP.to_csv(index=False).encode())).saved_model()
+    placed = project(saved, f"price,weight,rating\n{cells}\n".encode())
+    assert placed.table.frame.isna().to_numpy().sum() == gaps

@@ -66,6 +66,8 @@ def recognise(source: Source) -> Sideways | None:
     index = [len(source.names) - 1] * ("label" in source.roles.values())
     sides = {at: opening.texts(at) for at in (*leading, *index) if not (at and opening.numeric[at])}
     headings = [words(name) for name in source.names[:COLUMNS_COMPARED]]
+    # A table that is to be turned anyway, as new rows may be, can hold a single sample.
+    fewest = 1 if source.reading.transpose else FEWEST_SAMPLES
     for program in PROGRAMS:
         if not _has_marks(program, source, opening, headings):
             continue
@@ -74,7 +76,7 @@ def recognise(source: Source) -> Sideways | None:
                 samples = _samples(program, source, opening, naming)
                 columns = np.array(list(samples), np.intp)
                 if samples and (
-                    program.certain or _look_like_samples(opening, columns, program.axis)
+                    program.certain or _look_like_samples(opening, columns, program.axis, fewest)
                 ):
                     return Sideways(program, naming, samples)
     return None
@@ -103,6 +105,8 @@ def _names_variables(
         found = _count(program.side, list(set(side)))
         if found < max(FEWEST_SIGNS, program.side_share * len(side)):
             return False
+    if program.not_all and _count(program.not_all, side) == len(side):
+        return False
     if program.axis:
         axis = opening.values(np.array([column]))[:, 0]
         return _is_axis(axis[~np.isnan(axis)])
@@ -149,14 +153,16 @@ def _samples(program: Program, source: Source, opening: Opening, naming: int) ->
     return {at: names[at] for at in columns}
 
 
-def _look_like_samples(opening: Opening, columns: Indices, any_digits: bool = False) -> bool:
+def _look_like_samples(
+    opening: Opening, columns: Indices, any_digits: bool = False, fewest: int = FEWEST_SAMPLES
+) -> bool:
     """Several columns of one kind and size, unlike the different properties of each row.
 
     Counts and fractions are two kinds, unless `any_digits`.
     """
     values = np.nan_to_num(np.abs(opening.values(columns[:COLUMNS_COMPARED])))
     values = values[:, values.any(axis=0)]
-    if values.shape[1] < FEWEST_SAMPLES:
+    if values.shape[1] < fewest:
         return False
     sizes = values.sum(axis=0) / np.count_nonzero(values, axis=0)
     low, high = np.quantile(sizes, [1 - MOSTLY, MOSTLY], method="nearest")

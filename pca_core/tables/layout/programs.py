@@ -72,6 +72,8 @@ class Program:
     side: str = ""
     """The names of the rows, as written."""
     side_share: float = 0.8
+    not_all: str = ""
+    """Names that say nothing if every row has one."""
     axis: bool = False
     """The rows are named by numbers in order."""
     certain: bool = False
@@ -123,7 +125,7 @@ PROGRAMS = (
     Program(
         _written_by("MetaboAnalyst"),
         corner="samples?( id| names?)?|name",
-        under_header="label|class",
+        under_header="label|class|group|condition|treatment|diagnosis",
         certain=True,
     ),
     Program(
@@ -143,7 +145,8 @@ PROGRAMS = (
     Program(_GENES, side=GENE_SYMBOL, side_share=0.03, content="gene counts"),
     Program(_TAXA, side=TAXON_IDENTIFIER),
     Program(_TAXA, corner="(# )?(z?otu|asv)s? ?(id)?|taxon(omy)?|taxa|clade name"),
-    Program(_FEATURES, side=FEATURE_IDENTIFIER),
+    # P00123 is a protein among other accessions, and among its like a patient or a product.
+    Program(_FEATURES, side=FEATURE_IDENTIFIER, not_all=r"[OPQ]\d+"),
     Program(
         _FEATURES,
         corner=r"probe ?(set)? ?(id)?|(protein|peptide) (ids?|groups?|accessions?)|uniprot( id)?"

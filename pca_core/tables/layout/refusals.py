@@ -17,7 +17,10 @@ FEWEST_RECORDS = 5
 
 
 def refuse_correlations(source: Source) -> None:
-    """A square of numbers within ±1 with ones on its diagonal, mirrored or half empty."""
+    """A square of numbers within ±1 with ones on its diagonal, mirrored or half empty.
+
+    Or one that becomes so when it is scaled by its diagonal.
+    """
     opening = source.opening
     if opening is None or rules.CORRELATION_MATRIX in source.reading.without_rules:
         return
@@ -26,15 +29,21 @@ def refuse_correlations(source: Source) -> None:
         return
     # The names may take a column or two; of a large matrix, only the top has been read.
     for first in range(min(3, width - SMALLEST_MATRIX + 1)):
-        size = min(height, width - first)
-        if height <= width - first and _are_correlations(
-            opening.values(np.arange(first, first + size))[:size]
-        ):
+        if height > width - first:
+            break
+        square = opening.values(np.arange(first, first + height))
+        if _are_correlations(square):
             text = N_(
                 "This is a correlation matrix, not a table of observations, so its components "
                 "would be wrong. Use the table from which it was calculated."
             )
             raise rules.refused("correlation_matrix", text, rules.CORRELATION_MATRIX)
+        if height == width - first and _are_covariances(square):
+            text = N_(
+                "This is a covariance matrix, not a table of observations, so its components "
+                "would be wrong. Use the table from which it was calculated."
+            )
+            raise rules.refused("covariance_matrix", text, rules.CORRELATION_MATRIX)
 
 
 def _are_correlations(square: Floats) -> bool:
@@ -47,6 +56,15 @@ def _are_correlations(square: Floats) -> bool:
         and (others % 1 > 0).any()
         and not (np.abs(square - square.T) > ROUNDING).any()
     )
+
+
+def _are_covariances(square: Floats) -> bool:
+    """Mirrored exactly, since any three rows of like numbers are so within rounding."""
+    variances = np.diag(square)
+    if not (variances > 0).all() or (np.abs(square - square.T) > 1e-9 * np.abs(square)).any():
+        return False
+    spreads = np.sqrt(variances)
+    return bool((square % 1 > 0).any()) and _are_correlations(square / np.outer(spreads, spreads))
 
 
 def refuse_wrapped_records(records: list[Record], without_rules: tuple[str, ...]) -> None:

@@ -33,6 +33,8 @@ class Candidates:
     """The names of all columns, as written."""
     first_leads: bool
     """Whether the first numeric column is also the table's first."""
+    files: Sequence[ColumnStats]
+    """The statistics of each file that is a part of the table."""
 
     @cached_property
     def whole(self) -> Mask:

@@ -46,6 +46,8 @@ SHORT_SCALE_TOPS, SHORT_SCALE_CODES = (2, 3, 4, 5), (8.0, 9.0)
 FEWEST_ITEMS, FEWEST_ANSWERS = 3, 20
 TOP_IN_USE = 0.03
 """The highest answer of a scale is often given, whereas counts thin out."""
+SHORTEST_RATING_SCALE = 4
+MOST_UNANSWERED = 0.2
 
 
 class Suspect(NamedTuple):
@@ -247,3 +249,25 @@ def nines_on_a_short_scale(suspects: Suspects) -> list[Key]:
     if np.mean(answers[short] == tops[short].max()) < TOP_IN_USE:
         return []
     return [(column, code) for column in items[short].tolist() for code in SHORT_SCALE_CODES]
+
+
+def negatives_below_a_scale(suspects: Suspects) -> list[Key]:
+    """A few -1, -2 or -3 in several items that are answered from 1 up, with never a 0 between."""
+    table, stats = suspects.table, suspects.table.stats
+    ratings = suspects.measured & stats.whole & (stats.high <= LONGEST_RATING_SCALE)
+    items = np.flatnonzero(ratings & (stats.low < 0) & (stats.low > SMALL_NEGATIVE))
+    if len(items) < FEWEST_ITEMS or stats.rows < FEWEST_ANSWERS:
+        return []
+    answers, top = table.head[items], stats.high[items].max()
+    # A scale from -3 to 3 may leave out its middle too.
+    if top < SHORTEST_RATING_SCALE or top == -stats.low[items].min():
+        return []
+    if (stats.nonzero < stats.count)[items].any() or np.mean(answers < 0) > MOST_UNANSWERED:
+        return []
+    if np.mean(answers == top) < TOP_IN_USE or not (answers == 1).any():
+        return []
+    return [
+        (column, float(code))
+        for column in items.tolist()
+        for code in range(int(stats.low[column]), 0)
+    ]

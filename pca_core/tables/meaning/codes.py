@@ -13,7 +13,7 @@ from pca_core.tables.meaning import code_rules
 from pca_core.tables.meaning.candidates import Candidates
 from pca_core.tables.meaning.code_rules import Key, Suspect, Suspects, could_be_code
 from pca_core.tables.meaning.column_stats import ColumnStats
-from pca_core.tables.meaning.known_codes import is_code
+from pca_core.tables.meaning.known_codes import PLAIN_CODES, is_code
 from pca_core.tables.meaning.rows import Rows
 from pca_core.tables.numbers import Indices
 from pca_core.tables.schema import ColumnSchema
@@ -53,6 +53,7 @@ CODE_RULES = (
     CodeRule("code_behind_glitch", code_rules.behind_a_glitch, "missing_codes", _FAR),
     CodeRule("minus_one", code_rules.minus_one, "minus_one", _NEGATIVE),
     CodeRule("short_scale_codes", code_rules.nines_on_a_short_scale, "scale_codes", _OFF_SCALE),
+    CodeRule("below_scale_codes", code_rules.negatives_below_a_scale, "scale_codes", _OFF_SCALE),
 )
 
 
@@ -72,7 +73,14 @@ def find_codes(
     settled = [
         (at, code) for at, it in stored.items() for code in it.codes if low[at] <= code <= high[at]
     ]
-    return dict.fromkeys(settled, FAR_CODES) | found
+    # One row has no other values for a code to stand apart from, but the earlier file had.
+    alone = [
+        it[:2]
+        for it in suspects.outside
+        if it.code in PLAIN_CODES and math.isnan(it.span)
+        if it.column in stored and stored[it.column].bounds and is_new(*it[:2])
+    ]
+    return dict.fromkeys([*settled, *alone], FAR_CODES) | found
 
 
 def count_cells(keys: Collection[Key], table: Candidates, rows: Rows) -> Codes:

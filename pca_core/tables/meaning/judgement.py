@@ -52,6 +52,7 @@ def judge(rows: Rows, columns: Columns, number_format: NumberFormat) -> Judgemen
         dict(zip(text_names, head.texts, strict=True)),
         columns.written,
         bool(number_format.numeric[0]),
+        rows.files,
     )
     claimed = not_measurements(table, columns.reading.without_rules)
     measured, as_text = np.ones(len(names), bool), np.zeros(len(names), bool)

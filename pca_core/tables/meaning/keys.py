@@ -1,5 +1,6 @@
 """Tests for numbers that say which row this is, or when it was."""
 
+from dataclasses import replace
 from functools import partial
 from itertools import takewhile
 
@@ -64,11 +65,24 @@ def calendar_parts(table: Candidates) -> Mask:
 
 
 def named_identifiers(table: Candidates) -> Mask:
-    return table.named(vocabulary.names_identifier, table.whole)
+    """A `phone` of 0 or 1 says who owns one."""
+    yes_or_no = (table.stats.low == 0) & (table.stats.high == 1) & (table.stats.count > 2)
+    return table.named(vocabulary.names_identifier, table.whole & ~yes_or_no)
 
 
 def counters(table: Candidates) -> Mask:
-    """1, 2, 3 and so on, unless the name is that of a quantity."""
+    """1, 2, 3 and so on, through the table or afresh in each of its files."""
+    found = _counters(table)
+    if len(table.files) > 1:
+        afresh = [_counters(replace(table, stats=own)) for own in table.files]
+        # A last part may be too short to prove anything.
+        rising = [own.rising for own in table.files]
+        found |= np.any(afresh, axis=0) & np.all(rising, axis=0)
+    return found
+
+
+def _counters(table: Candidates) -> Mask:
+    """Unless the name is that of a quantity."""
     stats = table.stats
     possible = table.whole & (stats.rising | (stats.high - stats.low + 1 == stats.count))
     possible &= ~table.named(vocabulary.names_quantity, possible)

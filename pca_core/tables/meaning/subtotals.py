@@ -12,6 +12,7 @@ from pca_core.tables import vocabulary
 from pca_core.tables.meaning.agreement import as_written
 from pca_core.tables.meaning.codes import Codes, blanked
 from pca_core.tables.meaning.column_stats import ColumnStats
+from pca_core.tables.meaning.gathered_sums import gathered_sums
 from pca_core.tables.meaning.rows import Rows, narrowed, part_of, windows
 from pca_core.tables.meaning.runs import (
     CHAIN_DIGITS,
@@ -83,6 +84,8 @@ def _subtotals_in(chunk: Chunk) -> Indices:
         values = chunk.numbers[:, left]
         found = _heads_or_feet(values, totals[left], level > 0)
         found = found if len(found) else _named(values, totals[left], means[left])
+        if not len(found):
+            found = gathered_sums(values, [text.take(left) for text in chunk.texts])
         if not len(found):
             break
         left = np.delete(left, found)

@@ -167,6 +167,13 @@ def as_statistic(row: Row, parts: Parts, name: re.Pattern[str]) -> Proof:
     return Proof.ROUGH if _share(rough[present]) >= NEARLY_ALL_COLUMNS else Proof.NONE
 
 
+def is_the_median(row: Row, parts: Parts) -> bool:
+    """Called so, and equal to it in more digits than an ordinary row would be."""
+    if as_statistic(row, parts, vocabulary.MEDIAN) != Proof.EXACT:
+        return False
+    return bool(digits(row.values, parts.median, parts.spread).sum() >= NAMED_MEAN_DIGITS)
+
+
 STATISTICS = {
     vocabulary.LEAST: "low",
     vocabulary.MOST: "high",

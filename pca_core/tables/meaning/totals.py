@@ -25,6 +25,7 @@ from pca_core.tables.meaning.summaries import (
     as_sums_and_means,
     as_total,
     exceeds,
+    is_the_median,
     sum_digits,
 )
 from pca_core.tables.numbers import Chunk
@@ -130,7 +131,8 @@ def _fit(foot: list[Row], parts: Parts) -> int:
     has_range = others[vocabulary.LEAST] and others[vocabulary.MOST]
     unproven = len(foot) - np.count_nonzero([*sums, *others.values()])
     has_parts = parts.rows > max(1, 2 * int(unproven))
-    return sum(sums) + sum(others.values()) if has_parts and (any(sums) or has_range) else 0
+    proven = any(sums) or has_range or any(is_the_median(row, parts) for row in foot)
+    return sum(sums) + sum(others.values()) if has_parts and proven else 0
 
 
 def _repeated_on_top(table: Ends, foot: list[Row]) -> list[Row]:

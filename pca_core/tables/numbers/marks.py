@@ -14,7 +14,7 @@ from pca_core.tables.schema import ColumnSchema
 FEWEST_HUNDREDS = 2
 FEWEST_GROUPED = 3
 """So many cells like 850, and so many like 1.234, before a point is taken to mark thousands."""
-FAR_OUTSIDE = 1.0
+NEAR, FAR_OUTSIDE = 0.5, 1.0
 """In powers of ten. The two readings are three apart."""
 
 
@@ -62,15 +62,30 @@ def as_stored(
     comma, doubtful = np.where(settled, has_comma, guess[0]), guess[1] & ~settled
     # So does a number that lands among the earlier ones only when it is read the other way.
     sizes = np.array([(it and it.sizes) or (np.nan, np.nan) for it in stored]).T
-    with np.errstate(divide="ignore", invalid="ignore"):
-        written = np.log10(evidence.largest[1:])
-        shown = np.isfinite(written)
-
-        def outside(with_comma: Mask) -> Floats:
-            read = written + 3 * np.array([with_comma, ~with_comma])
-            return np.asarray(
-                np.maximum(sizes[0] - read, read - sizes[1]).max(0, where=shown, initial=0)
-            )
-
-        turned = undecided & (outside(comma) > FAR_OUTSIDE) & (outside(~comma) <= 0)
+    turned = undecided & _fit_only_the_other_way(comma, evidence, sizes)
     return comma ^ turned, doubtful | turned
+
+
+@np.errstate(divide="ignore")
+def as_other_files(comma: Mask, doubtful: Mask, own: Evidence, whole: Evidence) -> Mask:
+    """Where one of several files is in doubt, the sure numbers of the others give the size."""
+    unsure = [Kind.UNSURE_POINT, Kind.UNSURE_COMMA]
+    own_unsure = own.counts[unsure].sum(axis=0)
+    others_unsure = whole.counts[unsure].sum(axis=0) - own_unsure
+    # A few large counts among small ones are no sign of another mark.
+    contrast = (own_unsure * 2 > own.numbers) & (others_unsure * 2 < whole.numbers - own.numbers)
+    sizes = np.array([np.log10(whole.smallest[0]) - NEAR, np.log10(whole.largest[0]) + NEAR])
+    return comma ^ (doubtful & contrast & _fit_only_the_other_way(comma, own, sizes))
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def _fit_only_the_other_way(comma: Mask, evidence: Evidence, sizes: Floats) -> Mask:
+    """`sizes` has two rows: the powers of ten between which each column's numbers should lie."""
+    written = np.log10(evidence.largest[1:])
+
+    def outside(with_comma: Mask) -> Floats:
+        read = written + 3 * np.array([with_comma, ~with_comma])
+        beyond = np.maximum(sizes[0] - read, read - sizes[1])
+        return np.asarray(beyond.max(0, where=np.isfinite(written), initial=0))
+
+    return (outside(comma) > FAR_OUTSIDE) & (outside(~comma) <= 0)

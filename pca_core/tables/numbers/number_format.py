@@ -117,6 +117,7 @@ def decide(
     # The point of "4. Agree" is no decimal mark.
     counts[:, notations.by_rule(SCALES)] = 0
     comma, doubtful = marks.decimal_commas(counts, reading)
+    comma = marks.as_other_files(comma, doubtful, own, evidence)
     if known and not reading.decimal:
         comma, doubtful = marks.as_stored((comma, doubtful), counts, own, known)
     marked = numeric & bool(reading.decimal or counts[Kind.POINT :].any())

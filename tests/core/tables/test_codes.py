@@ -120,3 +120,17 @@ def test_new_rows_go_by_the_first_table():
     np.testing.assert_array_equal(
         measured(read(later, schema=schema)), later.assign(a=[np.nan, 21])
     )
+
+
+def test_small_negative_codes_below_a_rating_scale_are_missing():
+    frame = with_cells(answers(), [("a", -1), ("a", -3), ("b", -2), ("c", -2), ("d", -3)])
+    np.testing.assert_array_equal(measured(read(frame)), frame.where(frame > 0))
+
+
+@pytest.mark.parametrize("levels", [(-2, -1, 0, 1, 2, 3, 4), (-4, -3, -2, -1, 1, 2, 3, 4)])
+def test_mostly_positive_answers_on_a_signed_scale_stay(levels):
+    weights = np.where(np.array(levels) < 0, 1, 8)
+    values = np.random.default_rng(0).choice(levels, (60, 4), p=weights / weights.sum())
+    np.testing.assert_array_equal(
+        measured(read(pd.DataFrame(values, columns=list("abcd")))), values
+    )

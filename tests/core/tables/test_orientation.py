@@ -216,3 +216,15 @@ def test_a_sample_that_is_empty_in_the_first_rows_stays():
     values[:1100, 2] = ""
     table = read_table(sideways("gene", [f"f{at}x" for at in range(1200)], values).encode())
     assert table.row_names(range(6)) == SAMPLES
+
+
+def test_numbered_patients_are_no_proteins():
+    patients = [f"P{10_000 + at}" for at in range(40)]
+    assert not read_table(sideways("id", patients).encode()).reading.transpose
+    assert read_table(sideways("id", ["Q9Y6K9", *patients[1:]]).encode()).reading.transpose
+
+
+def test_a_row_of_groups_under_the_samples_shows_that_they_are_columns():
+    rows = [["Sample", *SAMPLES], ["Group", *(name[:2] for name in SAMPLES)]]
+    rows += [[name, *row] for name, row in zip(PLAIN, COUNTS, strict=True)]
+    np.testing.assert_array_equal(measured(read_table(lines(rows).encode())), COUNTS.T)

@@ -205,3 +205,9 @@ def test_wrapped_records():
     assert "2 lines" in refused(("About the garden\n\n" + wrapped).encode()).text
     ragged = [row[: 4 - at % 2] for at, row in enumerate(ROWS * 2)]
     assert len(read_table(lines([HEADER, *ragged]).encode()).frame) == 18
+
+
+def test_a_covariance_matrix_is_refused_but_not_any_square():
+    rows = pd.DataFrame(np.random.default_rng(0).normal(50, 5, (20, 4)), columns=list("abcd"))
+    assert refused(rows.cov().round(2).to_csv().encode()).code == "covariance_matrix"
+    assert len(read_table(rows[:4].round(2).to_csv().encode()).frame) == 4

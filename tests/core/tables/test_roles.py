@@ -289,3 +289,8 @@ def test_a_region_called_na_keeps_its_name(name, levels, is_a_name):
     later = read_table(with_column(name, ["NA"] * 9), schema=table.schema)
     assert (table.frame[name] == "NA").sum() == 3 * is_a_name
     assert later.frame[name].notna().all() == is_a_name
+
+
+def test_a_column_of_yes_and_no_identifies_nothing():
+    owners = read_table(b"phone,tv,rooms\n1,0,2\n0,0,1\n1,1,4\n1,1,2\n")
+    assert owners.roles["phone"] == "measurement"

@@ -113,3 +113,26 @@ def test_a_long_table_loses_the_same_rows_in_memory_and_as_a_stream(sizes, tmp_p
     streamed = fit_stream([path], ReadOptions(), Settings())
     assert streamed.notices[0] == table.notices[0]
     np.testing.assert_allclose(streamed.model.mean, values.mean(axis=0))
+
+
+@pytest.mark.parametrize("above", [True, False])
+def test_subtotals_in_a_block_of_their_own_go(above):
+    values = amounts(20)
+    rows = grouped(values, (5, 1, 9, 5), True)
+    rows.sort(key=lambda row: row[0].startswith("Region") != above)
+    np.testing.assert_array_equal(measured(read(rows)), values)
+
+
+def test_a_block_that_sums_the_rows_of_each_name_goes():
+    men, women = amounts(12), amounts(12, seed=1)
+    blocks = ((men + women).round(1), men, women)
+    rows = [[f"town {at}", *row] for block in blocks for at, row in enumerate(block)]
+    np.testing.assert_array_equal(measured(read(rows)), np.vstack([men, women]))
+
+
+def test_two_blocks_that_only_balance_stay():
+    assets = amounts(12)
+    debts = (np.random.default_rng(1).dirichlet([5] * 4, 3).T * assets.sum(axis=0)).round(1)
+    values = np.vstack([assets, debts])
+    table = read([[f"item {at}", *row] for at, row in enumerate(values)])
+    np.testing.assert_array_equal(measured(table), values)

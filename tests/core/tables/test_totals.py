@@ -187,3 +187,8 @@ def test_a_row_that_the_total_counts_stays_however_little_it_adds(name, place):
     rows = [[f"r{at}" if at < 999 else "SD", *row] for at, row in enumerate(values)]
     rows.insert(place, [name, *values.sum(axis=0).round(1)])
     np.testing.assert_array_equal(measured(read(rows)), values)
+
+
+def test_a_lone_median_goes_if_it_is_one():
+    assert_garden(read([*ROWS, ["Median", *np.median(VALUES, axis=0)]]))
+    assert len(read([*ROWS, ["Median", 44.1, 8.2, 5.4]]).frame) == len(ROWS) + 1
