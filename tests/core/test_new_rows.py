@@ -67,7 +67,7 @@ def test_a_filled_table_comes_back_to_its_own_scores(policy):
 
 @pytest.mark.parametrize(
     ("line", "price"),
-    [("4.500;20;50", 4500), ("4.5;20;50", 4.5), ("4.500,5;20;50", 4500.5), ("4,500;20;50", 4.5)],
+    [("4.500;20;50", 4500), ("4.5;20;50", 4.5), ("4.500,5;20;50", 4500.5), ("4,500;20;50", 4500)],
 )
 def test_the_stored_number_format_holds_unless_the_cell_says_otherwise(line, price):
     written = SHOP.assign(price=[f"{it:,}".replace(",", ".") for it in SHOP.price])

@@ -163,7 +163,8 @@ def _numeric(
     identifiers = numeric & (fractions == 0) & (numbers > 0) & (with_unit * 2 < numbers)
     for column in np.flatnonzero(identifiers).tolist():
         name = names[column]
-        identifiers[column] = names_identifier(name) or (
+        # Zeros and ones may be answers, which the rules for roles decide.
+        identifiers[column] = (names_identifier(name) and evidence.largest[0, column] != 1) or (
             padded[column] and not names_quantity(name)
         )
     mixed = ~numeric & (evidence.numbers >= MIXED_SHARE * evidence.filled) & (evidence.numbers > 1)
