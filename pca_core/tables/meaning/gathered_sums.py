@@ -30,7 +30,7 @@ def gathered_sums(values: Floats, texts: Sequence[pa.ChunkedArray]) -> Indices:
     guide = int(np.argmax(np.abs(running[:, -1]) * adding))
     stated_in_order = stated[:, np.argsort(stated[guide], kind="stable")]
     for groups in _groupings(stated[guide], parts[guide], [text.take(body) for text in texts]):
-        sums = np.array([np.bincount(groups, column, len(block)) for column in parts])
+        sums = np.array([np.bincount(groups, column, len(block)) for column in parts], float)
         order = np.argsort(sums[guide], kind="stable")
         sums, sizes = sums[:, order], np.bincount(groups, minlength=len(block))[order]
         agree = adds_up(stated_in_order, sums)

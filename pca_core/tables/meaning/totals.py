@@ -131,8 +131,7 @@ def _fit(foot: list[Row], parts: Parts) -> int:
     has_range = others[vocabulary.LEAST] and others[vocabulary.MOST]
     unproven = len(foot) - np.count_nonzero([*sums, *others.values()])
     has_parts = parts.rows > max(1, 2 * int(unproven))
-    proven = any(sums) or has_range or any(is_the_median(row, parts) for row in foot)
-    return sum(sums) + sum(others.values()) if has_parts and proven else 0
+    return sum(sums) + sum(others.values()) if has_parts and (any(sums) or has_range) else 0
 
 
 def _repeated_on_top(table: Ends, foot: list[Row]) -> list[Row]:
@@ -156,6 +155,10 @@ def total_anywhere(table: Ends) -> list[Row]:
 def mean_at_an_end(table: Ends) -> list[Row]:
     ends = [table.notable[-1], table.notable[0]] if table.rows > FEWEST_PARTS_OF_A_MEAN else []
     return _first_that(table, ends, as_mean)
+
+
+def median_at_the_foot(table: Ends) -> list[Row]:
+    return _first_that(table, table.tail[-1:], is_the_median)
 
 
 def sums_and_means(table: Ends) -> list[Row]:
@@ -211,6 +214,7 @@ TOTAL_RULES = (
     TotalRule("mean_row", mean_at_an_end),
     TotalRule("sums_and_means", sums_and_means),
     TotalRule("total_above_rows", total_above_other_rows),
+    TotalRule("median_row", median_at_the_foot),
 )
 """The first rule that finds any row decides."""
 

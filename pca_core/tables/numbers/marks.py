@@ -75,7 +75,8 @@ def as_other_files(comma: Mask, doubtful: Mask, own: Evidence, whole: Evidence) 
     # A few large counts among small ones are no sign of another mark.
     contrast = (own_unsure * 2 > own.numbers) & (others_unsure * 2 < whole.numbers - own.numbers)
     sizes = np.array([np.log10(whole.smallest[0]) - NEAR, np.log10(whole.largest[0]) + NEAR])
-    return comma ^ (doubtful & contrast & _fit_only_the_other_way(comma, own, sizes))
+    turned: Mask = doubtful & contrast & _fit_only_the_other_way(comma, own, sizes)
+    return comma ^ turned
 
 
 @np.errstate(divide="ignore", invalid="ignore")
