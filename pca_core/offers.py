@@ -19,6 +19,12 @@ FEWEST_COMPOUNDS = 20
 FEWEST_SPECIES = 10
 MANY_ZEROS = 0.4
 """Most species are absent from most sites."""
+MANY_BLANKS = 0.2
+"""More than go unrecorded by accident."""
+LONGEST_SCALE = 10
+"""Whole numbers up to this may be ratings, whose blanks are unknown and no zeros."""
+WHOLE_ESTIMATES = 0.25
+"""Salmon and RSEM share some reads out between genes, but this many counts stay whole."""
 SPAN_OF_ABUNDANCE = 30
 """Between the typical values of compounds."""
 SKEWED = 1.15
@@ -53,16 +59,22 @@ def recipe_changes(kind: str, table: Table, settings: Settings) -> dict[str, Any
     now = recipe_in_force(table, settings)
     earlier = _beside(now, table) if now else ()
     chosen = (name for name in settings.left_out_columns if name not in earlier)
-    return _fixed_changes(kind, table) | {"left_out_columns": (*chosen, *_beside(kind, table))}
+    changes = _fixed_changes(kind, table) | {"left_out_columns": (*chosen, *_beside(kind, table))}
+    if kind != "species" and now == "species" and settings.missing == "zero":
+        changes["missing"] = "auto"
+    if kind == "species" and _blank_for_absent(_top_of(table)):
+        changes["missing"] = "zero"
+    return changes
 
 
 def recipe_in_force(table: Table, settings: Settings) -> str | None:
     """None where the settings are a person's own. How many to keep is always theirs to change."""
     for kind, recipe in RECIPES.items():
         changes = _fixed_changes(kind, table)
-        # A constant for zeros under a logarithm only mends a routine.
-        if not recipe.settings.log_offset:
-            changes["log_offset"] = settings.log_offset
+        # What is done for zeros under a logarithm only mends a routine.
+        for mend in ("log_offset", "replace_zeros"):
+            if not getattr(recipe.settings, mend):
+                changes[mend] = getattr(settings, mend)
         its = replace(settings, **changes)
         if its.for_fitting() == settings.for_fitting() and bool(its.rotate) == bool(
             settings.rotate
@@ -138,11 +150,26 @@ def _categories(table: Table, settings: Settings) -> Notice | None:
     return Notice("categories_unused", text, values, remedy)
 
 
+def _top_of(table: Table, columns: tuple[str, ...] = ()) -> Floats:
+    names = list(columns) or table.columns_with("measurement")
+    return np.asarray(table.frame.iloc[:ROWS_SEEN][names].to_numpy(dtype=np.float64))
+
+
 def _first_values(table: Table, columns: tuple[str, ...] = ()) -> Floats:
     """Of the rows near the top that are nearly complete, with zeros in their gaps."""
-    names = list(columns) or table.columns_with("measurement")
-    values = table.frame.iloc[:ROWS_SEEN][names].to_numpy(dtype=np.float64)
-    return np.asarray(np.nan_to_num(values[10 * np.isnan(values).sum(axis=1) <= len(names)]))
+    values = _top_of(table, columns)
+    if not (_blank_for_absent(values) and _are_tallies(values[~np.isnan(values)])):
+        values = values[10 * np.isnan(values).sum(axis=1) <= values.shape[1]]
+    return np.asarray(np.nan_to_num(values))
+
+
+def _blank_for_absent(values: Floats) -> bool:
+    """Many blanks and not one zero: whoever typed the table left the zeros out."""
+    return bool(np.isnan(values).sum() > MANY_BLANKS * values.size and not (values <= 0).any())
+
+
+def _are_tallies(cells: Floats) -> bool:
+    return bool((cells % 1 == 0).all() and (cells > LONGEST_SCALE).any())
 
 
 def _is_spectrum(table: Table) -> bool:
@@ -156,7 +183,9 @@ def _is_spectrum(table: Table) -> bool:
 
 
 def _are_counts(values: Floats) -> bool:
-    return bool(values.min() >= 0 and values.max() > 100 and (values % 1 == 0).all())
+    if values.min() < 0 or values.max() <= 100:
+        return False
+    return bool((values[values > 0] % 1 == 0).mean() >= WHOLE_ESTIMATES)
 
 
 def _is_closed(values: Floats) -> bool:

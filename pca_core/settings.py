@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from pca_core.notices import N_, refusal
 
-MissingPolicy = Literal["auto", "drop", "mean", "pca"]
+MissingPolicy = Literal["auto", "drop", "mean", "pca", "zero"]
 Normalization = Literal["sum", "median", "pqn", "ratios", "snv", "clr", "hellinger"]
 KeepRule = Literal["kaiser", "noise"]
 RotationMethod = Literal["varimax", "promax"]
@@ -46,6 +46,8 @@ class Settings:
     """Pareto scaling, which replaces standardizing."""
     categories: bool = False
     """Analyse every column of groups whose role no person gave."""
+    replace_zeros: bool = False
+    """By half the least value above zero in their column, before rows are normalized."""
 
     keep: int | KeepRule | None = None
     """A number of components or a rule, instead of the variance target."""
@@ -70,9 +72,14 @@ class Settings:
                 known=MISSING_POLICIES,
             )
         self._tidy()
+        if self.smooth is not None and not _is_filter(self.smooth):
+            text = N_(
+                "Smoothing needs an odd width, an order below the width, and a derivative no "
+                "higher than the order, not {value}."
+            )
+            raise refusal("bad_setting", text, value=str(self.smooth))
         for option, valid in {
             "normalize": self.normalize in (None, *NORMALIZATIONS),
-            "smooth": self.smooth is None or _is_filter(self.smooth),
             "log_offset": math.isfinite(self.log_offset) and self.log_offset >= 0,
             "top": self.top is None or _is_count(self.top, 2),
             "keep": self.keep in (None, *KEEP_RULES) or _is_count(self.keep, 1),

@@ -55,7 +55,7 @@ def level_centres(analysis: Analysis, components: int | None = None) -> pd.DataF
     scores = analysis.scores(components or analysis.kept)
     places, centres = list[tuple[str, str]](), [np.empty((0, scores.shape[1]))]
     for name in analysis.fit.preparation.categories:
-        groups, levels = partition_by(analysis.table.frame[name].iloc[analysis.matrix.rows], scores)
+        groups, levels = partition_by(analysis.matrix.source.level_names(name), scores)
         places += [(name, level) for level in levels]
         centres.append(groups.centres)
     index = pd.MultiIndex.from_tuples(places, names=["column", "level"])

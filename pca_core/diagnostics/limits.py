@@ -8,7 +8,7 @@ import numpy as np
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.fitted import Limits, distances
+from pca_core.fitted import Limits, distances, fitted_t2_limit
 from pca_core.fitting import Model
 from pca_core.notices import N_, Notice, refusal
 
@@ -51,7 +51,7 @@ def limits_for(model: Model, kept: int, q: Floats, level: float) -> Limits:
             "Keep fewer components to look for odd rows."
         )
         return Limits(None, None, (Notice("outliers_exact_fit", template, {"rows": model.rows}),))
-    t2 = _t2_limit(model.rows, kept, level)
+    t2 = fitted_t2_limit(model.rows, kept, level)
     if kept == len(model.eigenvalues):
         template = N_(
             "Every component is kept, so nothing is left over and there is no Q. "
@@ -73,13 +73,6 @@ def require_level(level: float) -> None:
     if not 0.5 <= level < 1:
         template = N_("The level must be at least 0.5 and below 1, such as 0.95, not {value}.")
         raise refusal("bad_level", template, value=level)
-
-
-def _t2_limit(rows: int, kept: int, level: float) -> float:
-    """(n − 1)²/n · Beta(k/2, (n − k − 1)/2)."""
-    from scipy.special import betaincinv
-
-    return float((rows - 1) ** 2 / rows * betaincinv(kept / 2, (rows - kept - 1) / 2, level))
 
 
 def _q_limit(rows: int, dropped: Floats, q: Floats, level: float) -> float:

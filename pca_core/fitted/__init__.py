@@ -1,6 +1,6 @@
 """What was learnt from a table: the `Fit`, its file, and new rows placed by it."""
 
-from pca_core.fitted.distances import distances
+from pca_core.fitted.distances import distances, fitted_t2_limit
 from pca_core.fitted.fit import AnyTable, Fit
 from pca_core.fitted.held_out import Limits, held_out_of_matrix, held_out_of_moments, new_row_limits
 from pca_core.fitted.model_file import dump_model, load_model, what_it_reveals
@@ -14,6 +14,7 @@ __all__ = [
     "SavedModel",
     "distances",
     "dump_model",
+    "fitted_t2_limit",
     "held_out_of_matrix",
     "held_out_of_moments",
     "load_model",

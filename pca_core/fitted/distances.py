@@ -9,6 +9,8 @@ from pca_core.preparation import expected_cells, trust_in
 ESTIMATING_AXES = 10
 Q_ROUNDING = 1e-24
 """Of the total variance. Where columns sum to another, Q holds no more than this."""
+ABOVE_ONE = 1 + 1e-9
+"""Leaves room for rounding."""
 CELLS_AT_ONCE = 1_000_000
 
 
@@ -31,6 +33,14 @@ def distances(
     return t2, q if estimated is None else q / np.maximum(
         1 - estimated.mean(axis=1), 1 / len(model.mean)
     )
+
+
+def fitted_t2_limit(rows: int, kept: int, level: float) -> float:
+    """(n − 1)²/n · Beta(k/2, (n − k − 1)/2). With k = n − 1 every fitted row has the largest T²."""
+    from scipy.special import betaincinv
+
+    share = betaincinv(kept / 2, (rows - kept - 1) / 2, level) if kept < rows - 1 else ABOVE_ONE
+    return float((rows - 1) ** 2 / rows * share)
 
 
 def completed(model: Model, values: Floats) -> Floats:

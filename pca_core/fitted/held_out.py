@@ -12,13 +12,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
-from pca_core.fitted.distances import Q_ROUNDING, distances
+from pca_core.fitted.distances import Q_ROUNDING, distances, fitted_t2_limit
 from pca_core.fitting import Model, Moments, fit_moments
 from pca_core.notices import InputError, Notice
 from pca_core.preparation import Block, Matrix, refit
 
 EACH_LEVEL = 0.975
 """For T² and for Q, so that one or the other flags about 5% of ordinary rows."""
+LEVEL = 0.95
+OUT_OF_REACH = 1.5
+"""Times the held-out rows' T². Such a limit flags no ordinary row, so Q gets the whole `LEVEL`."""
 LEAST_ROWS = 5
 FOLDS = 50
 """Many, because a refit on noticeably fewer rows has other distances."""
@@ -54,12 +57,14 @@ def new_row_limits(model: Model, kept: int, folds: HeldOut) -> Limits:
     if sum(len(t2) for t2, _ in found) < 2:
         return Limits(None, None)
     t2, q = np.hstack(found)
+    # On a wide table, held-out rows fall near the centre; but among the fitted ones is not odd.
+    usual = _upper_bound(t2, EACH_LEVEL)
+    t2_limit = max(usual, fitted_t2_limit(model.rows, kept, EACH_LEVEL))
     if kept == len(model.mean):
-        return Limits(_upper_bound(t2), None)
+        return Limits(t2_limit, None)
+    q_limit = _upper_bound(q, LEVEL if t2_limit > OUT_OF_REACH * usual else EACH_LEVEL)
     # Columns that sum to another leave only rounding in Q, until a new row breaks the sum.
-    return Limits(
-        _upper_bound(t2), max(_upper_bound(q), Q_ROUNDING * float(model.eigenvalues.sum()))
-    )
+    return Limits(t2_limit, max(q_limit, Q_ROUNDING * float(model.eigenvalues.sum())))
 
 
 def held_out_of_matrix(matrix: Matrix) -> HeldOut:
@@ -84,8 +89,8 @@ def _folds(at_hand: int, total: int) -> list[NDArray[np.intp]]:
     return np.array_split(order, max(1, min(at_hand, FOLDS * at_hand // total)))
 
 
-def _upper_bound(distances: Floats) -> float:
-    """The distance that the next row stays within, with chance EACH_LEVEL.
+def _upper_bound(distances: Floats, level: float) -> float:
+    """The distance that the next row stays within, with chance `level`.
 
     With too few rows to count off a quantile, this is Student's prediction bound on fourth roots,
     which are nearly normal for a scaled χ² even with one degree of freedom.
@@ -93,10 +98,10 @@ def _upper_bound(distances: Floats) -> float:
     from scipy.special import stdtrit
 
     if len(distances) >= ENOUGH_TO_COUNT:
-        return float(np.quantile(distances, EACH_LEVEL, method="weibull"))
+        return float(np.quantile(distances, level, method="weibull"))
     roots = distances**0.25
     # One gross row among the fitted ones would otherwise make room for any new row.
     deviations = roots - np.median(roots)
     roots = roots[deviations <= GROSS_DEVIATIONS * np.quantile(np.abs(deviations), 0.68)]
-    margin = stdtrit(len(roots) - 1, EACH_LEVEL) * np.sqrt(1 + 1 / len(roots))
+    margin = stdtrit(len(roots) - 1, level) * np.sqrt(1 + 1 / len(roots))
     return float((roots.mean() + margin * roots.std(ddof=1)) ** 4)

@@ -119,9 +119,7 @@ def prepared_rows(fit: Fit, table: Table) -> tuple[Block, tuple[Notice, ...]]:
 def _unseen_levels(fit: Fit, block: Block) -> Mask:
     unseen, indicators = np.zeros(block.values.shape, bool), fit.preparation.step(Indicators)
     for category in indicators.categories if indicators else ():
-        codes = [
-            at for at, it in enumerate(block.levels[category.name]) if it not in category.levels
-        ]
+        codes = np.flatnonzero(np.less(category.places(block.levels[category.name]), 0))
         column = block.columns.index(category.name)
         unseen[:, column] = np.isin(block.values[:, column], codes)
     return unseen

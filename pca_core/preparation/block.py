@@ -11,6 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats, Mask
+from pca_core.preparation.spellings import respellings
 from pca_core.tables import Table
 
 
@@ -37,7 +38,7 @@ class Block:
         numeric = [name for name in columns if name not in categories]
         parts = [frame[numeric].to_numpy(dtype=np.float64)]
         for name in filter(categories.__contains__, columns):
-            codes, found = pd.factorize(frame[name], sort=True)
+            codes, found = pd.factorize(frame[name].replace(respellings(frame[name])), sort=True)
             levels[name] = tuple(map(str, found))
             parts.append(np.where(codes < 0, np.nan, codes)[:, None])
         labels = None if table.schema.label is None else frame[table.schema.label]
@@ -54,6 +55,11 @@ class Block:
     @property
     def numbers(self) -> Floats:
         return self.values[:, : len(self.columns) - len(self.levels)]
+
+    def level_names(self, column: str) -> pd.Series:
+        """A column of categories as text, with one spelling for each level."""
+        codes = np.nan_to_num(self.values[:, self.columns.index(column)], nan=-1).astype(np.intp)
+        return pd.Series(np.array([*self.levels[column], None], object)[codes], dtype="str")
 
     def with_numbers(self, numbers: Floats, misfits: Mask | None = None) -> Block:
         """Other values in the numeric columns."""

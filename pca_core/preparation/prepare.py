@@ -14,7 +14,8 @@ from pca_core.notices import N_, InputError, Notice, refusal
 from pca_core.preparation.block import Block
 from pca_core.preparation.rows import InMemory, Rows
 from pca_core.preparation.selection import chosen_columns, select
-from pca_core.preparation.steps import Fill, Indicators, Log, Step, steps_for
+from pca_core.preparation.spellings import about_spellings
+from pca_core.preparation.steps import BlanksAreZeros, Fill, Indicators, Log, Step, steps_for
 from pca_core.progress import Progress
 from pca_core.settings import Settings
 from pca_core.tables import Schema, Table
@@ -37,7 +38,8 @@ class Preparation:
         return next((step for step in self.steps if isinstance(step, kind)), None)
 
     def block_of(self, table: Table) -> Block:
-        return Block.of(table, self.inputs, self.categories)
+        block, blanks = Block.of(table, self.inputs, self.categories), self.step(BlanksAreZeros)
+        return blanks.apply(block) if blanks else block
 
     def apply(self, block: Block) -> Block:
         """A cell that a step cannot take becomes a gap."""
@@ -138,19 +140,22 @@ def prepare_rows(
     columns, categories = chosen_columns(schema, settings)
     wanted = steps_for(settings, bool(categories))
     rows = rows_of(partial(Block.of, columns=columns, categories=categories))
+    said: tuple[Notice, ...] = ()
+    if settings.missing == "zero":
+        said, rows = BlanksAreZeros.about(rows.census), rows.then(BlanksAreZeros().apply)
     selection = select(rows, total, settings, any(step.mixes_columns for step in wanted))
-    prepared = _through(selection.rows, wanted, settings.standardize, progress)
-    return replace(prepared, notices=(*selection.notices, *prepared.notices))
+    prepared = _through(selection.rows, wanted, settings, progress)
+    return replace(prepared, notices=(*said, *selection.notices, *prepared.notices))
 
 
 def fit_steps(rows: Block, settings: Settings) -> Preparation:
     """The steps alone, for rows and columns that are chosen already."""
     wanted = steps_for(settings, bool(rows.levels))
-    return _through(InMemory(rows), wanted, settings.standardize).preparation
+    return _through(InMemory(rows), wanted, settings).preparation
 
 
 def _through(
-    selected: Rows, wanted: Sequence[Step], standardize: bool, progress: Progress | None = None
+    selected: Rows, wanted: Sequence[Step], settings: Settings, progress: Progress | None = None
 ) -> Prepared:
     rows, notices, steps = selected, list[Notice](), []
     for done, unfitted in enumerate(wanted):
@@ -160,11 +165,11 @@ def _through(
             continue
         before, rows = rows, rows.then(step.apply)
         if rows.census.misfits.rows:
-            raise InputError(step.refusal(before, rows.census.misfits))
+            raise InputError(step.refusal(before, rows.census.misfits, settings))
         notices += step.notices(before.census, rows.census)
         steps.append(step)
     census = selected.census
-    standardize = standardize and not any(step.scales for step in steps)
+    standardize = settings.standardize and not any(step.scales for step in steps)
     preparation = Preparation(census.columns, tuple(census.levels), tuple(steps), standardize)
     return Prepared(preparation, selected, rows, tuple(notices))
 
@@ -178,4 +183,5 @@ def prepare(table: Table, settings: Settings, progress: Progress | None = None) 
         settings,
         progress,
     )
-    return Matrix(found.preparation, found.selected.whole(""), found.rows.whole(""), found.notices)
+    notices = (*about_spellings(table, found.preparation.categories), *found.notices)
+    return Matrix(found.preparation, found.selected.whole(""), found.rows.whole(""), notices)

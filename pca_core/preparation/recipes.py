@@ -10,6 +10,7 @@ from pca_core.tables import Schema
 
 RECIPE_SETTINGS = (
     *("standardize", "log", "log_offset", "normalize", "smooth", "top", "pareto", "keep", "rotate"),
+    "replace_zeros",
 )
 """Every recipe fills in all of these, so that nothing of another one is left behind."""
 
@@ -44,7 +45,7 @@ RECIPES: Mapping[str, Recipe] = {
             "Probabilistic quotients remove dilution, the logarithm evens out the skew, and Pareto "
             "scaling keeps the abundant compounds from taking over."
         ),
-        Settings(standardize=False, normalize="pqn", log=True, pareto=True),
+        Settings(standardize=False, normalize="pqn", log=True, pareto=True, replace_zeros=True),
     ),
     "spectra": Recipe(
         N_("Spectra"),

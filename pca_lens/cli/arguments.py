@@ -112,6 +112,11 @@ def _analysis_flags(command: ArgumentParser) -> None:
         help="take the logarithm of this column (repeatable), or of all",
     )
     flags.add_argument("--log-offset", type=float, metavar="C", help="with --log: log(x + C)")
+    flags.add_argument(
+        "--replace-zeros",
+        action=BooleanOptionalAction,
+        help="by half the least value above zero in their column",
+    )
     flags.add_argument("--top", type=int, metavar="N", help="analyse the N most variable columns")
     flags.add_argument(
         "--pareto", action="store_true", help="Pareto scaling instead of standardizing"

@@ -22,6 +22,8 @@ _SWITCHES: Mapping[tuple[str, bool], str] = {
     ("skip_hidden", True): "--skip-hidden",
     ("categories", True): "--categories",
     ("log", True): "--log",
+    ("replace_zeros", True): "--replace-zeros",
+    ("replace_zeros", False): "--no-replace-zeros",
 }
 _VALUED = ("missing", "normalize", "log_offset", "keep", "totals", "decimal", "header_row", "sheet")
 _REPEATED = {

@@ -94,8 +94,8 @@ def table_before_steps(analysis: Analysis, translator: Translator) -> pd.DataFra
     """The rows' names, then the analysed rows as they were read: numbers, then categories."""
     source = analysis.matrix.source
     numbers = pd.DataFrame(source.numbers, columns=list(source.numeric_columns))
-    categories = analysis.table.frame[list(source.levels)].iloc[source.rows]
-    table = pd.concat([numbers, categories.reset_index(drop=True)], axis=1)
+    categories = pd.DataFrame({name: source.level_names(name) for name in source.levels})
+    table = pd.concat([numbers, categories], axis=1)
     return _with_row_names(table, analysis, translator)
 
 

@@ -52,11 +52,40 @@ def test_a_routine_is_offered_and_then_in_force(kind):
         pd.DataFrame(noise(0, 30, 60), columns=[str(at) for at in range(60)]),
         named((RANDOM.random((50, 15)) < 0.2) * 1.0).assign(size=noise(0, 50, 1)),
         named(np.exp(noise(0, 50, 6))),
+        named(RANDOM.integers(1, 6, (50, 15))).mask(RANDOM.random((50, 15)) < 0.6),
+        named(np.exp(noise(0, 50, 15) + 2)).mask(RANDOM.random((50, 15)) < 0.6),
     ],
-    ids=["plain", "years", "numbered noise", "indicators", "a few skewed"],
+    ids=["plain", "years", "numbered noise", "indicators", "a few skewed", "ratings", "gaps"],
 )
 def test_look_alikes_get_no_offer(frame):
     assert offers(table_from_frame(frame), Settings()) == ()
+
+
+def test_species_left_blank_where_absent_give_the_result_of_their_zeros():
+    counts = FRAMES["species"] * 3
+    table = table_from_frame(counts.mask(counts == 0))
+    (offer,) = offers(table, Settings())
+    settings = replace(Settings(), **offer.remedy.settings)
+    expected = np.sqrt(counts.div(counts.sum(axis=1), axis=0))
+    assert np.allclose(analyze(table, settings).matrix.values, expected)
+    assert recipe_in_force(table, settings) == "species"
+    assert replace(settings, **recipe_changes("measurements", table, settings)) == Settings()
+
+
+def test_a_few_undetected_values_do_not_make_the_first_component_of_concentrations():
+    treated = np.arange(40) < 20
+    levels = np.linspace(0, 10, 30) + 0.3 * noise(0, 40, 30)
+    amounts = np.exp(levels + np.outer(treated, np.arange(30) % 4 == 0))
+    amounts[[3, 25], 29] = 0
+    analysis = analyze(named(amounts), RECIPES["concentrations"].settings)
+    assert abs(np.corrcoef(analysis.axes.scores(1)[:, 0], treated)[0, 1]) > 0.9
+
+
+def test_estimated_counts_are_offered_the_routine_for_genes_and_intensities_are_not():
+    counts, blur = FRAMES["gene counts"], noise(0, 6, 1500) ** 2
+    estimated = table_from_frame(counts + blur * (np.arange(1500) % 2))
+    assert [it.code for it in offers(estimated, Settings())] == ["looks_like_gene_counts"]
+    assert offers(table_from_frame(counts + blur), Settings()) == ()
 
 
 def test_parts_of_a_whole_get_log_ratios_unless_they_have_zeros():

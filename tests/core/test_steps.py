@@ -10,7 +10,7 @@ from scipy import stats
 from scipy.signal import savgol_filter
 
 from pca_core import InputError, Settings, Table, analyze, dump_model, load_model, project
-from pca_core.diagnostics import bootstrap, rebuilt
+from pca_core.diagnostics import bootstrap, level_centres, rebuilt
 from pca_core.teaching import compare_with_lasso
 from tests.core.simulated import analysis_of, codes, noise, notice, plane, table_of, with_holes
 
@@ -89,23 +89,83 @@ def refusal_and_mend(table, **settings):
     return said.text, analyze(table, replace(Settings(**settings), **said.remedy.settings))
 
 
-@pytest.mark.parametrize(("least", "offset"), [(1, 1), (0.004, 0.002)])
-def test_zeros_under_a_logarithm_are_mended_for_all_columns_by_a_constant_of_their_size(
-    least, offset
-):
-    values = VALUES + 2
-    values[0, :2] = 0, least
+def test_zeros_among_counts_are_mended_by_adding_one_and_come_back_as_zeros():
+    values = VALUES.round() + 2
+    values[0, :2] = 0, 1
     text, mended = refusal_and_mend(table_of(values), log=True)
     assert "zeros in c0" in text
-    assert_allclose(mended.matrix.values, np.log(values + offset))
+    assert_allclose(mended.matrix.values, np.log(values + 1))
+    matrix = analysis_of(values, log=True, log_offset=0.001).matrix
+    assert matrix.in_own_units(matrix.values)[0, 0] == 0
 
 
-def test_a_row_that_sums_to_nothing_is_named():
+@pytest.mark.parametrize("settings", [{"log": True}, {"normalize": "clr"}])
+def test_zeros_among_amounts_get_half_the_least_of_their_own_column(settings):
+    values, expected = VALUES.copy(), VALUES.copy()
+    values[0, [0, 11]] = 0
+    expected[0, [0, 11]] = VALUES[1:, [0, 11]].min(axis=0) / 2
+    text, mended = refusal_and_mend(table_of(values), **settings)
+    assert "zeros in c0 and c11" in text
+    assert notice(mended, "zeros_replaced").values["columns"] == ("c0", "c11")
+    plain = analysis_of(expected, **settings)
+    assert_allclose(mended.matrix.values, plain.matrix.values)
+    placed = project(load_model(dump_model(mended.saved_model())), table_of(values).frame)
+    assert_allclose(placed.frame["PC1"], plain.transform(table_of(expected).frame, 1).squeeze())
+    assert np.isfinite(bootstrap(mended).loading_low).all()
+
+
+def test_a_zero_among_negative_values_is_a_value():
+    values = VALUES.copy()
+    values[:2, 0] = 0, -1
+    assert_allclose(analysis_of(values, replace_zeros=True).matrix.values, values)
+
+
+def test_blanks_that_count_as_zeros_cost_no_row_or_column_here_or_in_new_rows():
+    blank = np.random.default_rng(0).random(VALUES.shape) < 0.6
+    values = np.where(blank, np.nan, VALUES)
+    analysis = analysis_of(values, missing="zero")
+    assert_allclose(analysis.matrix.values, np.nan_to_num(values))
+    assert notice(analysis, "blanks_are_zeros").values["count"] == blank.sum()
+    placed = project(load_model(dump_model(analysis.saved_model())), table_of(values).frame)
+    assert_allclose(placed.frame["PC1"], analysis.model.transform(np.nan_to_num(values))[:, 0])
+
+
+def test_a_row_that_sums_to_nothing_is_named_and_can_be_left_out():
     values = VALUES.copy()
     values[3] = 0
-    text, mended = refusal_and_mend(table_of(values), normalize="sum")
+    text, mended = refusal_and_mend(table_of(values), normalize="sum", left_out_rows=(0,))
     assert text.endswith("total above zero: 4.")
-    assert len(mended.matrix.rows) >= 23
+    assert (mended.settings.normalize, mended.settings.left_out_rows) == ("sum", (0, 3))
+    values[:12] = 0
+    assert refusal_and_mend(table_of(values), normalize="sum")[1].settings.normalize is None
+
+
+def test_smoothing_across_a_missing_stretch_is_pointed_out_but_not_a_change_of_step():
+    def smoothed(steps):
+        frame = pd.DataFrame(VALUES, columns=map(str, 400 + np.cumsum([0, *steps])))
+        return analyze(frame, Settings(smooth=(5, 2, 1)))
+
+    cut = smoothed([2] * 5 + [90] + [2] * 5)
+    assert notice(cut, "spectrum_jumps").values["stretches"] == ("410 … 500",)
+    assert "spectrum_jumps" not in codes(smoothed([1] * 5 + [10] * 6))
+
+
+def test_levels_that_differ_in_capitals_are_one_but_genotypes_are_not():
+    frame = pd.DataFrame({"tv": ["Yes", "No", "yes", "No", "Yes", "NO"] * 4})
+    frame["gene"] = ["AA", "Aa", "aa", "aa"] * 6
+    analysis = analyze(frame, Settings(categories=True))
+    assert analysis.matrix.columns == ("tv: No", "tv: Yes", "gene: AA", "gene: Aa", "gene: aa")
+    assert "tv: yes → Yes" in notice(analysis, "levels_respelled").text
+    placed = project(analysis.saved_model(), frame.assign(tv=frame["tv"].str.upper()))
+    assert_allclose(placed.frame["PC1"], analysis.axes.scores(1)[:, 0], atol=1e-12)
+    assert not placed.notices
+    assert list(level_centres(analysis).loc["tv"].index) == ["No", "Yes"]
+
+
+@pytest.mark.parametrize("keep", [3, 11])
+def test_the_fitted_rows_of_a_wide_table_are_not_unlike_themselves(keep):
+    analysis = analysis_of(noise(0, 12, 400), keep=keep)
+    assert project(analysis.saved_model(), analysis.table.frame).frame["unlike"].sum() <= 1
 
 
 def test_only_a_spectrum_is_smoothed():

@@ -9,17 +9,20 @@ from pca_core.preparation.steps.fill import Fill
 from pca_core.preparation.steps.normalize import NORMALIZATION_WORDING, Normalize
 from pca_core.preparation.steps.smooth import Smooth
 from pca_core.preparation.steps.step import Step
+from pca_core.preparation.steps.zeros import BlanksAreZeros, ReplaceZeros
 from pca_core.settings import Settings
 
 __all__ = [
     "NORMALIZATION_WORDING",
     "AnyStep",
+    "BlanksAreZeros",
     "Fill",
     "Indicators",
     "Log",
     "MostVariable",
     "Normalize",
     "Pareto",
+    "ReplaceZeros",
     "Reverse",
     "Smooth",
     "Step",
@@ -29,7 +32,17 @@ __all__ = [
 ]
 
 AnyStep: TypeAlias = (
-    Reverse | Normalize | Smooth | Varying | Log | Fill | MostVariable | Pareto | Indicators
+    BlanksAreZeros
+    | Reverse
+    | ReplaceZeros
+    | Normalize
+    | Smooth
+    | Varying
+    | Log
+    | Fill
+    | MostVariable
+    | Pareto
+    | Indicators
 )
 """What a model file may hold."""
 
@@ -38,7 +51,9 @@ def steps_for(settings: Settings, has_categories: bool) -> list[Step]:
     """Not yet fitted. They follow the choice of rows and columns."""
     logged = None if isinstance(settings.log, bool) else settings.log
     steps = (
+        settings.missing == "zero" and BlanksAreZeros(),
         settings.reverse and Reverse(settings.reverse),
+        settings.replace_zeros and ReplaceZeros(),
         settings.normalize and Normalize(settings.normalize, settings.log_offset),
         settings.smooth and Smooth(*settings.smooth, settings.left_out_columns),
         # Twice: a column of zeros must not block a logarithm, which can itself flatten a column.

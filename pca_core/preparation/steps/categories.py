@@ -6,13 +6,13 @@ from typing import ClassVar
 
 import msgspec
 import numpy as np
-import pandas as pd
 
 from pca_core.arrays import Floats
 from pca_core.notices import N_, InputError, Nn_, Notice, Phrase, Remedy, Value
 from pca_core.preparation.block import Block
 from pca_core.preparation.census import Census, cell_count
 from pca_core.preparation.rows import Rows
+from pca_core.preparation.spellings import spelling_key
 from pca_core.preparation.steps.step import Step
 
 MOST_LEVELS = 200
@@ -25,6 +25,11 @@ class Category(msgspec.Struct, frozen=True):
     name: str
     levels: tuple[str, ...]
     counts: tuple[int, ...]
+
+    def places(self, levels: Sequence[str]) -> list[int]:
+        """Where a table's levels stand among these, however they are spelled; -1 if nowhere."""
+        known = {spelling_key(level): place for place, level in enumerate(self.levels)}
+        return [known.get(spelling_key(level), -1) for level in levels]
 
 
 class Indicators(Step, frozen=True, eq=False, tag="indicators"):
@@ -68,8 +73,8 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
         gaps = [np.isnan(block.measured()[:, :numeric]) & ~np.isnan(block.numbers)]
         for category in self.categories:
             codes = block.values[:, block.columns.index(category.name)]
-            places = pd.Index(category.levels).get_indexer(block.levels[category.name])
-            place = np.append(places, -1)[np.nan_to_num(codes, nan=-1).astype(np.intp)]
+            places = np.array([*category.places(block.levels[category.name]), -1])
+            place = places[np.nan_to_num(codes, nan=-1).astype(np.intp)]
             shares, weights = _shares_and_weights(category)
             indicators = (place[:, None] == np.arange(len(shares))) - shares
             gaps.append(np.broadcast_to((place < 0)[:, None], indicators.shape))

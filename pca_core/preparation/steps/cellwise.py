@@ -9,10 +9,14 @@ from pca_core.notices import N_, Nn_, Notice, Phrase, Remedy
 from pca_core.preparation.block import Block, among
 from pca_core.preparation.census import Tally
 from pca_core.preparation.rows import Rows
+from pca_core.preparation.steps.answer_scales import answer_scales
 from pca_core.preparation.steps.ranges import Ranges
 from pca_core.preparation.steps.step import Step
+from pca_core.settings import Settings
 
 NO_LOG = N_("Take the logarithm off these columns")
+ROUNDING = 1e-12
+"""Of the offset: what a zero keeps of it, after a logarithm and back."""
 
 
 class Log(Step, frozen=True, eq=False, tag="log"):
@@ -45,7 +49,9 @@ class Log(Step, frozen=True, eq=False, tag="log"):
 
     def invert(self, values: Floats, columns: Sequence[str]) -> Floats:
         chosen = self.among(columns)
-        return np.asarray(np.exp(values, out=values.copy(), where=chosen) - self.offset * chosen)
+        added = self.offset * chosen
+        amounts = np.exp(values, out=values.copy(), where=chosen) - added
+        return np.where(np.abs(amounts) < ROUNDING * added, 0.0, amounts)
 
     def describe(self) -> Phrase:
         if self.columns is None:
@@ -69,22 +75,17 @@ class Log(Step, frozen=True, eq=False, tag="log"):
     def requirement(self) -> Phrase:
         return Phrase(N_("a logarithm needs values above zero"))
 
-    def refusal(self, before: Rows, misfits: Tally) -> Notice:
-        values = misfits.in_words()
+    def refusal(self, before: Rows, misfits: Tally, settings: Settings) -> Notice:
         ranges = before.gather(Ranges.of)
-        if self.columns is None and ranges.offset:
-            text = N_(
-                "A logarithm needs values above zero, and there are zeros in {columns}. "
-                "Add a constant, such as {offset}, to every value first."
-            )
-            return Notice("log_refused", text, values | {"offset": ranges.offset}, ranges.remedy())
+        if self.columns is None and (zeros := ranges.about_zeros("log_refused", misfits)):
+            return zeros
         text = N_(
             "A logarithm needs values above zero, and there are zeros or negative values in "
             "{columns}. Take the logarithm of the other columns only."
         )
         refused = set(misfits.touched_columns)
         others = tuple(name for name in self.columns or misfits.columns if name not in refused)
-        return Notice("log_refused", text, values, Remedy(NO_LOG, {"log": others}))
+        return Notice("log_refused", text, misfits.in_words(), Remedy(NO_LOG, {"log": others}))
 
 
 class Reverse(Step, frozen=True, eq=False, tag="reverse"):
@@ -95,10 +96,8 @@ class Reverse(Step, frozen=True, eq=False, tag="reverse"):
     """For each item, the sum of its scale's two ends."""
 
     def fit(self, rows: Rows) -> Step | None:
-        numeric, ranges = rows.census.numeric_columns, rows.gather(Ranges.of)
-        places = np.flatnonzero(among(numeric, self.columns)).tolist()
-        ends = tuple(sum(answer_scale(ranges.low, ranges.high, place)) for place in places)
-        return Reverse(tuple(numeric[place] for place in places), ends) if ends else None
+        scales = answer_scales(rows, self.columns)
+        return Reverse(tuple(scales), tuple(map(sum, scales.values()))) if scales else None
 
     def refit(self, rows: Rows) -> Step:
         return self

@@ -15,9 +15,11 @@ from pca_core.preparation.census import Census, Tally
 from pca_core.preparation.rows import Rows
 from pca_core.preparation.steps.ranges import Ranges
 from pca_core.preparation.steps.step import Step
-from pca_core.settings import Normalization
+from pca_core.settings import Normalization, Settings
 
 NO_NORMALIZING = Remedy(N_("Do not normalize"), {"normalize": None})
+MOSTLY_FINE = 0.25
+"""Up to this share of refused rows are failed samples; with more, the method does not suit."""
 
 
 @dataclass(frozen=True)
@@ -167,15 +169,31 @@ class Normalize(Step, frozen=True, eq=False, tag="normalize"):
     def requirement(self) -> Phrase:
         return Phrase(NORMALIZATION_WORDING[self.method].requirement)
 
-    def refusal(self, before: Rows, misfits: Tally) -> Notice:
-        if self.method == "clr" and (ranges := before.gather(Ranges.of)).offset:
-            text = N_(
-                "Log-ratios need values above zero, and there are zeros in {columns}. "
-                "Add a constant, such as {offset}, to every value first."
-            )
-            values = misfits.in_words() | {"offset": ranges.offset}
-            return Notice("clr_refused", text, values, ranges.remedy())
-        return replace(Step.refusal(self, before, misfits), remedy=NO_NORMALIZING)
+    def refusal(self, before: Rows, misfits: Tally, settings: Settings) -> Notice:
+        if self.method == "clr" and (
+            zeros := before.gather(Ranges.of).about_zeros("clr_refused", misfits)
+        ):
+            return zeros
+        remedy = NO_NORMALIZING
+        if misfits.rows <= MOSTLY_FINE * before.census.rows:
+            refused = before.then(self.apply).gather(_Refused.of).rows
+            remedy = Remedy(N_("Leave out"), {"left_out_rows": (*settings.left_out_rows, *refused)})
+        return replace(Step.refusal(self, before, misfits, settings), remedy=remedy)
+
+
+@dataclass(frozen=True)
+class _Refused:
+    rows: tuple[int, ...]
+    """Positions in the table."""
+
+    @classmethod
+    def of(cls, block: Block) -> "_Refused":
+        if block.misfits is None:
+            return cls(())
+        return cls(tuple(block.rows[block.misfits.any(axis=1)].tolist()))
+
+    def merge(self, later: "_Refused") -> "_Refused":
+        return _Refused(self.rows + later.rows)
 
 
 def _by_row(

@@ -1,36 +1,48 @@
-"""The columns' ranges, and the offset that would let a logarithm take their zeros."""
+"""The columns' ranges, and the mend that would let a logarithm take their zeros."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from pca_core.arrays import Floats
-from pca_core.notices import N_, Remedy
+from pca_core.notices import N_, Notice, Remedy, Value
 from pca_core.preparation.block import Block
+from pca_core.preparation.census import Tally
 
 
 @dataclass(frozen=True, eq=False)
 class Ranges:
     low: Floats
     high: Floats
-    least_positive: float
+    least_positive: Floats
 
     @classmethod
     def of(cls, block: Block) -> "Ranges":
         values = block.numbers
         low, high = np.fmin.reduce(values, initial=np.nan), np.fmax.reduce(values, initial=np.nan)
-        return cls(low, high, float(values.min(initial=np.inf, where=values > 0)))
+        return cls(low, high, values.min(axis=0, initial=np.inf, where=values > 0))
 
     def merge(self, later: "Ranges") -> "Ranges":
-        least = min(self.least_positive, later.least_positive)
+        least = np.minimum(self.least_positive, later.least_positive)
         return Ranges(np.fmin(self.low, later.low), np.fmax(self.high, later.high), least)
 
-    @property
-    def offset(self) -> float | None:
-        """1 for counts, else half the least value; None where negative values forbid any."""
-        if (self.low < 0).any() or self.least_positive == np.inf:
+    def about_zeros(self, code: str, zeros: Tally) -> Notice | None:
+        """Why they stop a logarithm, and the mend; None where negative values forbid any."""
+        least = float(self.least_positive.min(initial=np.inf))
+        if (self.low < 0).any() or least == np.inf:
             return None
-        return 1.0 if self.least_positive == 1 else float(f"{self.least_positive / 2:.2g}")
-
-    def remedy(self) -> Remedy | None:
-        return Remedy(N_("Add that constant"), {"log_offset": self.offset}) if self.offset else None
+        values: dict[str, Value] = {"columns": zeros.touched_columns}
+        # A zero among counts is a true zero, and a column of zeros alone shows no limit.
+        if least == 1 or (self.high == 0).any():
+            text = N_(
+                "A logarithm needs values above zero, and there are zeros in {columns}. "
+                "Add a constant, such as {offset}, to every value first."
+            )
+            offset = 1.0 if least == 1 else float(f"{least / 2:.2g}")
+            remedy = Remedy(N_("Add that constant"), {"log_offset": offset})
+            return Notice(code, text, values | {"offset": offset}, remedy)
+        text = N_(
+            "A logarithm needs values above zero, and there are zeros in {columns}. "
+            "Replace them by half the least value above zero in their column."
+        )
+        return Notice(code, text, values, Remedy(N_("Replace the zeros"), {"replace_zeros": True}))

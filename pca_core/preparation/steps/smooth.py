@@ -6,11 +6,14 @@ import numpy as np
 
 from pca_core.notices import N_, InputError, Notice, Phrase, Remedy, Value
 from pca_core.preparation.block import Block
+from pca_core.preparation.census import Census
 from pca_core.preparation.rows import Rows
 from pca_core.preparation.spectra import along_one_axis
 from pca_core.preparation.steps.step import Step
 
 NO_SMOOTHING = Remedy(N_("Do not smooth"), {"smooth": None})
+JUMP = 4
+"""Times the steps on either side. Rounded or unevenly spaced wavelengths vary less."""
 
 
 class Smooth(Step, frozen=True, eq=False, tag="smooth"):
@@ -59,6 +62,18 @@ class Smooth(Step, frozen=True, eq=False, tag="smooth"):
         smoothed = savgol_filter(values, self.width, self.order, self.derivative, axis=1)
         smoothed[holes] = np.nan
         return block.with_numbers(smoothed)
+
+    def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
+        positions = along_one_axis(before.numeric_columns)
+        names, steps = list(positions), np.abs(np.diff(list(positions.values())))
+        jumps = np.flatnonzero(steps[1:-1] > JUMP * np.maximum(steps[:-2], steps[2:])) + 1
+        text = N_(
+            "The spectrum has a stretch missing, and smoothing treats its two sides as neighbours: "
+            "{stretches}. Do not trust the loadings near it."
+        )
+        stretches = tuple(f"{names[at]} … {names[at + 1]}" for at in jumps.tolist())
+        notice = Notice("spectrum_jumps", text, {"stretches": stretches}, NO_SMOOTHING, "doubt")
+        return (notice,) if stretches else ()
 
     def describe(self) -> Phrase:
         text = N_(

@@ -10,6 +10,7 @@ from pca_core.notices import N_, Notice, Phrase
 from pca_core.preparation.block import Block
 from pca_core.preparation.census import Census, Tally
 from pca_core.preparation.rows import Rows
+from pca_core.settings import Settings
 
 
 class Step(msgspec.Struct, frozen=True, eq=False, tag_field="step"):
@@ -54,7 +55,7 @@ class Step(msgspec.Struct, frozen=True, eq=False, tag_field="step"):
         """What its misfits lack."""
         return Phrase(N_("the preparation needs other values"))
 
-    def refusal(self, before: Rows, misfits: Tally) -> Notice:
+    def refusal(self, before: Rows, misfits: Tally, settings: Settings) -> Notice:
         """Why the table's misfits stop the analysis, and the mend."""
         text = N_("These rows cannot be analysed, because {reason}: {rows}.")
         return Notice("step_refused", text, misfits.in_words() | {"reason": self.requirement()})

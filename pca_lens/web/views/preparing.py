@@ -19,6 +19,7 @@ POLICY_NAMES = {
     "drop": N_("Leave out incomplete rows"),
     "mean": N_("Fill with the column's mean"),
     "pca": N_("Fill from the other columns"),
+    "zero": N_("Count as zeros"),
 }
 DERIVATIVES = {0: N_("Smooth only"), 1: N_("First derivative"), 2: N_("Second derivative")}
 USUAL_WIDTH, USUAL_ORDER, MOST_ORDER = 11, 2, 5
@@ -141,7 +142,8 @@ def _logarithm(table: Table, visit: Visit, translator: Translator) -> None:
                 column_titles(measurements, _, *chosen),
             ),
         )
-    if log or settings.normalize == "clr":
+    if log or settings.normalize == "clr" or settings.replace_zeros:
+        st.toggle(_("Replace zeros by half the least value"), **to_settings("replace_zeros"))
         st.number_input(
             _("Add before the logarithm"),
             min_value=0.0,

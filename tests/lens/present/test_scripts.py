@@ -50,7 +50,10 @@ def answers():
 
 def with_levels(numbers):
     frame = labelled(30, 3).iloc[:, : 2 + numbers]
-    frame["owns"], frame["kind"] = ["yes", "no"] * 15, ["b", "NA x", "B", "=a", "é"] * 6
+    frame["owns"], frame["kind"] = (
+        ["yes", "no", "Yes", "no", "yes", "no"] * 5,
+        ["b", "NA x", "B", "=a", "é"] * 6,
+    )
     frame.loc[4, "site"] = np.nan
     return frame
 
@@ -67,6 +70,11 @@ CASES = {
         counts(),
         {"normalize": "ratios", "log": True, "log_offset": 10, "top": 20, "standardize": False},
     ),
+    "undetected": (
+        with_holes(counts() / 7).assign(never=0),
+        {"replace_zeros": True, "normalize": "pqn", "log": True, "missing": "mean"},
+    ),
+    "absent": (counts().mask(counts() < 30), {"missing": "zero", "normalize": "hellinger"}),
     "derivative": (spectra(), {"normalize": "snv", "smooth": (7, 3, 2), "missing": "mean"}),
     "smoothed": (spectra(), {"smooth": (5, 2, 0), "missing": "mean", "standardize": False}),
     "flattened": (factors(20, 4).assign(m1=lambda it: it.m0 + it.m2 + it.m3), {"normalize": "sum"}),

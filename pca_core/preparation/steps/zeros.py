@@ -1,0 +1,85 @@
+"""What a table writes for "none found": a blank for a species, a zero for a compound."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import msgspec
+import numpy as np
+
+from pca_core.arrays import Floats
+from pca_core.notices import N_, Nn_, Notice, Phrase, Remedy, Value
+from pca_core.preparation.block import Block
+from pca_core.preparation.census import Census
+from pca_core.preparation.rows import Rows
+from pca_core.preparation.steps.ranges import Ranges
+from pca_core.preparation.steps.step import Step
+
+
+class BlanksAreZeros(Step, frozen=True, eq=False, tag="blanks are zeros"):
+    """It acts before rows and columns are chosen, so that none is left out for its blanks."""
+
+    alters_values: ClassVar[bool] = False
+
+    def apply(self, block: Block) -> Block:
+        return block.with_numbers(np.where(np.isnan(block.numbers), 0.0, block.numbers))
+
+    def title(self) -> Phrase:
+        return Phrase(N_("missing cells as zeros"))
+
+    @staticmethod
+    def about(as_read: Census) -> tuple[Notice, ...]:
+        if not (blanks := int(as_read.holes[: len(as_read.numeric_columns)].sum())):
+            return ()
+        text = Nn_(
+            "{count} missing cell was counted as zero.",
+            "{count} missing cells were counted as zeros.",
+        )
+        remedy = Remedy(N_("Treat them as unknown"), {"missing": "auto"})
+        return (Notice("blanks_are_zeros", text, {"count": blanks}, remedy, "changed"),)
+
+
+class ReplaceZeros(Step, frozen=True, eq=False, tag="replace zeros"):
+    """A zero lies below its own column's limit of detection.
+
+    One constant for all columns would put an abundant compound's zeros so far below its other
+    values, after a logarithm, that they made the first component.
+    """
+
+    floors: Floats = msgspec.field(default_factory=lambda: np.empty(0))
+    """Half of each column's least value above zero; 0 if it has none, or has negative values."""
+    zeros: tuple[str, ...] = ()
+    """The columns that had any."""
+
+    def fit(self, rows: Rows) -> Step | None:
+        ranges = rows.gather(Ranges.of)
+        floors = _floors(ranges)
+        replaced = (ranges.low == 0) & (floors > 0)
+        names = np.array(rows.census.numeric_columns, object)[replaced]
+        return ReplaceZeros(floors, tuple(names)) if len(names) else None
+
+    def refit(self, rows: Rows) -> Step:
+        floors = _floors(rows.gather(Ranges.of))
+        return ReplaceZeros(np.where(floors > 0, floors, self.floors), self.zeros)
+
+    def apply(self, block: Block) -> Block:
+        return block.with_numbers(np.where(block.numbers == 0, self.floors, block.numbers))
+
+    def invert(self, values: Floats, columns: Sequence[str]) -> Floats:
+        return values
+
+    def title(self) -> Phrase:
+        return Phrase(N_("zeros replaced"))
+
+    def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
+        text = N_(
+            "Zeros were taken as too small to detect, and replaced by half the least value above "
+            "zero in their column: {columns}."
+        )
+        values: dict[str, Value] = {"columns": self.zeros}
+        remedy = Remedy(N_("Keep the zeros"), {"replace_zeros": False})
+        return (Notice("zeros_replaced", text, values, remedy, "changed"),)
+
+
+def _floors(ranges: Ranges) -> Floats:
+    usable = (ranges.low >= 0) & (ranges.high > 0)
+    return np.where(usable, ranges.least_positive / 2, 0.0)
