@@ -4,6 +4,9 @@ Their squared lengths are then the eigenvalues of FᵀF, and their directions it
 rows count as orthogonal when their cosine is at most √p·eps, so short rows come out as accurately
 as long ones. The solver stops after a sweep that finds every pair so, and raises after MAX_SWEEPS.
 The order of the rotations is fixed: the result does not depend on how threads are scheduled.
+
+A large factor is first rotated in single precision, at twice the speed. That only suggests a turn,
+which is made exactly orthogonal and applied in double precision; the sweeps then finish as usual.
 """
 
 from collections.abc import Callable
@@ -13,25 +16,62 @@ from itertools import pairwise, zip_longest
 from math import frexp, ldexp
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from pca_core.arrays import Floats
 from pca_core.jacobi.readable import MAX_SWEEPS, ConvergenceError
 from pca_core.jacobi.sweeps import GROUP, SQUARE, across, measure, within
 from pca_core.progress import Progress, stretch
 
-CACHE_LINE = 8  # floats; whole packs on every processor
+CACHE_LINE = 64  # bytes; whole packs on every processor
 THREADED_FROM = 384  # rows; below, waiting for a busy core can cost more than the work handed over
 BAND = 256  # rows between two reports of progress: under a second's work on the largest table
 USUAL_SWEEPS = 12
-LARGEST_EXPONENT = 490  # squares stay finite, with the most room for short rows beneath them
+SINGLE_FROM = 384  # rows; below, applying the turn costs what single precision saves
+SINGLE_SPAN = 1e4  # between the longest and shortest row; beyond, the short ones would be noise
+SPARE_EXPONENT = 22  # squares stay finite, with the most room for short rows beneath them
+LARGEST_BOOST = 1_000
 
 
 def factor_eigh(factor: Floats, progress: Progress | None = None) -> tuple[Floats, Floats]:
     """Eigenvalues, descending, and eigenvectors of FᵀF for a factor F with independent rows."""
+    if len(factor) >= SINGLE_FROM:
+        factor = _nearly_orthogonal(factor, stretch(progress, 0, 0.7))
+        progress = stretch(progress, 0.7, 1)
+    values, vectors, settled = _rotated(factor, np.float64, progress)
+    if not settled:
+        raise ConvergenceError(f"Jacobi rotations did not converge in {MAX_SWEEPS} sweeps.")
+    return values, vectors
+
+
+def _nearly_orthogonal(factor: Floats, progress: Progress | None) -> Floats:
+    """An equivalent factor that is two or three sweeps from the end, or else the same one."""
+    from scipy.linalg.blas import dtrsm
+    from scipy.linalg.lapack import dpotrf
+
+    sizes = np.abs(factor).max(axis=1)
+    if not sizes.max() <= SINGLE_SPAN * sizes.min():
+        return factor
+    values, vectors, _ = _rotated(factor, np.float32, progress)
+    turn = (vectors / np.sqrt(values)).T @ factor.T
+    products = turn @ turn.T
+    # Cholesky makes rows orthogonal to the last digit only if they nearly are.
+    if not np.linalg.norm(products - np.eye(len(factor))) < 0.5:
+        return factor
+    triangle, _ = dpotrf(products.T, overwrite_a=True)
+    return np.asarray(dtrsm(1.0, triangle, turn.T, side=1, overwrite_b=True).T @ factor)
+
+
+def _rotated(
+    factor: Floats, precision: type[np.floating], progress: Progress | None
+) -> tuple[Floats, Floats, bool]:
+    """The rows' squared lengths and their directions, and whether they settled."""
     height, width = factor.shape
-    rows, spare = _aligned_zeros(height, width), _aligned_zeros(height, width)
-    boost = ldexp(1, min(LARGEST_EXPONENT - frexp(np.abs(factor).max())[1], LARGEST_EXPONENT))
+    rows, spare = (_aligned_zeros(height, width, precision) for _ in range(2))
+    exponent = np.finfo(precision).maxexp // 2 - SPARE_EXPONENT
+    boost = ldexp(1, min(exponent - frexp(np.abs(factor).max())[1], LARGEST_BOOST))
     np.multiply(factor, boost, out=rows[:height, :width])
+    sweep = _sweep if height < THREADED_FROM else _sweep_in_two_threads
 
     settled, sweeps = False, 0
     while True:
@@ -40,13 +80,10 @@ def factor_eigh(factor: Floats, progress: Progress | None = None) -> tuple[Float
         order = (-sizes[:, SQUARE]).argsort(kind="stable")
         rows, spare = rows.take(order, axis=0, out=spare, mode="clip"), rows
         sizes = sizes.take(order, axis=0)
-        if settled:
+        if settled or sweeps == MAX_SWEEPS:
             squares = sizes[:height, SQUARE]
-            return squares / boost**2, rows[:height, :width].T / np.sqrt(squares)
-        if sweeps == MAX_SWEEPS:
-            raise ConvergenceError(f"Jacobi rotations did not converge in {MAX_SWEEPS} sweeps.")
+            return squares / boost / boost, rows[:height, :width].T / np.sqrt(squares), settled
         part = stretch(progress, _share_done(sweeps), _share_done(sweeps + 1))
-        sweep = _sweep if height < THREADED_FROM else _sweep_in_two_threads
         settled, sweeps = sweep(rows, sizes, part), sweeps + 1
 
 
@@ -92,9 +129,10 @@ def _bands(start: int, stop: int) -> list[tuple[int, int]]:
     return list(pairwise([*range(start, stop, BAND), stop]))
 
 
-def _aligned_zeros(height: int, width: int) -> Floats:
+def _aligned_zeros(height: int, width: int, precision: DTypeLike) -> Floats:
     """Room for whole groups of rows, each filling whole cache lines."""
-    shape = (height + -height % GROUP, width + -width % CACHE_LINE)
-    memory = np.zeros(shape[0] * shape[1] + CACHE_LINE)
-    start = -memory.ctypes.data // memory.itemsize % CACHE_LINE
-    return memory[start : start - CACHE_LINE].reshape(shape)
+    line = CACHE_LINE // np.dtype(precision).itemsize
+    shape = (height + -height % GROUP, width + -width % line)
+    memory = np.zeros(shape[0] * shape[1] + line, precision)
+    start = -memory.ctypes.data // memory.itemsize % line
+    return memory[start : start - line].reshape(shape)

@@ -1,4 +1,4 @@
-"""Vector arithmetic for Numba code, on four packs of LANES floats at a time.
+"""Vector arithmetic for Numba code, on four packs of floats, single or double, at a time.
 
 Numba's own vectorizer gives up on a loop that writes eight rows of one array, since it cannot tell
 that they do not overlap. LLVM lowers these types to whatever vector instructions the processor has.
@@ -19,12 +19,17 @@ from pca_core.arrays import Floats
 Four: TypeAlias = tuple[Any, Any, Any, Any]
 
 # A pack wider than a register would push the sums out to memory.
-LANES = 8 if "+avx512f" in get_host_cpu_features() else 4
-_VECTOR = ir.VectorType(ir.DoubleType(), LANES)
+PACK_BYTES = 64 if "+avx512f" in get_host_cpu_features() else 32
 
 # Numba supplies an intrinsic's first argument itself, which its type hints do not say.
 intrinsic: Callable[[Any], Any] = extending.intrinsic
 inlined = njit(forceinline=True, error_model="numpy")
+
+
+@inlined
+def lanes(matrix: Floats) -> int:
+    """How many of its cells make a pack."""
+    return PACK_BYTES // matrix.itemsize
 
 
 @inlined
@@ -47,19 +52,19 @@ def store(matrix: Floats, rows: Four, column: int, packs: Four) -> None:
 
 
 @inlined
-def repeat(numbers: Floats | Four, first: int) -> Four:
-    """A pack for each of numbers[first : first + 4]."""
+def repeat(matrix: Floats, numbers: Floats | Four, first: int) -> Four:
+    """A pack for each of numbers[first : first + 4], in the precision of `matrix`."""
     return (
-        _repeat(numbers[first]),
-        _repeat(numbers[first + 1]),
-        _repeat(numbers[first + 2]),
-        _repeat(numbers[first + 3]),
+        _repeat(matrix, numbers[first]),
+        _repeat(matrix, numbers[first + 1]),
+        _repeat(matrix, numbers[first + 2]),
+        _repeat(matrix, numbers[first + 3]),
     )
 
 
 @inlined
-def zeros() -> Four:
-    return repeat((0.0, 0.0, 0.0, 0.0), 0)
+def zeros(matrix: Floats) -> Four:
+    return repeat(matrix, (0.0, 0.0, 0.0, 0.0), 0)
 
 
 @inlined
@@ -83,23 +88,29 @@ def cycled(four: Four) -> Four:
 
 
 class Pack(types.Type):
-    """LANES floats in one register."""
+    """The floats in one register."""
+
+    def __init__(self, cell: Any) -> None:
+        super().__init__(f"Pack({cell})")  # type: ignore[no-untyped-call]
+        count = 8 * PACK_BYTES // cell.bitwidth
+        self.cell = cell
+        self.vector = ir.VectorType(
+            ir.DoubleType() if cell.bitwidth == 64 else ir.FloatType(), count
+        )
+        self.suffix = f"v{count}f{cell.bitwidth}"
 
 
 @register_model(Pack)
 class _PackModel(models.PrimitiveModel):
     def __init__(self, manager: Any, pack: Pack) -> None:
-        super().__init__(manager, pack, _VECTOR)  # type: ignore[no-untyped-call]
-
-
-_PACK = Pack("Pack")
+        super().__init__(manager, pack, pack.vector)  # type: ignore[no-untyped-call]
 
 
 def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     matrix = context.make_array(signature.args[0])(context, builder, args[0])
     row_start = builder.mul(args[1], builder.extract_value(matrix.shape, 1))
     cell = builder.gep(matrix.data, [builder.add(row_start, args[2])])
-    return builder.bitcast(cell, _VECTOR.as_pointer())
+    return builder.bitcast(cell, Pack(signature.args[0].dtype).vector.as_pointer())
 
 
 def _call(builder: Any, name: str, result: Any, args: Any, **flags: Any) -> Any:
@@ -109,35 +120,36 @@ def _call(builder: Any, name: str, result: Any, args: Any, **flags: Any) -> Any:
 
 @intrinsic
 def _load(_typing: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """matrix[row, column : column + LANES] of a C-ordered float64 matrix."""
+    """matrix[row, column : column + lanes] of a C-ordered matrix."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args), align=8)
+        return builder.load(_address(context, builder, signature, args), align=4)
 
-    return _PACK(matrix, types.intp, types.intp), emit
+    return Pack(matrix.dtype)(matrix, types.intp, types.intp), emit
 
 
 @intrinsic
 def _store(_typing: Any, matrix: Any, row: Any, column: Any, pack: Any) -> Any:
-    """matrix[row, column : column + LANES] = pack"""
+    """matrix[row, column : column + lanes] = pack"""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[3], _address(context, builder, signature, args), align=8)
+        builder.store(args[3], _address(context, builder, signature, args), align=4)
 
-    return types.void(matrix, types.intp, types.intp, _PACK), emit
+    return types.void(matrix, types.intp, types.intp, pack), emit
 
 
 @intrinsic
-def _repeat(_typing: Any, value: Any) -> Any:
+def _repeat(_typing: Any, matrix: Any, value: Any) -> Any:
     """One number in every lane."""
+    kind = Pack(matrix.dtype)
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pack = _VECTOR(ir.Undefined)
-        for lane in range(LANES):
-            pack = builder.insert_element(pack, args[0], ir.IntType(32)(lane))
+        pack = kind.vector(ir.Undefined)
+        for lane in range(kind.vector.count):
+            pack = builder.insert_element(pack, args[1], ir.IntType(32)(lane))
         return pack
 
-    return _PACK(types.float64), emit
+    return kind(matrix, matrix.dtype), emit
 
 
 @intrinsic
@@ -145,17 +157,18 @@ def _multiply_add(_typing: Any, a: Any, b: Any, c: Any) -> Any:
     """a·b + c, lane by lane."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _call(builder, f"llvm.fmuladd.v{LANES}f64", _VECTOR, args)
+        return _call(builder, f"llvm.fmuladd.{a.suffix}", a.vector, args)
 
-    return _PACK(_PACK, _PACK, _PACK), emit
+    return a(a, a, a), emit
 
 
 @intrinsic
 def _total(_typing: Any, pack: Any) -> Any:
-    """The sum of the lanes, in any order."""
+    """The sum of the lanes, in any order, as a double."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        name, start = f"llvm.vector.reduce.fadd.v{LANES}f64", _VECTOR.element(-0.0)
-        return _call(builder, name, _VECTOR.element, [start, args[0]], fastmath=("reassoc",))
+        name, cell = f"llvm.vector.reduce.fadd.{pack.suffix}", pack.vector.element
+        total = _call(builder, name, cell, [cell(-0.0), args[0]], fastmath=("reassoc",))
+        return context.cast(builder, total, pack.cell, types.float64)
 
-    return types.float64(_PACK), emit
+    return types.float64(pack), emit

@@ -9,13 +9,13 @@ from math import sqrt
 
 import numpy as np
 
-from pca_core.arrays import EPS, Floats
+from pca_core.arrays import Floats
 from pca_core.jacobi.kernels import kernel
 from pca_core.jacobi.simd import (
-    LANES,
     Four,
     cycled,
     inlined,
+    lanes,
     load,
     multiply_add,
     repeat,
@@ -107,10 +107,10 @@ def _meet(rows: Floats, sizes: Floats, x: int, y: int, angles: Floats) -> bool:
         i, j = _pair(x, y, pair)
         sizes[i, SQUARE] -= sines[pair] * dots[pair]
         sizes[j, SQUARE] += sines[pair] * dots[pair]
-    for k in range(0, rows.shape[1], LANES):
+    for k in range(0, rows.shape[1], lanes(rows)):
         u, v = load(rows, xs, k), load(rows, ys, k)
         for first in range(0, 16, 4):
-            u, v = _shear(u, v, repeat(sines, first), repeat(halves, first))
+            u, v = _shear(u, v, repeat(rows, sines, first), repeat(rows, halves, first))
             v = cycled(v)
         store(rows, xs, k, u)
         store(rows, ys, k, v)
@@ -121,8 +121,8 @@ def _meet(rows: Floats, sizes: Floats, x: int, y: int, angles: Floats) -> bool:
 def _rotate_exactly(rows: Floats, sizes: Floats, xs: Four, ys: Four) -> bool:
     """Make row xs[i] orthogonal to row ys[i], for each of the four."""
     tolerance = _tolerance(rows)
-    a = b = g = zeros()
-    for k in range(0, rows.shape[1], LANES):
+    a = b = g = zeros(rows)
+    for k in range(0, rows.shape[1], lanes(rows)):
         u, v = load(rows, xs, k), load(rows, ys, k)
         a, b, g = multiply_add(u, u, a), multiply_add(v, v, b), multiply_add(u, v, g)
     a, b, g = totals(a), totals(b), totals(g)
@@ -131,8 +131,8 @@ def _rotate_exactly(rows: Floats, sizes: Floats, xs: Four, ys: Four) -> bool:
     s2, h2, c2 = _angle(sizes, xs[2], ys[2], a[2], b[2], g[2], tolerance)
     s3, h3, c3 = _angle(sizes, xs[3], ys[3], a[3], b[3], g[3], tolerance)
     if s0 or s1 or s2 or s3:
-        sines, halves = repeat((s0, s1, s2, s3), 0), repeat((h0, h1, h2, h3), 0)
-        for k in range(0, rows.shape[1], LANES):
+        sines, halves = repeat(rows, (s0, s1, s2, s3), 0), repeat(rows, (h0, h1, h2, h3), 0)
+        for k in range(0, rows.shape[1], lanes(rows)):
             u, v = _shear(load(rows, xs, k), load(rows, ys, k), sines, halves)
             store(rows, xs, k, u)
             store(rows, ys, k, v)
@@ -169,7 +169,7 @@ def _shear(u: Four, v: Four, sines: Four, halves: Four) -> tuple[Four, Four]:
 @inlined
 def _tolerance(rows: Floats) -> float:
     """The cosine of a settled pair. Pairs turn from half of it, so that none hovers at the edge."""
-    return sqrt(rows.shape[1]) * EPS
+    return sqrt(rows.shape[1]) * float(np.finfo(rows.dtype).eps)
 
 
 @inlined
@@ -179,8 +179,8 @@ def _pair(x: int, y: int, pair: int) -> tuple[int, int]:
 
 @inlined
 def _dots(rows: Floats, xs: Four, ys: Four) -> Four:
-    sums = zeros()
-    for k in range(0, rows.shape[1], LANES):
+    sums = zeros(rows)
+    for k in range(0, rows.shape[1], lanes(rows)):
         sums = multiply_add(load(rows, xs, k), load(rows, ys, k), sums)
     return totals(sums)
 
@@ -190,8 +190,8 @@ def _all_dots(rows: Floats, xs: Four, y: int, dots: Floats) -> None:
     """In `_pair`'s order. Eight sums at a time: 16 would not fit in AVX2's registers."""
     for j in (0, 2):
         first, second = y + j, y + j + 1
-        a = b = zeros()
-        for k in range(0, rows.shape[1], LANES):
+        a = b = zeros(rows)
+        for k in range(0, rows.shape[1], lanes(rows)):
             u = load(rows, xs, k)
             a = multiply_add(u, load(rows, (first, first, first, first), k), a)
             b = multiply_add(u, load(rows, (second, second, second, second), k), b)

@@ -77,3 +77,18 @@ def test_a_kernel_runs_where_no_cache_can_be_written(monkeypatch):
 
     monkeypatch.setattr("numba.core.caching.CacheImpl._locator_classes", [])
     assert kernel(double)(21) == 42
+
+
+@pytest.mark.parametrize("span", [1, 1e3, 1e9])
+def test_first_sweeps_in_single_precision_cost_no_digits(span):
+    rng, size = np.random.default_rng(0), compiled.SINGLE_FROM
+    singular = np.geomspace(span, 1, size)
+    mixing = np.linalg.qr(np.eye(size) + 1e-3 * rng.normal(size=(size, size)) / span).Q
+    factor = mixing * singular @ np.linalg.qr(rng.normal(size=(size, size))).Q
+    assert_allclose(factor_eigh(factor)[0], singular**2, rtol=1e-13)
+
+
+def test_rows_that_single_precision_cannot_tell_apart_still_converge():
+    factor = np.random.default_rng(0).normal(size=(compiled.SINGLE_FROM, 400))
+    factor[1] = factor[0] + 1e-9 * factor[1]
+    assert_allclose(factor_eigh(factor)[0], np.linalg.svd(factor).S ** 2, rtol=1e-4)
