@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pca_core.advice import advice
+from pca_core.advice import advice, stray_answers
 from pca_core.arrays import Floats
 from pca_core.axes import Axes, above_noise, resolve_axes, shuffled_levels
 from pca_core.fitted import (
@@ -182,6 +182,7 @@ def analyze(
         *table.notices,
         *about_recipe(table.schema, settings),
         *matrix.notices,
+        *filter(None, [stray_answers(table, matrix, settings)]),
         *advice(fitted, settings, InMemory(matrix.block), Sample.of(matrix.block)),
     )
     return Analysis(table, settings, matrix, fitted, notices)

@@ -84,8 +84,8 @@ def _is_uneven(wide: NDArray[Any]) -> bool:
     if wide.dtype == np.float32:
         return False
     squares = np.einsum("ij,ij->j", wide, wide)
-    large = np.count_nonzero(squares > squares.max() / GRAM_SCALES**2)
-    return bool(large < min(len(wide), np.count_nonzero(squares)))
+    large = int(np.count_nonzero(squares > squares.max() / GRAM_SCALES**2))
+    return large < min(len(wide), int(np.count_nonzero(squares)))
 
 
 def _by_columns(table: Floats, progress: Progress | None) -> Draw:

@@ -91,7 +91,7 @@ class Pack(types.Type):
     """The floats in one register."""
 
     def __init__(self, cell: Any) -> None:
-        super().__init__(f"Pack({cell})")  # type: ignore[no-untyped-call]
+        super().__init__(f"Pack({cell})")
         count = 8 * PACK_BYTES // cell.bitwidth
         self.cell = cell
         self.vector = ir.VectorType(

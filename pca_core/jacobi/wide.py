@@ -77,7 +77,7 @@ def _by_sorted_qr(
 
     if not _is_well_conditioned(rows @ rows.T):
         # The rank is decided before scaling, where no column's noise passes for another's signal.
-        row_space, _ = _real_part(np.linalg.qr(rows.T, mode="r").T, rounding)
+        row_space, _ = _real_part(qr(rows.T, mode="raw")[1].T, rounding)
         rows = row_space.T @ rows
     if progress:
         progress(0.1)

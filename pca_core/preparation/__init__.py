@@ -36,7 +36,6 @@ from pca_core.preparation.steps import (
     Smooth,
     Step,
     Varying,
-    answer_scale,
 )
 
 __all__ = [
@@ -69,7 +68,6 @@ __all__ = [
     "Varying",
     "about_recipe",
     "among",
-    "answer_scale",
     "axis_positions",
     "before_and_after",
     "cell_count",
