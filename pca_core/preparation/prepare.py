@@ -15,7 +15,15 @@ from pca_core.preparation.block import Block
 from pca_core.preparation.rows import InMemory, Rows
 from pca_core.preparation.selection import chosen_columns, select
 from pca_core.preparation.spellings import about_spellings
-from pca_core.preparation.steps import BlanksAreZeros, Fill, Indicators, Log, Step, steps_for
+from pca_core.preparation.steps import (
+    BlanksAreZeros,
+    Fill,
+    Indicators,
+    Log,
+    ReplaceZeros,
+    Step,
+    steps_for,
+)
 from pca_core.progress import Progress
 from pca_core.settings import Settings
 from pca_core.tables import Schema, Table
@@ -118,6 +126,12 @@ class Matrix:
     def measured(self) -> Floats:
         """The values with NaN back in the filled cells."""
         return self.block.measured()
+
+    def amounts(self, column: str) -> Floats:
+        """A numeric input as it was read, but for what stands in for its blanks and zeros."""
+        zeros = self.preparation.step(ReplaceZeros)
+        source = zeros.apply(self.source) if zeros else self.source
+        return source.numbers[:, source.columns.index(column)]
 
     def in_own_units(self, values: Floats) -> Floats:
         """Undo what can be undone in rows that are laid out like `values`."""

@@ -3,7 +3,7 @@
 from typing import TypeAlias
 
 from pca_core.preparation.steps.categories import Indicators
-from pca_core.preparation.steps.cellwise import Log, Reverse, answer_scale
+from pca_core.preparation.steps.cellwise import Log, Reverse
 from pca_core.preparation.steps.columnwise import MostVariable, Pareto, Varying
 from pca_core.preparation.steps.fill import Fill
 from pca_core.preparation.steps.normalize import NORMALIZATION_WORDING, Normalize
@@ -27,7 +27,6 @@ __all__ = [
     "Smooth",
     "Step",
     "Varying",
-    "answer_scale",
     "steps_for",
 ]
 

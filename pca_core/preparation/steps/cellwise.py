@@ -117,14 +117,3 @@ class Reverse(Step, frozen=True, eq=False, tag="reverse"):
     def title(self) -> Phrase:
         text = Nn_("{count} item reversed", "{count} items reversed")
         return Phrase(text, {"count": len(self.columns)})
-
-
-def answer_scale(low: Floats, high: Floats, item: int) -> tuple[float, float]:
-    """The commonest range of a column that holds the item's own: nobody may have ticked its 1."""
-    near = (low <= low[item]) & (high >= high[item]) & (high - low <= 2 * (high - low)[item] + 2)
-    ranges, counts = np.unique(np.column_stack([low, high])[near], axis=0, return_counts=True)
-    shared = np.flatnonzero((counts > 1) & (counts * 4 >= counts.max()))
-    if not len(shared):
-        return float(low[item]), float(high[item])
-    bottom, top = ranges[shared[np.ptp(ranges[shared], axis=1).argmax()]]
-    return float(bottom), float(top)
