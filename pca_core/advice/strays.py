@@ -37,7 +37,7 @@ def stray_answers(table: Table, matrix: Matrix, settings: Settings) -> Notice | 
         "count": int(off.sum()),
         "bottom": bottom,
         "top": top,
-        "answers": tuple(np.unique(values[off]).tolist()),
+        "answers": tuple(dict.fromkeys(values.T[off.T].tolist())),
         "columns": tuple(block.columns[at] for at in np.flatnonzero(off.any(axis=0))),
         "rows": table.listed_rows(rows),
     }

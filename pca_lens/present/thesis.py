@@ -1,5 +1,6 @@
 """The tables of a thesis, in its order."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from pca_core.analysis import Analysis
@@ -36,11 +37,10 @@ def thesis_tables(
     tables = [_warned(reliability_table(it, analysis, _), it, _) for it in scales]
     if drops := dropped_items(analysis, view):
         tables.append(dropped_table(drops, _))
-    try:
+    found = None
+    with suppress(InputError):
         found = suitability(analysis)
-    except InputError:
-        found = None
-    else:
+    if found is not None:
         tables.append(suitability_table(found, _))
     return [
         *tables,

@@ -44,12 +44,16 @@ class Arrows:
     def enlarged(self, factor: Floats | float) -> "Arrows":
         return replace(self, tips=self.tips * factor)
 
-    def annotations(self, labeller: Labeller, colour: str, reach: int) -> list[dict[str, Any]]:
+    def annotations(
+        self, labeller: Labeller, colour: str, reach: int, shortest_named: float = 0.0
+    ) -> list[dict[str, Any]]:
+        named = np.flatnonzero(np.linalg.norm(self.tips, axis=1) >= shortest_named)
+        names = [self.names[at] for at in named]
         shafts = [arrow(tip, colour) for tip in self.tips[: self.analysed]]
         labeller.keep_clear(self.tips)
         return [
             *shafts,
-            *labeller.place(self.tips, self.names, reach=reach, bold=True, insist=True),
+            *labeller.place(self.tips[named], names, reach=reach, bold=True, insist=True),
         ]
 
     def traces(self, style: ChartStyle) -> list[go.Scatter]:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import plotly.graph_objects as go
 
 from pca_core.analysis import Analysis
@@ -13,12 +14,18 @@ from pca_lens.present.charts.style import BLUE, GREY, ChartStyle, component_titl
 
 MOST_ARROWS = 14
 EDGE = 1.4
+FEW_ARROWS = 8
+SHORTEST_NAMED = 0.3
+"""Among many, a short arrow's name would stand out where long ones end, and pass for one."""
 
 
 def circle_chart(analysis: Analysis, components: tuple[int, ...], style: ChartStyle) -> Chart:
     _ = style.translator
     arrows = Arrows.of(analysis, components, MOST_ARROWS, style)
     names, tips = arrows.names, arrows.tips
+    short = np.linalg.norm(tips, axis=1) < SHORTEST_NAMED
+    is_crowded = len(names) > FEW_ARROWS and style.labelled_columns is None
+    shortest = SHORTEST_NAMED if is_crowded and 0 < short.sum() < len(names) else 0.0
     side = min(style.plot_width, style.plot_height)
     plot = Plot((-EDGE, EDGE), (-EDGE, EDGE), height=side, is_to_scale=True)
     labeller = Labeller(plot, replace(style, plot_width=side), along_arrows(tips))
@@ -38,11 +45,14 @@ def circle_chart(analysis: Analysis, components: tuple[int, ...], style: ChartSt
         xaxis=style.axis(x_title, fixedrange=True, **square),
         yaxis=style.axis(y_title, fixedrange=True, scaleanchor="x", **square),
         shapes=[circle | {"line": {"color": GREY, "width": 1}}],
-        annotations=arrows.annotations(labeller, BLUE, reach=12),
+        annotations=arrows.annotations(labeller, BLUE, reach=12, shortest_named=shortest),
     )
     reading = _(
         "A column near the circle is well shown by this plane. Among those, arrows that "
         "point the same way rise together."
     )
     first = _(OBLIQUE) if is_oblique(analysis, components) else reading
-    return Chart(figure, (first, *arrows.notes(analysis, style)))
+    unnamed = (
+        [_("Arrows shorter than {length} are not named.", length=shortest)] if shortest else []
+    )
+    return Chart(figure, (first, *arrows.notes(analysis, style), *unnamed))

@@ -180,3 +180,43 @@ def test_among_sentences_a_question_of_fact_is_no_item(name, is_item):
 def test_questions_that_all_ask_how_many_are_items():
     names = [f"On how many days did you feel {it}?" for it in ("sad", "tired", "alone", "tense")]
     assert items_of(table(answers(names))) == tuple(names)
+
+
+def test_a_slip_is_named_but_a_rare_answer_or_a_longer_scale_is_not():
+    frame = answers(CL, GC).clip(lower=2).join(answers(coded("HL", 2), top=7).clip(lower=2))
+    frame.loc[0, "CL1"] = 1
+    assert analyze(table(frame)).notices == ()
+    frame.loc[7, "GC2"] = 44
+    notices = {it.code: it for it in analyze(table(frame)).notices}
+    assert "skewed" not in notices
+    notice = notices["stray_answers"]
+    assert notice.level == "doubt"
+    assert "44, in GC2. Row: 8." in notice.text
+    assert notice.remedy.settings == {"left_out_rows": (7,)}
+
+
+@pytest.mark.parametrize("slip", [44, 6, 0])
+def test_a_slip_in_a_reversed_item_does_not_move_the_other_answers(slip):
+    frame = answers(CL, GC)
+    frame.loc[7, "GC2"] = slip
+    means = scale_means(analyze(table(frame), Settings(reverse=("GC2",))))
+    expected = frame[GC].assign(GC2=6 - frame["GC2"]).mean(axis=1)
+    np.testing.assert_allclose(means["GC"], expected)
+
+
+def test_items_of_five_and_of_seven_points_are_each_reversed_on_their_own_scale():
+    frame = answers(CL).join(answers(GC, top=7, seed=1))
+    frame["GC1"] = frame["GC1"].clip(upper=5)
+    means = scale_means(analyze(table(frame), Settings(reverse=("CL1", "GC1"))))
+    turned = frame.assign(CL1=6 - frame["CL1"], GC1=8 - frame["GC1"])
+    np.testing.assert_allclose(means["CL"], turned[CL].mean(axis=1))
+    np.testing.assert_allclose(means["GC"], turned[GC].mean(axis=1))
+
+
+def test_one_more_than_the_highest_is_a_slip_only_where_answers_gather_at_the_highest():
+    frame = answers(CL, GC)
+    frame.loc[7, "GC2"] = 6
+    assert [it.code for it in analyze(table(frame)).notices] == ["stray_answers"]
+    thinning = frame.mask(frame == 5, 4)
+    thinning.loc[0] = 5
+    assert analyze(table(thinning)).notices == ()

@@ -16,6 +16,7 @@ from pca_lens.present.charts.projection import projection_chart, shown_component
 from pca_lens.present.charts.scree import scree_chart
 from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.translator import Translator
+from tests.core.questionnaire.answers import answers, coded
 from tests.lens.tables import factors, labelled, sample, shares
 
 STYLE = ChartStyle(Translator())
@@ -191,6 +192,13 @@ def test_a_supplementary_column_gets_a_dotted_arrow():
     assert (drawn.x[1], drawn.y[1]) == pytest.approx(tuple(expected))
     assert drawn.line.dash == "dot"
     assert "m4" in labels(chart)
+
+
+def test_a_crowded_circle_names_only_the_arrows_that_its_plane_shows():
+    frame = answers(coded("A", 5), coded("B", 4), coded("C", 3))
+    chart = circle_chart(analyze(frame, Settings(keep=3, rotate="varimax")), (0, 1), STYLE)
+    assert set(labels(chart)) == {*coded("A", 5), *coded("B", 4)}
+    assert "shorter than 0.3" in chart.notes[-1]
 
 
 def test_a_flip_and_a_name_reach_the_charts_and_the_name_stays_text():
