@@ -38,8 +38,11 @@ class Fit:
         """Other rows, read as the fitted table was. They must have every column that it used."""
         if isinstance(source, pd.DataFrame):
             table = table_from_frame(source, self.schema)
-        elif not isinstance(source, Table):
+        elif isinstance(source, str | Path | bytes):
             table = read_table(source, schema=self.schema)
+        elif not isinstance(source, Table):
+            text = N_("Columns are matched by name, so give the rows as a DataFrame or a file.")
+            raise refusal("rows_without_names", text)
         elif self._was_read_alike(source):
             table = source
         elif source.read_again:

@@ -24,7 +24,7 @@ from pca_core.tables.items import (
     scale_ends,
 )
 from pca_core.tables.layout import LONG_TABLE
-from pca_core.tables.limits import MAX_FILE_BYTES, MAX_SMALLER_SIDE, check_smaller_side
+from pca_core.tables.limits import MAX_FILE_BYTES, MAX_SMALLER_SIDE, check_cells, check_smaller_side
 from pca_core.tables.options import NUMERIC_ROLES, ROLES, ReadOptions, Role
 from pca_core.tables.preview import headers_by_encoding, written_columns
 from pca_core.tables.reader import open_files, read_table, table_from_frame
@@ -51,6 +51,7 @@ __all__ = [
     "Schema",
     "Table",
     "TableInFiles",
+    "check_cells",
     "check_smaller_side",
     "column_summary",
     "families",

@@ -16,7 +16,7 @@ NEW_RULES = (
     *("classes", "durations", "answer scales", "misread symbols"),
     *("sums_and_means", "total_above_rows", "code_families", "code_behind_glitch", "minus_one"),
     *("short_scale_codes", "saved_row_names", "program_columns", "twin_of_text", "class_code"),
-    *("design", "rank", "coordinates", "region_na"),
+    *("design", "rank", "coordinates", "region_na", "below_scale_codes", "median_row"),
 )
 SAMPLES = ("apartments", "penguins", "wine")
 VIEW = View(stretch=True, arrows=False, outline="prediction", loadings="loadings")

@@ -18,8 +18,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.notices import N_, InputError, Level, Notice, refusal
-from pca_core.tables import MAX_FILE_BYTES, NUMERIC_ROLES, Schema, Table
-from pca_core.tables.limits import check_cells
+from pca_core.tables import MAX_FILE_BYTES, NUMERIC_ROLES, Schema, Table, check_cells
 from pca_lens.choices import Choices
 from pca_lens.sharing import format_1, numbers
 from pca_lens.worded import Worded

@@ -33,7 +33,8 @@ def test_a_frame_with_a_gap_gives_scikit_learns_answer_for_its_complete_rows():
     assert_allclose(summary["explained"], reference.explained_variance_ratio_)
     assert_allclose(summary["loadings"], reference.components_.T, atol=1e-10)
     assert summary["kept"] == np.argmax(reference.explained_variance_ratio_.cumsum() >= 0.9) + 1
-    assert summary["notices"][-1]["code"] == "missing_rows_dropped"
+    levels = {it["code"]: it["level"] for it in summary["notices"]}
+    assert levels == {"missing_rows_dropped": "changed", "unused_text": "decided"}
 
 
 def test_another_target_only_slices_the_same_fit():

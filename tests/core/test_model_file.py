@@ -184,3 +184,11 @@ def test_a_damaged_file_is_refused(change):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_again_by_an_editor_still_opens(encoding):
     assert load_model(FORMAT_1.decode().encode(encoding)).columns == ("Girth", "Height", "Volume")
+
+
+def test_a_format_2_file_reads_and_places_new_rows_as_r_does():
+    """Twelve trees, with thousands marked by points, a logarithm and a category of two levels."""
+    saved = load_model((Path(__file__).parents[1] / "fixtures/format-2/model.json").read_bytes())
+    frame = project(saved, b"Girth;Height;Volume;soil\n10,2;77;1.500;sand\n").frame
+    assert_allclose(frame[["PC1", "PC2"]].abs(), [[0.127095854124, 0.779547815894]], rtol=1e-9)
+    assert saved.axes.flipped == (2,)

@@ -195,3 +195,8 @@ def test_a_lone_new_row_is_searched_for_codes_by_the_fitted_range(cells, gaps):
     saved = analyze(read_table(SHOP.to_csv(index=False).encode())).saved_model()
     placed = project(saved, f"price,weight,rating\n{cells}\n".encode())
     assert placed.table.frame.isna().to_numpy().sum() == gaps
+
+
+def test_rows_without_names_are_refused():
+    with pytest.raises(InputError, match="matched by name"):
+        analyze(FRAME).transform(FRAME.to_numpy())

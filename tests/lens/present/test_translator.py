@@ -53,8 +53,8 @@ def test_no_text_escapes_extraction():
                 name = getattr(call.func, "attr", getattr(call.func, "id", ""))
                 text = call.args[0].value
                 is_logged = ast.unparse(call.func).startswith("_log.")
-                unmarked = name in TEXT_CALLS and text != "&nbsp;" and not is_logged
-                if unmarked or (name in ("_", "voice") and not source.get(text)):
+                unmarked = name in TEXT_CALLS and text not in (None, "&nbsp;") and not is_logged
+                if unmarked or (name in ("_", "translator") and not source.get(text)):
                     escaped.append((path.name, text))
     assert escaped == []
 
