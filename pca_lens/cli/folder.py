@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import signal
 import tempfile
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -88,12 +89,30 @@ def _state(path: Path) -> tuple[int, ...]:
 def _drafts(folder: Path, target: Path) -> Iterator[Path]:
     """On the same disk as the `target`, which is what any error then names."""
     try:
-        with tempfile.TemporaryDirectory(prefix=".pca-lens-", dir=folder) as drafts:
+        with (
+            _ending_as_on_ctrl_c(),
+            tempfile.TemporaryDirectory(prefix=".pca-lens-", dir=folder) as drafts,
+        ):
             yield Path(drafts)
     except OSError as error:
         if error.filename is None or ".pca-lens-" in str(error.filename):
             error.filename = str(target)
         raise
+
+
+@contextmanager
+def _ending_as_on_ctrl_c() -> Iterator[None]:
+    """Otherwise `kill` or a closed terminal would leave the drafts behind, hidden."""
+    # Windows has no SIGHUP, and under `nohup` it stays ignored.
+    known = (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name))
+    fatal = [number for number in known if signal.getsignal(number) == signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _earlier_exports(folder: Path) -> list[Path]:
