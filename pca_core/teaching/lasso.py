@@ -118,6 +118,8 @@ def _regression_problem(
         template = N_("{column} is not a numeric column of this analysis. Pick another to predict.")
         raise refusal("lasso_target", template, column=target)
     y = table.frame[target].to_numpy(dtype=np.float64)[matrix.rows]
+    if target in matrix.source.numeric_columns:
+        y = matrix.amounts(target)
     log = matrix.preparation.step(Log)
     logged = target in matrix.logged and log is not None and bool(np.nanmin(y) + log.offset > 0)
     if logged and log:
