@@ -112,6 +112,8 @@ def test_zeros_among_amounts_get_half_the_least_of_their_own_column(settings):
     placed = project(load_model(dump_model(mended.saved_model())), table_of(values).frame)
     assert_allclose(placed.frame["PC1"], plain.transform(table_of(expected).frame, 1).squeeze())
     assert np.isfinite(bootstrap(mended).loading_low).all()
+    errors = [compare_with_lasso(it, "c11").baseline_error for it in (mended, plain)]
+    assert_allclose(*errors)
 
 
 def test_a_zero_among_negative_values_is_a_value():
@@ -126,6 +128,7 @@ def test_blanks_that_count_as_zeros_cost_no_row_or_column_here_or_in_new_rows():
     analysis = analysis_of(values, missing="zero")
     assert_allclose(analysis.matrix.values, np.nan_to_num(values))
     assert notice(analysis, "blanks_are_zeros").values["count"] == blank.sum()
+    assert compare_with_lasso(analysis, "c11").rows == len(values)
     placed = project(load_model(dump_model(analysis.saved_model())), table_of(values).frame)
     assert_allclose(placed.frame["PC1"], analysis.model.transform(np.nan_to_num(values))[:, 0])
 
