@@ -60,7 +60,7 @@ class Visitor:
             token = http.get(f"{self.server.url}/_stcore/health").cookies["_streamlit_xsrf"]
             address = f"{self.server.url}/_stcore/upload_file/{self.session}/{file_id}"
             files = {"file": ("survey.csv", data)}
-            http.put(address, files=files, headers={"X-Xsrftoken": token}).raise_for_status()
+            http.put(address, files=files, headers={"X-Xsrftoken": str(token)}).raise_for_status()
 
     async def _rerun(self, **widget: Any) -> float:
         start, request = time.perf_counter(), BackMsg()

@@ -20,9 +20,9 @@ def as_whole_numbers(columns: Floats) -> tuple[Floats, list[int]]:
     with np.errstate(over="ignore"):
         for trial in range(MOST_DECIMALS, -1, -1):
             head = columns[:, :ROWS_TRIED]
-            decimals[_comes_back(np.round(head * 10.0**trial), 10.0**trial, head)] = trial
-        powers = 10.0 ** decimals[:, None]
-        whole = np.round(columns * powers)
+            decimals[_comes_back(np.rint(head * 10.0**trial), 10.0**trial, head)] = trial
+        powers: Floats = np.power(10.0, decimals[:, None])
+        whole: Floats = np.rint(columns * powers)
     inexact = ~_comes_back(whole, powers, columns)
     whole[inexact], decimals[inexact] = columns[inexact], 0
     return whole, decimals.tolist()
