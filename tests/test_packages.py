@@ -4,13 +4,17 @@ import ast
 
 from scripts.browser import ROOT
 
+# These load Numba, which importing their package must not.
+LOADED_LATE = {"pca_core.fitting.shuffling", "pca_core.jacobi.kernels"}
+
 
 def reaches_inside(path):
     home = ".".join(path.relative_to(ROOT).parent.parts) + "."
     for node in ast.walk(ast.parse(path.read_text("utf-8"))):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("pca_core."):
             package = node.module.rpartition(".")[0]
-            if package != "pca_core" and not home.startswith(package + "."):
+            inside = package != "pca_core" and not home.startswith(package + ".")
+            if inside and node.module not in LOADED_LATE:
                 yield f"{path.relative_to(ROOT)}: {node.module}"
 
 
