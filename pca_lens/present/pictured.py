@@ -1,4 +1,4 @@
-"""Which columns from outside the analysis a page draws."""
+"""Which columns from outside the analysis a person has a page draw."""
 
 from dataclasses import replace
 
@@ -6,7 +6,7 @@ from pca_core.analysis import Analysis
 from pca_core.diagnostics import groupings_to_test
 from pca_lens.choices import View
 from pca_lens.present.charts.arrows import Arrows
-from pca_lens.present.charts.plane import MOST_ARROWS, shows_arrows
+from pca_lens.present.charts.plane import MOST_ARROWS
 from pca_lens.present.charts.points import colour_column
 from pca_lens.present.charts.projection import shown_components
 from pca_lens.present.charts.style import ChartStyle
@@ -19,8 +19,9 @@ def pictured_columns(analysis: Analysis, view: View, page: str, style: ChartStyl
     question = view.question if page == "diagnostics" else None
     figure = view.chart if page == "export" else None
     components = shown_components(analysis, view)
-    has_circle = question == "axes" or figure == "correlation-circle"
-    has_arrows = shows_arrows(analysis, view) and len(components) == 2
+    # Never an arrow that the app adds unasked: it shows two numbers, and its column every value.
+    has_circle = figure == "correlation-circle"
+    has_arrows = view.arrows and len(components) == 2
     if figure and view.export.labelled_columns is not None:
         names.update(view.export.labelled_columns)
     elif len(components) > 1 and (has_circle or has_arrows):

@@ -87,7 +87,9 @@ def test_a_person_can_add_names_rows_and_columns():
         (View(colour="", arrows=False, row_labels=True), "", {"name"}),
         (View(colour="", arrows=False, row_labels=True, label="ward"), "", {"ward"}),
         (View(colour="", arrows=True), "", {"m4"}),
-        (View(colour="", arrows=False), "diagnostics", {"m4"}),
+        (View(colour=""), "", set()),
+        (View(colour=""), "diagnostics", set()),
+        (View(colour="", chart="correlation-circle"), "export", {"m4"}),
         (View(colour="", arrows=False, question="groups"), "diagnostics", {"site"}),
     ],
 )
@@ -130,7 +132,7 @@ def test_gaps_give_the_same_picture_under_every_policy(seed, left_out_rows):
 
 def test_a_sample_sheet_gives_only_the_column_that_colours():
     frame = people()
-    sheet = csv_of(frame[["name", "site", "ward"]])
+    sheet = csv_of(frame[["name", "site", "ward"]].assign(secret_pay=np.arange(40.0) ** 2))
     table = with_sample_sheet(read_table(csv_of(frame.drop(columns=["site", "ward"]))), sheet)
     opened, _, text = shared(analyze(table), View(colour="site"))
     assert opened.table.frame["site"].tolist() == frame["site"].tolist()
