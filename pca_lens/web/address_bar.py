@@ -1,6 +1,7 @@
 """Keeps the browser's address and the visit in step."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import replace
 
 import streamlit as st
@@ -22,7 +23,11 @@ def lead(visit: Visit, arrived_with: Mapping[str, str] | None) -> None:
     """The address leads on arrival and after Back or Forward."""
     # A lagging browser sends an old address too, so a difference alone does not mean Back.
     found = st.query_params.to_dict() if internals.came_by_history() else arrived_with
-    if found is not None and found != parameters_of(visit):
+    if found is None:
+        return
+    if _leads_to_deleted_copy(found, visit):
+        visit.close_own()
+    if found != parameters_of(visit):
         _follow(found, visit)
 
 
@@ -47,6 +52,15 @@ def shareable_parameters(visit: Visit) -> dict[str, str]:
 
 def parameters_of(visit: Visit) -> dict[str, str]:
     return shareable_parameters(visit) | ({"lang": visit.language} if visit.language else {})
+
+
+def _leads_to_deleted_copy(found: Mapping[str, str], visit: Visit) -> bool:
+    """A visit outlasts a reload, but must not keep a withdrawn link working."""
+    stored = found.get(links.STORED)
+    if stored and visit.own is not None and visit.own.link.get(links.STORED) == stored:
+        with suppress(InputError):  # A store that is down has deleted nothing.
+            return not link_store().still_holds([stored])
+    return False
 
 
 def _follow(found: Mapping[str, str], visit: Visit) -> None:

@@ -72,9 +72,13 @@ def test_links_outlast_a_reload_and_only_their_maker_can_delete_them(server, vis
     sidebar = page.get_by_test_id("stSidebar")
     expect(sidebar.locator("code:visible")).to_have_text([second, first])
     expect(sidebar.get_by_role("button", name="Copy").locator("visible=true")).to_have_count(2)
+    recipient = visit(first)
     sidebar.get_by_role("button", name=re.compile("Delete$")).last.click()
     expect(sidebar.locator("code:visible")).to_have_text([second])
     expect(visit(first).get_by_role("alert")).to_contain_text("It was deleted")
+    recipient.reload()
+    expect(recipient.get_by_role("alert")).to_contain_text("It was deleted")
+    expect(recipient.get_by_role("combobox", name="Table")).not_to_have_value(re.compile("mine"))
 
     sidebar.get_by_text("Link 2, mine.csv").click()
     private = sidebar.locator("code", has_text="&delete=").inner_text()
