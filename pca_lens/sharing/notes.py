@@ -9,6 +9,8 @@ from pca_lens.sharing.payload import Note
 from pca_lens.worded import Worded
 
 WITHHELD = "…"
+OUR_OWN_TEXT = frozenset({"line", "lines", "program"})
+"""Placeholders for line numbers and programs' names, which quote nothing from the file."""
 
 
 def notes_on(excerpt: Excerpt, worded: Callable[[Notice], Mapping[str, str]]) -> tuple[Note, ...]:
@@ -60,7 +62,10 @@ def _texts(value: Value) -> Iterator[str]:
 
 
 def _redacted_values(values: Mapping[str, Value], harmless: Collection[str]) -> dict[str, Value]:
-    return {key: _redacted(value, harmless) for key, value in values.items()}
+    return {
+        key: value if key in OUR_OWN_TEXT else _redacted(value, harmless)
+        for key, value in values.items()
+    }
 
 
 def _redacted(value: Value, harmless: Collection[str]) -> Value:

@@ -155,6 +155,7 @@ def test_what_the_reader_changed_is_told_without_what_stays_behind():
     told = " ".join(notice.text for notice in opened.table.notices)
     assert "999" in told
     assert "m0" in told
+    assert "“…” in row … (line 6)" in told
     assert [it.text for it in shared(theirs)[0].table.notices] == [
         it.text for it in opened.table.notices
     ]
