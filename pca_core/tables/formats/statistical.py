@@ -126,8 +126,8 @@ def _about_missing(blanked: Counter[str]) -> list[Notice]:
 
 def _about_groups(columns: list[str]) -> list[Notice]:
     text: Template = Nn_(
-        "{columns} holds labelled codes without an order, so it is not analysed.",
-        "{columns} hold labelled codes without an order, so they are not analysed.",
+        "{columns} holds labelled codes without an order, so it is no measurement.",
+        "{columns} hold labelled codes without an order, so they are no measurements.",
     )
     values: dict[str, Value] = {"count": len(columns), "columns": tuple(columns)}
     notice = Notice("labelled_groups", text, values, measure_anyway(columns), "changed")

@@ -30,8 +30,8 @@ IDENTIFIER = Finding(
     "identifier",
     None,
     Nn_(
-        "{columns} numbers or identifies the rows, so it is not analysed.",
-        "{columns} number or identify the rows, so they are not analysed.",
+        "{columns} numbers or identifies the rows, so it is no measurement.",
+        "{columns} number or identify the rows, so they are no measurements.",
     ),
 )
 OLD_ROW_NAMES = Finding(
@@ -54,8 +54,8 @@ CLASS = Finding(
     "class",
     "group",
     Nn_(
-        "{columns} holds the numbers of groups, so it is not analysed.",
-        "{columns} hold the numbers of groups, so they are not analysed.",
+        "{columns} holds the numbers of groups, so it is no measurement.",
+        "{columns} hold the numbers of groups, so they are no measurements.",
     ),
 )
 UNNAMED = Finding(
@@ -70,24 +70,25 @@ PROGRAM = Finding(
     "program",
     "ignored",
     Nn_(
-        "{columns} is a record kept by the program that made the file, so it is not analysed.",
-        "{columns} are records kept by the program that made the file, so they are not analysed.",
+        "{columns} is a record kept by the program that made the file, so it is no measurement.",
+        "{columns} are records kept by the program that made the file, so they are no "
+        "measurements.",
     ),
 )
 TWIN = Finding(
     "twin",
     "ignored",
     Nn_(
-        "{columns} only repeats a text column in numbers, so it is not analysed.",
-        "{columns} only repeat text columns in numbers, so they are not analysed.",
+        "{columns} only repeats a text column in numbers, so it is no measurement.",
+        "{columns} only repeat text columns in numbers, so they are no measurements.",
     ),
 )
 DESIGN = Finding(
     "design",
     None,
     Nn_(
-        "{columns} numbers a part of the study's design, so it is not analysed.",
-        "{columns} number parts of the study's design, so they are not analysed.",
+        "{columns} numbers a part of the study's design, so it is no measurement.",
+        "{columns} number parts of the study's design, so they are no measurements.",
     ),
 )
 RANK = Finding(

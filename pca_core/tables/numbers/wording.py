@@ -148,8 +148,8 @@ def _undo(label: str, rule: str) -> Remedy:
 
 def about_mixed(columns: list[str]) -> list[Notice]:
     text = Nn_(
-        "{columns} mixes numbers with text or several units, so it is not analysed.",
-        "{columns} mix numbers with text or several units, so they are not analysed.",
+        "{columns} mixes numbers with text or several units, so it is no measurement.",
+        "{columns} mix numbers with text or several units, so they are no measurements.",
     )
     values: dict[str, Value] = {"count": len(columns), "columns": tuple(columns)}
     return (
