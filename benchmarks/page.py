@@ -10,18 +10,19 @@ from benchmarks.served import megabytes, survey
 from benchmarks.timing import print_table
 from scripts.browser import ROOT, chromium, serving, settle, upload
 
-ROUNDS = 12
+ROUNDS = 4
 SIZES = (120, 2_000, 10_000, 100_000, 1_000_000)
 HUNDRED_MB_ROWS = 1_020_000
 
-# Streamlit mounts a changed chart anew, so a redrawn chart is an element not seen before.
+# A redrawn chart is mounted anew or given other data.
 WATCH = """count => {
   const plots = () => [...document.querySelectorAll('.js-plotly-plot')];
-  const before = new Set(plots());
-  window.redrawn = new Promise(resolve => addEventListener('keydown', press => {
+  const before = new Set(plots().map(plot => plot.data));
+  window.redrawn = new Promise((resolve, reject) => addEventListener('keydown', press => {
     const look = () => {
-      const drawn = plots().filter(plot => !before.has(plot) && plot.querySelector('.ytick'));
+      const drawn = plots().filter(plot => !before.has(plot.data) && plot.querySelector('.ytick'));
       if (drawn.length >= count) resolve(performance.now() - press.timeStamp);
+      else if (performance.now() > press.timeStamp + 30000) reject(`${drawn.length} of ${count}`);
       else requestAnimationFrame(look);
     };
     look();
@@ -92,6 +93,7 @@ def main() -> None:
                 page = opened(browser, server.url)
                 upload(page, file)
                 rows.append([f"{size:,}", *speeds(bare, page)])
+                print(*rows[-1], flush=True)
                 page.close()
         print_table("Redraws", ["rows", "bare page", "new target", "toggle", "first toggle"], rows)
         survey(HUNDRED_MB_ROWS).to_csv(file, index=False)

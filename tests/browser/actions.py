@@ -2,6 +2,8 @@
 
 import itertools
 
+from playwright.sync_api import TimeoutError as BrowserTimeout
+
 from scripts.browser import settle
 
 
@@ -35,11 +37,18 @@ def press(page, name):
 
 def choose(page, label, option):
     box = page.get_by_role("combobox", name=label).first
-    # A scroll closes an open list, and its event comes a frame late.
-    box.scroll_into_view_if_needed()
-    page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
-    box.click()
-    page.get_by_role("option", name=option, exact=True).click()
+    wanted = page.get_by_role("option", name=option, exact=True)
+    # A scroll closes an open list, and one may come late, as when an expander is still unfolding.
+    for tries_left in (2, 1, 0):
+        box.scroll_into_view_if_needed()
+        box.click()
+        try:
+            wanted.click(timeout=5_000 if tries_left else 30_000)
+            break
+        except BrowserTimeout:
+            if not tries_left:
+                raise
+            page.keyboard.press("Escape")
     settle(page)
 
 

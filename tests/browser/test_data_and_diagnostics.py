@@ -102,7 +102,7 @@ def test_rows_are_picked_from_the_chart_and_left_out_from_the_list(server, visit
     row = highest.index(max(highest))
     points.nth(row).click(force=True)
     settle(page)
-    assert page.url.endswith(f"picked_row={row}")
+    assert f"picked_row={row}&" in page.url
     page.get_by_test_id("stDataFrame").first.click(position={"x": 15, "y": 50})
     settle(page)
     page.get_by_role("button", name="Leave out 1 selected row").last.click()

@@ -39,7 +39,7 @@ def test_the_rotations_play_pause_and_end_on_the_eigenvalues(server, visit):
     paused = slider(page, "Rotation").input_value()
     page.wait_for_timeout(2000)
     assert slider(page, "Rotation").input_value() == paused
-    assert page.url.endswith(f"step={paused}")
+    assert f"step={paused}&" in page.url
     expect(page.get_by_text("θ = (a[")).to_be_visible()
     expect(chart(page, "The matrix, turned").locator(".shapelayer path")).to_have_count(2)
     slider(page, "Rotation").press("End")
