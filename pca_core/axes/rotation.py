@@ -4,12 +4,10 @@ Both methods take loadings as SPSS means them, eigenvector × √λ, and give th
 multiplied by.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
-from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
+from pca_core.jacobi import rounds_of_pairs
 
 SETTLED_ANGLE = 1e-9
 MOST_SWEEPS = 1_000
@@ -28,7 +26,7 @@ def varimax(loadings: Floats) -> Floats:
     axes, turn = rows[rows.any(axis=1)].T.copy(), np.eye(loadings.shape[1])
     for sweep in range(MOST_SWEEPS):
         largest, reach = 0.0, 1.0 if sweep < PLAIN_SWEEPS else OVERSHOOT
-        for pairs in _rounds(len(axes)):
+        for pairs in map(np.column_stack, rounds_of_pairs(len(axes))):
             planes = axes[pairs]
             angles = reach * _best_angles(planes[:, 0], planes[:, 1])
             cos, sin = np.cos(angles), np.sin(angles)
@@ -60,13 +58,3 @@ def promax(loadings: Floats) -> Floats:
 def _unit_rows(loadings: Floats) -> Floats:
     lengths = np.linalg.norm(loadings, axis=1, keepdims=True)
     return np.asarray(loadings / np.where(lengths > 0, lengths, 1.0))
-
-
-def _rounds(count: int) -> Iterator[NDArray[np.intp]]:
-    """Every pair once, as in a tournament, so that the pairs of a round can turn together."""
-    seats = np.arange(count + count % 2)
-    for _ in range(len(seats) - 1):
-        first, second = seats[: len(seats) // 2], seats[len(seats) // 2 :][::-1]
-        playing = (first < count) & (second < count)
-        yield np.column_stack([first, second])[playing]
-        seats[1:] = np.roll(seats[1:], 1)

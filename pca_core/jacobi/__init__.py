@@ -1,6 +1,6 @@
 """Eigenvalues by Jacobi rotations: a readable solver, faster ones, and what they work on."""
 
-from pca_core.jacobi.batched import batched_eigh
+from pca_core.jacobi.batched import batched_eigh, rounds_of_pairs
 from pca_core.jacobi.factor import READABLE_LIMIT, principal_axes, qr_factor
 from pca_core.jacobi.readable import ConvergenceError, Rotation, jacobi_eigh, rotations
 from pca_core.jacobi.wide import wide_principal_axes
@@ -14,5 +14,6 @@ __all__ = [
     "principal_axes",
     "qr_factor",
     "rotations",
+    "rounds_of_pairs",
     "wide_principal_axes",
 ]

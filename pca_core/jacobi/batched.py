@@ -18,7 +18,7 @@ def batched_eigh(matrices: Floats) -> tuple[Floats, Floats]:
     """`jacobi_eigh` of each symmetric matrix in a stack, as a stack of each result."""
     A, size = matrices, matrices.shape[1]
     identity = np.broadcast_to(np.eye(size), A.shape)
-    axes, rounds = identity, list(_rounds(size))
+    axes, rounds = identity, list(rounds_of_pairs(size))
     for _ in range(MAX_SWEEPS):
         diagonal = True
         for p, q in rounds:
@@ -43,8 +43,8 @@ def batched_eigh(matrices: Floats) -> tuple[Floats, Floats]:
     raise ConvergenceError(f"Jacobi rotations did not converge in {MAX_SWEEPS} sweeps.")
 
 
-def _rounds(size: int) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
-    """A round-robin tournament. With an odd size, one axis sits out each round."""
+def rounds_of_pairs(size: int) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+    """Every pair of axes once, as in a tournament, so that those of a round can turn together."""
     seats = np.arange(size + size % 2)
     for _ in range(len(seats) - 1):
         p, q = np.sort([seats, seats[::-1]], axis=0)[:, : len(seats) // 2]

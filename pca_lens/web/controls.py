@@ -10,7 +10,6 @@ from typing import Any
 import streamlit as st
 from streamlit.typing import UploadedFile
 
-from pca_lens.present.charts.style import component_name
 from pca_lens.present.translator import Translator
 from pca_lens.web import internals
 from pca_lens.web.housekeeping import LOBBY
@@ -84,10 +83,6 @@ def column_titles(names: Sequence[str], translator: Translator, *chosen: str) ->
 
 def can_type(names: Sequence[str]) -> bool:
     return len(names) > MOST_OPTIONS
-
-
-def component_titles(count: int) -> dict[int, str]:
-    return {index + 1: component_name(index) for index in range(count)}
 
 
 def pick_column(

@@ -14,7 +14,7 @@ from pca_core.tables import limits
 from pca_core.tables.formats.frames import open_frame, with_opening
 from pca_core.tables.layout import Source, date_out_of_range, no_rows, not_a_table, rules
 from pca_core.tables.numbers import measure_anyway, tidy
-from pca_core.tables.options import ReadOptions
+from pca_core.tables.options import ReadOptions, undoing
 from pca_core.tables.vocabulary import folded, names_identifier
 
 STATISTICAL_SIGNATURE = re.compile(rb"\$FL[23]|<stata_dta>|[\x68-\x73][\x01\x02]\x01")
@@ -120,7 +120,7 @@ def _about_missing(blanked: Counter[str]) -> list[Notice]:
         "In {columns}, {count} cells hold values that the file declares or labels as missing.",
     )
     values: dict[str, Value] = {"count": blanked.total(), "columns": tuple(blanked)}
-    undo = rules.undo(N_("Keep them"), rules.DECLARED_MISSING)
+    undo = undoing(N_("Keep them"), rules.DECLARED_MISSING)
     return [Notice("declared_missing", text, values, undo, "changed")] if blanked else []
 
 

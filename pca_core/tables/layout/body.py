@@ -22,6 +22,7 @@ from pca_core.tables.numbers import (
     is_number,
     is_text,
 )
+from pca_core.tables.options import undoing
 from pca_core.tables.vocabulary import folded
 
 _NOTE = re.compile(
@@ -134,5 +135,5 @@ def _refuse_stacked(cells: Cells, gap: Mask, repeated: Mask, layout: Layout) -> 
         below = row + 1 + np.flatnonzero(~(gap | repeated)[row + 1 :])[: len(keys)]
         if [cells.row(at)[0] for at in below.tolist()] == keys:
             error = _second_table(cells.lines[row + 1])
-            undo = rules.undo(N_("Read them as one table"), rules.STACKED_TABLES)
+            undo = undoing(N_("Read them as one table"), rules.STACKED_TABLES)
             raise InputError(replace(error.notice, remedy=undo))

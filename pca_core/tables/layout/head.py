@@ -27,6 +27,7 @@ from pca_core.tables.numbers import (
     is_text,
     stands_for_a_number,
 )
+from pca_core.tables.options import undoing
 from pca_core.tables.vocabulary import names_annotation
 
 LONGEST_PREAMBLE = 100
@@ -243,7 +244,7 @@ class Head:
         notice = Notice("annotation_rows", text, self._listed(rows))
         if not any(self.numbers[row] > self.words[row] and self._describes(row) for row in rows):
             return notice
-        undo = rules.undo(N_("Read them as data"), rules.DESCRIBING_ROWS)
+        undo = undoing(N_("Read them as data"), rules.DESCRIBING_ROWS)
         return replace(notice, remedy=undo, level="changed")
 
     def _names(self, main: int, rows: list[int], guessed: bool) -> tuple[list[str], list[int]]:

@@ -15,7 +15,7 @@ from pca_core.tables.layout.programs import ANNOTATION, GENE_IDENTIFIER, PROGRAM
 from pca_core.tables.layout.source import Source
 from pca_core.tables.layout.turning import Sideways, turned
 from pca_core.tables.numbers import Indices, Kind, is_text
-from pca_core.tables.options import Role
+from pca_core.tables.options import Role, undoing
 from pca_core.tables.vocabulary import names_identifier, words
 
 NAMING_COLUMNS = 3
@@ -208,7 +208,7 @@ def _without_annotations(source: Source, found: Sideways) -> Source:
         "{columns} describe the rows and are no samples, so they are not analysed.",
     )
     values: dict[str, Value] = {"count": len(left_out), "columns": left_out}
-    undo = rules.undo(N_("Use as measurements"), rules.ANNOTATION_COLUMNS)
+    undo = undoing(N_("Use as measurements"), rules.ANNOTATION_COLUMNS)
     roles: dict[str, Role] = {
         name: "label" if name == names[found.naming] else "supplementary" for name in left_out
     }

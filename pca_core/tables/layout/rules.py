@@ -1,6 +1,7 @@
 """The names by which `ReadOptions.without_rules` switches off a rule about a file's shape."""
 
-from pca_core.notices import N_, InputError, Notice, Remedy, Template, Value
+from pca_core.notices import N_, InputError, Notice, Template, Value
+from pca_core.tables.options import undoing
 
 ANNOTATION_COLUMNS = "annotation columns"
 COUNTER_ROWS = "counter rows"
@@ -15,10 +16,6 @@ UNCALCULATED_FORMULAS = "uncalculated formulas"
 DECLARED_MISSING = "declared missing"
 
 
-def undo(label: str, rule: str) -> Remedy:
-    return Remedy(label, reading={"without_rules": (rule,)})
-
-
 def refused(code: str, template: Template, rule: str, **values: Value) -> InputError:
     """A refusal that a person can overrule."""
-    return InputError(Notice(code, template, values, undo(N_("Read it as it is"), rule)))
+    return InputError(Notice(code, template, values, undoing(N_("Read it as it is"), rule)))

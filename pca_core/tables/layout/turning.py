@@ -28,7 +28,7 @@ from pca_core.tables.numbers import (
     is_text,
     tidy,
 )
-from pca_core.tables.options import Role
+from pca_core.tables.options import Role, undoing
 from pca_core.tables.vocabulary import names_identifier
 
 _NO_VARIABLES = (
@@ -150,7 +150,7 @@ def _real_variables(names: list[str], without_rules: tuple[str, ...]) -> tuple[M
             kept &= ~matches
             rows = tuple(cells.filter(matches).to_pylist())
             values: dict[str, Value] = {"count": len(rows), "rows": rows}
-            undo = rules.undo(N_("Keep them"), rule)
+            undo = undoing(N_("Keep them"), rule)
             notices.append(Notice(rule.replace(" ", "_"), text, values, undo, "changed"))
     return kept, notices
 
@@ -204,6 +204,6 @@ def _about_unused(source: Source, columns: list[int]) -> list[Notice]:
         "columns": tuple(names[at] for at in columns),
     }
     if source.opening is not None and source.opening.numeric[columns].any():
-        undo = rules.undo(N_("Use them as samples"), rules.ANNOTATION_COLUMNS)
+        undo = undoing(N_("Use them as samples"), rules.ANNOTATION_COLUMNS)
         return [Notice("transposed_text", text, values, undo, "changed")]
     return [Notice("transposed_text", text, values)] if columns else []

@@ -22,6 +22,7 @@ from pca_core.tables.numbers.notations import (
 from pca_core.tables.numbers.scales import SCALES, score
 from pca_core.tables.numbers.shapes import Kind
 from pca_core.tables.numbers.units import CLASSES, DURATIONS, MULTIPLIERS, PERCENTAGES
+from pca_core.tables.options import undoing
 from pca_core.tables.schema import ColumnSchema, Notation
 
 _AS_WRITTEN, _AS_TEXT = N_("Read them as written"), N_("Keep them as text")
@@ -102,7 +103,7 @@ def about_notations(
             values["scores"] = _scores(notation, [evidence.words.get(at) for at in columns])
         elif rule == DURATIONS:
             values["example"] = _example(notation)
-        notices.append(Notice(rule.replace(" ", "_"), text, values, _undo(undo, rule), level))
+        notices.append(Notice(rule.replace(" ", "_"), text, values, undoing(undo, rule), level))
     return notices
 
 
@@ -134,16 +135,12 @@ def about_limits(
             rule.replace(" ", "_"),
             _LIMITS[rule],
             {"count": cells.total(), "columns": tuple(cells)},
-            _undo(_AS_MISSING, rule),
+            undoing(_AS_MISSING, rule),
             "changed",
         )
         for rule, cells in counts.items()
         if cells
     ]
-
-
-def _undo(label: str, rule: str) -> Remedy:
-    return Remedy(label, reading={"without_rules": (rule,)})
 
 
 def about_mixed(columns: list[str]) -> list[Notice]:
