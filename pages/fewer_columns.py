@@ -7,8 +7,8 @@ from pca_core.notices import NAMES_LISTED, Notice
 from pca_core.teaching import compare_with_lasso, telling_pair
 from pca_lens.present import lessons
 from pca_lens.present.charts.lessons import lasso_path_chart, predictor_loadings_chart
+from pca_lens.server.caches import or_refusal
 from pca_lens.web import shell
-from pca_lens.web.caches import or_refusal
 from pca_lens.web.controls import pick_column
 from pca_lens.web.views.display import card, show_chart, show_frame, side_by_side
 

@@ -8,8 +8,8 @@ from pca_core.jacobi import readable
 from pca_core.notices import Notice
 from pca_core.teaching import MOST_REPLAY_COLUMNS, replay
 from pca_lens.present.charts.loadings import leading_columns
+from pca_lens.server.caches import or_refusal
 from pca_lens.web import shell
-from pca_lens.web.caches import or_refusal
 from pca_lens.web.controls import bound, can_type, column_titles
 from pca_lens.web.views import player
 

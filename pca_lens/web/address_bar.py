@@ -10,11 +10,12 @@ from pca_core.notices import N_, InputError, Notice
 from pca_lens.choices import Choices
 from pca_lens.present.samples import FIRST_SAMPLE, SAMPLES
 from pca_lens.present.translator import best_language
+from pca_lens.server import internals
+from pca_lens.server.hosting import link_store
+from pca_lens.server.source import Source
+from pca_lens.server.visit import Visit
 from pca_lens.sharing import links
 from pca_lens.sharing.address import from_address, to_address
-from pca_lens.web import internals
-from pca_lens.web.hosting import link_store
-from pca_lens.web.state import Source, Visit
 
 LOWEST_TARGET = 50
 

@@ -11,9 +11,9 @@ from pca_core.tables import Table
 from pca_lens.choices import Choices, View
 from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.translator import Translator
-from pca_lens.web.caches import Memo
-from pca_lens.web.jobs import Result
-from pca_lens.web.state import Visit
+from pca_lens.server.caches import Memo
+from pca_lens.server.jobs import Result
+from pca_lens.server.visit import Visit
 
 
 @dataclass(frozen=True, eq=False)

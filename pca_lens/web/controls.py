@@ -11,10 +11,11 @@ import streamlit as st
 from streamlit.typing import UploadedFile
 
 from pca_lens.present.translator import Translator
-from pca_lens.web import internals
-from pca_lens.web.housekeeping import LOBBY
-from pca_lens.web.memory import not_taken
-from pca_lens.web.state import Source, current_visit
+from pca_lens.server import internals
+from pca_lens.server.housekeeping import VISITS
+from pca_lens.server.memory import not_taken
+from pca_lens.server.source import Source
+from pca_lens.server.visit import current_visit
 from pca_lens.web.tab import current_tab
 
 MOST_OPTIONS = 500
@@ -114,7 +115,7 @@ def uploader(
         elif isinstance(file, UploadedFile):
             source = Source(file.name, file.getvalue())
             internals.release_upload(file.file_id)
-            if LOBBY.make_room(source.memory_to_read):
+            if VISITS.make_room(source.memory_to_read):
                 on_change(source)
             else:
                 tab.widget_generations[name] += 1

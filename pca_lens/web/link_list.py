@@ -8,11 +8,11 @@ import streamlit as st
 
 from pca_core.notices import N_, InputError, Nn_, Phrase, Share, Value, listing
 from pca_lens.present.translator import Translator
+from pca_lens.server import hosting
+from pca_lens.server.visit import MadeLink, Visit
 from pca_lens.sharing import links
 from pca_lens.sharing.excerpt import Excerpt
 from pca_lens.sharing.store import Receipt
-from pca_lens.web import hosting
-from pca_lens.web.state import MadeLink, Visit
 
 CHECK_SECONDS = 60
 """Between unasked looks at the store, each of which takes long while it is down."""

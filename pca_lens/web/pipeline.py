@@ -16,14 +16,14 @@ from pca_core.settings import Settings
 from pca_core.tables import ReadOptions, Table
 from pca_lens.present.charts.points import colour_column
 from pca_lens.present.translator import Translator
-from pca_lens.web import caches
-from pca_lens.web.caches import SAMPLES_SHELF, Memo, Results
+from pca_lens.server import caches
+from pca_lens.server.caches import SAMPLE_RESULTS, Memo, Results
+from pca_lens.server.housekeeping import VISITS
+from pca_lens.server.jobs import Result
+from pca_lens.server.source import Source
+from pca_lens.server.visit import Visit
 from pca_lens.web.components import style_for
 from pca_lens.web.context import Context, Study
-from pca_lens.web.housekeeping import LOBBY
-from pca_lens.web.jobs import Result
-from pca_lens.web.source import Source
-from pca_lens.web.state import Visit
 from pca_lens.web.views.resampling import NOISE
 
 BYTES_TO_FIT_A_CELL = 24
@@ -68,7 +68,7 @@ class _Run:
 
     def table(self) -> tuple[Table, Notice | None] | Notice:
         visit, results = self._visit, self.results
-        memo = SAMPLES_SHELF[results.key] if self._is_sample else results.table
+        memo = SAMPLE_RESULTS[results.key] if self._is_sample else results.table
         read = partial(_read, visit.source, visit.sheet, visit.choices.reading)
         outcome = self._obtain(
             memo, "table", read, N_("Reading the table…"), visit.source.memory_to_read
@@ -92,7 +92,7 @@ class _Run:
         choices = self._visit.choices
         self.key = caches.fit_key(self.results.key, choices)
         self.memo = self.results.fit(self.key)
-        self.common = SAMPLES_SHELF[self.key] if self._is_sample else self.memo
+        self.common = SAMPLE_RESULTS[self.key] if self._is_sample else self.memo
         needs = 0 if self._is_sample else BYTES_TO_FIT_A_CELL * table.frame.size
         compute = partial(analyze, table, choices.settings.for_fitting())
         return _unless_refused(
@@ -129,7 +129,7 @@ class _Run:
         version: Hashable = None,
     ) -> Result | Notice:
         if needs and ((job := memo.started(name, version)) is None or job.failed):
-            LOBBY.make_room(needs)
+            VISITS.make_room(needs)
         job = memo.start(name, compute, version, "page", needs)
         if (outcome := job.ready()) is None:
             outcome = job.wait(self._slot, self._translator(text))

@@ -9,15 +9,16 @@ import streamlit as st
 from pca_core.notices import N_, InputError, Nn_, Notice
 from pca_lens.present.pictured import pictured_columns
 from pca_lens.present.translator import LANGUAGES
+from pca_lens.server import hosting
+from pca_lens.server.visit import MadeLink, Visit
 from pca_lens.sharing import links
 from pca_lens.sharing.excerpt import Excerpt, Extras
 from pca_lens.sharing.notes import notes_on
 from pca_lens.sharing.payload import Snapshot
-from pca_lens.web import hosting, link_list
+from pca_lens.web import link_list
 from pca_lens.web.address_bar import shareable_parameters
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import can_type, column_titles, offered
-from pca_lens.web.state import MadeLink, Visit
 from pca_lens.web.tab import current_tab
 from pca_lens.web.views.downloads import download_button
 

@@ -8,12 +8,13 @@ import streamlit as st
 from pca_core.notices import N_, Notice
 from pca_core.questionnaire import items_of
 from pca_lens.present.translator import Translator, best_language
-from pca_lens.web import address_bar, hosting, housekeeping, sidebar
+from pca_lens.server import hosting, housekeeping
+from pca_lens.server.jobs import DRAWING
+from pca_lens.server.visit import Visit, current_visit
+from pca_lens.web import address_bar, sidebar
 from pca_lens.web.components import ASSETS
 from pca_lens.web.context import Context, Study
-from pca_lens.web.jobs import DRAWING
 from pca_lens.web.pipeline import context_for
-from pca_lens.web.state import Visit, current_visit
 from pca_lens.web.tab import current_tab
 from pca_lens.web.views.notices import show_refusal
 

@@ -8,12 +8,13 @@ from pca_lens.present.charts.points import colour_choices
 from pca_lens.present.samples import SAMPLES
 from pca_lens.present.tables import numbered_row_names
 from pca_lens.present.translator import LANGUAGES, Translator, language_name
+from pca_lens.server.source import Source
+from pca_lens.server.visit import Visit
 from pca_lens.web import share
 from pca_lens.web.address_bar import LOWEST_TARGET
 from pca_lens.web.components import live_slider, watch_screen
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import bound, can_type, column_titles, to_settings, to_view, uploader
-from pca_lens.web.state import Source, Visit
 from pca_lens.web.views import keeping, preparing
 
 OWN = "own"

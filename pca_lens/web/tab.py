@@ -12,10 +12,11 @@ from typing import Any
 import streamlit as st
 
 from pca_core.notices import N_, Notice, Value
-from pca_lens.web import address_bar, internals
+from pca_lens.server import internals
+from pca_lens.server.housekeeping import VISITS
+from pca_lens.server.visit import Visit, current_visit
+from pca_lens.web import address_bar
 from pca_lens.web.components import mount
-from pca_lens.web.housekeeping import LOBBY
-from pca_lens.web.state import Visit, current_visit
 
 COOKIE = "pca_lens_returning"
 LONGEST_NAME = 255
@@ -59,7 +60,7 @@ class Tab:
             "waiting": not is_found,
             "answered": self._has_answered,
         }
-        LOBBY.hold(visit, internals.Session())
+        VISITS.hold(visit, internals.Session())
         if visit.files or visit.links:
             data["store"] = {"token": visit.token, "table": self._table_name}
         reports = dict.fromkeys(("on_stored_change", "on_woke_change"), lambda: None)
@@ -71,7 +72,7 @@ class Tab:
             return
         self._table_name = str(stored.get("table") or "")[:LONGEST_NAME]
         self._has_arrived = False
-        visit = LOBBY.claim(str(stored["token"]), internals.Session())
+        visit = VISITS.claim(str(stored["token"]), internals.Session())
         st.session_state["visit"] = visit or Visit(lost_files=True)
 
 
@@ -89,5 +90,5 @@ def _gone(name: str) -> Notice:
         "it again. A table is kept for {minutes} minutes after its tab disconnects, unless the "
         "server restarts or runs short of memory."
     )
-    values: dict[str, Value] = {"name": name, "minutes": LOBBY.keep_minutes}
+    values: dict[str, Value] = {"name": name, "minutes": VISITS.keep_minutes}
     return Notice("table_gone", text, values)

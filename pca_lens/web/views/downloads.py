@@ -22,9 +22,9 @@ from pca_lens.present.exports.files import ARCHIVE, REPORT, WORD, Exports, needs
 from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.paper import Figure
 from pca_lens.present.exports.pictures import FORMATS, NOT_DRAWN, Drawings, draw_here
+from pca_lens.server.jobs import Job
 from pca_lens.web.components import mount
 from pca_lens.web.context import Study
-from pca_lens.web.jobs import Job
 from pca_lens.web.views.resampling import NOISE, STABILITY
 
 MOST_CELLS_AT_ONCE = 100_000

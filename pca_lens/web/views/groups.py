@@ -17,7 +17,7 @@ from pca_core.notices import Notice
 from pca_lens.present.charts.groups import relations_chart
 from pca_lens.present.charts.projection import shown_components
 from pca_lens.present.group_verdicts import group_verdict, pairs_verdict, relations_verdict
-from pca_lens.web.caches import or_refusal
+from pca_lens.server.caches import or_refusal
 from pca_lens.web.context import Study
 from pca_lens.web.controls import bound, column_titles
 from pca_lens.web.views.display import card, show_chart, show_frame, side_by_side

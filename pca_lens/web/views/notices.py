@@ -8,10 +8,10 @@ import streamlit as st
 from pca_core.notices import Nn_, Notice
 from pca_lens.present.notices import at_level, grouped, in_plain_view
 from pca_lens.present.translator import Translator
+from pca_lens.server.visit import Visit
 from pca_lens.web.components import screen_is_narrow
 from pca_lens.web.context import Study
 from pca_lens.web.controls import table_button
-from pca_lens.web.state import Visit
 
 CHARACTERS_IN_A_LINE = 125
 LINE_HEIGHT, BUTTON_HEIGHT, AROUND_A_DOUBT = 26, 40, 34

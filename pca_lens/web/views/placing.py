@@ -13,10 +13,10 @@ from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.exports.spreadsheets import csv_bytes
 from pca_lens.present.notices import HEADINGS, at_level
 from pca_lens.present.placing import new_rows_verdict, placed_table
-from pca_lens.web.caches import or_refusal
+from pca_lens.server.caches import or_refusal
+from pca_lens.server.source import Source
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import uploader
-from pca_lens.web.state import Source
 from pca_lens.web.views.display import card, show_chart, show_cut, show_frame
 from pca_lens.web.views.reading import ReadingControls
 

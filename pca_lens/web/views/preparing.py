@@ -8,9 +8,9 @@ from pca_core.preparation import NORMALIZATION_WORDING, RECIPES, has_row_steps
 from pca_core.tables import Table
 from pca_lens.present.charts.preparation import preparation_charts
 from pca_lens.present.translator import Translator
+from pca_lens.server.visit import Visit
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import bound, can_type, column_titles, to_settings, uploader
-from pca_lens.web.state import Visit
 from pca_lens.web.views.display import card, show_chart, side_by_side
 
 NONE = ""

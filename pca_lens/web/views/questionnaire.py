@@ -18,8 +18,8 @@ from pca_lens.choices.questionnaire import Drop
 from pca_lens.present import questionnaire_words as words
 from pca_lens.present import thesis, thesis_axes
 from pca_lens.present.thesis_table import TABLE_CSS
+from pca_lens.server.caches import or_refusal
 from pca_lens.web import shell
-from pca_lens.web.caches import or_refusal
 from pca_lens.web.context import Study
 from pca_lens.web.controls import bound
 from pca_lens.web.views import figure, keeping, notices, offers

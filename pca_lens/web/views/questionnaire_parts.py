@@ -12,9 +12,9 @@ from pca_lens.choices.questionnaire import Drop
 from pca_lens.present.questionnaire_words import why_dropped
 from pca_lens.present.thesis import dropped_items
 from pca_lens.present.thesis_table import ThesisTable, table_html
+from pca_lens.server.visit import Visit
 from pca_lens.web.context import Study
 from pca_lens.web.controls import table_button
-from pca_lens.web.state import Visit
 
 MOST_OFFERED = 6
 """Items go one at a time, since each one that goes changes the figures of the rest."""

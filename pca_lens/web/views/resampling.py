@@ -11,8 +11,8 @@ from pca_core.arrays import Floats
 from pca_core.diagnostics import Stability, bootstrap
 from pca_core.notices import N_, Notice
 from pca_core.preparation import resampling_is_quick
+from pca_lens.server.jobs import Job, Result
 from pca_lens.web.context import Study
-from pca_lens.web.jobs import Job, Result
 
 COPIES_IN_A_DRAW = 3
 

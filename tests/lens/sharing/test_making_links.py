@@ -6,8 +6,8 @@ import pytest
 
 from pca_core import Settings
 from pca_lens.choices import Choices
-from pca_lens.web import hosting
-from pca_lens.web.state import Source
+from pca_lens.server import hosting
+from pca_lens.server.source import Source
 from tests.lens.tables import answer, csv_of, labelled
 from tests.lens.web.test_app import PAGES, app_with, labelled_as, words
 

@@ -10,8 +10,10 @@ from streamlit.testing.v1 import AppTest
 from pca_core import Settings
 from pca_lens.choices import Choices, View
 from pca_lens.paths import APP_ROOT
-from pca_lens.web import hosting, pipeline, source
-from pca_lens.web.state import Source, Visit
+from pca_lens.server import hosting, source
+from pca_lens.server.source import Source
+from pca_lens.server.visit import Visit
+from pca_lens.web import pipeline
 from tests.lens.tables import answer, csv_of, factors, labelled, tricky
 
 PAGES = sorted(path.stem for path in (APP_ROOT / "pages").glob("*.py"))

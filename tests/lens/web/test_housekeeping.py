@@ -9,13 +9,14 @@ from dataclasses import dataclass
 
 import pytest
 
+from pca_lens.server import housekeeping, internals, jobs, memory
+from pca_lens.server.caches import Memo, Results
+from pca_lens.server.housekeeping import VisitRegistry
+from pca_lens.server.jobs import Job
+from pca_lens.server.source import Source
+from pca_lens.server.visit import MadeLink, Visit
 from pca_lens.sharing.links import Link
 from pca_lens.sharing.store import Receipt
-from pca_lens.web import housekeeping, internals, jobs, memory
-from pca_lens.web.caches import Memo, Results
-from pca_lens.web.housekeeping import Lobby
-from pca_lens.web.jobs import Job
-from pca_lens.web.state import MadeLink, Source, Visit
 from tests.lens.tables import answer, csv_of, labelled
 from tests.lens.web.test_app import app_with
 
@@ -31,10 +32,10 @@ class Session:
         self.has_ended = not self.is_connected
 
 
-def held(lobby, size=100, is_connected=False):
+def held(registry, size=100, is_connected=False):
     visit, session = Visit(), Session(is_connected)
     visit.open(Source("mine.csv", b"x" * size))
-    lobby.hold(visit, session)
+    registry.hold(visit, session)
     return visit, session
 
 
@@ -47,45 +48,45 @@ def room(monkeypatch):
 
 
 def test_results_go_first_then_files_and_last_the_stored_links():
-    lobby, now = Lobby(), time.monotonic()
-    visit, session = held(lobby)
+    registry, now = VisitRegistry(), time.monotonic()
+    visit, session = held(registry)
     visit.uploads["new_rows"] = Source("new.csv", b"a")
     visit.attach_sheet(Source("sheet.csv", b"b"))
     stored = MadeLink(Link("?link=1", Receipt("1", "key")), "mine.csv", ())
     visit.links = [stored, MadeLink(Link("?table=rows"), "mine.csv", ())]
     files, results = [weakref.ref(it) for it in visit.files], visit.results
 
-    assert not lobby.sweep(now + 30)
-    assert lobby.sweep(now + 29 * MINUTE)
+    assert not registry.sweep(now + 30)
+    assert registry.sweep(now + 29 * MINUTE)
     assert (session.has_ended, visit.results is results, len(visit.files)) == (True, False, 3)
-    assert lobby.sweep(now + 31 * MINUTE)
+    assert registry.sweep(now + 31 * MINUTE)
     gc.collect()
     assert [file() for file in files] == [None] * 3
-    assert lobby.claim(visit.token, Session()).links == [stored]
-    lobby.sweep(now + 25 * 60 * MINUTE)
-    assert lobby.claim(visit.token, Session()) is None
+    assert registry.claim(visit.token, Session()).links == [stored]
+    registry.sweep(now + 25 * 60 * MINUTE)
+    assert registry.claim(visit.token, Session()) is None
 
 
 def test_an_open_tab_keeps_its_table_and_its_duplicate_goes_its_own_way():
-    lobby = Lobby()
-    visit, session = held(lobby, is_connected=True)
-    lobby.sweep(time.monotonic() + 10**6)
-    duplicate = lobby.claim(visit.token, Session(True))
+    registry = VisitRegistry()
+    visit, session = held(registry, is_connected=True)
+    registry.sweep(time.monotonic() + 10**6)
+    duplicate = registry.claim(visit.token, Session(True))
     assert duplicate.source is visit.source is visit.own
     duplicate.close_own()
     assert visit.own is not None
     assert duplicate.token != visit.token
     assert not session.has_ended
-    assert lobby.claim("another token", Session(True)) is None
+    assert registry.claim("another token", Session(True)) is None
 
 
 def test_room_is_made_from_the_longest_absent_and_only_if_that_helps(room):
-    lobby = Lobby()
-    visits = [held(lobby, is_connected=is_connected)[0] for is_connected in (True, False, False)]
+    registry = VisitRegistry()
+    visits = [held(registry, is_connected=is_connected)[0] for is_connected in (True, False, False)]
     room(50)
-    assert not lobby.make_room(300)
+    assert not registry.make_room(300)
     assert all(visit.own for visit in visits)
-    assert lobby.make_room(120)
+    assert registry.make_room(120)
     assert [bool(visit.own) for visit in visits] == [True, False, True]
 
 

@@ -6,7 +6,8 @@ import pandas as pd
 from pca_core import Settings, read_table
 from pca_core.notices import Remedy
 from pca_lens.choices import Choices, View
-from pca_lens.web.state import Source, Visit
+from pca_lens.server.source import Source
+from pca_lens.server.visit import Visit
 from tests.lens.tables import answer, csv_of, factors, labelled
 from tests.lens.web.test_app import app_with, labelled_as, words
 

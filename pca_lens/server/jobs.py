@@ -12,8 +12,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pca_core.notices import InputError, Notice
 from pca_core.progress import Progress
-from pca_lens.web import internals
-from pca_lens.web.memory import BUDGET, SPENT
+from pca_lens.server import internals
+from pca_lens.server.memory import BUDGET, SPENT
 
 Result = TypeVar("Result")
 Lane: TypeAlias = Literal["page", "quick", "long"]

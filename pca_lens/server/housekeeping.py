@@ -6,10 +6,10 @@ import time
 from dataclasses import dataclass
 from functools import cache
 
-from pca_lens.web import hosting, internals, memory
-from pca_lens.web.caches import Results
-from pca_lens.web.internals import Session
-from pca_lens.web.state import Visit
+from pca_lens.server import hosting, internals, memory
+from pca_lens.server.caches import Results
+from pca_lens.server.internals import Session
+from pca_lens.server.visit import Visit
 
 DEFAULT_KEEP_MINUTES = 30.0
 RESULTS_SECONDS = 60.0
@@ -32,7 +32,7 @@ class _Held:
         self.session.end()
 
 
-class Lobby:
+class VisitRegistry:
     """Visits by their tokens."""
 
     def __init__(self) -> None:
@@ -107,7 +107,7 @@ class Lobby:
         return sorted(absent, key=lambda held: held.seen_at)
 
 
-LOBBY = Lobby()
+VISITS = VisitRegistry()
 
 
 def _give_back() -> None:
@@ -118,7 +118,7 @@ def _give_back() -> None:
 
 @cache
 def start() -> None:
-    LOBBY.keep_minutes = float(hosting.setting("PCA_LENS_KEEP_MINUTES") or DEFAULT_KEEP_MINUTES)
+    VISITS.keep_minutes = float(hosting.setting("PCA_LENS_KEEP_MINUTES") or DEFAULT_KEEP_MINUTES)
     if megabytes := hosting.setting("PCA_LENS_MEMORY_MB"):
         memory.BUDGET.limit = int(float(megabytes) * memory.MEGABYTE)
     if internals.is_served():
@@ -130,7 +130,7 @@ def _keep_house() -> None:
     while True:
         time.sleep(SWEEP_SECONDS)
         try:
-            if LOBBY.sweep(time.monotonic()):
+            if VISITS.sweep(time.monotonic()):
                 _give_back()
         except Exception:
             logging.getLogger(__name__).exception("A sweep of the visits failed.")

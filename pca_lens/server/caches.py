@@ -10,8 +10,8 @@ from typing import Any
 from pca_core.analysis import Analysis
 from pca_core.progress import Progress
 from pca_lens.choices import Choices
-from pca_lens.web.jobs import Job, Lane, Result, or_refusal
-from pca_lens.web.source import Source
+from pca_lens.server.jobs import Job, Lane, Result, or_refusal
+from pca_lens.server.source import Source
 
 __all__ = ["Memo", "Results", "fit_key", "or_refusal", "reading_key"]
 
@@ -72,7 +72,7 @@ class Memo:
                 job.release()
 
 
-class Shelf:
+class ResultCache:
     """The memos of the last few keys."""
 
     def __init__(self, most: int) -> None:
@@ -89,7 +89,7 @@ class Shelf:
             return memo
 
 
-SAMPLES_SHELF = Shelf(MOST_SHARED)
+SAMPLE_RESULTS = ResultCache(MOST_SHARED)
 
 
 @dataclass(eq=False)
@@ -98,7 +98,7 @@ class Results:
 
     key: str = ""
     table: Memo = field(default_factory=Memo)
-    fits: Shelf = field(default_factory=lambda: Shelf(MOST_FITS))
+    fits: ResultCache = field(default_factory=lambda: ResultCache(MOST_FITS))
     shown: Analysis | None = None
     """What was last on screen, so that the next axes can point the same way."""
     _fit: Memo | None = None
@@ -107,7 +107,7 @@ class Results:
         """Makes room for another table, and stops the work on this one."""
         for memo in filter(None, (self.table, self._fit)):
             memo.release()
-        self.key, self.table, self.fits, self._fit = key, Memo(), Shelf(MOST_FITS), None
+        self.key, self.table, self.fits, self._fit = key, Memo(), ResultCache(MOST_FITS), None
 
     def fit(self, key: str) -> Memo:
         """The work on the fit that was on screen before is no longer wanted."""

@@ -13,12 +13,10 @@ from pca_core.settings import Settings
 from pca_core.tables import ReadOptions, Table
 from pca_lens.choices import Choices, View
 from pca_lens.present.samples import FIRST_SAMPLE
+from pca_lens.server.caches import Results
+from pca_lens.server.source import Source
 from pca_lens.sharing.links import STORED, Link
 from pca_lens.sharing.store import Receipt
-from pca_lens.web.caches import Results
-from pca_lens.web.source import Source
-
-__all__ = ["MadeLink", "Source", "Visit", "current_visit"]
 
 _OTHER_TABLE = frozenset({"sheet", "transpose", "long"})
 """After these options no row or column is what it was, even where a name or a count recurs."""
