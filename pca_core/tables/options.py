@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
-from pca_core.notices import N_, Remedy, refusal
+from pca_core.notices import N_, refusal
 
 Role = Literal["measurement", "label", "group", "date", "supplementary", "ignored", "category"]
 """Measurements and categories are analysed. Labels name rows; the others can colour them."""
@@ -65,11 +65,6 @@ class ReadOptions:
         roles = {**self.roles, **changes.pop("roles", {})}
         without_rules = (*self.without_rules, *changes.pop("without_rules", ()))
         return replace(self, roles=roles, without_rules=without_rules, **changes)
-
-
-def undoing(label: str, *rules: str) -> Remedy:
-    """The button that switches these rules of the reader off."""
-    return Remedy(label, reading={"without_rules": rules})
 
 
 def _is_separator(text: str) -> bool:

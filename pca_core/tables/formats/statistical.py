@@ -14,7 +14,8 @@ from pca_core.tables import limits
 from pca_core.tables.formats.frames import open_frame, with_opening
 from pca_core.tables.layout import Source, date_out_of_range, no_rows, not_a_table, rules
 from pca_core.tables.numbers import measure_anyway, tidy
-from pca_core.tables.options import ReadOptions, undoing
+from pca_core.tables.options import ReadOptions
+from pca_core.tables.rule import undoing
 from pca_core.tables.vocabulary import folded, names_identifier
 
 STATISTICAL_SIGNATURE = re.compile(rb"\$FL[23]|<stata_dta>|[\x68-\x73][\x01\x02]\x01")
@@ -50,7 +51,7 @@ def open_statistical(data: bytes, options: ReadOptions, numeric: Collection[str]
         name: about.variable_value_labels.get(name, {}) for name in numbers
     }
     blanked = Counter[str]()
-    if options.missing_codes and rules.DECLARED_MISSING not in options.without_rules:
+    if options.missing_codes and rules.DECLARED_MISSING.is_on(options.without_rules):
         for name in numbers:
             absent = _absent(frame[name], about.missing_ranges.get(name, []), labels[name])
             if absent.any():

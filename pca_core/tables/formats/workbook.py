@@ -72,7 +72,7 @@ def _open_sheet(
         markup = package.markup(name) if package else Markup()
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     limits.check_sheet(sheet.height, sheet.width)
-    if rules.UNCALCULATED_FORMULAS in options.without_rules:
+    if not rules.UNCALCULATED_FORMULAS.is_on(options.without_rules):
         markup = replace(markup, uncalculated={})
     grid = Grid(sheet, markup, options.skip_hidden)
     head = head_of(grid, options.header_row or 0)

@@ -22,7 +22,7 @@ from pca_core.tables.numbers import (
     is_number,
     is_text,
 )
-from pca_core.tables.options import undoing
+from pca_core.tables.rule import undoing
 from pca_core.tables.vocabulary import folded
 
 _NOTE = re.compile(
@@ -55,7 +55,7 @@ def sift(records: list[Record], layout: Layout) -> Batch:
         gap = blank | skipped
         header_like = ~gap & (numbers == 0) & (words >= max(2, layout.numeric.sum() / 2))
         data = ~gap & (numbers > 0)
-        if rules.STACKED_TABLES not in layout.without_rules:
+        if rules.STACKED_TABLES.is_on(layout.without_rules):
             gap |= (filled == 1) & (numbers == 0) & np.r_[True, blank[:-1]][: len(gap)]
             _refuse_stacked(cells, gap, repeated, layout)
         _refuse_second_table(cells, gap, header_like, data)

@@ -27,7 +27,7 @@ from pca_core.tables.numbers import (
     is_text,
     stands_for_a_number,
 )
-from pca_core.tables.options import undoing
+from pca_core.tables.rule import undoing
 from pca_core.tables.vocabulary import names_annotation
 
 LONGEST_PREAMBLE = 100
@@ -172,7 +172,7 @@ class Head:
         return is_numeric_header(self.cells, row, below, self.numeric, alone=not above)
 
     def _describes(self, row: int) -> bool:
-        return rules.DESCRIBING_ROWS not in self.without_rules and describes_columns(
+        return rules.DESCRIBING_ROWS.is_on(self.without_rules) and describes_columns(
             self.cells, row
         )
 

@@ -110,7 +110,7 @@ def find_long(source: Source, most_lines: int | None = None) -> LongTable | None
     if source.reading.long:
         name, variable, value = _chosen(source, source.reading.long)
         return _with_more_keys(LongTable(_lines(source), (name,), variable, value), source)
-    off = rules.LONG_TABLE in source.reading.without_rules or source.reading.transpose
+    off = not rules.LONG_TABLE.is_on(source.reading.without_rules) or source.reading.transpose
     if off or source.opening is None or not 3 <= len(source.names) <= MOST_COLUMNS:
         return None
     amounts = amount_columns(source)

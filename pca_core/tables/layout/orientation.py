@@ -15,7 +15,8 @@ from pca_core.tables.layout.programs import ANNOTATION, GENE_IDENTIFIER, PROGRAM
 from pca_core.tables.layout.source import Source
 from pca_core.tables.layout.turning import Sideways, turned
 from pca_core.tables.numbers import Indices, Kind, is_text
-from pca_core.tables.options import Role, undoing
+from pca_core.tables.options import Role
+from pca_core.tables.rule import undoing
 from pca_core.tables.vocabulary import names_identifier, words
 
 NAMING_COLUMNS = 3
@@ -192,7 +193,7 @@ def _may_be_sideways(source: Source) -> bool:
 
 def _without_annotations(source: Source, found: Sideways) -> Source:
     """A gene's length is no sample, whichever way round the table is read."""
-    if source.opening is None or rules.ANNOTATION_COLUMNS in source.reading.without_rules:
+    if source.opening is None or not rules.ANNOTATION_COLUMNS.is_on(source.reading.without_rules):
         return source
     names = unique_names(source.names)[0]
     numeric = np.flatnonzero(source.opening.numeric).tolist()

@@ -113,7 +113,7 @@ def split_records(
     ended = [line + "\n" for line in [*lines, ""]]
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
     records: list[Record] = []
-    start, mend = 0, rules.STRAY_QUOTES not in without_rules
+    start, mend = 0, rules.STRAY_QUOTES.is_on(without_rules)
     try:
         for row in reader:
             if reader.line_num > len(lines):

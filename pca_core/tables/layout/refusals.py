@@ -22,7 +22,7 @@ def refuse_correlations(source: Source) -> None:
     Or one that becomes so when it is scaled by its diagonal.
     """
     opening = source.opening
-    if opening is None or rules.CORRELATION_MATRIX in source.reading.without_rules:
+    if opening is None or not rules.CORRELATION_MATRIX.is_on(source.reading.without_rules):
         return
     width, height = len(source.names), len(opening.rows)
     if height < SMALLEST_MATRIX or width - 2 > max(height, source.most_rows):
@@ -74,7 +74,7 @@ def refuse_wrapped_records(records: list[Record], without_rules: tuple[str, ...]
         # Such lines are too uneven for spaces to be taken as their separator.
         lines = [(line, row[0].split()) for line, row in lines]
     lengths = np.array([len(row) for _, row in lines])
-    if rules.WRAPPED_RECORDS in without_rules:
+    if not rules.WRAPPED_RECORDS.is_on(without_rules):
         return
     for period in range(2, LONGEST_RECORD + 1):
         tail = lengths[-period * FEWEST_RECORDS :]

@@ -148,7 +148,7 @@ def _about_spreading(rows: str, used: tuple[str, str, str]) -> Notice:
     )
     values: dict[str, Value] = {"rows": rows, "variable": used[1], "value": used[2]}
     undo = Remedy(
-        N_("Do not spread it"), reading={"long": None, "without_rules": (rules.LONG_TABLE,)}
+        N_("Do not spread it"), reading={"long": None, "without_rules": (rules.LONG_TABLE.name,)}
     )
     return Notice("spread", text, values, undo, "changed")
 

@@ -28,27 +28,11 @@ from pca_core.tables.numbers import (
     is_text,
     tidy,
 )
-from pca_core.tables.options import Role, undoing
+from pca_core.tables.options import Role
+from pca_core.tables.rule import undoing
 from pca_core.tables.vocabulary import names_identifier
 
-_NO_VARIABLES = (
-    (
-        rules.COUNTER_ROWS,
-        COUNTER_ROW,
-        Nn_(
-            "{rows} counts reads that belong to no gene, so it was left out.",
-            "{rows} count reads that belong to no gene, so they were left out.",
-        ),
-    ),
-    (
-        rules.DECOY_ROWS,
-        DECOY_ROW,
-        Nn_(
-            "{rows} is marked as a decoy or a contaminant, so it was left out.",
-            "{count} proteins are marked as decoys or contaminants and were left out: {rows}.",
-        ),
-    ),
-)
+_NO_VARIABLES = {rules.COUNTER_ROWS: COUNTER_ROW, rules.DECOY_ROWS: DECOY_ROW}
 
 
 @dataclass(frozen=True)
@@ -65,7 +49,7 @@ class Sideways:
 def turned(source: Source, found: Sideways | None) -> Source:
     """The header becomes the label column, and the rows that describe it become groups."""
     batches, plain = gathered(source, found.naming if found else 0, limits.check_turned)
-    if found and rules.ANNOTATION_COLUMNS in source.reading.without_rules:
+    if found and not rules.ANNOTATION_COLUMNS.is_on(source.reading.without_rules):
         found = replace(found, samples={})
     samples, describing = _sort_columns(source, batches, found)
     naming, names = _variable_names(batches, describing, found)
@@ -144,14 +128,12 @@ def _variable_names(
 def _real_variables(names: list[str], without_rules: tuple[str, ...]) -> tuple[Mask, list[Notice]]:
     kept, notices = np.ones(len(names), bool), []
     cells = pa.array(names, TEXT)
-    for rule, pattern, text in _NO_VARIABLES:
+    for rule, pattern in _NO_VARIABLES.items():
         matches = np.asarray(pc.match_substring_regex(cells, f"^({pattern})$"))
-        if matches.any() and not matches.all() and rule not in without_rules:
+        if matches.any() and not matches.all() and rule.is_on(without_rules):
             kept &= ~matches
             rows = tuple(cells.filter(matches).to_pylist())
-            values: dict[str, Value] = {"count": len(rows), "rows": rows}
-            undo = undoing(N_("Keep them"), rule)
-            notices.append(Notice(rule.replace(" ", "_"), text, values, undo, "changed"))
+            notices.append(rule.notice(count=len(rows), rows=rows))
     return kept, notices
 
 

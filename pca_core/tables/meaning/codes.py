@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from pca_core.arrays import Floats, Mask
-from pca_core.notices import N_, Nn_, Notice, Template, Value
+from pca_core.notices import N_, Nn_, Notice, Remedy, Template, Value
 from pca_core.tables.meaning import code_rules
 from pca_core.tables.meaning.candidates import Candidates
 from pca_core.tables.meaning.code_rules import Key, Suspect, Suspects, could_be_code
@@ -16,7 +16,6 @@ from pca_core.tables.meaning.column_stats import ColumnStats
 from pca_core.tables.meaning.known_codes import PLAIN_CODES, is_code
 from pca_core.tables.meaning.rows import Rows
 from pca_core.tables.numbers import Indices
-from pca_core.tables.options import undoing
 from pca_core.tables.schema import ColumnSchema
 
 Codes: TypeAlias = Mapping[Key, int]
@@ -151,6 +150,6 @@ def about_codes(codes: Codes, rules: Mapping[Key, CodeRule], names: Sequence[str
                 "columns": tuple(names[column] for column in sorted({at for at, _ in keys})),
             }
             undone = tuple(sorted({rules[key].name for key in keys}))
-            undo = undoing(N_("Keep these values"), *undone)
+            undo = Remedy(N_("Keep these values"), reading={"without_rules": undone})
             notices.append(Notice(notice, wording, values, undo, "changed"))
     return notices

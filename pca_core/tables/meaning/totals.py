@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from pca_core.arrays import Floats, Mask
-from pca_core.notices import N_, Nn_, Notice, Value
+from pca_core.notices import N_, Nn_, Notice, Remedy, Value
 from pca_core.tables import vocabulary
 from pca_core.tables.meaning.agreement import ROUNDING, close
 from pca_core.tables.meaning.codes import Codes, blanked
@@ -29,7 +29,6 @@ from pca_core.tables.meaning.summaries import (
     sum_digits,
 )
 from pca_core.tables.numbers import Chunk
-from pca_core.tables.options import undoing
 from pca_core.tables.vocabulary import is_called
 
 COLUMNS_COMPARED = 200
@@ -248,5 +247,5 @@ def about_totals(rows: Sequence[Summary]) -> list[Notice]:
     )
     values: dict[str, Value] = {"count": len(rows), "rows": tuple(row.name for row in rows)}
     rules = tuple(sorted({row.rule for row in rows}))
-    undo = undoing(N_("Keep these rows"), *rules)
+    undo = Remedy(N_("Keep these rows"), reading={"without_rules": rules})
     return [Notice("total_rows", text, values, undo, "changed")] if rows else []

@@ -5,6 +5,7 @@
 (`scales`, `units`, limits). `conversion` applies the result.
 """
 
+from pca_core.tables.numbers import rules
 from pca_core.tables.numbers.cells import (
     TEXT,
     Batch,
@@ -17,8 +18,7 @@ from pca_core.tables.numbers.cells import (
 from pca_core.tables.numbers.conversion import Chunk, as_text, convert
 from pca_core.tables.numbers.evidence import Evidence
 from pca_core.tables.numbers.issues import ParseIssues
-from pca_core.tables.numbers.notations import RULES
-from pca_core.tables.numbers.number_format import NumberFormat, decide
+from pca_core.tables.numbers.number_format import IDENTIFIER_RULE, NumberFormat, decide
 from pca_core.tables.numbers.recognition import shapes_of
 from pca_core.tables.numbers.regular_blocks import RegularBlocks
 from pca_core.tables.numbers.scales import stands_for_a_number
@@ -33,8 +33,8 @@ from pca_core.tables.numbers.shapes import (
 from pca_core.tables.numbers.wording import measure_anyway
 
 __all__ = [
+    "IDENTIFIER_RULE",
     "PADDING",
-    "RULES",
     "TEXT",
     "Batch",
     "Cells",
@@ -53,6 +53,7 @@ __all__ = [
     "is_number",
     "is_text",
     "measure_anyway",
+    "rules",
     "shapes_of",
     "stands_for_a_number",
     "stored_text",

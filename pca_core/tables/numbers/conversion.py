@@ -11,9 +11,10 @@ from pca_core.notices import NAMES_LISTED
 from pca_core.tables.numbers.cells import TEXT, Batch, Indices, Scattered, tidy, tidy_column
 from pca_core.tables.numbers.evidence import has_letters, pairs
 from pca_core.tables.numbers.issues import ParseIssues, Stray
-from pca_core.tables.numbers.notations import NO_NOTATION, UNDETECTED, Notations
+from pca_core.tables.numbers.notations import NO_NOTATION, Notations
 from pca_core.tables.numbers.number_format import NumberFormat
-from pca_core.tables.numbers.scales import SCALES, score
+from pca_core.tables.numbers.rules import SCALES, UNDETECTED
+from pca_core.tables.numbers.scales import score
 from pca_core.tables.numbers.shapes import Form, Kind
 
 LONGEST_QUOTED = 40
@@ -91,7 +92,7 @@ def _apply_limits(values: Floats, written: Scattered, notations: Notations) -> N
     # Half of a negative limit would lie above it.
     values[(forms == Form.BELOW) & (values > 0)] /= 2
     values[(forms >= Form.CLOCK) & np.isinf(values)] = np.nan
-    if UNDETECTED not in notations.without_rules:
+    if UNDETECTED.is_on(notations.without_rules):
         chosen = (forms == Form.UNDETECTED) | (forms == Form.PERHAPS_UNDETECTED)
         limits = [
             notations.of.get(at, NO_NOTATION).limit for at in written.columns[chosen].tolist()

@@ -3,7 +3,7 @@
 import math
 import re
 
-from pca_core.tables.numbers import units
+from pca_core.tables.numbers import rules, units
 from pca_core.tables.numbers.shapes import Shape, unit_of
 from pca_core.tables.schema import ColumnSchema
 
@@ -20,12 +20,12 @@ def into_stored_unit(column: units.Column, stored: ColumnSchema) -> dict[str, di
     for shape in column.shapes:
         if shape.digits and shape.unit != stored.unit and (step := _step(shape, column, stored)):
             found.setdefault(step[0], {})[shape.unit] = step[1]
-    if stored.notation and stored.notation.rule == units.DURATIONS:
-        found[units.DURATIONS] = units.seconds_by_unit(column)
+    if stored.notation and stored.notation.rule == rules.DURATIONS.name:
+        found[rules.DURATIONS.name] = units.seconds_by_unit(column)
     # A workbook holds 45% as 0.45.
     fractions = column.plain.smallest < 1 and column.plain.largest <= 1
     if stored.unit == "%" and fractions and stored.sizes and stored.sizes[0] >= ABOVE_FRACTIONS:
-        found[units.PERCENTAGES] = {"": 100.0}
+        found[rules.PERCENTAGES.name] = {"": 100.0}
     return found
 
 
@@ -33,15 +33,15 @@ def _step(shape: Shape, column: units.Column, stored: ColumnSchema) -> tuple[str
     largest = stored.sizes[1] if stored.sizes else math.inf
     many, own = units.split_many(shape.currency, shape.suffix), units.split_many("", stored.unit)
     if many.unit == own.unit and many.factor != own.factor and not own.is_letter:
-        known = stored.notation is not None and stored.notation.rule == units.MULTIPLIERS
+        known = stored.notation is not None and stored.notation.rule == rules.MULTIPLIERS.name
         if known or not many.is_letter or (largest >= THOUSANDS and units.multipliers(column)):
-            return units.MULTIPLIERS, many.factor / own.factor
+            return rules.MULTIPLIERS.name, many.factor / own.factor
     if stored.unit:
         return None
     if _is_named(shape.unit, column.name):
         return "", 1.0
     if shape.unit == "%" and largest <= ABOVE_FRACTIONS:
-        return units.PERCENTAGES, 0.01
+        return rules.PERCENTAGES.name, 0.01
     return ("", 1.0) if shape.unit == "%" and PERCENTS[0] <= largest <= PERCENTS[1] else None
 
 

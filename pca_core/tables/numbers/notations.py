@@ -11,21 +11,12 @@ from pca_core.arrays import Floats, Mask
 from pca_core.tables.numbers import units
 from pca_core.tables.numbers.evidence import Evidence
 from pca_core.tables.numbers.later_units import into_stored_unit
-from pca_core.tables.numbers.scales import SCALES, find_scales
+from pca_core.tables.numbers.rules import MISREAD, RULE_OF_FORM, SCALES, UNIT_RULES
 from pca_core.tables.numbers.shapes import Form, Kind, Shape
 from pca_core.tables.options import NUMERIC_ROLES, Role
+from pca_core.tables.rule import Rule
 from pca_core.tables.schema import ColumnSchema, Notation
 
-LOWER_LIMITS, UPPER_LIMITS, UNDETECTED = "detection limits", "upper limits", "not detected"
-MISREAD = "misread symbols"
-RULES = (SCALES, *units.RULES, LOWER_LIMITS, UPPER_LIMITS, UNDETECTED, MISREAD)
-"""Each is undone by its name in `ReadOptions.without_rules`."""
-RULE_OF_FORM = {
-    Form.BELOW: LOWER_LIMITS,
-    Form.ABOVE: UPPER_LIMITS,
-    Form.UNDETECTED: UNDETECTED,
-    Form.PERHAPS_UNDETECTED: UNDETECTED,
-}
 NO_NOTATION = Notation()
 
 
@@ -39,14 +30,14 @@ class Notations:
 
     def factor(self, column: int, shape: Shape) -> float:
         """What the cell's number is multiplied by; NaN if the column cannot take it."""
-        off = self.without_rules
-        if RULE_OF_FORM.get(shape.form) in off or (shape.misread and MISREAD in off):
+        needed = (RULE_OF_FORM.get(shape.form), MISREAD if shape.misread else None)
+        if not all(rule.is_on(self.without_rules) for rule in needed if rule):
             return math.nan
         same = 1.0 if shape.unit in ("", self.units.get(column)) else math.nan
         return dict(self.of.get(column, NO_NOTATION).factors).get(shape.unit, same)
 
-    def by_rule(self, rule: str) -> list[int]:
-        return sorted(column for column, notation in self.of.items() if notation.rule == rule)
+    def by_rule(self, rule: Rule[object]) -> list[int]:
+        return sorted(column for column, notation in self.of.items() if notation.rule == rule.name)
 
 
 def find_notations(
@@ -62,7 +53,8 @@ def find_notations(
     asked = {at for at in wanted if names[at] in roles}
     settled = {at: it for at, it in stored.items() if it.sizes or it.unit or it.notation}
     open_ = wanted - settled.keys()
-    found = {} if SCALES in without_rules else find_scales(evidence, open_, asked)
+    scales = SCALES.find(evidence, open_, asked) if SCALES.is_on(without_rules) else {}
+    found = {column: Notation(SCALES.name, answers=its.answers) for column, its in scales.items()}
     columns = {
         at: _column(evidence, at, names[at], at in asked)
         for at in sorted(open_ - found.keys())
@@ -72,13 +64,12 @@ def find_notations(
     if any(not column.asked and units.durations(column) for column in columns.values()):
         columns = {at: replace(it, beside_durations=True) for at, it in columns.items()}
     own_units = {}
-    rules = {name: rule for name, rule in units.RULES.items() if name not in without_rules}
     for at, column in columns.items():
         own_units[at] = units.commonest_unit(column)
-        for name, rule in rules.items():
-            if scaling := rule(column):
+        for rule in UNIT_RULES:
+            if rule.is_on(without_rules) and (scaling := rule.find(column)):
                 own_units[at] = scaling.unit
-                found[at] = Notation(name, tuple(sorted(scaling.factors.items())))
+                found[at] = Notation(rule.name, tuple(sorted(scaling.factors.items())))
                 break
     for at, earlier in settled.items():
         own_units[at] = earlier.unit

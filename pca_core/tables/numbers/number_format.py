@@ -14,20 +14,19 @@ from pca_core.tables.numbers.cells import Indices
 from pca_core.tables.numbers.evidence import Evidence
 from pca_core.tables.numbers.notations import (
     NO_NOTATION,
-    RULE_OF_FORM,
-    UNDETECTED,
     Notations,
     find_notations,
     sizes,
     with_limits,
 )
-from pca_core.tables.numbers.scales import SCALES
+from pca_core.tables.numbers.rules import CLASSES, RULE_OF_FORM, SCALES, UNDETECTED
 from pca_core.tables.numbers.shapes import Form, Kind
-from pca_core.tables.numbers.units import CLASSES
 from pca_core.tables.options import NUMERIC_ROLES, ReadOptions, Role
 from pca_core.tables.schema import ColumnSchema, Notation
 from pca_core.tables.vocabulary import names_identifier, names_quantity
 
+IDENTIFIER_RULE = "identifier"
+"""A rule for roles, which must act here already, while leading zeros can still be kept."""
 NUMBERS_TO_A_CODE = 5
 """Words mixed with digits are the stuff of ticket numbers, so fewer of them are forgiven."""
 NUMBERS_TO_A_SLIP = 20
@@ -49,7 +48,7 @@ class NumberFormat:
     decimal: str | None
     """The person's own choice, which makes strays of numbers written the other way."""
     identifiers: Mask
-    """Digits that stay text."""
+    """Digits that identify the rows. They stay text, unless that rule is off."""
     plain: Mask
     """The columns that the source's own parser reads rightly."""
     sizes: Sequence[tuple[float, float] | None]
@@ -112,6 +111,8 @@ def decide(
         if name in roles:
             numeric[column] = roles[name] in NUMERIC_ROLES
             identifiers[column] = mixed[column] = False
+    if IDENTIFIER_RULE in reading.without_rules:
+        numeric |= identifiers
 
     counts = own.styles * numeric
     # The point of "4. Agree" is no decimal mark.

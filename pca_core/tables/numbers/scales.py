@@ -13,7 +13,6 @@ from pca_core.tables.numbers.evidence import MOST_WORDS, Evidence, Extent, has_l
 from pca_core.tables.numbers.shapes import Form
 from pca_core.tables.schema import Notation
 
-SCALES = "answer scales"
 FEWEST_ITEMS = 3
 """One or two columns of never, sometimes and always are more likely groups, such as smokers."""
 FEWEST_OF_A_FAMILY = 2
@@ -40,7 +39,10 @@ class _Item(NamedTuple):
 def find_scales(
     evidence: Evidence, open_: Collection[int], asked: Collection[int]
 ) -> dict[int, Notation]:
-    """Among the `open_` columns. Those that a person `asked` to measure need no company."""
+    """Answers such as `Strongly agree` and `Hiếm khi` are scored.
+
+    Among the `open_` columns. Those that a person `asked` to measure need no company.
+    """
     fitting = {
         column: families
         for column, words in evidence.words.items()
@@ -60,9 +62,7 @@ def find_scales(
     }
     taken = {*asked, *(shared if len(shared) >= FEWEST_ITEMS else ())}
     return {
-        column: Notation(
-            SCALES, answers=tuple((FAMILIES[family].levels[at], it) for at, it in scores)
-        )
+        column: Notation(answers=tuple((FAMILIES[family].levels[at], it) for at, it in scores))
         for family, its in items.items()
         for column, scores in _scores(FAMILIES[family], its).items()
         if column in taken

@@ -14,7 +14,6 @@ from pca_core.tables.numbers.evidence import Extent
 from pca_core.tables.numbers.shapes import Form, Kind, Shape, unit_of
 from pca_core.tables.vocabulary import names_quantity, words
 
-CLASSES, DURATIONS, MULTIPLIERS, PERCENTAGES = "classes", "durations", "multipliers", "percentages"
 CURRENCIES = frozenset("$€£¥₫")
 LAST_SCHOOL_YEAR = 13
 LARGEST_FRACTION = 2
@@ -92,7 +91,7 @@ def commonest_unit(column: Column) -> str:
 
 
 def classes(column: Column) -> Scaling | None:
-    """10A and 11A, unlike a current of 16A."""
+    """Classes such as `10A` and `11A` are text, unlike a current of `16A`."""
     found = {
         shape.suffix
         for shape in column.shapes
@@ -114,7 +113,10 @@ def classes(column: Column) -> Scaling | None:
 
 
 def durations(column: Column) -> Scaling | None:
-    """In seconds. A time of day looks the same, so 4:45 needs a further sign."""
+    """Durations such as `4:45.60` and `1h 30m` are read in seconds.
+
+    A time of day looks the same, so 4:45 needs a further sign.
+    """
     timed = column.having(lambda shape: shape.form >= Form.CLOCK)
     factors = seconds_by_unit(column)
     with_unit = column.having(lambda shape: not shape.form and shape.unit in factors)
@@ -145,7 +147,10 @@ def durations(column: Column) -> Scaling | None:
 
 
 def multipliers(column: Column) -> Scaling | None:
-    """1.5K beside 900, or 850 triệu beside 2,5 tỷ. A letter may also be kelvin, molar or metres."""
+    """`1.5K` beside `900`, or `850 triệu` beside `2,5 tỷ`, is multiplied out.
+
+    A letter may also be kelvin, molar or metres.
+    """
     split = {shape: split_many(shape.currency, shape.suffix) for shape in column.shapes}
     many = {shape: it for shape, it in split.items() if it.factor > 1}
     if not many:
@@ -171,7 +176,7 @@ def multipliers(column: Column) -> Scaling | None:
 
 
 def percentages(column: Column) -> Scaling | None:
-    """45% beside 0.52 is 0.45, and beside 52 it is 45."""
+    """`45%` beside `0.52` is 0.45, and beside `52` it is 45."""
     percents, plain = column.having(lambda it: it.unit == "%" and not it.form), column.plain
     if not (0 < percents.largest < math.inf and 0 < plain.largest < math.inf):
         return None
@@ -179,14 +184,6 @@ def percentages(column: Column) -> Scaling | None:
     if ratio > BETWEEN_READINGS and plain.smallest < 1 and plain.largest <= LARGEST_FRACTION:
         return Scaling("", {"%": 0.01})
     return Scaling("%", {}) if 1 / ALIKE < ratio < ALIKE and percents.cells < plain.cells else None
-
-
-RULES: Mapping[str, Callable[[Column], Scaling | None]] = {
-    CLASSES: classes,
-    DURATIONS: durations,
-    MULTIPLIERS: multipliers,
-    PERCENTAGES: percentages,
-}
 
 
 def seconds_by_unit(column: Column) -> dict[str, float]:

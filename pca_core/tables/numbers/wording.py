@@ -7,75 +7,17 @@ from math import isnan
 import numpy as np
 
 from pca_core.arrays import Mask
-from pca_core.notices import N_, Level, Nn_, Notice, Remedy, Template, Value
+from pca_core.notices import N_, Nn_, Notice, Remedy, Value
+from pca_core.tables.numbers import rules
 from pca_core.tables.numbers.cells import Indices, tidy
 from pca_core.tables.numbers.clocks import SHORT
 from pca_core.tables.numbers.evidence import Evidence
-from pca_core.tables.numbers.notations import (
-    LOWER_LIMITS,
-    NO_NOTATION,
-    RULE_OF_FORM,
-    UNDETECTED,
-    UPPER_LIMITS,
-    Notations,
-)
-from pca_core.tables.numbers.scales import SCALES, score
+from pca_core.tables.numbers.notations import NO_NOTATION, Notations
+from pca_core.tables.numbers.scales import score
 from pca_core.tables.numbers.shapes import Kind
-from pca_core.tables.numbers.units import CLASSES, DURATIONS, MULTIPLIERS, PERCENTAGES
-from pca_core.tables.options import undoing
 from pca_core.tables.schema import ColumnSchema, Notation
 
-_AS_WRITTEN, _AS_TEXT = N_("Read them as written"), N_("Keep them as text")
-_AS_MISSING = N_("Count as missing")
-_SAID: Mapping[str, tuple[Template, str, Level]] = {
-    SCALES: (
-        Nn_(
-            "The answers in {columns} were scored: {scores}.",
-            "The answers in {count} columns were scored: {scores}.",
-        ),
-        _AS_TEXT,
-        "changed",
-    ),
-    CLASSES: (
-        Nn_(
-            "{columns} holds classes such as 10A, which are not numbers.",
-            "{columns} hold classes such as 10A, which are not numbers.",
-        ),
-        N_("Read them as numbers"),
-        "decided",
-    ),
-    DURATIONS: (
-        N_("The durations in {columns} were read in seconds, so that 1:30 is {example}."),
-        _AS_TEXT,
-        "changed",
-    ),
-    MULTIPLIERS: (
-        N_("In {columns}, short forms of thousands and millions, such as K, were multiplied out."),
-        _AS_WRITTEN,
-        "decided",
-    ),
-    PERCENTAGES: (
-        N_("In {columns}, percentages and fractions were put on one scale: 45% equals 0.45."),
-        _AS_WRITTEN,
-        "changed",
-    ),
-}
-_LIMITS: Mapping[str, Template] = {
-    LOWER_LIMITS: Nn_(
-        "One value in {columns} is given as below a limit, and counts as half that limit.",
-        "{count} values in {columns} are given as below a limit, and count as half that limit.",
-    ),
-    UPPER_LIMITS: Nn_(
-        "One value in {columns} is given as above a limit, and counts as that limit.",
-        "{count} values in {columns} are given as above a limit, and count as that limit.",
-    ),
-    UNDETECTED: Nn_(
-        "One value in {columns} was not detected. It counts as half its column's lowest limit "
-        "or, if none is given, half its smallest value above zero.",
-        "{count} values in {columns} were not detected. Each counts as half its column's lowest "
-        "limit or, if none is given, half its smallest value above zero.",
-    ),
-}
+_RULE_NAMED = {rule.name: rule for rule in rules.NUMBER_RULES}
 
 
 def about_notations(
@@ -89,21 +31,24 @@ def about_notations(
     for column, notation in sorted(notations.of.items()):
         earlier = (stored[column].notation if column in stored else None) or NO_NOTATION
         is_new = notation.rule != earlier.rule or notation.factors != earlier.factors
-        if notation.rule and is_new and (notation.factors or notation.rule != PERCENTAGES):
+        if (
+            notation.rule
+            and is_new
+            and (notation.factors or notation.rule != rules.PERCENTAGES.name)
+        ):
             alike[notation.rule, notation.answers or _example(notation)].append(column)
     notices = []
-    for (rule, _), columns in alike.items():
-        text, undo, level = _SAID[rule]
-        notation = notations.of[columns[0]]
+    for (name, _), columns in alike.items():
+        rule, notation = _RULE_NAMED[name], notations.of[columns[0]]
         values: dict[str, Value] = {
             "count": len(columns),
             "columns": tuple(names[at] for at in columns),
         }
-        if rule == SCALES:
+        if rule is rules.SCALES:
             values["scores"] = _scores(notation, [evidence.words.get(at) for at in columns])
-        elif rule == DURATIONS:
+        elif rule is rules.DURATIONS:
             values["example"] = _example(notation)
-        notices.append(Notice(rule.replace(" ", "_"), text, values, undoing(undo, rule), level))
+        notices.append(rule.notice(**values))
     return notices
 
 
@@ -122,22 +67,16 @@ def _scores(notation: Notation, columns: Sequence[Counter[str] | None]) -> str:
 def about_limits(
     notations: Notations, evidence: Evidence, numeric: Mask, names: Sequence[str]
 ) -> list[Notice]:
-    counts: dict[str, Counter[str]] = {rule: Counter() for rule in _LIMITS}
+    counts = {rule: Counter[str]() for rule in rules.LIMIT_RULES}
     for column, shapes in sorted(evidence.special.items()):
         has_limit = notations.of.get(column, NO_NOTATION).limit is not None
         for shape, extent in shapes.items():
-            rule = RULE_OF_FORM.get(shape.form)
+            rule = rules.RULE_OF_FORM.get(shape.form)
             taken = numeric[column] and notations.factor(column, shape) > 0
-            if rule and taken and (has_limit or rule != UNDETECTED):
+            if rule and taken and (has_limit or rule is not rules.UNDETECTED):
                 counts[rule][names[column]] += extent.cells
     return [
-        Notice(
-            rule.replace(" ", "_"),
-            _LIMITS[rule],
-            {"count": cells.total(), "columns": tuple(cells)},
-            undoing(_AS_MISSING, rule),
-            "changed",
-        )
+        rule.notice(count=cells.total(), columns=tuple(cells))
         for rule, cells in counts.items()
         if cells
     ]

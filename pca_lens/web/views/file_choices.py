@@ -49,7 +49,7 @@ def show_long_toggle(context: Context) -> None:
 
     def changed(is_long: bool) -> None:
         if not is_long:
-            visit.change_reading(long=None, without_rules=(LONG_TABLE,))
+            visit.change_reading(long=None, without_rules=(LONG_TABLE.name,))
         elif len(names := _columns(context)) >= len(LONG_PARTS):
             visit.change_reading(long=(names[0], names[-2], names[-1]), transpose=None)
         else:

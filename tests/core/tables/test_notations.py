@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from pca_core.tables import read_table
-from pca_core.tables.numbers import RULES
+from pca_core.tables.numbers.rules import NUMBER_RULES
 from tests.core.tables.garden import codes, column, lines, notice
 
 NAN = np.nan
@@ -139,7 +139,7 @@ def test_a_person_can_ask_for_a_time_to_be_measured():
 def test_a_rule_is_said_and_can_be_undone(cells, undone):
     table = column(cells)
     rule = table.schema.columns[1].notation.rule
-    assert rule in RULES
+    assert rule in [known.name for known in NUMBER_RULES]
     assert column(cells, **notice(table, rule).remedy.reading).frame["value"].tolist() == undone
 
 

@@ -1,0 +1,87 @@
+"""The rules for cells that are more than digits."""
+
+from pca_core.notices import N_, Nn_
+from pca_core.tables.numbers import units
+from pca_core.tables.numbers.scales import find_scales
+from pca_core.tables.numbers.shapes import Form
+from pca_core.tables.rule import Message, Rule
+
+_AS_WRITTEN, _AS_TEXT = N_("Read them as written"), N_("Keep them as text")
+_AS_MISSING = N_("Count as missing")
+_SCORED = Nn_(
+    "The answers in {columns} were scored: {scores}.",
+    "The answers in {count} columns were scored: {scores}.",
+)
+_CLASSES = Nn_(
+    "{columns} holds classes such as 10A, which are not numbers.",
+    "{columns} hold classes such as 10A, which are not numbers.",
+)
+_SECONDS = N_("The durations in {columns} were read in seconds, so that 1:30 is {example}.")
+_MANY = N_("In {columns}, short forms of thousands and millions, such as K, were multiplied out.")
+_SHARES = N_("In {columns}, percentages and fractions were put on one scale: 45% equals 0.45.")
+_BELOW = Nn_(
+    "One value in {columns} is given as below a limit, and counts as half that limit.",
+    "{count} values in {columns} are given as below a limit, and count as half that limit.",
+)
+_ABOVE = Nn_(
+    "One value in {columns} is given as above a limit, and counts as that limit.",
+    "{count} values in {columns} are given as above a limit, and count as that limit.",
+)
+_UNDETECTED = Nn_(
+    "One value in {columns} was not detected. It counts as half its column's lowest limit "
+    "or, if none is given, half its smallest value above zero.",
+    "{count} values in {columns} were not detected. Each counts as half its column's lowest "
+    "limit or, if none is given, half its smallest value above zero.",
+)
+
+SCALES = Rule("answer scales", find_scales, Message("answer_scales", _SCORED, _AS_TEXT), "0.2.0")
+UNIT_RULES = (
+    CLASSES := Rule(
+        "classes",
+        units.classes,
+        Message("classes", _CLASSES, N_("Read them as numbers"), "decided"),
+        "0.2.0",
+    ),
+    DURATIONS := Rule(
+        "durations", units.durations, Message("durations", _SECONDS, _AS_TEXT), "0.2.0"
+    ),
+    MULTIPLIERS := Rule(
+        "multipliers",
+        units.multipliers,
+        Message("multipliers", _MANY, _AS_WRITTEN, "decided"),
+        "0.2.0",
+    ),
+    PERCENTAGES := Rule(
+        "percentages", units.percentages, Message("percentages", _SHARES, _AS_WRITTEN), "0.2.0"
+    ),
+)
+"""The first that fits a column decides it."""
+LIMIT_RULES = (
+    Rule(
+        "detection limits",
+        (Form.BELOW,),
+        Message("detection_limits", _BELOW, _AS_MISSING),
+        "0.2.0",
+        "`<0.4` counts as half that limit.",
+    ),
+    Rule(
+        "upper limits",
+        (Form.ABOVE,),
+        Message("upper_limits", _ABOVE, _AS_MISSING),
+        "0.2.0",
+        "`>2400` and `3+` count as that limit.",
+    ),
+    UNDETECTED := Rule(
+        "not detected",
+        (Form.UNDETECTED, Form.PERHAPS_UNDETECTED),
+        Message("not_detected", _UNDETECTED, _AS_MISSING),
+        "0.2.0",
+        "`BDL` and `<LOD` count as half the column's lowest limit, or half its smallest value.",
+    ),
+)
+"""Each takes the cells of some forms."""
+MISREAD = Rule(
+    "misread symbols", None, None, "0.2.0", "An unknown sign beside numbers is read as their unit."
+)
+NUMBER_RULES: tuple[Rule[object], ...] = (SCALES, *UNIT_RULES, *LIMIT_RULES, MISREAD)
+RULE_OF_FORM = {form: rule for rule in LIMIT_RULES for form in rule.find}
