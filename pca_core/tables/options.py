@@ -46,6 +46,7 @@ class ReadOptions:
             ("header_row", line, line is None or (isinstance(line, int) and line >= 0)),
             ("encoding", self.encoding, self.encoding is None or _is_encoding(self.encoding)),
             ("totals", self.totals, self.totals in ("grand", "all", "none")),
+            ("without_rules", self.without_rules, not isinstance(self.without_rules, str)),
             ("long", self.long, self.long is None or len(self.long) == len(set(self.long)) == 3),
             *(("role", role, role in ROLES) for role in self.roles.values()),
         ]
