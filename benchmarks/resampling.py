@@ -11,7 +11,7 @@ from benchmarks.fit import table
 from benchmarks.timing import duration, elapsed, print_table
 from pca_core import analyze
 from pca_core.arrays import Floats
-from pca_core.axes import shuffled_levels
+from pca_core.axes import noise_thresholds
 from pca_core.diagnostics import bootstrap
 from pca_core.preparation import BOOTSTRAP_DRAWS, NOISE_DRAWS
 
@@ -37,7 +37,7 @@ def rows() -> Iterator[tuple[str, ...]]:
     for shape, rounds in SHAPES.items():
         values = table(*shape)
         analysis = analyze(pd.DataFrame(values).add_prefix("c"))
-        noise = partial(shuffled_levels, analysis.matrix, analysis.model)
+        noise = partial(noise_thresholds, analysis.matrix, analysis.model)
         for name, work, draws in (
             ("noise test", noise, NOISE_DRAWS),
             ("bootstrap", partial(bootstrap, analysis), BOOTSTRAP_DRAWS),

@@ -22,8 +22,8 @@ _, narrow = study.translator.markdown, study.style.narrow
 with st.container(gap="xsmall"):
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         with st.container(gap=None, width=600 if narrow else "stretch"):
-            st.title(sentences.answer(analysis.axes, _), anchor=False)
-            basis = study.derived(("basis", _), lambda: sentences.basis(analysis, _))
+            st.title(sentences.headline(analysis.axes, _), anchor=False)
+            basis = study.derived(("basis", _), lambda: sentences.input_summary(analysis, _))
             st.caption(f"{basis} · {_(sample.origin)}" if sample else basis)
         chosen_columns.show(study)
         notices.show_folded(study)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pca_core.fitted import what_it_reveals
+from pca_core.fitted import privacy_notice
 from pca_lens.present.exports.files import ARCHIVE, REPORT, WORD
 from pca_lens.present.exports.scripts import BEFORE_STEPS, CLEAN, input_name
 from pca_lens.present.methods import methods
@@ -62,7 +62,7 @@ with left, card(_("Do it again"))[0]:
             "style.json": _("Figure style"),
         }
     )
-    reveals = what_it_reveals(analysis.model.rows, analysis.axes.exported)
+    reveals = privacy_notice(analysis.model.rows, analysis.axes.exported)
     (st.warning if reveals.level == "doubt" else st.caption)(_.markdown.say(reveals))
 
 with right:

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from pca_core.notices import NAMES_LISTED, Notice
-from pca_core.teaching import compare_with_lasso, telling_pair
+from pca_core.teaching import compare_with_lasso, example_pair
 from pca_lens.present import lessons
 from pca_lens.present.charts.lessons import lasso_path_chart, predictor_loadings_chart
 from pca_lens.server.caches import or_refusal
@@ -27,12 +27,12 @@ choices = [*analysis.matrix.source.numeric_columns, *analysis.supplementary]
 if not choices:
     st.info(_("This lesson needs a numeric column to predict."))
     st.stop()
-suggested = telling_pair(analysis)[0]
+suggested = example_pair(analysis)[0]
 suggested = suggested if suggested in choices else choices[0]
 target = pick_column(_("Column to predict"), "target", choices, suggested, study.translator)
 
 comparison = study.derived(
-    ("lasso", target, analysis.axes.cut),
+    ("lasso", target, analysis.axes.retention),
     lambda: or_refusal(lambda: compare_with_lasso(analysis, target)),
 )
 if isinstance(comparison, Notice):

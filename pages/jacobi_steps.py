@@ -6,7 +6,7 @@ import streamlit as st
 
 from pca_core.jacobi import readable
 from pca_core.notices import Notice
-from pca_core.teaching import MOST_REPLAY_COLUMNS, replay
+from pca_core.teaching import MAX_REPLAY_COLUMNS, replay
 from pca_lens.present.charts.loadings import leading_columns
 from pca_lens.server.caches import or_refusal
 from pca_lens.web import shell
@@ -30,16 +30,16 @@ st.markdown(
 
 names = list(columns)
 with st.container():
-    if len(columns) > MOST_REPLAY_COLUMNS:
+    if len(columns) > MAX_REPLAY_COLUMNS:
         suggested = leading_columns(analysis.model.loadings[:, :2], SUGGESTED_COLUMNS)
         wish = study.view.jacobi_columns
         names = (
             [columns[i] for i in suggested] if wish is None else [n for n in wish if n in columns]
         )
-        names = names[:MOST_REPLAY_COLUMNS]
+        names = names[:MAX_REPLAY_COLUMNS]
         st.multiselect(
-            _("Columns to follow, up to {most}", most=MOST_REPLAY_COLUMNS),
-            max_selections=MOST_REPLAY_COLUMNS,
+            _("Columns to follow, up to {most}", most=MAX_REPLAY_COLUMNS),
+            max_selections=MAX_REPLAY_COLUMNS,
             placeholder=_("Choose columns"),
             select_all=False,
             accept_new_options=can_type(columns),

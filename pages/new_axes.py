@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pca_core.notices import Share
-from pca_core.teaching import column_pair, leading_column, telling_pair
+from pca_core.teaching import column_pair, example_pair, leading_column
 from pca_lens.present import lessons
 from pca_lens.present.charts.lessons import share_by_angle_chart, turning_axis_chart
 from pca_lens.present.charts.loadings import loading_bars_chart
@@ -23,7 +23,7 @@ st.markdown(
 )
 
 with st.container(horizontal=True):
-    suggested = telling_pair(analysis)
+    suggested = example_pair(analysis)
     first = pick_column(_("First column"), "first_column", columns, suggested[0], study.translator)
     others = [name for name in columns if name != first]
     default = next(name for name in reversed(suggested) if name != first)

@@ -58,7 +58,7 @@ for side, (heading, model) in zip(side_by_side(study.style), answers.items(), st
         chart = loading_bars_chart(names, model.loadings[:, 0], title, study.style.in_markdown)
         chart.figure.update_xaxes(range=[-1.02, 1.02] if len(names) <= chart.rows else None)
         show_chart(chart, f"{heading}: {title}", chart.height(200))
-if power and (caveat := lessons.about_prepared_unit(analysis, column, _)):
+if power and (caveat := lessons.prepared_unit_note(analysis, column, _)):
     st.markdown(caveat)
 
 left, right = side_by_side(study.style)
@@ -71,7 +71,7 @@ with left, card(_("Each column's variance"), fill=True)[0]:
         _("Part of the total (%)"): (100 * changed.variance_shares[listed]).round(1),
     }
     show_frame(pd.DataFrame(frame), study.translator)
-    st.caption(lessons.about_variances(analysis, _))
+    st.caption(lessons.variances_note(analysis, _))
     show_cut(len(listed), len(names), _)
 with right, card(_("Which to choose"), fill=True)[0]:
     st.markdown(

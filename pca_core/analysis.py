@@ -12,20 +12,27 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pca_core.advice import advice, stray_answers
+from pca_core.advice import advice, off_scale_answers
 from pca_core.arrays import Floats
-from pca_core.axes import Axes, above_noise, resolve_axes, shuffled_levels
+from pca_core.axes import Axes, above_noise, noise_thresholds, resolve_axes
 from pca_core.fitted import (
     AnyTable,
     Fit,
     SavedModel,
-    held_out_of_matrix,
+    matrix_folds,
     new_row_limits,
     prepared_rows,
 )
 from pca_core.fitting import Model, fit
 from pca_core.notices import N_, InputError, Notice, refusal
-from pca_core.preparation import InMemory, Matrix, Sample, about_recipe, prepare, settings_for
+from pca_core.preparation import (
+    InMemoryRows,
+    Matrix,
+    RowSample,
+    prepare,
+    recipe_notices,
+    settings_for,
+)
 from pca_core.progress import Progress, stretch
 from pca_core.settings import Settings
 from pca_core.tables import Table, table_from_frame
@@ -115,13 +122,13 @@ class Analysis:
 
     def saved_model(self) -> SavedModel:
         """What `project` and `dump_model` take. Its limits cost up to 50 refits."""
-        limits = new_row_limits(self.model, self.kept, held_out_of_matrix(self.matrix))
+        limits = new_row_limits(self.model, self.kept, matrix_folds(self.matrix))
         return SavedModel.of(self.fit, self.axes, limits)
 
     def noise_levels(self, progress: Progress | None = None) -> Floats:
         """The eigenvalue that each component must pass to rise above noise."""
         if not self._noise:
-            self._noise.append(shuffled_levels(self.matrix, self.model, progress))
+            self._noise.append(noise_thresholds(self.matrix, self.model, progress))
         return self._noise[0]
 
     def above_noise(self, levels: Floats | None = None) -> tuple[int, ...]:
@@ -180,10 +187,10 @@ def analyze(
     fitted = Fit.of(table.schema, matrix.preparation, model, matrix.columns)
     notices = (
         *table.notices,
-        *about_recipe(table.schema, settings),
+        *recipe_notices(table.schema, settings),
         *matrix.notices,
-        *filter(None, [stray_answers(table, matrix, settings)]),
-        *advice(fitted, settings, InMemory(matrix.block), Sample.of(matrix.block)),
+        *filter(None, [off_scale_answers(table, matrix, settings)]),
+        *advice(fitted, settings, InMemoryRows(matrix.block), RowSample.of(matrix.block)),
     )
     return Analysis(table, settings, matrix, fitted, notices)
 

@@ -21,12 +21,12 @@ EPS = float(np.finfo(np.float64).eps)
 NUMERIC_KINDS = "biuf"
 NUMBER_OR_NONE = (Real, Decimal, np.bool_, type(None))
 BLOCK_CELLS = 32_768  # 256 KB: stays in the processor's cache
-FEWEST_BLOCK_ROWS = 1_024  # with fewer, a block's matrix product is mostly overhead
-MOST_BLOCK_ROWS = 2_048  # with more, rounding piles up in a block's sums
+MIN_BLOCK_ROWS = 1_024  # with fewer, a block's matrix product is mostly overhead
+MAX_BLOCK_ROWS = 2_048  # with more, rounding piles up in a block's sums
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class ArrayView:
     """Rows and columns of real numbers, left in the memory and the types they came in."""
 
     cells: NDArray[Any] | list[NDArray[Any]]
@@ -35,8 +35,8 @@ class Grid:
     names: tuple[str, ...] | None = None
 
     @classmethod
-    def of(cls, data: ArrayLike | Grid) -> Grid:
-        if isinstance(data, Grid):
+    def of(cls, data: ArrayLike | ArrayView) -> ArrayView:
+        if isinstance(data, ArrayView):
             return data
         names = column_names(data)
         if names is not None:
@@ -47,7 +47,7 @@ class Grid:
         return cls(array, array.shape)
 
     @classmethod
-    def _of_frame(cls, frame: Any, names: tuple[str, ...]) -> Grid:
+    def _of_frame(cls, frame: Any, names: tuple[str, ...]) -> ArrayView:
         if not 0 < frame.shape[1] < frame.shape[0]:
             # Wide tables are copied anyway, and have too many columns to visit one by one.
             whole = frame.to_numpy()
@@ -81,8 +81,8 @@ class Grid:
     def blocks(self, origin: Floats, progress: Progress | None = None) -> Iterator[Floats]:
         """The rows minus `origin`, a block at a time. Each block overwrites the one before."""
         count, width = self.shape
-        cached = max(BLOCK_CELLS // max(width, 1), FEWEST_BLOCK_ROWS)
-        height = min(max(count, 1), cached, MOST_BLOCK_ROWS)
+        cached = max(BLOCK_CELLS // max(width, 1), MIN_BLOCK_ROWS)
+        height = min(max(count, 1), cached, MAX_BLOCK_ROWS)
         cells = self.cells
         order: Literal["C", "F"] = "F" if isinstance(cells, list) or np.isfortran(cells) else "C"
         buffer = np.empty((height, width), order=order)

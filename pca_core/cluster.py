@@ -14,7 +14,7 @@ from pca_core.tables import ReadOptions
 
 Result = TypeVar("Result")
 
-PATIENCE_SECONDS = 10
+TIMEOUT_SECONDS = 10
 
 
 def fit_cluster(
@@ -35,9 +35,9 @@ def fit_cluster(
         text = N_("A cluster needs Dask. In the project's folder, run: pip install '.[dask]'")
         raise refusal("dask_missing", text) from error
     try:
-        with Client(scheduler, timeout=PATIENCE_SECONDS, set_as_default=False) as client:
-            client.wait_for_workers(1, timeout=PATIENCE_SECONDS)
-            return fit_files(paths, options, settings, _OnCluster(client))
+        with Client(scheduler, timeout=TIMEOUT_SECONDS, set_as_default=False) as client:
+            client.wait_for_workers(1, timeout=TIMEOUT_SECONDS)
+            return fit_files(paths, options, settings, _DaskRunner(client))
     except InputError:
         raise
     except (OSError, ValueError, KilledWorker) as error:
@@ -48,7 +48,7 @@ def fit_cluster(
         raise refusal("cluster_failed", text, address=scheduler, reason=str(error)) from error
 
 
-class _OnCluster:
+class _DaskRunner:
     """A worker streams its file a block at a time, so the file need not fit in its memory."""
 
     def __init__(self, client: Any) -> None:

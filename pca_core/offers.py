@@ -13,25 +13,25 @@ from pca_core.questionnaire import items_of
 from pca_core.settings import Settings
 from pca_core.tables import Table
 
-ROWS_SEEN = 300
-FEWEST_GENES = 1_000
-FEWEST_COMPOUNDS = 20
-FEWEST_SPECIES = 10
-MANY_ZEROS = 0.4
+SAMPLE_ROWS = 300
+MIN_GENES = 1_000
+MIN_COMPOUNDS = 20
+MIN_SPECIES = 10
+MIN_ZERO_SHARE = 0.4
 """Most species are absent from most sites."""
-MANY_BLANKS = 0.2
+MIN_BLANK_SHARE = 0.2
 """More than go unrecorded by accident."""
-LONGEST_SCALE = 10
+MAX_RATING = 10
 """Whole numbers up to this may be ratings, whose blanks are unknown and no zeros."""
-WHOLE_ESTIMATES = 0.25
+MIN_INTEGER_SHARE = 0.25
 """Salmon and RSEM share some reads out between genes, but this many counts stay whole."""
-SPAN_OF_ABUNDANCE = 30
+MIN_ABUNDANCE_RATIO = 30
 """Between the typical values of compounds."""
-SKEWED = 1.15
+MIN_MEAN_TO_MEDIAN = 1.15
 """A column's mean over its median."""
-CLOSURE = 0.01
+CLOSURE_TOLERANCE = 0.01
 """Rounded percentages add up to 100 within this share."""
-SMOOTH = 0.9
+MIN_NEIGHBOUR_CORRELATION = 0.9
 """The usual correlation between neighbouring points of a spectrum."""
 
 _LOOKS_LIKE = {
@@ -56,13 +56,15 @@ def recipe_changes(kind: str, table: Table, settings: Settings) -> dict[str, Any
     settings : Settings
         Columns that a person has set aside stay so.
     """
-    now = recipe_in_force(table, settings)
-    earlier = _beside(now, table) if now else ()
+    current = recipe_in_force(table, settings)
+    earlier = _columns_outside(current, table) if current else ()
     chosen = (name for name in settings.left_out_columns if name not in earlier)
-    changes = _fixed_changes(kind, table) | {"left_out_columns": (*chosen, *_beside(kind, table))}
-    if kind != "species" and now == "species" and settings.missing == "zero":
+    changes = _fixed_changes(kind, table) | {
+        "left_out_columns": (*chosen, *_columns_outside(kind, table))
+    }
+    if kind != "species" and current == "species" and settings.missing == "zero":
         changes["missing"] = "auto"
-    if kind == "species" and _blank_for_absent(_top_of(table)):
+    if kind == "species" and _blanks_mean_zero(_first_rows(table)):
         changes["missing"] = "zero"
     return changes
 
@@ -72,11 +74,11 @@ def recipe_in_force(table: Table, settings: Settings) -> str | None:
     for kind, recipe in RECIPES.items():
         changes = _fixed_changes(kind, table)
         # What is done for zeros under a logarithm only mends a routine.
-        for mend in ("log_offset", "replace_zeros"):
-            if not getattr(recipe.settings, mend):
-                changes[mend] = getattr(settings, mend)
-        its = replace(settings, **changes)
-        if its.for_fitting() == settings.for_fitting() and bool(its.rotate) == bool(
+        for option in ("log_offset", "replace_zeros"):
+            if not getattr(recipe.settings, option):
+                changes[option] = getattr(settings, option)
+        with_recipe = replace(settings, **changes)
+        if with_recipe.for_fitting() == settings.for_fitting() and bool(with_recipe.rotate) == bool(
             settings.rotate
         ):
             return kind
@@ -86,37 +88,41 @@ def recipe_in_force(table: Table, settings: Settings) -> str | None:
 def offers(table: Table, settings: Settings) -> tuple[Notice, ...]:
     """Notices whose remedies would suit this `table` better than its `settings`."""
     found = (
-        _recipe(table, settings),
-        _beside_spectrum(table, settings),
-        _categories(table, settings),
+        _recipe_offer(table, settings),
+        _set_aside_offer(table, settings),
+        _categories_offer(table, settings),
     )
     return tuple(filter(None, found))
 
 
 def _fixed_changes(kind: str, table: Table) -> dict[str, Any]:
     changes = RECIPES[kind].changes
-    if kind == "species" and _is_closed(values := _first_values(table)) and (values > 0).all():
+    if (
+        kind == "species"
+        and _is_closed(values := _first_complete_rows(table))
+        and (values > 0).all()
+    ):
         changes["normalize"] = "clr"
     return changes
 
 
-def _beside(kind: str, table: Table) -> tuple[str, ...]:
+def _columns_outside(kind: str, table: Table) -> tuple[str, ...]:
     columns = table.columns_with("measurement")
     own = {"questionnaire": lambda: items_of(table), "spectra": lambda: spectrum_among(columns)}
     analysed = set(own[kind]()) if kind in own else set()
     return tuple(name for name in columns if name not in analysed) if analysed else ()
 
 
-def _recipe(table: Table, settings: Settings) -> Notice | None:
+def _recipe_offer(table: Table, settings: Settings) -> Notice | None:
     if settings.normalize or settings.smooth or settings.rotate:
         return None
-    values = _first_values(table)
+    values = _first_complete_rows(table)
     if len(values) < 3 or not values.shape[1]:
         return None
     tests: Mapping[str, Callable[[], object]] = {
         "questionnaire": lambda: items_of(table),
         "spectra": lambda: table.schema.content == "spectra" or _is_spectrum(table),
-        "gene counts": lambda: values.shape[1] >= FEWEST_GENES and _are_counts(values),
+        "gene counts": lambda: values.shape[1] >= MIN_GENES and _are_read_counts(values),
         "species": lambda: _is_closed(values) or _is_community(values),
         "concentrations": lambda: _are_concentrations(values),
     }
@@ -128,8 +134,10 @@ def _recipe(table: Table, settings: Settings) -> Notice | None:
     return Notice(f"looks_like_{kind.replace(' ', '_')}", _LOOKS_LIKE[kind], remedy=remedy)
 
 
-def _beside_spectrum(table: Table, settings: Settings) -> Notice | None:
-    others = tuple(it for it in _beside("spectra", table) if it not in settings.left_out_columns)
+def _set_aside_offer(table: Table, settings: Settings) -> Notice | None:
+    others = tuple(
+        it for it in _columns_outside("spectra", table) if it not in settings.left_out_columns
+    )
     if not (others and (settings.normalize or settings.smooth)):
         return None
     text = N_("These columns are no part of the spectrum, but are analysed with it: {columns}.")
@@ -139,7 +147,7 @@ def _beside_spectrum(table: Table, settings: Settings) -> Notice | None:
     return Notice("beside_spectrum", text, {"columns": others}, remedy)
 
 
-def _categories(table: Table, settings: Settings) -> Notice | None:
+def _categories_offer(table: Table, settings: Settings) -> Notice | None:
     groups = [it for it in table.schema.columns if it.role == "group" and not it.role_is_given]
     numeric = len(table.columns_with("measurement"))
     if settings.categories or table.columns_with("category") or len(groups) <= numeric:
@@ -150,63 +158,61 @@ def _categories(table: Table, settings: Settings) -> Notice | None:
     return Notice("categories_unused", text, values, remedy)
 
 
-def _top_of(table: Table, columns: tuple[str, ...] = ()) -> Floats:
+def _first_rows(table: Table, columns: tuple[str, ...] = ()) -> Floats:
     names = list(columns) or table.columns_with("measurement")
-    return np.asarray(table.frame.iloc[:ROWS_SEEN][names].to_numpy(dtype=np.float64))
+    return np.asarray(table.frame.iloc[:SAMPLE_ROWS][names].to_numpy(dtype=np.float64))
 
 
-def _first_values(table: Table, columns: tuple[str, ...] = ()) -> Floats:
+def _first_complete_rows(table: Table, columns: tuple[str, ...] = ()) -> Floats:
     """Of the rows near the top that are nearly complete, with zeros in their gaps."""
-    values = _top_of(table, columns)
-    if not (_blank_for_absent(values) and _are_tallies(values[~np.isnan(values)])):
+    values = _first_rows(table, columns)
+    if not (_blanks_mean_zero(values) and _are_integer_counts(values[~np.isnan(values)])):
         values = values[10 * np.isnan(values).sum(axis=1) <= values.shape[1]]
     return np.asarray(np.nan_to_num(values))
 
 
-def _blank_for_absent(values: Floats) -> bool:
+def _blanks_mean_zero(values: Floats) -> bool:
     """Many blanks and not one zero: whoever typed the table left the zeros out."""
-    return bool(np.isnan(values).sum() > MANY_BLANKS * values.size and not (values <= 0).any())
+    return bool(np.isnan(values).sum() > MIN_BLANK_SHARE * values.size and not (values <= 0).any())
 
 
-def _are_tallies(cells: Floats) -> bool:
-    return bool((cells % 1 == 0).all() and (cells > LONGEST_SCALE).any())
+def _are_integer_counts(cells: Floats) -> bool:
+    return bool((cells % 1 == 0).all() and (cells > MAX_RATING).any())
 
 
 def _is_spectrum(table: Table) -> bool:
     if not (spectrum := spectrum_among(table.columns_with("measurement"))):
         return False
-    values = _first_values(table, spectrum)
+    values = _first_complete_rows(table, spectrum)
     centred = values - values.mean(axis=0) if len(values) else values
     sizes = np.linalg.norm(centred, axis=0)
     together = (centred[:, 1:] * centred[:, :-1]).sum(axis=0)
-    return bool(np.mean(together > SMOOTH * sizes[1:] * sizes[:-1]) > 0.25)
+    return bool(np.mean(together > MIN_NEIGHBOUR_CORRELATION * sizes[1:] * sizes[:-1]) > 0.25)
 
 
-def _are_counts(values: Floats) -> bool:
+def _are_read_counts(values: Floats) -> bool:
     if values.min() < 0 or values.max() <= 100:
         return False
-    return bool((values[values > 0] % 1 == 0).mean() >= WHOLE_ESTIMATES)
+    return bool((values[values > 0] % 1 == 0).mean() >= MIN_INTEGER_SHARE)
 
 
 def _is_closed(values: Floats) -> bool:
     if len(values) < 3 or values.shape[1] < 3 or values.min() < 0 or np.isin(values, (0, 1)).all():
         return False
     totals = values.sum(axis=1)
-    return any((np.abs(totals - whole) <= CLOSURE * whole).all() for whole in (1, 100))
+    return any((np.abs(totals - whole) <= CLOSURE_TOLERANCE * whole).all() for whole in (1, 100))
 
 
 def _is_community(values: Floats) -> bool:
     """Unlike a table of indicators, most of its columns hold more than one amount."""
     graded = (values.max(axis=0) > np.where(values > 0, values, np.inf).min(axis=0)).mean()
-    sparse = ((values == 0).mean(axis=0) >= MANY_ZEROS).mean()
-    return bool(
-        values.shape[1] >= FEWEST_SPECIES and values.min() >= 0 and min(graded, sparse) > 0.7
-    )
+    sparse = ((values == 0).mean(axis=0) >= MIN_ZERO_SHARE).mean()
+    return bool(values.shape[1] >= MIN_SPECIES and values.min() >= 0 and min(graded, sparse) > 0.7)
 
 
 def _are_concentrations(values: Floats) -> bool:
     medians = np.median(values, axis=0)
-    if values.shape[1] < FEWEST_COMPOUNDS or values.min() < 0 or (medians > 0).mean() < 0.95:
+    if values.shape[1] < MIN_COMPOUNDS or values.min() < 0 or (medians > 0).mean() < 0.95:
         return False
-    skewed = (values.mean(axis=0) > SKEWED * medians).mean() > 0.75
-    return bool(skewed and medians.max() > SPAN_OF_ABUNDANCE * medians[medians > 0].min())
+    skewed = (values.mean(axis=0) > MIN_MEAN_TO_MEDIAN * medians).mean() > 0.75
+    return bool(skewed and medians.max() > MIN_ABUNDANCE_RATIO * medians[medians > 0].min())

@@ -16,10 +16,10 @@ from pca_core.notices import N_, Nn_, Notice, Value, refusal
 from pca_core.progress import Progress
 from pca_core.tables import NUMERIC_ROLES, SAMPLE_SHEET, ColumnSchema, Role, Table, read_table
 
-MOST_KEYS_TRIED = 20
+MAX_KEY_COLUMNS = 20
 """Of each table's columns. A key stands near the front."""
-ROWS_TRIED = 2_000
-MOST_NUMBERED_GROUPS = 12
+MAX_MATCHED_ROWS = 2_000
+MAX_NUMBERED_GROUPS = 12
 """Whole numbers with no more values than this, each used twice, number batches or the like."""
 _FOLDERS = re.compile(r".*[/\\]")
 _ADDED_BY_TOOLS = re.compile(
@@ -83,7 +83,9 @@ def with_sample_sheet(
     for name, column in cells.items():
         if name in table.roles and _as_text(column).equals(_as_text(table.frame[name])):
             continue
-        shown = name if name not in table.roles else _free_name(name, {*table.roles, *sheet.roles})
+        shown = (
+            name if name not in table.roles else _unused_name(name, {*table.roles, *sheet.roles})
+        )
         chosen = (roles or {}).get(name) if shown == name else None
         role = _role(column, sheet.roles[name], chosen)
         added[shown] = column if role in NUMERIC_ROLES else _as_text(column)
@@ -106,10 +108,10 @@ def _best_match(table: Table, sheet: Table) -> _Match:
     texts = table.columns_with("label", "group", "category", "date", "ignored", "supplementary")
     texts.sort(key=lambda name: name != table.schema.label)
     pairs = [
-        (it, key) for it in texts[:MOST_KEYS_TRIED] for key in list(sheet.roles)[:MOST_KEYS_TRIED]
+        (it, key) for it in texts[:MAX_KEY_COLUMNS] for key in list(sheet.roles)[:MAX_KEY_COLUMNS]
     ]
-    indexes = {key: _Index(_as_text(sheet.frame[key])) for key in {key for _, key in pairs}}
-    names = {it: _as_text(table.frame[it][:ROWS_TRIED]).dropna().unique() for it, _ in pairs}
+    indexes = {key: _KeyIndex(_as_text(sheet.frame[key])) for key in {key for _, key in pairs}}
+    names = {it: _as_text(table.frame[it][:MAX_MATCHED_ROWS]).dropna().unique() for it, _ in pairs}
     counts = [len({indexes[key].find(name) for name in names[it]} - {None}) for it, key in pairs]
     if not any(counts):
         text = N_(
@@ -125,25 +127,27 @@ def _best_match(table: Table, sheet: Table) -> _Match:
     )
 
 
-class _Index:
+class _KeyIndex:
     """A name is forgiven only where that leaves one key: 1-10 and 11-0 are two samples."""
 
     def __init__(self, keys: pd.Series) -> None:
         self._exact = set(keys.dropna())
-        counts = Counter(map(_plain, self._exact))
-        self._forgiven = {_plain(key): key for key in self._exact if counts[_plain(key)] == 1}
+        counts = Counter(map(_normalized_key, self._exact))
+        self._normalized = {
+            _normalized_key(key): key for key in self._exact if counts[_normalized_key(key)] == 1
+        }
 
     def find(self, name: str) -> str | None:
         if name in self._exact:
             return name
         # R has also turned the slashes of a path into dots, so its front must be tried away.
-        parts = _plain(name).split(".")
+        parts = _normalized_key(name).split(".")
         starts = range(len(parts)) if _ADDED_BY_TOOLS.search(name.lower()) else [0]
         tails = (".".join(parts[start:]) for start in starts)
-        return next((self._forgiven[tail] for tail in tails if tail in self._forgiven), None)
+        return next((self._normalized[tail] for tail in tails if tail in self._normalized), None)
 
 
-def _plain(name: str) -> str:
+def _normalized_key(name: str) -> str:
     text = unicodedata.normalize("NFC", name).lower().strip()
     if _ADDED_BY_TOOLS.search(text) or text.count("/") > 1:
         text = _ADDED_BY_TOOLS.sub("", _FOLDERS.sub("", text))
@@ -157,7 +161,7 @@ def _as_text(column: pd.Series) -> pd.Series:
     return column.astype("str")
 
 
-def _free_name(name: str, taken: set[str]) -> str:
+def _unused_name(name: str, taken: set[str]) -> str:
     return next(it for n in range(2, len(taken) + 3) if (it := f"{name} ({n})") not in taken)
 
 
@@ -168,7 +172,7 @@ def _role(column: pd.Series, read_as: Role, chosen: Role | None) -> Role:
     if not is_numeric:
         repeats = column.nunique() < column.count()
         return "group" if read_as == "category" or (read_as == "label" and repeats) else read_as
-    few = column.nunique() <= min(MOST_NUMBERED_GROUPS, column.count() / 2)
+    few = column.nunique() <= min(MAX_NUMBERED_GROUPS, column.count() / 2)
     return "group" if not chosen and few and (column.dropna() % 1 == 0).all() else "supplementary"
 
 
@@ -181,12 +185,12 @@ def _notices(table: Table, match: _Match, keys: pd.Series) -> list[Notice]:
         "total": len(match.keys),
     }
     notices = [Notice("sheet_matched", text, values)]
-    if len(lost := np.flatnonzero(match.keys.isna())):
+    if len(unmatched := np.flatnonzero(match.keys.isna())):
         wording = Nn_(
             "{count} row is not in the sample sheet. It is analysed all the same: {rows}.",
             "{count} rows are not in the sample sheet. They are analysed all the same: {rows}.",
         )
-        values = {"count": len(lost), "rows": table.listed_rows(lost)}
+        values = {"count": len(unmatched), "rows": table.listed_rows(unmatched)}
         notices.append(Notice("sheet_rows_unmatched", wording, values, level="doubt"))
     if repeated := tuple(keys[keys.duplicated() & keys.isin(match.keys.dropna())].unique()):
         text = N_(

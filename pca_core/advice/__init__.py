@@ -1,19 +1,19 @@
 """Checks of the finished result, in case the reader or the settings have missed something."""
 
 from pca_core.advice.artefacts import few_rows_dominate, only_row_totals
+from pca_core.advice.off_scale import off_scale_answers
 from pca_core.advice.scaling import skewed_columns, unit_dominates
-from pca_core.advice.strays import stray_answers
 from pca_core.advice.sums import columns_that_sum_others
 from pca_core.advice.text_columns import unused_text
 from pca_core.fitted import Fit
 from pca_core.notices import Notice
-from pca_core.preparation import Rows, Sample
+from pca_core.preparation import RowSample, RowSource
 from pca_core.settings import Settings
 
-__all__ = ["advice", "stray_answers"]
+__all__ = ["advice", "off_scale_answers"]
 
 
-def advice(fit: Fit, settings: Settings, rows: Rows, sample: Sample) -> tuple[Notice, ...]:
+def advice(fit: Fit, settings: Settings, rows: RowSource, sample: RowSample) -> tuple[Notice, ...]:
     """`rows` are the prepared ones, and are gone through again only if there is cause."""
     found = (
         unused_text(fit),

@@ -9,72 +9,76 @@ from pca_core.arrays import Floats
 from pca_core.fitted import Fit
 from pca_core.fitting import Model
 from pca_core.notices import N_, Nn_, Notice, Remedy, Share, Value
-from pca_core.preparation import RECIPES, Block, Rows, Sample, joined, spectrum_among
+from pca_core.preparation import RECIPES, Block, RowSample, RowSource, concat_blocks, spectrum_among
 from pca_core.settings import Settings
 
-LEADING = 3
-LEAST_ROWS = 8
-FEW_ROWS = 5
-ROWS_FOR_EACH_CULPRIT = 12
+COMPONENTS_CHECKED = 3
+MIN_ROWS = 8
+MAX_DOMINANT_ROWS = 5
+MIN_ROWS_PER_OUTLIER = 12
 """A larger part of the rows is a group, and groups are what a PCA is for."""
-MOST, MUCH = 0.6, 0.35
-LEAST_SHARE = 0.05
+HIGH_SHARE, MODERATE_SHARE = 0.6, 0.35
+MIN_EXPLAINED = 0.05
 """Of the variance. A smaller component steers no one's reading."""
-FAR_APART = 10.0
+MIN_DEVIATIONS = 10.0
 """In standard deviations of the other rows. The tail of a skewed column seldom reaches so far."""
-GAP = 2.5
+MIN_GAP_RATIO = 2.5
 """Times the score of the next row. A long tail has no such gap."""
-FEWEST_VALUES = 4
+MIN_DISTINCT_VALUES = 4
 """A column with fewer is a rare yes beside many a no, and its few rows are no fault."""
 
-LEAST_COLUMNS_FOR_TOTALS = 20
+MIN_COLUMNS_FOR_TOTALS = 20
 """With fewer, a first component of overall size is what a person expects."""
-FOLLOWS_TOTALS = 0.97
-SHORT_SCALE = 11
+MIN_TOTAL_CORRELATION = 0.97
+MAX_RATING = 11
 """Answers up to this are not amounts: their total is the very score that is wanted."""
 
 
 @dataclass(frozen=True, eq=False)
-class _Furthest:
+class _ExtremeRows:
     """The rows with the largest scores on any of the leading components."""
 
     block: Block
     scores: Floats
 
     @classmethod
-    def of(cls, block: Block, model: Model, components: int) -> "_Furthest":
+    def of(cls, block: Block, model: Model, components: int) -> "_ExtremeRows":
         return cls._among(block, model.scores_of(block.values, components))
 
-    def merge(self, later: "_Furthest") -> "_Furthest":
+    def merge(self, later: "_ExtremeRows") -> "_ExtremeRows":
         return self._among(
-            joined([self.block, later.block]), np.vstack([self.scores, later.scores])
+            concat_blocks([self.block, later.block]), np.vstack([self.scores, later.scores])
         )
 
     @classmethod
-    def _among(cls, block: Block, scores: Floats) -> "_Furthest":
-        places = np.unique(np.argsort(-np.abs(scores), axis=0, kind="stable")[: FEW_ROWS + 1])
+    def _among(cls, block: Block, scores: Floats) -> "_ExtremeRows":
+        places = np.unique(
+            np.argsort(-np.abs(scores), axis=0, kind="stable")[: MAX_DOMINANT_ROWS + 1]
+        )
         return cls(block.take(places), scores[places])
 
 
-def few_rows_dominate(fit: Fit, settings: Settings, rows: Rows, sample: Sample) -> Notice | None:
+def few_rows_dominate(
+    fit: Fit, settings: Settings, rows: RowSource, sample: RowSample
+) -> Notice | None:
     """A missed total, a code or a slipped decimal point makes an axis of its own."""
     model = fit.model
-    components = int(np.count_nonzero(model.explained[:LEADING] >= LEAST_SHARE))
+    components = int(np.count_nonzero(model.explained[:COMPONENTS_CHECKED] >= MIN_EXPLAINED))
     if (
-        model.rows < LEAST_ROWS
+        model.rows < MIN_ROWS
         or fit.preparation.categories
-        or not _in_reach(model, sample, components)
+        or not _could_dominate(model, sample, components)
     ):
         return None
-    furthest = rows.gather(partial(_Furthest.of, model=model, components=components))
+    furthest = rows.gather(partial(_ExtremeRows.of, model=model, components=components))
     for component in range(components):
         order = np.argsort(-np.abs(furthest.scores[:, component]), kind="stable")
         block, scores = furthest.block.take(order), furthest.scores[order, component]
         standard = (block.values - model.mean) / model.spread
         column = int(np.abs(standard[0]).argmax())
         scores = scores / np.sqrt(model.eigenvalues[component])
-        count = _culprits(scores, standard[:, column], model.rows)
-        if not count or len(np.unique(sample.block.values[:, column])) < FEWEST_VALUES:
+        count = _count_dominant_rows(scores, standard[:, column], model.rows)
+        if not count or len(np.unique(sample.block.values[:, column])) < MIN_DISTINCT_VALUES:
             continue
         wording = Nn_(
             "One row, {rows}, makes {share} of {component}; see its {column}. If it is a total, a "
@@ -95,25 +99,28 @@ def few_rows_dominate(fit: Fit, settings: Settings, rows: Rows, sample: Sample) 
     return None
 
 
-def _in_reach(model: Model, sample: Sample, components: int) -> bool:
+def _could_dominate(model: Model, sample: RowSample, components: int) -> bool:
     """Whether any row within the columns' ranges could score so high: if not, no pass is needed."""
     reach = np.maximum(sample.highest - model.mean, model.mean - sample.lowest) / model.scale
     largest = reach @ np.abs(model.loadings[:, :components])
     return bool(
-        (FEW_ROWS * largest**2 >= MUCH * (model.rows - 1) * model.eigenvalues[:components]).any()
+        (
+            MAX_DOMINANT_ROWS * largest**2
+            >= MODERATE_SHARE * (model.rows - 1) * model.eigenvalues[:components]
+        ).any()
     )
 
 
-def _culprits(scores: Floats, cells: Floats, rows: int) -> int:
+def _count_dominant_rows(scores: Floats, cells: Floats, rows: int) -> int:
     """How many of the first rows make the component, or 0. Both arrays are standard scores.
 
     One wrong cell's axis may blend with a real one of the same size. Then it shows in its column.
     """
-    for count in range(1, min(FEW_ROWS, max(1, rows // ROWS_FOR_EACH_CULPRIT)) + 1):
+    for count in range(1, min(MAX_DOMINANT_ROWS, max(1, rows // MIN_ROWS_PER_OUTLIER)) + 1):
         share = (scores[:count] ** 2).sum() / (rows - 1)
-        if share >= MOST and _stand_apart(scores, count, rows, FAR_APART):
+        if share >= HIGH_SHARE and _stand_apart(scores, count, rows, MIN_DEVIATIONS):
             return count
-        if share >= MUCH and _stand_apart(cells, count, rows, 2 * FAR_APART):
+        if share >= MODERATE_SHARE and _stand_apart(cells, count, rows, 2 * MIN_DEVIATIONS):
             return count
     return 0
 
@@ -123,29 +130,29 @@ def _stand_apart(standard: Floats, count: int, rows: int, deviations: float) -> 
     centre = -own.sum() / others
     spread = np.sqrt(max(rows - 1 - own @ own - others * centre**2, 0) / (others - 1))
     following = np.abs(standard[count:] - centre).max()
-    return bool(np.abs(own - centre).min() >= max(deviations * spread, GAP * following))
+    return bool(np.abs(own - centre).min() >= max(deviations * spread, MIN_GAP_RATIO * following))
 
 
-def only_row_totals(fit: Fit, settings: Settings, sample: Sample) -> Notice | None:
+def only_row_totals(fit: Fit, settings: Settings, sample: RowSample) -> Notice | None:
     """Sequencing depth, dilution or a baseline raises every column of a row together."""
     model, block = fit.model, sample.block
     if (
-        len(block.columns) < LEAST_COLUMNS_FOR_TOTALS
-        or len(block) < FEW_ROWS
+        len(block.columns) < MIN_COLUMNS_FOR_TOTALS
+        or len(block) < MAX_DOMINANT_ROWS
         or any(step.mixes_columns for step in fit.preparation.steps)
         or fit.preparation.categories
     ):
         return None
     amounts = fit.preparation.invert(block.values, block.columns)
     ratings = (
-        amounts.max() <= SHORT_SCALE and (np.abs(amounts - amounts.round()) < 1e-9).mean() > 0.5
+        amounts.max() <= MAX_RATING and (np.abs(amounts - amounts.round()) < 1e-9).mean() > 0.5
     )
     totals = (block.values if fit.preparation.logged(block.columns) else amounts).sum(axis=1)
     if ratings or np.mean(amounts < 0) > 0.01 or not np.ptp(totals) > 1e-6 * np.abs(totals).max():
         return None
     correlation = abs(float(np.corrcoef(totals, model.scores_of(block.values, 1)[:, 0])[0, 1]))
     # One column that dwarfs the others is also their total, and has a notice of its own.
-    if not correlation >= FOLLOWS_TOTALS or (model.loadings[:, 0] ** 2).max() > 0.5:
+    if not correlation >= MIN_TOTAL_CORRELATION or (model.loadings[:, 0] ** 2).max() > 0.5:
         return None
     text = N_(
         "PC1 is little more than each row's total (r = {correlation}). If that only reflects "

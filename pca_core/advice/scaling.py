@@ -7,14 +7,14 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_core.fitted import Fit
 from pca_core.notices import N_, Nn_, Notice, Remedy, Share
-from pca_core.preparation import Sample, among
+from pca_core.preparation import RowSample, name_mask
 from pca_core.settings import Settings
 
 DOMINANT_SPREAD = 3.0
 """Times the median spread of the other columns. Columns in one unit seldom differ so much."""
 STRONG_SKEW = 2.0
-LEAST_SKEW_OF_THE_REST = 1.0
-LEAST_ROWS_FOR_SKEW = 10
+MIN_TRIMMED_SKEW = 1.0
+MIN_ROWS_FOR_SKEW = 10
 
 
 def unit_dominates(fit: Fit) -> Notice | None:
@@ -45,16 +45,16 @@ def unit_dominates(fit: Fit) -> Notice | None:
     )
 
 
-def skewed_columns(fit: Fit, settings: Settings, rows: Sample) -> Notice | None:
+def skewed_columns(fit: Fit, settings: Settings, rows: RowSample) -> Notice | None:
     """Columns with a long right tail that a logarithm would really mend."""
     model, columns, sample = fit.model, rows.block.columns, rows.block.values
-    if model.rows < LEAST_ROWS_FOR_SKEW or settings.log is True:
+    if model.rows < MIN_ROWS_FOR_SKEW or settings.log is True:
         return None
     skew = _skewness(sample)
-    logged = among(columns, fit.preparation.logged(columns))
+    logged = name_mask(columns, fit.preparation.logged(columns))
     skewed = (skew > STRONG_SKEW) & ~logged & (rows.lowest > 0)
     # One wild value, such as a slip of the hand, is no tail.
-    skewed[skewed] = _skewness(np.sort(sample[:, skewed], axis=0)[:-1]) > LEAST_SKEW_OF_THE_REST
+    skewed[skewed] = _skewness(np.sort(sample[:, skewed], axis=0)[:-1]) > MIN_TRIMMED_SKEW
     # Estimated cells can fall below zero; they are estimated afresh after a logarithm.
     tails = sample[:, skewed]
     logs = np.log(np.where(tails > 0, tails, model.mean[skewed].clip(min=np.finfo(float).tiny)))

@@ -5,36 +5,36 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_core.fitted import Fit
 from pca_core.notices import N_, Notice, Remedy, Value
-from pca_core.preparation import Sample
+from pca_core.preparation import RowSample
 from pca_core.settings import Settings
 
-MOST_COLUMNS = 150
-ROWS_TRIED = 500
+MAX_COLUMNS = 150
+SAMPLE_ROWS = 500
 SPARE_ROWS = 5
 """With no more rows than columns, any column is some mix of the others."""
-SUSPECTS = 8
-UNEXPLAINED = 1e-3
+MAX_CANDIDATES = 8
+MAX_UNEXPLAINED = 1e-3
 """Of a column's variance. Rounding in the parts leaves less than this."""
-MISFIT = 0.02
+MAX_RESIDUAL = 0.02
 """Of the column's standard deviation, as a root mean square."""
 RIDGE = 1e-9
 
 
-def columns_that_sum_others(fit: Fit, settings: Settings, sample: Sample) -> Notice | None:
+def columns_that_sum_others(fit: Fit, settings: Settings, sample: RowSample) -> Notice | None:
     block = sample.block
     if (
-        not 2 < len(block.columns) <= MOST_COLUMNS
+        not 2 < len(block.columns) <= MAX_COLUMNS
         or fit.preparation.categories
         or any(step.mixes_columns for step in fit.preparation.steps)
     ):
         return None
     values = block.measured()
     values = values[np.isnan(values).sum(axis=1) == 0]
-    values = fit.preparation.invert(values[:: max(1, len(values) // ROWS_TRIED)], block.columns)
+    values = fit.preparation.invert(values[:: max(1, len(values) // SAMPLE_ROWS)], block.columns)
     if len(values) < len(block.columns) + SPARE_ROWS or not np.abs(values).max() < 1e100:
         return None
-    for column in _suspects(values):
-        parts = _parts(values, column)
+    for column in _candidate_sums(values):
+        parts = _summands(values, column)
         if parts and _are_amounts(values[:, parts]):
             text = N_("{column} is the sum of {parts}, so these count twice.")
             name = block.columns[column]
@@ -49,17 +49,17 @@ def columns_that_sum_others(fit: Fit, settings: Settings, sample: Sample) -> Not
     return None
 
 
-def _suspects(values: Floats) -> list[int]:
+def _candidate_sums(values: Floats) -> list[int]:
     """Columns that the others explain, those with the largest values first."""
     spread = values.std(axis=0)
     standard = (values - values.mean(axis=0)) / np.where(spread > 0, spread, np.inf)
     correlation = standard.T @ standard / len(values) + RIDGE * np.eye(len(spread))
-    explained = (spread > 0) & (1 / np.linalg.inv(correlation).diagonal() < UNEXPLAINED)
+    explained = (spread > 0) & (1 / np.linalg.inv(correlation).diagonal() < MAX_UNEXPLAINED)
     order = np.argsort(-(values**2).sum(axis=0), kind="stable")
-    return [column for column in order.tolist() if explained[column]][:SUSPECTS]
+    return [column for column in order.tolist() if explained[column]][:MAX_CANDIDATES]
 
 
-def _parts(values: Floats, column: int) -> list[int]:
+def _summands(values: Floats, column: int) -> list[int]:
     """Weights that cannot be negative come out as ones and zeros where there is a true sum."""
     from scipy.optimize import nnls
 
@@ -69,10 +69,10 @@ def _parts(values: Floats, column: int) -> list[int]:
     except RuntimeError:
         return []
     parts = others[weights > 0.5]
-    misfit = np.sqrt(np.mean((values[:, parts].sum(axis=1) - total) ** 2))
+    residual = np.sqrt(np.mean((values[:, parts].sum(axis=1) - total) ** 2))
     # A part smaller than the misfit proves nothing: a near copy plus a tiny column is no sum.
-    telling = parts[np.sqrt((values[:, parts] ** 2).mean(axis=0)) > 10 * misfit]
-    return parts.tolist() if len(telling) > 1 and misfit <= MISFIT * total.std() else []
+    significant = parts[np.sqrt((values[:, parts] ** 2).mean(axis=0)) > 10 * residual]
+    return parts.tolist() if len(significant) > 1 and residual <= MAX_RESIDUAL * total.std() else []
 
 
 def _are_amounts(parts: Floats) -> bool:

@@ -1,16 +1,16 @@
 """What is shown: how many components are kept, their rotation, their signs and their names."""
 
 from pca_core.axes.axes import Axes, resolve_axes
-from pca_core.axes.keeping import Cut, count_above, cut
-from pca_core.axes.noise import above_noise, columns_weigh_alike, shuffled_levels
+from pca_core.axes.noise import above_noise, has_equal_weights, noise_thresholds
+from pca_core.axes.retention import Retention, choose_retention, count_above
 
 __all__ = [
     "Axes",
-    "Cut",
+    "Retention",
     "above_noise",
-    "columns_weigh_alike",
+    "choose_retention",
     "count_above",
-    "cut",
+    "has_equal_weights",
+    "noise_thresholds",
     "resolve_axes",
-    "shuffled_levels",
 ]

@@ -7,16 +7,16 @@ from functools import cached_property
 import numpy as np
 
 from pca_core.arrays import Floats
-from pca_core.axes.keeping import Cut, cut
-from pca_core.axes.matching import opposed, successors
+from pca_core.axes.matching import match_axes, reversed_axes
+from pca_core.axes.retention import Retention, choose_retention
 from pca_core.axes.rotation import promax, varimax
-from pca_core.fitting import Model, usual_signs
+from pca_core.fitting import Model, conventional_signs
 from pca_core.notices import N_, InputError, Notice, Phrase, Remedy
 from pca_core.settings import RotationMethod, Settings
 
-MOST_ROTATED = 50
+MAX_ROTATED = 50
 """No one reads more, and a sweep's time grows with the square of their number."""
-SEEN_AT_ONCE = 3
+MAX_PLOTTED_AXES = 3
 """A picture shows up to so many axes, however few are kept."""
 
 
@@ -28,9 +28,9 @@ class Axes:
     """
 
     model: Model
-    cut: Cut
+    retention: Retention
     rotation: RotationMethod | None = None
-    turn: Floats | None = None
+    rotation_matrix: Floats | None = None
     """What the kept components' eigenvectors × √λ are multiplied by to rotate them."""
     flipped: tuple[int, ...] = ()
     """From 1."""
@@ -40,7 +40,7 @@ class Axes:
 
     @property
     def kept(self) -> int:
-        return self.cut.kept
+        return self.retention.kept
 
     @property
     def total(self) -> int:
@@ -52,9 +52,9 @@ class Axes:
         return min(max(self.kept, 2), self.total)
 
     @property
-    def is_simplified(self) -> bool:
+    def has_simple_structure(self) -> bool:
         """Rotated, or alone: only then can a column be said to belong to one kept axis."""
-        return self.turn is not None or self.kept == 1
+        return self.rotation_matrix is not None or self.kept == 1
 
     @property
     def kept_share(self) -> float:
@@ -67,7 +67,7 @@ class Axes:
     @cached_property
     def names(self) -> tuple[str, ...]:
         """PC1, PC2…, or RC1, RC2… where rotated, unless a person has named them. All differ."""
-        rotated = 0 if self.turn is None else self.kept
+        rotated = 0 if self.rotation_matrix is None else self.kept
         names = [f"{'RC' if at < rotated else 'PC'}{at + 1}" for at in range(self.total)]
         for at, given in enumerate(self.given_names[: self.total]):
             if given and given != names[at]:
@@ -81,17 +81,19 @@ class Axes:
     @cached_property
     def loadings(self) -> Floats:
         """Columns × axes, of unit length."""
-        if self.turn is None:
-            return self._with(self.model.loadings)
-        return self._with(self.model.loadings, self._scaled @ self.turn / self._lengths)
+        if self.rotation_matrix is None:
+            return self._signed(self.model.loadings)
+        return self._signed(
+            self.model.loadings, self._scaled @ self.rotation_matrix / self._lengths
+        )
 
     @cached_property
     def correlations(self) -> Floats:
         """Of each column with each axis: SPSS's loadings, or after promax its structure."""
         plain = self.model.correlations
-        if self.turn is None:
-            return self._with(plain)
-        return np.clip(self._with(plain, plain[:, : self.kept] @ self._unmixing), -1, 1)
+        if self.rotation_matrix is None:
+            return self._signed(plain)
+        return np.clip(self._signed(plain, plain[:, : self.kept] @ self._unmixing), -1, 1)
 
     @cached_property
     def pattern(self) -> Floats:
@@ -100,7 +102,10 @@ class Axes:
         They are its correlations, unless promax has made the axes correlate.
         """
         plain = self.model.correlations
-        return self._with(plain, None if self.turn is None else plain[:, : self.kept] @ self.turn)
+        return self._signed(
+            plain,
+            None if self.rotation_matrix is None else plain[:, : self.kept] @ self.rotation_matrix,
+        )
 
     @property
     def contributions(self) -> Floats:
@@ -116,7 +121,7 @@ class Axes:
     def variances(self) -> Floats:
         """Eigenvalues, or the rotated sums of squares. After promax these overlap."""
         variances = self.model.eigenvalues.copy()
-        if self.turn is not None:
+        if self.rotation_matrix is not None:
             variances[: self.kept] = variances[: self.kept] @ self._unmixing**2
         return variances
 
@@ -128,14 +133,14 @@ class Axes:
     def spreads(self) -> Floats:
         """The standard deviation of each axis's scores."""
         spreads = np.sqrt(self.model.eigenvalues)
-        if self.turn is not None:
+        if self.rotation_matrix is not None:
             spreads[: self.kept] = self._lengths
         return spreads
 
     @property
     def intercorrelations(self) -> Floats:
         """Between the kept axes; only promax makes any."""
-        if self.turn is None:
+        if self.rotation_matrix is None:
             return np.eye(self.kept)
         signed = self._unmixing * self.signs[: self.kept]
         return signed.T @ signed
@@ -145,7 +150,7 @@ class Axes:
         rows = self.rows if rows is None else rows
         if rows is None:
             raise ValueError("These axes hold no rows.")
-        if self.turn is None:
+        if self.rotation_matrix is None:
             scores = self.model.scores_of(rows, components)
         else:
             wanted = None if components is None else max(components, self.kept)
@@ -160,9 +165,9 @@ class Axes:
 
         An axis that is new gets the usual sign, whatever stood in its place before.
         """
-        leading = max(min(self.kept, earlier.kept, MOST_ROTATED), SEEN_AT_ONCE)
-        now, before = self._beside(earlier, max((leading, *self.flipped)))
-        against = opposed(now * self.signs[: now.shape[1]], before)
+        leading = max(min(self.kept, earlier.kept, MAX_ROTATED), MAX_PLOTTED_AXES)
+        now, before = self._shared_loadings(earlier, max((leading, *self.flipped)))
+        against = reversed_axes(now * self.signs[: now.shape[1]], before)
         return tuple(at + 1 for at in against if at < leading or at + 1 in self.flipped)
 
     def names_like(self, earlier: "Axes") -> tuple[str, ...]:
@@ -173,15 +178,15 @@ class Axes:
         given = {at: name for at, name in enumerate(earlier.given_names) if name}
         if not given:
             return ()
-        count = max(min(self.kept, MOST_ROTATED), max(given) + 1, SEEN_AT_ONCE)
-        places = successors(*self._beside(earlier, count))
+        count = max(min(self.kept, MAX_ROTATED), max(given) + 1, MAX_PLOTTED_AXES)
+        places = match_axes(*self._shared_loadings(earlier, count))
         names = {places[at]: name for at, name in given.items() if at in places}
         return tuple(names.get(at, "") for at in range(max(names, default=-1) + 1))
 
     def describe(self) -> tuple[Phrase, ...]:
         """Sentences for the methods paragraph."""
-        sentences = [self.cut.describe(self.kept_share)]
-        if self.turn is not None:
+        sentences = [self.retention.describe(self.kept_share)]
+        if self.rotation_matrix is not None:
             text = N_("They were rotated by varimax with Kaiser normalization.")
             if self.rotation == "promax":
                 text = N_("They were rotated by promax (power 4) with Kaiser normalization.")
@@ -190,7 +195,7 @@ class Axes:
             sentences.append(Phrase(N_("The sign of {axes} was reversed."), {"axes": flipped}))
         return tuple(sentences)
 
-    def _beside(self, earlier: "Axes", count: int) -> tuple[Floats, Floats]:
+    def _shared_loadings(self, earlier: "Axes", count: int) -> tuple[Floats, Floats]:
         """The loadings of both sets of leading axes, on the columns that they share."""
         places = {name: at for at, name in enumerate(earlier.columns)}
         ours = [at for at, name in enumerate(self.columns) if name in places]
@@ -204,15 +209,15 @@ class Axes:
     @cached_property
     def _unmixing(self) -> Floats:
         """Takes the standard scores of the components to those of the rotated axes."""
-        assert self.turn is not None
-        return np.asarray(np.linalg.inv(self.turn).T, dtype=np.float64)
+        assert self.rotation_matrix is not None
+        return np.asarray(np.linalg.inv(self.rotation_matrix).T, dtype=np.float64)
 
     @cached_property
     def _lengths(self) -> Floats:
-        assert self.turn is not None
-        return np.sqrt(self.model.eigenvalues[: self.kept] @ self.turn**2)
+        assert self.rotation_matrix is not None
+        return np.sqrt(self.model.eigenvalues[: self.kept] @ self.rotation_matrix**2)
 
-    def _with(self, principal: Floats, rotated: Floats | None = None) -> Floats:
+    def _signed(self, principal: Floats, rotated: Floats | None = None) -> Floats:
         if rotated is not None:
             principal = np.hstack([rotated, principal[:, self.kept :]])
         return principal * self.signs[: principal.shape[1]] if self.flipped else principal
@@ -225,22 +230,26 @@ def resolve_axes(
     rows: Floats | None = None,
 ) -> Axes:
     """A single kept component has nothing to be rotated against."""
-    found = cut(model, settings, above_noise)
+    found = choose_retention(model, settings, above_noise)
     rotation = settings.rotate if found.kept > 1 else None
-    turn = _turn(model, found.kept, rotation) if rotation else None
-    return Axes(model, found, rotation, turn, settings.flipped_axes, settings.axis_names, rows)
+    rotation_matrix = _rotation_matrix(model, found.kept, rotation) if rotation else None
+    return Axes(
+        model, found, rotation, rotation_matrix, settings.flipped_axes, settings.axis_names, rows
+    )
 
 
-def _turn(model: Model, kept: int, method: RotationMethod) -> Floats:
+def _rotation_matrix(model: Model, kept: int, method: RotationMethod) -> Floats:
     """With the axes in the order of their sums of squares, and with the usual signs."""
-    if kept > MOST_ROTATED:
+    if kept > MAX_ROTATED:
         text = N_("At most {most} components can be rotated, and {kept} are kept. Keep fewer.")
         remedy = Remedy(N_("Do not rotate"), {"rotate": None})
         raise InputError(
-            Notice("too_many_to_rotate", text, {"most": MOST_ROTATED, "kept": kept}, remedy)
+            Notice("too_many_to_rotate", text, {"most": MAX_ROTATED, "kept": kept}, remedy)
         )
     eigenvalues = model.eigenvalues[:kept] / model.eigenvalues[0]
     loadings = model.loadings[:, :kept] * np.sqrt(eigenvalues)
-    turn = varimax(loadings) if method == "varimax" else promax(loadings)
-    turn = turn[:, np.argsort(-(np.linalg.inv(turn) ** 2 @ eigenvalues), kind="stable")]
-    return turn * usual_signs(loadings @ turn)
+    rotation_matrix = varimax(loadings) if method == "varimax" else promax(loadings)
+    rotation_matrix = rotation_matrix[
+        :, np.argsort(-(np.linalg.inv(rotation_matrix) ** 2 @ eigenvalues), kind="stable")
+    ]
+    return rotation_matrix * conventional_signs(loadings @ rotation_matrix)

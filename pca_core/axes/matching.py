@@ -4,27 +4,27 @@ import numpy as np
 
 from pca_core.arrays import Floats
 
-SAME_AXIS = 0.8
+MIN_COSINE = 0.8
 """The cosine above which an axis of another fit counts as the same one."""
 
 
-def opposed(now: Floats, before: Floats) -> list[int]:
+def reversed_axes(now: Floats, before: Floats) -> list[int]:
     """The axes, from 0, that are an earlier one pointing the other way."""
-    return np.flatnonzero((now.T @ before < -SAME_AXIS).any(axis=1)).tolist()
+    return np.flatnonzero((now.T @ before < -MIN_COSINE).any(axis=1)).tolist()
 
 
-def successors(now: Floats, before: Floats) -> dict[int, int]:
+def match_axes(now: Floats, before: Floats) -> dict[int, int]:
     """For each earlier axis that is still there, its place now."""
     # Squares also recognise an axis whose items have since been reversed.
-    signed, squared = np.abs(now.T @ before), _unit(now**2).T @ _unit(before**2)
-    likeness = np.where(np.maximum(signed, squared) > SAME_AXIS, signed + squared, 0)
+    signed, squared = np.abs(now.T @ before), _unit_columns(now**2).T @ _unit_columns(before**2)
+    similarity = np.where(np.maximum(signed, squared) > MIN_COSINE, signed + squared, 0)
     return {
         earlier: place
-        for earlier, place in enumerate(likeness.argmax(axis=0).tolist())
-        if likeness[place, earlier] > 0 and likeness[place].argmax() == earlier
+        for earlier, place in enumerate(similarity.argmax(axis=0).tolist())
+        if similarity[place, earlier] > 0 and similarity[place].argmax() == earlier
     }
 
 
-def _unit(vectors: Floats) -> Floats:
+def _unit_columns(vectors: Floats) -> Floats:
     lengths = np.linalg.norm(vectors, axis=0)
     return np.asarray(vectors / np.where(lengths > 0, lengths, 1.0))

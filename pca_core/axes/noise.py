@@ -8,39 +8,39 @@ a real one may follow it. There every component is judged, against levels that a
 import numpy as np
 
 from pca_core.arrays import Floats
-from pca_core.axes.keeping import ROUNDING, count_above
-from pca_core.fitting import Model, decomposed
+from pca_core.axes.retention import ROUNDING, count_above
+from pca_core.fitting import Model, decompose_draws
 from pca_core.preparation import NOISE_DRAWS, Matrix, shuffles
 from pca_core.progress import Progress
 
 LEVEL = 0.95
 
 
-def shuffled_levels(matrix: Matrix, model: Model, progress: Progress | None = None) -> Floats:
+def noise_thresholds(matrix: Matrix, model: Model, progress: Progress | None = None) -> Floats:
     """The eigenvalue that each component must pass, from shuffles of every column on its own."""
     count = len(model.eigenvalues)
     shuffled = np.zeros((NOISE_DRAWS, count))
-    for row, draw in enumerate(decomposed(shuffles(matrix), NOISE_DRAWS, progress)):
+    for row, draw in enumerate(decompose_draws(shuffles(matrix), NOISE_DRAWS, progress)):
         eigenvalues = draw.eigenvalues[:count]
         shuffled[row, : len(eigenvalues)] = eigenvalues
-    if columns_weigh_alike(matrix):
-        return _upper_end(shuffled)
+    if has_equal_weights(matrix):
+        return _upper_quantile(shuffled)
     return np.maximum(_joint_levels(shuffled), _own_spread_levels(model))
 
 
 def above_noise(matrix: Matrix, model: Model, levels: Floats) -> tuple[int, ...]:
     """The components, from 0, that rise above noise."""
-    if columns_weigh_alike(matrix):
+    if has_equal_weights(matrix):
         return tuple(range(count_above(model.eigenvalues, levels)))
     return tuple(np.flatnonzero(model.eigenvalues > levels * (1 + ROUNDING)).tolist())
 
 
-def columns_weigh_alike(matrix: Matrix) -> bool:
+def has_equal_weights(matrix: Matrix) -> bool:
     """Beside categories the numbers are standardized, and each level weighs as one of them."""
     return matrix.preparation.standardize or bool(matrix.preparation.categories)
 
 
-def _upper_end(draws: Floats) -> Floats:
+def _upper_quantile(draws: Floats) -> Floats:
     # Weibull's position is the one that a fresh draw exceeds exactly 5% of the time.
     return np.asarray(np.quantile(draws, LEVEL, axis=0, method="weibull"))
 
@@ -53,7 +53,7 @@ def _joint_levels(shuffled: Floats) -> Floats:
     # The table has no part in the mean and the spread, so each draw is measured from the others.
     away = relative * draws / (draws - 1)
     others = np.maximum(squares - away * relative, 0) / (draws - 2)
-    furthest = _upper_end((away / np.maximum(np.sqrt(others), ROUNDING)).max(axis=1))
+    furthest = _upper_quantile((away / np.maximum(np.sqrt(others), ROUNDING)).max(axis=1))
     return np.asarray(mean * (1 + furthest * np.sqrt(squares / (draws - 1))))
 
 
@@ -65,11 +65,13 @@ def _own_spread_levels(model: Model) -> Floats:
     Marchenko and Pastur's law. A component that is mostly one large column is still real if other
     columns follow it, so the lower of two such levels counts.
     """
-    freedom, varies = model.rows - 1, np.count_nonzero(model.spread)
+    degrees_of_freedom, varies = model.rows - 1, np.count_nonzero(model.spread)
     parts = (model.loadings * model.spread[:, None]) ** 2
     own = parts.sum(axis=0)
-    chance = 1 / ((parts / own) ** 2).sum(axis=0) / freedom
+    chance = 1 / ((parts / own) ** 2).sum(axis=0) / degrees_of_freedom
     among_its_own = own * (1 + np.sqrt(chance)) ** 2
     followers = (model.correlations**2).sum(axis=0)
-    among_all = model.eigenvalues / followers * (1 + 2 * np.sqrt(chance) + varies / freedom)
+    among_all = (
+        model.eigenvalues / followers * (1 + 2 * np.sqrt(chance) + varies / degrees_of_freedom)
+    )
     return np.asarray(np.minimum(among_its_own, among_all))

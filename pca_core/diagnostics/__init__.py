@@ -18,10 +18,10 @@ from pca_core.diagnostics.groups import (
 )
 from pca_core.diagnostics.limits import outlier_limits
 from pca_core.diagnostics.noise import components_above_noise
-from pca_core.diagnostics.odd_rows import excess, explain_row, outliers, row_residual
+from pca_core.diagnostics.outlier_rows import excess, explain_row, outliers, row_residual
 from pca_core.diagnostics.outlines import Outline, centre, outline, usual_outline
 from pca_core.diagnostics.profiles import Profiles, profiles_by
-from pca_core.diagnostics.rebuilding import rebuild_error, rebuilt
+from pca_core.diagnostics.reconstruction import rebuild_error, rebuilt
 from pca_core.diagnostics.relations import (
     Relation,
     clear_relations,

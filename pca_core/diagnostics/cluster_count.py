@@ -9,16 +9,16 @@ import numpy as np
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats, Mask
-from pca_core.diagnostics.clusters import Tree, clustered_points, tree_of
+from pca_core.diagnostics.clusters import Tree, clustered_points, ward_linkage
 from pca_core.diagnostics.partition import Codes
 
-MOST_SUGGESTED = 10
+MAX_SUGGESTED = 10
 ROWS_COMPARED = 400
-NORMAL_CLOUDS = 39
+REFERENCE_DRAWS = 39
 """A normal cloud is tighter than all of them one time in forty."""
-LEAST_ROWS = 3
+MIN_CLUSTER_SIZE = 3
 """Fewer rows that lie apart are odd rows rather than a cluster."""
-LEAST_LEAP = 1.3
+MIN_HEIGHT_RATIO = 1.3
 """Of the join above a cut over the one below. Deep in a tree, chance gaps make smaller leaps."""
 VALLEY_DEPTH = 0.7
 """The most rows halfway between two clusters, for each row around the smaller one's centre."""
@@ -42,15 +42,15 @@ def suggested_clusters(analysis: Analysis, tree: Tree) -> int | None:
         the same levels lie together even if the columns are unrelated.
     """
     points = clustered_points(analysis)
-    if analysis.fit.preparation.categories or len(points) < 2 * LEAST_ROWS:
+    if analysis.fit.preparation.categories or len(points) < 2 * MIN_CLUSTER_SIZE:
         return None
-    counts = np.arange(2, min(MOST_SUGGESTED, tree.most_clusters, len(points) // 2) + 1)
+    counts = np.arange(2, min(MAX_SUGGESTED, tree.max_clusters, len(points) // 2) + 1)
     heights = tree.merges[::-1, 2]
-    parted = heights[counts - 2] >= LEAST_LEAP * heights[counts - 1]
+    parted = heights[counts - 2] >= MIN_HEIGHT_RATIO * heights[counts - 1]
     parted[parted] = [_has_valley(points, tree, count) for count in counts[parted]]
     if not parted.any():
         return 1
-    gaps, tighter = _against_normal_clouds(points, counts)
+    gaps, tighter = _gap_statistics(points, counts)
     passing = parted & tighter
     return int(counts[passing][gaps[passing].argmax()]) if passing.any() else 1
 
@@ -65,32 +65,34 @@ def _has_valley(points: Floats, tree: Tree, count: int) -> bool:
     near, midway, far = np.histogram(along, [-0.25, 0.25, 0.75, 1.25])[0]
     peak = min(near, far)
     if midway == 0:
-        return bool(peak >= LEAST_ROWS)
+        return bool(peak >= MIN_CLUSTER_SIZE)
     ends = 2 * near * far / max(near + far, 1)
     shortfall = (ends - midway) / np.sqrt(ends / 2 + midway)
     return bool(midway <= VALLEY_DEPTH * peak and shortfall >= VALLEY_DEVIATIONS)
 
 
-def _against_normal_clouds(points: Floats, counts: Codes) -> tuple[Floats, Mask]:
+def _gap_statistics(points: Floats, counts: Codes) -> tuple[Floats, Mask]:
     """Tibshirani's gap for each count, and whether it is beyond every cloud's at any count."""
     random = np.random.default_rng(0)
     spread = points.std(axis=0)
     points = points[random.permutation(len(points))[:ROWS_COMPARED]]
-    clouds = (_like(spread, random.normal(size=points.shape)) for _ in range(NORMAL_CLOUDS))
-    looseness = np.array([_looseness(cloud, counts) for cloud in (points, *clouds)])
-    gaps = looseness[1:].mean(axis=0) - looseness
-    scores = gaps / looseness.std(axis=0).clip(min=1e-12)
+    clouds = (
+        _reference_cloud(spread, random.normal(size=points.shape)) for _ in range(REFERENCE_DRAWS)
+    )
+    log_within = np.array([_log_within_share(cloud, counts) for cloud in (points, *clouds)])
+    gaps = log_within[1:].mean(axis=0) - log_within
+    scores = gaps / log_within.std(axis=0).clip(min=1e-12)
     return gaps[0], scores[0] > scores[1:].max()
 
 
-def _like(spread: Floats, noise: Floats) -> Floats:
+def _reference_cloud(spread: Floats, noise: Floats) -> Floats:
     """As scores are: centred, uncorrelated, and with just these spreads."""
     if noise.shape[1] < len(noise):
         noise = np.linalg.qr(noise - noise.mean(axis=0)).Q
     return np.asarray(noise * spread)
 
 
-def _looseness(points: Floats, counts: Codes) -> Floats:
+def _log_within_share(points: Floats, counts: Codes) -> Floats:
     """The logarithm of the share of the variance that stays within so many clusters."""
-    within = np.cumsum(tree_of(points).merges[:, 2] ** 2)
+    within = np.cumsum(ward_linkage(points).merges[:, 2] ** 2)
     return np.asarray(np.log((within[-counts] / within[-1]).clip(min=1e-12)))

@@ -14,7 +14,7 @@ from pca_core.tables import ColumnSchema
 
 CLUSTERS_RULE = "clusters"
 """The rule, in the table's schema, of the column that holds them."""
-MOST_ROWS = 4_000
+MAX_ROWS = 4_000
 """Ward's method holds the distance of every pair of rows: 64 MB for this many."""
 CENTRES = 500
 ROWS_FOR_CENTRES = 20_000
@@ -40,7 +40,7 @@ class Tree:
         return self.leaves < len(self.leaf_of_row)
 
     @property
-    def most_clusters(self) -> int:
+    def max_clusters(self) -> int:
         """Rows that coincide are never parted."""
         heights = self.merges[:, 2]
         return int(np.count_nonzero(heights > ROUNDING * heights[-1])) + 1
@@ -54,9 +54,9 @@ class Tree:
 
     def cut(self, count: int) -> Codes:
         """Each row's cluster, from 0 for the largest to `count` − 1."""
-        if not 2 <= count <= self.most_clusters:
+        if not 2 <= count <= self.max_clusters:
             text = N_("These rows can form from 2 to {most} clusters, not {count}.")
-            raise refusal("bad_cluster_count", text, most=self.most_clusters, count=count)
+            raise refusal("bad_cluster_count", text, most=self.max_clusters, count=count)
         codes = pd.factorize(self.branches(count))[0]
         return np.asarray(np.argsort(np.argsort(-np.bincount(codes), kind="stable"))[codes])
 
@@ -68,14 +68,14 @@ def clustered_points(analysis: Analysis) -> Floats:
 
 def ward_tree(analysis: Analysis) -> Tree:
     """Ward's method (R's ward.D2) on the `analysis`; past 4,000 rows, on 500 k-means centres."""
-    return tree_of(clustered_points(analysis))
+    return ward_linkage(clustered_points(analysis))
 
 
-def tree_of(points: Floats) -> Tree:
+def ward_linkage(points: Floats) -> Tree:
     from scipy.cluster.hierarchy import ward
     from scipy.spatial.distance import pdist
 
-    if len(points) <= MOST_ROWS:
+    if len(points) <= MAX_ROWS:
         return Tree(ward(pdist(points)), np.arange(len(points)))
     groups = Partition(points, _nearest_centres(points))
     return Tree(_weighted_ward(groups.centres, groups.sizes), groups.codes)

@@ -11,10 +11,10 @@ import numpy as np
 from pca_core.arrays import Floats, Mask
 from pca_core.fitting import constant_columns
 
-MOST_SUSPECTS = 3
+MAX_SUSPECTS = 3
 FALSE_ALARM = 0.001
 """For a whole row. The rows that are explained were picked for being odd, so this is strict."""
-LEAST_RIDGE = 1e-6
+MIN_RIDGE = 1e-6
 RIDGE_FOR_TIED_COLUMNS = 1.0
 """Where a step ties a row's cells, as a sum of 1 does, the others would give a slip back."""
 
@@ -44,20 +44,22 @@ def expectation(values: Floats, row: int, candidates: Mask, tied: bool) -> Expec
     others -= mean
     others /= scale * np.sqrt(rows - 1)
     width = columns / rows
-    ridge = max(width * min(width, 1), RIDGE_FOR_TIED_COLUMNS if tied else LEAST_RIDGE)
+    ridge = max(width * min(width, 1), RIDGE_FOR_TIED_COLUMNS if tied else MIN_RIDGE)
     precision = _Precision.of(others, ridge)
     error = np.minimum(precision.diagonal**-0.5, 1)
     limit = -stdtrit(rows - 1, FALSE_ALARM / 2 / columns)
 
     cells, suspects = (values[row] - mean) / scale, list[int]()
-    for _ in range(MOST_SUSPECTS):
-        surprise = np.abs(precision.times(cells)) / precision.diagonal / error * candidates
-        surprise[suspects] = 0
-        if surprise.max() <= limit:
+    for _ in range(MAX_SUSPECTS):
+        t_values = np.abs(precision.times(cells)) / precision.diagonal / error * candidates
+        t_values[suspects] = 0
+        if t_values.max() <= limit:
             break
-        suspects.append(int(surprise.argmax()))
-        among = np.array([precision.times(np.eye(1, columns, at)[0])[suspects] for at in suspects])
-        cells[suspects] -= np.linalg.solve(among, precision.times(cells)[suspects])
+        suspects.append(int(t_values.argmax()))
+        submatrix = np.array(
+            [precision.times(np.eye(1, columns, at)[0])[suspects] for at in suspects]
+        )
+        cells[suspects] -= np.linalg.solve(submatrix, precision.times(cells)[suspects])
     expected = cells - precision.times(cells) / precision.diagonal
     return Expectation(mean + scale * expected, tuple(suspects))
 

@@ -19,13 +19,13 @@ has the chance 0.049, so this second way to a yes brings the whole to no more th
 SHUFFLES = 999
 SHUFFLES_PER_PAIR = 40
 """So that the smallest p is still half of ALPHA once it is multiplied by the number of pairs."""
-MOST_GROUPS_PAIRED = 12
-LEAST_ROWS_FOR_SPREAD = 3
-WORK = 1e9
+MAX_GROUPS_PAIRED = 12
+MIN_ROWS_FOR_SPREAD = 3
+MAX_OPERATIONS = 1e9
 """Additions for one test, about a second. A larger table is tested on a sample of its rows."""
-WORK_OF_SHUFFLING = 40
+OPERATIONS_PER_LABEL = 40
 """For one label, in additions."""
-LEAST_SAMPLE = 400
+MIN_SAMPLE_ROWS = 400
 TIE = 1e-9
 
 
@@ -39,7 +39,7 @@ class GroupTest:
     r2: float
     """The share of all the variance that lies between the groups' centres."""
     p: float
-    least_p: float
+    min_p: float
     """No table with groups of these sizes could give a smaller one."""
     eta_squared: Floats
     """As `r2`, for each axis."""
@@ -55,7 +55,7 @@ class GroupTest:
 
     @property
     def too_few_rows(self) -> bool:
-        return self.least_p >= ALPHA - TIE
+        return self.min_p >= ALPHA - TIE
 
     @property
     def differ_overall(self) -> bool:
@@ -114,11 +114,11 @@ def compare_groups(analysis: Analysis, column: str) -> GroupTest:
         )
         raise refusal("no_replicates", text, column=column)
     along = whole if analysis.axes.rotation is None else partition_by(cells, analysis.scores())[0]
-    most = _affordable(whole, SHUFFLES)
-    sample = whole.thinned(most)
+    max_rows = _max_sample_rows(whole, SHUFFLES)
+    sample = whole.subsample(max_rows)
     p, axis_p = _position_p(sample, SHUFFLES)
     if along is not whole:
-        axis_p = _position_p(along.thinned(most), SHUFFLES)[1]
+        axis_p = _position_p(along.subsample(max_rows), SHUFFLES)[1]
     spread_p = _spread_p(sample)
     return GroupTest(
         column,
@@ -126,12 +126,12 @@ def compare_groups(analysis: Analysis, column: str) -> GroupTest:
         tuple(whole.sizes.tolist()),
         _r2(whole),
         p,
-        whole.least_p,
+        whole.min_p,
         along.eta_squared(along.between),
         axis_p,
         _spreads(whole),
         spread_p,
-        spread_p is not None and spread_p < ALPHA and not _apart_for_their_spreads(sample),
+        spread_p is not None and spread_p < ALPHA and not _wild_bootstrap_rejects(sample),
         len(sample.codes),
     )
 
@@ -151,7 +151,7 @@ def compare_pairs(analysis: Analysis, test: GroupTest) -> pd.DataFrame | None:
         `first`, `second`, `r2`, `p` with Holm's correction, `differ`, `too_few_rows` where no
         corrected p could be below 0.05, and `sampled` where p comes from a sample of the rows.
     """
-    if not 2 < len(test.names) <= MOST_GROUPS_PAIRED:
+    if not 2 < len(test.names) <= MAX_GROUPS_PAIRED:
         return None
     if test.differ and not test.differ_overall:
         points = analysis.scores()[:, list(test.axes)]
@@ -160,13 +160,13 @@ def compare_pairs(analysis: Analysis, test: GroupTest) -> pd.DataFrame | None:
     whole, names = partition_by(_labels(analysis, test.column), points)
     pairs = list(combinations(range(len(names)), 2))
     shuffles = max(SHUFFLES, SHUFFLES_PER_PAIR * len(pairs))
-    most = _affordable(whole, shuffles * len(pairs))
+    max_rows = _max_sample_rows(whole, shuffles * len(pairs))
     found = []
     for first, second in pairs:
         pair = whole.of_groups(np.array([first, second]))
-        sample = pair.thinned(most)
+        sample = pair.subsample(max_rows)
         p = _position_p(sample, shuffles)[0]
-        found.append((names[first], names[second], _r2(pair), p, pair.least_p, sample is not pair))
+        found.append((names[first], names[second], _r2(pair), p, pair.min_p, sample is not pair))
     frame = pd.DataFrame(found, columns=["first", "second", "r2", "p", "least", "sampled"])
     frame["p"] = _holm(frame["p"].to_numpy())
     frame["differ"] = frame["p"] < ALPHA - TIE
@@ -196,8 +196,11 @@ def _labels(analysis: Analysis, column: str) -> pd.Series:
     return analysis.table.frame[column].iloc[analysis.matrix.rows]
 
 
-def _affordable(groups: Partition, shuffles: int) -> int:
-    return max(LEAST_SAMPLE, int(WORK / shuffles / (groups.points.shape[1] + WORK_OF_SHUFFLING)))
+def _max_sample_rows(groups: Partition, shuffles: int) -> int:
+    return max(
+        MIN_SAMPLE_ROWS,
+        int(MAX_OPERATIONS / shuffles / (groups.points.shape[1] + OPERATIONS_PER_LABEL)),
+    )
 
 
 def _r2(groups: Partition) -> float:
@@ -212,12 +215,12 @@ def _position_p(groups: Partition, shuffles: int) -> tuple[float, Floats]:
         between = groups.between_of(groups.sums(labellings))
         overall.append(between.sum(axis=1))
         largest.append((between * per_square).max(axis=1))
-    p = _p(groups.between.sum(keepdims=True), overall)[0]
-    axis_p = _p(groups.between * per_square, largest)
-    return max(float(p), groups.least_p), np.maximum(axis_p, groups.least_p)
+    p = _permutation_p(groups.between.sum(keepdims=True), overall)[0]
+    axis_p = _permutation_p(groups.between * per_square, largest)
+    return max(float(p), groups.min_p), np.maximum(axis_p, groups.min_p)
 
 
-def _p(observed: Floats, draws: list[Floats]) -> Floats:
+def _permutation_p(observed: Floats, draws: list[Floats]) -> Floats:
     """The table counts as one of its own shuffles."""
     ordered = np.sort(np.concatenate(draws))
     as_large = len(ordered) - np.searchsorted(ordered, observed * (1 - TIE))
@@ -226,33 +229,33 @@ def _p(observed: Floats, draws: list[Floats]) -> Floats:
 
 def _spreads(groups: Partition) -> Floats:
     squares = np.bincount(groups.codes, (groups.residuals().points ** 2).sum(axis=1))
-    return np.where(groups.sizes >= LEAST_ROWS_FOR_SPREAD, np.sqrt(squares / groups.sizes), np.nan)
+    return np.where(groups.sizes >= MIN_ROWS_FOR_SPREAD, np.sqrt(squares / groups.sizes), np.nan)
 
 
 def _spread_p(groups: Partition) -> float | None:
     """Shuffles the rows once their groups' centres are taken off, so that position has no say."""
-    large = np.flatnonzero(groups.sizes >= LEAST_ROWS_FOR_SPREAD)
+    large = np.flatnonzero(groups.sizes >= MIN_ROWS_FOR_SPREAD)
     if len(large) < 2:
         return None
     groups = groups.of_groups(large)
-    residuals, freedom = groups.residuals(), groups.sizes - 1
+    residuals, degrees = groups.residuals(), groups.sizes - 1
     lengths = Partition((residuals.points**2).sum(axis=1, keepdims=True), groups.codes)
     if lengths.points.mean() <= TIE**2 * groups.total.sum():
         return None
 
     def unevenness(spreads: Floats) -> Floats:
-        mean = np.average(spreads, axis=1, weights=freedom, keepdims=True)
-        return np.asarray((spreads - mean) ** 2 @ freedom)
+        mean = np.average(spreads, axis=1, weights=degrees, keepdims=True)
+        return np.asarray((spreads - mean) ** 2 @ degrees)
 
     draws = []
     for labellings in residuals.shuffles(SHUFFLES):
         of_centres = (residuals.sums(labellings) ** 2).sum(axis=2) / groups.sizes
         within = np.maximum(lengths.sums(labellings)[..., 0] - of_centres, 0)
-        draws.append(unevenness(np.sqrt(within / freedom)))
-    return max(float(_p(unevenness(_spreads(groups)[None]), draws)[0]), groups.least_p)
+        draws.append(unevenness(np.sqrt(within / degrees)))
+    return max(float(_permutation_p(unevenness(_spreads(groups)[None]), draws)[0]), groups.min_p)
 
 
-def _apart_for_their_spreads(groups: Partition) -> bool:
+def _wild_bootstrap_rejects(groups: Partition) -> bool:
     """A wild bootstrap, in which each group keeps its own spread about one common centre.
 
     Shuffled labels take a small, scattered group for a shifted one.
@@ -268,8 +271,8 @@ def _apart_for_their_spreads(groups: Partition) -> bool:
     overall, largest = map(list, zip(*draws, strict=True))
     observed = residuals.eta_squared(groups.between).max(keepdims=True)
     return bool(
-        _p(groups.between.sum(keepdims=True), overall)[0] < ALPHA
-        or _p(observed, largest)[0] <= ALPHA_OF_ONE_AXIS
+        _permutation_p(groups.between.sum(keepdims=True), overall)[0] < ALPHA
+        or _permutation_p(observed, largest)[0] <= ALPHA_OF_ONE_AXIS
     )
 
 

@@ -12,8 +12,8 @@ from pca_core.fitted import Limits, distances, fitted_t2_limit
 from pca_core.fitting import Model
 from pca_core.notices import N_, Notice, refusal
 
-LEAST_ROWS = 4
-CAPPED_ABOVE = 0.9
+MIN_ROWS = 4
+WINSOR_QUANTILE = 0.9
 """The quantile at which Q is capped before its spread is measured, so no gross row hides itself."""
 EDGE = 1e-10
 """How far inside its open interval a search for a root starts."""
@@ -42,7 +42,7 @@ def outlier_limits(analysis: Analysis, level: float = 0.95) -> Limits:
 
 def limits_for(model: Model, kept: int, q: Floats, level: float) -> Limits:
     require_level(level)
-    if model.rows < LEAST_ROWS:
+    if model.rows < MIN_ROWS:
         template = N_("With {rows} rows, no row can stand out from the others. Add more rows.")
         return Limits(None, None, (Notice("outliers_few_rows", template, {"rows": model.rows}),))
     if kept == model.rows - 1:
@@ -89,18 +89,18 @@ def _q_limit(rows: int, dropped: Floats, q: Floats, level: float) -> float:
 
     def excess(limit: float) -> float:
         # With u = g/|g| for normal g, Σ w·u² < limit exactly when Σ (w − limit)·g² < 0.
-        return _chance_negative(np.append(weights, 0) - limit, counts) - level
+        return _probability_negative(np.append(weights, 0) - limit, counts) - level
 
     mean = weights.sum() / dimensions
     low, high = mean * EDGE, 1 - EDGE
     quantile = high if excess(high) <= 0 else brentq(excess, low, high, xtol=low)
     normal_spread = np.sqrt(2 * (weights @ weights / dimensions - mean**2) / (dimensions + 2))
-    capped = np.minimum(q, np.quantile(q, CAPPED_ABOVE, method="lower")) / largest
+    capped = np.minimum(q, np.quantile(q, WINSOR_QUANTILE, method="lower")) / largest
     widened = mean + (quantile - mean) * max(1, capped.std() / normal_spread)
     return float(largest * max(quantile, widened))
 
 
-def _chance_negative(weights: Floats, counts: Floats) -> float:
+def _probability_negative(weights: Floats, counts: Floats) -> float:
     """P(Σ weight·χ²(count) < 0) for weights of both signs, by the saddlepoint approximation."""
     from scipy.optimize import brentq
     from scipy.special import ndtr

@@ -14,7 +14,7 @@ Outline = Literal["prediction", "confidence", "hull"]
 
 OUTLINE_POINTS = 121
 COLLINEAR = 1e-12
-LEAST_ROWS_FOR_ELLIPSE = 10
+MIN_ROWS_FOR_ELLIPSE = 10
 """With 10 rows a prediction ellipse is 1.4 times as wide as with very many; with 4, 3.4 times."""
 
 
@@ -51,7 +51,7 @@ def outline(points: ArrayLike, kind: Outline, level: float = 0.95) -> Floats | N
 def usual_outline(sizes: Iterable[int]) -> Outline:
     """Hulls if any of the groups, which have these `sizes`, would get an outsize ellipse."""
     smallest = min((size for size in sizes if size >= 3), default=0)
-    return "prediction" if smallest >= LEAST_ROWS_FOR_ELLIPSE else "hull"
+    return "prediction" if smallest >= MIN_ROWS_FOR_ELLIPSE else "hull"
 
 
 def centre(points: ArrayLike) -> Floats:

@@ -15,7 +15,7 @@ from pca_core.arrays import Floats
 from pca_core.fitting import constant_columns
 
 Codes = NDArray[np.intp]
-CELLS_AT_ONCE = 500_000
+BATCH_CELLS = 500_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +47,7 @@ class Partition:
         return np.minimum(between / np.where(constant_columns(self.points), np.inf, self.total), 1)
 
     @property
-    def least_p(self) -> float:
+    def min_p(self) -> float:
         """One over the number of ways to share out the rows. Equal groups can swap names."""
         alike = np.unique(self.sizes, return_counts=True)[1]
         ways = sum(lgamma(count + 1) for count in (*self.sizes, *alike))
@@ -73,7 +73,7 @@ class Partition:
         """Seeded labellings, as many at a time as take little memory."""
         random = np.random.default_rng(0)
         rows, width = self.points.shape
-        step = max(1, CELLS_AT_ONCE // max(rows, len(self.sizes) * width))
+        step = max(1, BATCH_CELLS // max(rows, len(self.sizes) * width))
         for start in range(0, count, step):
             yield random.permuted(np.tile(self.codes, (min(step, count - start), 1)), axis=1)
 
@@ -85,15 +85,15 @@ class Partition:
     def of_groups(self, groups: Codes) -> Partition:
         return self._of_rows(np.flatnonzero(np.isin(self.codes, groups)))
 
-    def thinned(self, most: int) -> Partition:
+    def subsample(self, max_rows: int) -> Partition:
         """A seeded sample of at most so many rows, which takes from the largest groups first."""
-        if len(self.codes) <= most:
+        if len(self.codes) <= max_rows:
             return self
         order = np.random.default_rng(1).permutation(len(self.codes))
         codes = pd.Series(self.codes[order])
-        turn = codes.groupby(codes).cumcount().to_numpy()
+        rank = codes.groupby(codes).cumcount().to_numpy()
         # Two rows of a group go together, or very many groups would be left with one each.
-        return self._of_rows(np.sort(order[np.lexsort((codes, turn // 2))[:most]]))
+        return self._of_rows(np.sort(order[np.lexsort((codes, rank // 2))[:max_rows]]))
 
     def _of_rows(self, rows: Codes) -> Partition:
         return Partition(self.points[rows], np.unique(self.codes[rows], return_inverse=True)[1])

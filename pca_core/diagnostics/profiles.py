@@ -9,9 +9,9 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics.by_column import origins
 from pca_core.diagnostics.partition import Codes, partition_by
-from pca_core.preparation import among
+from pca_core.preparation import name_mask
 
-NOTABLE = 0.3
+MIN_DEVIATION = 0.3
 """Standard deviations from a column's mean. A smaller shift is not worth a word."""
 
 
@@ -34,13 +34,13 @@ class Profiles:
         """The columns that are high (`sign` 1) or low (−1) in a `group`, the furthest first."""
         shifts = sign * self.deviations[group]
         order = np.argsort(-shifts, kind="stable")
-        return list(order[shifts[order] >= NOTABLE].tolist())
+        return list(order[shifts[order] >= MIN_DEVIATION].tolist())
 
-    def telling(self, most: int) -> list[int]:
-        """The `most` columns that say most, taking each group's furthest in turn."""
+    def most_distinctive(self, count: int) -> list[int]:
+        """The `count` columns that say most, taking each group's furthest in turn."""
         sizes = np.abs(self.deviations[:, self.informative])
-        turns = self.informative[np.argsort(-sizes, axis=1, kind="stable")[:, :most]]
-        return list(dict.fromkeys(turns.T.ravel().tolist()))[:most]
+        ranked = self.informative[np.argsort(-sizes, axis=1, kind="stable")[:, :count]]
+        return list(dict.fromkeys(ranked.T.ravel().tolist()))[:count]
 
 
 def profiles_by(analysis: Analysis, groups_of_rows: pd.Series) -> Profiles:
@@ -62,5 +62,5 @@ def profiles_by(analysis: Analysis, groups_of_rows: pd.Series) -> Profiles:
         (groups.centres - model.mean) / np.where(model.spread > 0, model.spread, np.inf),
         matrix.in_own_units(groups.centres),
         matrix.in_own_units(model.mean),
-        np.flatnonzero(~among(matrix.columns, list(mirrors))),
+        np.flatnonzero(~name_mask(matrix.columns, list(mirrors))),
     )

@@ -15,10 +15,10 @@ from pca_core.diagnostics.groups import ALPHA, groupings_to_test
 from pca_core.diagnostics.partition import partition_by
 from pca_core.fitting import Moments, constant_columns
 
-LEAST_ROWS = 3
+MIN_ROWS = 3
 AXES_RELATED = (5, 10)
 """At least and at most: a batch effect often lies past the kept components."""
-NOTABLE_SHARE = 0.05
+MIN_SHARE = 0.05
 """On a long table, the slightest relation is beyond chance."""
 ROWS_PER_DATE = 3
 """With so many on average, a date is a batch, whose effect need not be a trend."""
@@ -33,7 +33,7 @@ class Relation:
     measure: Floats
     """η² for groups; otherwise the correlation."""
     rows: int
-    freedom: int
+    df: int
     """1 for a line; for groups, their number less one."""
 
     @property
@@ -42,20 +42,20 @@ class Relation:
         return self.measure if self.kind == "groups" else self.measure**2
 
     @property
-    def beyond_chance(self) -> Floats:
+    def adjusted_share(self) -> Floats:
         """The `share` less what so many groups would get by chance: adjusted R², and at least 0."""
-        return np.maximum(1 - (1 - self.share) * (self.rows - 1) / self._residual_freedom, 0)
+        return np.maximum(1 - (1 - self.share) * (self.rows - 1) / self._residual_df, 0)
 
     @property
     def p(self) -> Floats:
         """Of the F test, uncorrected."""
         from scipy.special import betaincc
 
-        return np.asarray(betaincc(self.freedom / 2, self._residual_freedom / 2, self.share))
+        return np.asarray(betaincc(self.df / 2, self._residual_df / 2, self.share))
 
     @property
-    def _residual_freedom(self) -> int:
-        return self.rows - 1 - self.freedom
+    def _residual_df(self) -> int:
+        return self.rows - 1 - self.df
 
 
 def column_correlations(analysis: Analysis, columns: Sequence[int]) -> Floats:
@@ -73,7 +73,7 @@ def supplementary_correlations(analysis: Analysis, components: int | None = None
         How many leading axes; the kept ones by default.
     """
     scores = analysis.scores(components or analysis.kept)
-    found = (_of_numbers(_cells(analysis, name), scores) for name in analysis.supplementary)
+    found = (_numeric_relation(_cells(analysis, name), scores) for name in analysis.supplementary)
     rows = {relation.column: relation.measure for relation in found if relation}
     names = list(analysis.axes.names[: scores.shape[1]])
     return pd.DataFrame(list(rows.values()), index=list(rows), columns=names, dtype=float)
@@ -89,13 +89,13 @@ def outside_relations(analysis: Analysis) -> tuple[Relation, ...]:
     found = (
         relate(_cells(analysis, name), scores)
         for relate, names in (
-            (_of_groups, groupings_to_test(analysis)),
-            (_of_numbers, analysis.supplementary),
-            (_of_dates, analysis.table.columns_with("date")),
+            (_group_relation, groupings_to_test(analysis)),
+            (_numeric_relation, analysis.supplementary),
+            (_date_relation, analysis.table.columns_with("date")),
         )
         for name in names
     )
-    return tuple(sorted(filter(None, found), key=lambda it: -it.beyond_chance.max()))
+    return tuple(sorted(filter(None, found), key=lambda it: -it.adjusted_share.max()))
 
 
 def clear_relations(relations: Sequence[Relation]) -> dict[str, list[int]]:
@@ -105,7 +105,7 @@ def clear_relations(relations: Sequence[Relation]) -> dict[str, list[int]]:
     """
     tests = sum(len(relation.measure) for relation in relations)
     clear = {
-        it.column: np.flatnonzero((it.p * tests < ALPHA) & (it.beyond_chance >= NOTABLE_SHARE))
+        it.column: np.flatnonzero((it.p * tests < ALPHA) & (it.adjusted_share >= MIN_SHARE))
         for it in relations
     }
     return {column: axes.tolist() for column, axes in clear.items() if len(axes)}
@@ -115,7 +115,7 @@ def _cells(analysis: Analysis, name: str) -> pd.Series:
     return analysis.table.frame[name].iloc[analysis.matrix.rows]
 
 
-def _of_groups(cells: pd.Series, scores: Floats) -> Relation | None:
+def _group_relation(cells: pd.Series, scores: Floats) -> Relation | None:
     groups, names = partition_by(cells, scores)
     rows = len(groups.codes)
     if not 2 <= len(names) < rows:
@@ -124,21 +124,21 @@ def _of_groups(cells: pd.Series, scores: Floats) -> Relation | None:
     return Relation(str(cells.name), "groups", measure, rows, len(names) - 1)
 
 
-def _of_numbers(
+def _numeric_relation(
     cells: pd.Series, scores: Floats, kind: Literal["number", "time"] = "number"
 ) -> Relation | None:
     known = cells.notna().to_numpy()
     values = cells[known].to_numpy(dtype=np.float64)[:, None]
-    if len(values) < LEAST_ROWS or constant_columns(values)[0]:
+    if len(values) < MIN_ROWS or constant_columns(values)[0]:
         return None
     measure = Moments.of(np.hstack([values, scores[known]])).correlation[0, 1:]
     return Relation(str(cells.name), kind, np.clip(measure, -1, 1), len(values), 1)
 
 
-def _of_dates(cells: pd.Series, scores: Floats) -> Relation | None:
+def _date_relation(cells: pd.Series, scores: Floats) -> Relation | None:
     if cells.count() >= ROWS_PER_DATE * cells.nunique() or (times := _times(cells)) is None:
-        return _of_groups(cells, scores)
-    return _of_numbers(times, scores, "time")
+        return _group_relation(cells, scores)
+    return _numeric_relation(times, scores, "time")
 
 
 def _times(cells: pd.Series) -> pd.Series | None:
@@ -150,7 +150,7 @@ def _times(cells: pd.Series) -> pd.Series | None:
         return cells
     text = cells.astype("str")
     readings = []
-    for layout in "ISO8601", *_layouts(text.dropna().iloc[0]):
+    for layout in "ISO8601", *_date_formats(text.dropna().iloc[0]):
         times = pd.to_datetime(text, format=layout, errors="coerce", utc=True)
         if times.count() == cells.count():
             readings.append((times - times.min()).dt.total_seconds())
@@ -159,7 +159,7 @@ def _times(cells: pd.Series) -> pd.Series | None:
     return min(readings, key=pd.Series.max, default=None)
 
 
-def _layouts(date: str) -> list[str]:
+def _date_formats(date: str) -> list[str]:
     with warnings.catch_warnings(action="ignore"):  # It warns when the day cannot come first.
         found = (guess_datetime_format(date, dayfirst=first) for first in (True, False))
         return [layout for layout in found if layout]

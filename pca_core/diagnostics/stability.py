@@ -9,13 +9,13 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.fitting import Draw, decomposed
+from pca_core.fitting import Draw, decompose_draws
 from pca_core.notices import N_, refusal
 from pca_core.preparation import BOOTSTRAP_DRAWS, resamples
 from pca_core.progress import Progress
 
-LEADING = 10
-LEAST_ROWS = 8
+MAX_COMPONENTS = 10
+MIN_ROWS = 8
 TAILS = (0.025, 0.975)
 ROWS_PER_DEGREE_OF_FREEDOM = 3
 """Set by simulation, on tables of 10 to 400 rows."""
@@ -39,10 +39,10 @@ class Stability:
 
 def bootstrap(analysis: Analysis, progress: Progress | None = None) -> Stability:
     model = analysis.model
-    if model.rows < LEAST_ROWS:
+    if model.rows < MIN_ROWS:
         template = N_("Resampling needs at least {least} rows, and there are {rows}.")
-        raise refusal("bootstrap_few_rows", template, least=LEAST_ROWS, rows=model.rows)
-    axes = model.loadings[:, :LEADING]
+        raise refusal("bootstrap_few_rows", template, least=MIN_ROWS, rows=model.rows)
+    axes = model.loadings[:, :MAX_COMPONENTS]
     count = axes.shape[1]
     shares = np.zeros((BOOTSTRAP_DRAWS, count))
     # Single precision is ample for an interval, and halves the largest array on a wide table.
@@ -56,13 +56,13 @@ def bootstrap(analysis: Analysis, progress: Progress | None = None) -> Stability
             drawn_columns.append(columns)
             yield table
 
-    for at, draw in enumerate(decomposed(tables(), BOOTSTRAP_DRAWS, progress)):
+    for at, draw in enumerate(decompose_draws(tables(), BOOTSTRAP_DRAWS, progress)):
         overlap, loadings[at] = _aligned(draw, drawn_columns.popleft(), axes, names)
         explained = draw.eigenvalues / draw.eigenvalues.sum()
         shares[at, : len(explained)] = explained[:count]
         covariances[at] = overlap * explained @ overlap.T
 
-    widening = _widening(model.rows)
+    widening = _t_correction(model.rows)
     share_low, share_high = _share_intervals(model.explained[:count], shares, widening)
     ends = np.quantile(loadings, TAILS, axis=0, method="weibull", overwrite_input=True)
     low, high = np.clip(axes + widening * (ends - axes), -1, 1)
@@ -86,8 +86,8 @@ def _aligned(
     from scipy.optimize import linear_sum_assignment
 
     if columns != names:
-        overlap, aligned = _aligned(draw, columns, _on(columns, axes, names), columns)
-        return overlap, _on(names, aligned, columns)
+        overlap, aligned = _aligned(draw, columns, _reindexed(columns, axes, names), columns)
+        return overlap, _reindexed(names, aligned, columns)
     overlap = draw.overlap(axes)
     ours, theirs = linear_sum_assignment(overlap**2, maximize=True)
     aligned = np.zeros(axes.shape)
@@ -95,12 +95,12 @@ def _aligned(
     return overlap, aligned
 
 
-def _on(wanted: tuple[str, ...], loadings: Floats, columns: tuple[str, ...]) -> Floats:
+def _reindexed(wanted: tuple[str, ...], loadings: Floats, columns: tuple[str, ...]) -> Floats:
     places = pd.Index(columns).get_indexer(wanted)
     return np.where(places[:, None] < 0, 0.0, loadings[places])
 
 
-def _widening(rows: int) -> float:
+def _t_correction(rows: int) -> float:
     """Student's t over the normal, since the draws' spread is itself only an estimate.
 
     Shares and loadings rest on products of values, whose long tails make that estimate rough.
@@ -128,6 +128,6 @@ def _close_pairs(shares: Floats, covariances: Floats) -> tuple[tuple[int, int], 
     """
     variances = covariances.diagonal(axis1=1, axis2=2)
     stretch = np.diff(variances, axis=1).var(axis=0)
-    turn = (2 * covariances.diagonal(offset=1, axis1=1, axis2=2)).var(axis=0)
-    close = np.diff(shares) ** 2 <= CHI_SQUARED_95 * np.maximum(stretch, turn)
+    rotation = (2 * covariances.diagonal(offset=1, axis1=1, axis2=2)).var(axis=0)
+    close = np.diff(shares) ** 2 <= CHI_SQUARED_95 * np.maximum(stretch, rotation)
     return tuple((int(first), int(first) + 1) for first in np.flatnonzero(close))

@@ -18,9 +18,9 @@ class Dendrogram:
     """The analysed row at x = 0, 1, 2…; None where a tip stands for several."""
 
 
-def dendrogram(tree: Tree, count: int | None, most_tips: int) -> Dendrogram:
+def dendrogram(tree: Tree, count: int | None, max_tips: int) -> Dendrogram:
     """The top of a `tree`, cut into `count` clusters or not at all."""
-    tips = min(tree.leaves, max(most_tips, count or 0))
+    tips = min(tree.leaves, max(max_tips, count or 0))
     cluster_of = {}
     if count:
         nodes, rows = np.unique(tree.branches(count), return_index=True)

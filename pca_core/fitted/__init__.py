@@ -2,8 +2,8 @@
 
 from pca_core.fitted.distances import distances, fitted_t2_limit
 from pca_core.fitted.fit import AnyTable, Fit
-from pca_core.fitted.held_out import Limits, held_out_of_matrix, held_out_of_moments, new_row_limits
-from pca_core.fitted.model_file import dump_model, load_model, what_it_reveals
+from pca_core.fitted.held_out import Limits, matrix_folds, moment_folds, new_row_limits
+from pca_core.fitted.model_file import dump_model, load_model, privacy_notice
 from pca_core.fitted.new_rows import Placed, SavedModel, prepared_rows, project
 
 __all__ = [
@@ -15,11 +15,11 @@ __all__ = [
     "distances",
     "dump_model",
     "fitted_t2_limit",
-    "held_out_of_matrix",
-    "held_out_of_moments",
     "load_model",
+    "matrix_folds",
+    "moment_folds",
     "new_row_limits",
     "prepared_rows",
+    "privacy_notice",
     "project",
-    "what_it_reveals",
 ]

@@ -4,14 +4,14 @@ import numpy as np
 
 from pca_core.arrays import Floats, Mask
 from pca_core.fitting import Model
-from pca_core.preparation import expected_cells, trust_in
+from pca_core.preparation import expected_cells, shrinkage_factors
 
-ESTIMATING_AXES = 10
+MAX_IMPUTATION_RANK = 10
 Q_ROUNDING = 1e-24
 """Of the total variance. Where columns sum to another, Q holds no more than this."""
 ABOVE_ONE = 1 + 1e-9
 """Leaves room for rounding."""
-CELLS_AT_ONCE = 1_000_000
+BATCH_CELLS = 1_000_000
 
 
 def distances(
@@ -25,7 +25,7 @@ def distances(
     t2, q = scores**2 @ (1 / model.eigenvalues[:kept]), np.zeros(len(values))
     if kept == len(model.mean):
         return t2, q
-    step = max(1, CELLS_AT_ONCE // len(model.mean))
+    step = max(1, BATCH_CELLS // len(model.mean))
     for start in range(0, len(values), step):
         rows = slice(start, start + step)
         off = (values[rows] - model.mean) / model.scale - scores[rows] @ model.loadings[:, :kept].T
@@ -43,14 +43,16 @@ def fitted_t2_limit(rows: int, kept: int, level: float) -> float:
     return float((rows - 1) ** 2 / rows * share)
 
 
-def completed(model: Model, values: Floats) -> Floats:
+def impute_from_model(model: Model, values: Floats) -> Floats:
     """Prepared rows with each NaN estimated from the rest of its row, by the model's axes."""
-    holes = np.isnan(values)
-    if not holes.any():
+    missing = np.isnan(values)
+    if not missing.any():
         return values
-    rank = min(ESTIMATING_AXES, model.loadings.shape[1], len(model.eigenvalues) - 1)
-    centred = np.where(holes, 0.0, (values - model.mean) / model.scale)
+    rank = min(MAX_IMPUTATION_RANK, model.loadings.shape[1], len(model.eigenvalues) - 1)
+    centred = np.where(missing, 0.0, (values - model.mean) / model.scale)
     if rank:
-        trust = trust_in(model.eigenvalues[:rank], float(model.eigenvalues[rank:].mean()))
-        centred = expected_cells(centred, holes * 1.0, model.loadings[:, :rank], trust)
-    return np.where(holes, model.mean + centred * model.scale, values)
+        shrinkage = shrinkage_factors(
+            model.eigenvalues[:rank], float(model.eigenvalues[rank:].mean())
+        )
+        centred = expected_cells(centred, missing * 1.0, model.loadings[:, :rank], shrinkage)
+    return np.where(missing, model.mean + centred * model.scale, values)

@@ -22,16 +22,16 @@ EACH_LEVEL = 0.975
 LEVEL = 0.95
 OUT_OF_REACH = 1.5
 """Times the held-out rows' T². Such a limit flags no ordinary row, so Q gets the whole `LEVEL`."""
-LEAST_ROWS = 5
+MIN_ROWS = 5
 FOLDS = 50
 """Many, because a refit on noticeably fewer rows has other distances."""
 CHEAP_SIDE = 100
 HELD_OUT_IF_CHEAP = 2_000
 HELD_OUT_OTHERWISE = 50
-ENOUGH_TO_COUNT = 100
-GROSS_DEVIATIONS = 6
+MIN_ROWS_FOR_QUANTILE = 100
+OUTLIER_DEVIATIONS = 6
 
-HeldOut = Iterator[tuple[Model, Block]]
+Folds = Iterator[tuple[Model, Block]]
 """Each a fit, and prepared rows that it has not seen."""
 
 
@@ -44,8 +44,8 @@ class Limits:
     notices: tuple[Notice, ...] = ()
 
 
-def new_row_limits(model: Model, kept: int, folds: HeldOut) -> Limits:
-    if model.rows < LEAST_ROWS:
+def new_row_limits(model: Model, kept: int, folds: Folds) -> Limits:
+    if model.rows < MIN_ROWS:
         return Limits(None, None)
     cheap = min(model.rows, len(model.mean)) <= CHEAP_SIDE
     found: list[tuple[Floats, Floats]] = []
@@ -67,7 +67,7 @@ def new_row_limits(model: Model, kept: int, folds: HeldOut) -> Limits:
     return Limits(t2_limit, max(q_limit, Q_ROUNDING * float(model.eigenvalues.sum())))
 
 
-def held_out_of_matrix(matrix: Matrix) -> HeldOut:
+def matrix_folds(matrix: Matrix) -> Folds:
     source = matrix.source
     for fold in _folds(len(source), len(source)):
         if found := refit(matrix.preparation, source.take(~np.isin(np.arange(len(source)), fold))):
@@ -75,7 +75,7 @@ def held_out_of_matrix(matrix: Matrix) -> HeldOut:
             yield found[1], rows.take(np.isnan(rows.values).sum(axis=1) == 0)
 
 
-def held_out_of_moments(moments: Moments, sample: Block, standardize: bool) -> HeldOut:
+def moment_folds(moments: Moments, sample: Block, standardize: bool) -> Folds:
     """For a stream, whose steps learn next to nothing: a fold is taken out of the sums."""
     for fold in _folds(len(sample), moments.count):
         rows = sample.take(fold)
@@ -83,10 +83,10 @@ def held_out_of_moments(moments: Moments, sample: Block, standardize: bool) -> H
             yield fit_moments(moments.without(Moments.of(rows.values)), standardize), rows
 
 
-def _folds(at_hand: int, total: int) -> list[NDArray[np.intp]]:
+def _folds(available: int, total: int) -> list[NDArray[np.intp]]:
     """Each about a fiftieth of all the rows, as far as those at hand reach."""
-    order = np.random.default_rng(0).permutation(at_hand)
-    return np.array_split(order, max(1, min(at_hand, FOLDS * at_hand // total)))
+    order = np.random.default_rng(0).permutation(available)
+    return np.array_split(order, max(1, min(available, FOLDS * available // total)))
 
 
 def _upper_bound(distances: Floats, level: float) -> float:
@@ -97,11 +97,11 @@ def _upper_bound(distances: Floats, level: float) -> float:
     """
     from scipy.special import stdtrit
 
-    if len(distances) >= ENOUGH_TO_COUNT:
+    if len(distances) >= MIN_ROWS_FOR_QUANTILE:
         return float(np.quantile(distances, level, method="weibull"))
     roots = distances**0.25
     # One gross row among the fitted ones would otherwise make room for any new row.
     deviations = roots - np.median(roots)
-    roots = roots[deviations <= GROSS_DEVIATIONS * np.quantile(np.abs(deviations), 0.68)]
+    roots = roots[deviations <= OUTLIER_DEVIATIONS * np.quantile(np.abs(deviations), 0.68)]
     margin = stdtrit(len(roots) - 1, level) * np.sqrt(1 + 1 / len(roots))
     return float((roots.mean() + margin * roots.std(ddof=1)) ** 4)

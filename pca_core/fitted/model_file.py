@@ -8,7 +8,7 @@ import msgspec
 import numpy as np
 
 from pca_core.arrays import Floats, real_array
-from pca_core.axes import Axes, Cut
+from pca_core.axes import Axes, Retention
 from pca_core.fitted.fit import Fit
 from pca_core.fitted.held_out import Limits
 from pca_core.fitted.new_rows import SavedModel
@@ -75,12 +75,12 @@ def dump_model(saved: SavedModel) -> str:
         spread=model.spread,
         eigenvalues=model.eigenvalues,
         loadings=model.loadings,
-        schema=_needed(saved.fit),
+        schema=_minimal_schema(saved.fit),
         inputs=preparation.inputs,
         categories=preparation.categories,
         steps=steps,
         rotation=axes.rotation,
-        turn=axes.turn,
+        turn=axes.rotation_matrix,
         flipped=axes.flipped,
         names=axes.given_names,
     )
@@ -109,7 +109,7 @@ def load_model(data: bytes | str) -> SavedModel:
         raise refusal("model_damaged", template) from error
 
 
-def what_it_reveals(rows: int, axes: int) -> Notice:
+def privacy_notice(rows: int, axes: int) -> Notice:
     """For whoever is about to pass on a model with this many `axes`, fitted on so many `rows`."""
     if rows >= ROWS_PER_AXIS_FOR_PRIVACY * axes:
         text = N_(
@@ -125,7 +125,7 @@ def what_it_reveals(rows: int, axes: int) -> Notice:
     return Notice("model_reveals", text, values, level="doubt")
 
 
-def _needed(fit: Fit) -> Schema:
+def _minimal_schema(fit: Fit) -> Schema:
     """Nothing about the columns that placing does not use, but for the name of the label."""
     schema, names = fit.schema, {*fit.preparation.inputs, fit.schema.label}
     columns = tuple(column for column in schema.columns if column.name in names)
@@ -156,7 +156,7 @@ def _saved_model(file: _Format2) -> SavedModel:
     """msgspec has checked each part. These are the ways in which they must fit together."""
     width, stored = file.loadings.shape
     preparation = Preparation(file.inputs, file.categories, file.steps, file.standardized)
-    sound = (
+    consistent = (
         len(set(file.columns)) == len(file.columns) == width
         and file.mean.shape == file.spread.shape == (width,)
         and file.eigenvalues.ndim == 1
@@ -167,19 +167,19 @@ def _saved_model(file: _Format2) -> SavedModel:
         and np.allclose(np.linalg.norm(file.loadings, axis=0), 1, rtol=0, atol=UNIT_LENGTH_ROUNDING)
         and (file.turn is None or np.linalg.inv(file.turn).shape == (file.kept, file.kept))
         and {column.name for column in file.schema.columns} >= set(file.inputs)
-        and _comes_out(preparation) == file.columns
+        and _output_columns(preparation) == file.columns
     )
-    if not sound:
+    if not consistent:
         raise ValueError("the parts of the model do not fit together")
     model = Model(
         file.mean, file.spread, file.standardized, file.eigenvalues, file.loadings, file.rows
     )
     fit = Fit.of(file.schema, preparation, model, file.columns)
-    axes = Axes(fit.model, Cut(file.kept), file.rotation, file.turn, file.flipped, file.names)
+    axes = Axes(fit.model, Retention(file.kept), file.rotation, file.turn, file.flipped, file.names)
     return SavedModel(fit, axes, Limits(file.t2_limit, file.q_limit))
 
 
-def _comes_out(preparation: Preparation) -> tuple[str, ...]:
+def _output_columns(preparation: Preparation) -> tuple[str, ...]:
     """The columns after the steps, found by sending a row with a gap through them."""
     row = np.append(np.nan, np.zeros(len(preparation.inputs) - 1))[None]
     levels = dict.fromkeys(preparation.categories, ("",))

@@ -8,11 +8,11 @@ import pandas as pd
 
 from pca_core.arrays import Mask
 from pca_core.axes import Axes
-from pca_core.fitted.distances import completed, distances
+from pca_core.fitted.distances import distances, impute_from_model
 from pca_core.fitted.fit import AnyTable, Fit
-from pca_core.fitted.held_out import LEAST_ROWS, Limits
+from pca_core.fitted.held_out import MIN_ROWS, Limits
 from pca_core.notices import N_, InputError, Nn_, Notice, Phrase, Template
-from pca_core.preparation import GAPPY_ROWS, Block, Indicators, Tally
+from pca_core.preparation import MISSING_ROW_TESTS, Block, Indicators, MarkedCells
 from pca_core.tables import Table
 
 _REFUSED = Nn_(
@@ -89,7 +89,7 @@ def project(saved: SavedModel, rows: AnyTable) -> Placed:
     )
     if limits.t2 is None:
         text = N_("A model of fewer than {least} rows cannot tell which new rows are odd.")
-        notices += (Notice("new_rows_no_limits", text, {"least": LEAST_ROWS}, level="doubt"),)
+        notices += (Notice("new_rows_no_limits", text, {"least": MIN_ROWS}, level="doubt"),)
     return Placed(table, frame, (*table.notices, *notices))
 
 
@@ -97,22 +97,24 @@ def prepared_rows(fit: Fit, table: Table) -> tuple[Block, tuple[Notice, ...]]:
     """The rows that have a place, complete and prepared. Refuses if there is none."""
     source = fit.preparation.block_of(table)
     holes = np.isnan(source.values)
-    sparse = GAPPY_ROWS["sparse"](holes.sum(axis=1), len(source.columns))
-    notices = [*_about("sparse", _SPARSE, Tally.of(source, holes, sparse))]
+    sparse = MISSING_ROW_TESTS["sparse"](holes.sum(axis=1), len(source.columns))
+    notices = [*_row_notices("sparse", _SPARSE, MarkedCells.of(source, holes, sparse))]
     block = source.take(~sparse)
     for step in fit.preparation.steps:
         block = step.apply(block)
-        if block.misfits is not None:
-            misfits = Tally.of(block, block.misfits)
-            notices += _about("refused", _REFUSED, misfits, reason=step.requirement())
-            block = block.take(block.misfits.sum(axis=1) == 0)
+        if block.invalid is not None:
+            invalid = MarkedCells.of(block, block.invalid)
+            notices += _row_notices("refused", _REFUSED, invalid, reason=step.requirement())
+            block = block.take(block.invalid.sum(axis=1) == 0)
     if not len(block):
         raise InputError(notices[-1])
     placed = source.take(np.isin(source.rows, block.rows))
-    notices += _about("estimated", _ESTIMATED, Tally.of(placed, np.isnan(placed.values)))
-    notices += _about("unseen", _UNSEEN, Tally.of(placed, _unseen_levels(fit, placed)))
+    notices += _row_notices(
+        "estimated", _ESTIMATED, MarkedCells.of(placed, np.isnan(placed.values))
+    )
+    notices += _row_notices("unseen", _UNSEEN, MarkedCells.of(placed, _unseen_levels(fit, placed)))
     estimated = np.isnan(block.measured())
-    block = replace(block, values=completed(fit.model, block.values), filled=estimated)
+    block = replace(block, values=impute_from_model(fit.model, block.values), filled=estimated)
     return block, tuple(notices)
 
 
@@ -125,6 +127,8 @@ def _unseen_levels(fit: Fit, block: Block) -> Mask:
     return unseen
 
 
-def _about(kind: str, wording: Template, tally: Tally, **more: Phrase) -> Iterator[Notice]:
-    if tally.rows:
-        yield Notice(f"new_rows_{kind}", wording, tally.in_words() | more, level="changed")
+def _row_notices(
+    kind: str, wording: Template, marked: MarkedCells, **more: Phrase
+) -> Iterator[Notice]:
+    if marked.rows:
+        yield Notice(f"new_rows_{kind}", wording, marked.notice_values() | more, level="changed")

@@ -14,7 +14,7 @@ from pca_core.jacobi import READABLE_LIMIT, batched_eigh, principal_axes, wide_p
 from pca_core.progress import Progress, stretch
 
 BATCH_CELLS = 2_000_000  # of the tables that wait for one batch
-NULL = 1e4 * EPS  # of the variances that a component mixes
+NULL_VARIANCE = 1e4 * EPS  # of the variances that a component mixes
 GRAM_SCALES = 1e4  # a column this much larger than others leaves them half their digits in a Gram
 SINGLE_FROM = 1_000_000  # cells; a smaller table gains too little from single precision
 
@@ -47,7 +47,7 @@ def precision_for(shape: tuple[int, ...], standardized: bool) -> type[np.floatin
     return np.float32 if standardized and large else np.float64
 
 
-def decomposed(
+def decompose_draws(
     tables: Iterable[NDArray[Any]], count: int, progress: Progress | None
 ) -> Iterator[Draw]:
     """Of `count` centred tables T, each scaled so that TᵀT is its covariance matrix."""
@@ -61,16 +61,16 @@ def decomposed(
             waiting.append((_products(table), wide))
             cells += table.size
         if cells > BATCH_CELLS or uneven or not small:
-            yield from _batch(waiting)
+            yield from _solve_batch(waiting)
             waiting, cells = [], 0
         part = stretch(progress, done / count, (done + 1) / count)
         if uneven:
-            yield _by_columns(table, part)
+            yield _solve_by_columns(table, part)
         elif not small:
-            yield _alone(_products(table), wide, max(table.shape), part)
+            yield _solve_one(_products(table), wide, max(table.shape), part)
         if progress:
             progress((done + 1) / count)
-    yield from _batch(waiting)
+    yield from _solve_batch(waiting)
 
 
 def _products(table: NDArray[Any]) -> Floats:
@@ -88,18 +88,18 @@ def _is_uneven(wide: NDArray[Any]) -> bool:
     return large < min(len(wide), int(np.count_nonzero(squares)))
 
 
-def _by_columns(table: Floats, progress: Progress | None) -> Draw:
+def _solve_by_columns(table: Floats, progress: Progress | None) -> Draw:
     lengths = np.linalg.norm(table, axis=0)
     varies = lengths > 0
     scale = lengths[varies]
-    rounding = np.full(len(scale), NULL)
+    rounding = np.full(len(scale), NULL_VARIANCE)
     values, vectors = wide_principal_axes(table[:, varies] / scale, scale, rounding, progress)
     loadings = np.zeros((len(varies), len(values)))
     loadings[varies] = vectors
     return Draw(values, loadings)
 
 
-def _alone(
+def _solve_one(
     products: Floats, wide: NDArray[Any] | None, terms: int, progress: Progress | None
 ) -> Draw:
     lengths = np.sqrt(products.diagonal())
@@ -108,7 +108,7 @@ def _alone(
     return Draw(*principal_axes(correlation, lengths, terms + 1, progress), wide)
 
 
-def _batch(waiting: list[tuple[Floats, NDArray[Any] | None]]) -> Iterator[Draw]:
+def _solve_batch(waiting: list[tuple[Floats, NDArray[Any] | None]]) -> Iterator[Draw]:
     if not waiting:
         return
     side = max(len(products) for products, _ in waiting)
@@ -116,6 +116,6 @@ def _batch(waiting: list[tuple[Floats, NDArray[Any] | None]]) -> Iterator[Draw]:
     for padded, (products, _) in zip(stack, waiting, strict=True):
         padded[: len(products), : len(products)] = products
     values, vectors = batched_eigh(stack)
-    real = values > NULL * np.einsum("dii,dik->dk", stack, vectors**2)
+    real = values > NULL_VARIANCE * np.einsum("dii,dik->dk", stack, vectors**2)
     for at, (products, wide) in enumerate(waiting):
         yield Draw(values[at, real[at]], vectors[at, : len(products)][:, real[at]], wide)

@@ -10,7 +10,7 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.arrays import Floats, Grid, column_names
+from pca_core.arrays import ArrayView, Floats, column_names
 from pca_core.notices import N_, refusal
 from pca_core.settings import Settings
 
@@ -87,18 +87,18 @@ class Model:
             If the model belongs to an analysis that prepares its rows: use `Analysis.transform`.
         """
         self._require_unprepared()
-        return self.scores_of(Grid.of(self._in_fitted_order(X)), components)
+        return self.scores_of(ArrayView.of(self._in_fitted_order(X)), components)
 
     def inverse_transform(self, scores: ArrayLike) -> Floats:
         """Rows in the original units, rebuilt from their `scores` on the leading components."""
         self._require_unprepared()
         return self.rebuilt_from(scores)
 
-    def scores_of(self, prepared: Floats | Grid, components: int | None = None) -> Floats:
+    def scores_of(self, prepared: Floats | ArrayView, components: int | None = None) -> Floats:
         """For rows of the very matrix that was decomposed, so after every step."""
         if column_names(prepared) is not None:
             return self.transform(cast(ArrayLike, prepared), components)
-        grid = Grid.of(prepared)
+        grid = ArrayView.of(prepared)
         if grid.shape[1] != len(self.mean):
             raise refusal(
                 "wrong_width",
@@ -117,7 +117,7 @@ class Model:
 
     def rebuilt_from(self, scores: ArrayLike) -> Floats:
         """The reverse of `scores_of`."""
-        grid = Grid.of(scores)
+        grid = ArrayView.of(scores)
         values = grid.rows()
         grid.require_finite(values)
         rebuilt: Floats = values @ (self._leading(grid.shape[1]).T * self.scale)

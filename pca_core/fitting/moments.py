@@ -7,14 +7,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.arrays import EPS, Floats, Grid, Mask, column_labels
+from pca_core.arrays import EPS, ArrayView, Floats, Mask, column_labels
 from pca_core.notices import N_, InputError, refusal
 from pca_core.progress import Progress
 
-NOISE = 4 * EPS  # a spread this small beside the column's mean is rounding
+ROUNDING_SPREAD = 4 * EPS  # a spread this small beside the column's mean is rounding
 TINY = float(np.finfo(np.float64).tiny)
 SAFE_SIZE = 1e100  # between this and its inverse, sums of squares neither overflow nor underflow
-LARGEST_VALUE = 1e300
+MAX_VALUE = 1e300
 
 # Where to sample rows. Steps of the golden ratio fall in with no period that the table may have.
 _PROBES = np.arange(15) * (5**0.5 - 1) / 2 % 1
@@ -35,8 +35,8 @@ class Moments:
     """Σ d·dᵀ over the rows, where d = (row − mean) / unit."""
 
     @classmethod
-    def of(cls, values: ArrayLike | Grid, progress: Progress | None = None) -> Moments:
-        grid = Grid.of(values)
+    def of(cls, values: ArrayLike | ArrayView, progress: Progress | None = None) -> Moments:
+        grid = ArrayView.of(values)
         count, width = grid.shape
         if count == 0:
             zeros = np.zeros(width)
@@ -101,7 +101,7 @@ class Moments:
 
 def constant_columns(values: ArrayLike) -> Mask:
     """Which columns vary by no more than rounding, relative to their own size. NaN is ignored."""
-    grid = Grid.of(values)
+    grid = ArrayView.of(values)
     count, width = grid.shape
     constant = np.ones(width, dtype=np.bool_)
     if count == 0:
@@ -127,10 +127,10 @@ def constant_columns(values: ArrayLike) -> Mask:
 
 def _far_apart(rows: Floats, count: int) -> Mask:
     high, low = np.fmax.reduce(rows), np.fmin.reduce(rows)
-    return np.asarray(high / 2 - low / 2 > NOISE * np.sqrt(count) * np.abs(high))
+    return np.asarray(high / 2 - low / 2 > ROUNDING_SPREAD * np.sqrt(count) * np.abs(high))
 
 
-def standard_columns(grid: Grid) -> tuple[Floats, Floats, Floats]:
+def standard_columns(grid: ArrayView) -> tuple[Floats, Floats, Floats]:
     """Centred columns of unit length (0 if constant), with their means and standard deviations.
 
     This stands in for `Moments` on wide tables, whose cross-products would not fit in memory.
@@ -157,15 +157,15 @@ def out_of_range(columns: tuple[str, ...]) -> InputError:
 
 def _spread(squares: Floats, count: int, unit: Floats, mean: Floats) -> Floats:
     spread = np.sqrt(np.maximum(squares, 0) / max(count - 1, 1)) * unit
-    return np.where(spread > NOISE * np.abs(mean), spread, 0.0)
+    return np.where(spread > ROUNDING_SPREAD * np.abs(mean), spread, 0.0)
 
 
-def _probe(grid: Grid) -> Floats:
+def _probe(grid: ArrayView) -> Floats:
     return grid.rows((_PROBES * grid.shape[0]).astype(np.intp))
 
 
 def _accumulate(
-    grid: Grid, origin: Floats, unit: Floats | None = None, progress: Progress | None = None
+    grid: ArrayView, origin: Floats, unit: Floats | None = None, progress: Progress | None = None
 ) -> tuple[Floats, Floats]:
     """Sums and cross-products about the origin. Shifting first is what avoids cancellation."""
     width = grid.shape[1]
@@ -187,7 +187,7 @@ def _centre(values: Floats) -> tuple[Floats, Floats, Floats]:
     return centred, offset, np.einsum("ij,ij->j", centred, centred)
 
 
-def _units(grid: Grid, squares: Floats) -> Floats:
+def _units(grid: ArrayView, squares: Floats) -> Floats:
     """1 for an ordinary column, a power of two for an extreme one; a bad one is refused.
 
     Both kinds show in the sums of squares, so a clean table is read only once.
@@ -196,8 +196,8 @@ def _units(grid: Grid, squares: Floats) -> Floats:
     for position in np.flatnonzero(~((squares > SAFE_SIZE**-2) & (squares < SAFE_SIZE**2))):
         sizes[position] = np.abs(grid.column(int(position)), dtype=np.float64).max()
     grid.require_finite(sizes)
-    if (sizes > LARGEST_VALUE).any():
-        raise out_of_range(column_labels(grid.names, sizes > LARGEST_VALUE))
+    if (sizes > MAX_VALUE).any():
+        raise out_of_range(column_labels(grid.names, sizes > MAX_VALUE))
     extreme = (sizes > SAFE_SIZE) | ((sizes > 0) & (sizes < 1 / SAFE_SIZE))
     return np.where(extreme, _power_of_two(sizes), 1.0)
 

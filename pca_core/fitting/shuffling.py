@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from pca_core.jacobi.kernels import kernel
 
-CELLS_AT_ONCE = 100_000  # their random bits stay in the processor's cache
+BATCH_CELLS = 100_000  # their random bits stay in the processor's cache
 
 
 def shuffle_each_row(random: np.random.Generator, rows: NDArray[Any]) -> None:
-    for part in np.array_split(rows, max(rows.size // CELLS_AT_ONCE, 1)):
+    for part in np.array_split(rows, max(rows.size // BATCH_CELLS, 1)):
         _shuffle(part, random.integers(2**32, size=part.shape, dtype=np.uint32))
 
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.arrays import Floats, Grid, Mask, column_labels
+from pca_core.arrays import ArrayView, Floats, Mask, column_labels
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments, out_of_range, standard_columns
 from pca_core.fitting.triangle import Triangle, rounding_of
@@ -15,8 +15,8 @@ from pca_core.notices import N_, refusal
 from pca_core.progress import Progress, stretch
 
 SIGN_TIE = 1e-9  # loadings this close in size are equal but for rounding
-SMALLEST_RAW_SPREAD = 1e-153  # raw eigenvalues are squares, and must be floats too
-LARGEST_RAW_SPREAD = 5e153
+MIN_RAW_SPREAD = 1e-153  # raw eigenvalues are squares, and must be floats too
+MAX_RAW_SPREAD = 5e153
 ROWS_WORTH_A_COLUMN = 30  # for the progress bar alone
 
 
@@ -32,7 +32,7 @@ def fit(X: ArrayLike, standardize: bool = True, progress: Progress | None = None
     progress : callable, optional
         Is told the share of the work that is done, and may raise to stop it.
     """
-    grid = Grid.of(X)
+    grid = ArrayView.of(X)
     rows, width = grid.shape
     if rows > width:
         # Summing grows with the rows, and rotating with the columns.
@@ -45,7 +45,7 @@ def fit(X: ArrayLike, standardize: bool = True, progress: Progress | None = None
     standard, mean, spread = standard_columns(grid)
     varies, scale = _varying(spread, standardize, grid.names)
     rounding = rounding_of(mean[varies], spread[varies], grid.is_single)
-    standard = _without_centring(standard if varies.all() else standard[:, varies])
+    standard = _drop_dependent_row(standard if varies.all() else standard[:, varies])
     values, vectors = wide_principal_axes(standard, scale, rounding, progress)
     return Model(mean, spread, standardize, values, _loadings(vectors, varies), rows, grid.names)
 
@@ -87,7 +87,7 @@ def fit_moments(
     return Model(mean, spread, standardize, values, _loadings(vectors, varies), rows, columns)
 
 
-def _without_centring(centred: Floats) -> Floats:
+def _drop_dependent_row(centred: Floats) -> Floats:
     """n centred rows as n − 1 with the same products: their sum, 0, is reflected into one row."""
     centred[1:] -= centred[0] / (np.sqrt(len(centred)) + 1)
     return centred[1:]
@@ -107,14 +107,14 @@ def _varying(
         raise refusal("no_variance", N_("No column varies, so there is nothing to analyse."))
     if standardize:
         return varies, np.ones(np.count_nonzero(varies))
-    largest = LARGEST_RAW_SPREAD / np.sqrt(len(spread))
-    extreme = varies & ((spread < SMALLEST_RAW_SPREAD) | (spread > largest))
+    largest = MAX_RAW_SPREAD / np.sqrt(len(spread))
+    extreme = varies & ((spread < MIN_RAW_SPREAD) | (spread > largest))
     if extreme.any():
         raise out_of_range(column_labels(columns, extreme))
     return varies, spread[varies]
 
 
-def usual_signs(vectors: Floats) -> Floats:
+def conventional_signs(vectors: Floats) -> Floats:
     """The signs that make each vector's largest entry positive."""
     high, low = vectors.max(axis=0), -vectors.min(axis=0)
     signs: Floats = np.sign(high - low)
@@ -128,7 +128,7 @@ def usual_signs(vectors: Floats) -> Floats:
 
 def _loadings(vectors: Floats, varies: Mask) -> Floats:
     """With the usual signs, and zeros for the constant columns."""
-    vectors *= usual_signs(vectors)
+    vectors *= conventional_signs(vectors)
     if varies.all():
         return vectors
     loadings = np.zeros((len(varies), vectors.shape[1]))

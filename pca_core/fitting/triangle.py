@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.arrays import Floats, Grid
+from pca_core.arrays import ArrayView, Floats
 from pca_core.progress import Progress
 
 PANEL = 32  # columns that LAPACK reflects in one matrix product
 DIGITS_KEPT = 2e-13
 """Files keep 15 digits of a value, and a dependent column gathers the rounding of many others."""
-COARSEST_ROUNDING = 5e-7
+MAX_ROUNDING = 5e-7
 """Of a column's spread. A column this far from the others' span counts, however far from zero."""
 
 
@@ -26,13 +26,13 @@ class Triangle:
     @classmethod
     def of(
         cls,
-        values: ArrayLike | Grid,
+        values: ArrayLike | ArrayView,
         mean: Floats,
         spread: Floats,
         progress: Progress | None = None,
     ) -> Triangle:
         """`mean` and `spread` are those of the whole table, of which these rows may be a part."""
-        grid, unit = Grid.of(values), np.where(spread > 0, spread, np.inf)
+        grid, unit = ArrayView.of(values), np.where(spread > 0, spread, np.inf)
         upper = np.zeros((len(mean) + 1, len(mean) + 1), order="F")
         for block in grid.blocks(mean, progress):
             rows = np.ones((len(block), len(upper)), order="F")
@@ -52,8 +52,8 @@ class Triangle:
 def rounding_of(mean: Floats, spread: Floats, single: bool) -> Floats:
     """How much of each varying column may be rounding, relative to its spread."""
     if single:
-        return np.full(len(mean), COARSEST_ROUNDING)
-    return np.minimum(DIGITS_KEPT * np.hypot(mean / spread, 1), COARSEST_ROUNDING)
+        return np.full(len(mean), MAX_ROUNDING)
+    return np.minimum(DIGITS_KEPT * np.hypot(mean / spread, 1), MAX_ROUNDING)
 
 
 def _with_rows(upper: Floats, rows: Floats) -> Floats:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pca_core.arrays import Floats
 from pca_core.jacobi.readable import MAX_SWEEPS, ConvergenceError
 
-SETTLED = 1e-12  # of √|a_pp·a_qq|; these matrices are resamples, which need no last digits
+TOLERANCE = 1e-12  # of √|a_pp·a_qq|; these matrices are resamples, which need no last digits
 
 
 def batched_eigh(matrices: Floats) -> tuple[Floats, Floats]:
@@ -23,12 +23,12 @@ def batched_eigh(matrices: Floats) -> tuple[Floats, Floats]:
         diagonal = True
         for p, q in rounds:
             a_pp, a_qq, a_pq = A[:, p, p], A[:, q, q], A[:, p, q]
-            settled = np.abs(a_pq) <= SETTLED * np.sqrt(np.abs(a_pp)) * np.sqrt(np.abs(a_qq))
-            if settled.all():
+            converged = np.abs(a_pq) <= TOLERANCE * np.sqrt(np.abs(a_pp)) * np.sqrt(np.abs(a_qq))
+            if converged.all():
                 continue
             diagonal = False
             gap = (a_qq - a_pp) / 2
-            t = a_pq / np.where(settled, np.inf, gap + np.copysign(np.hypot(gap, a_pq), gap))
+            t = a_pq / np.where(converged, np.inf, gap + np.copysign(np.hypot(gap, a_pq), gap))
             c = 1 / np.sqrt(1 + t * t)
             J = identity.copy()
             J[:, p, p], J[:, p, q] = c, t * c

@@ -30,7 +30,7 @@ USUAL_SWEEPS = 12
 SINGLE_FROM = 384  # rows; below, applying the turn costs what single precision saves
 SINGLE_SPAN = 1e4  # between the longest and shortest row; beyond, the short ones would be noise
 SPARE_EXPONENT = 22  # squares stay finite, with the most room for short rows beneath them
-LARGEST_BOOST = 1_000
+MAX_SCALE_EXPONENT = 1_000
 
 
 def factor_eigh(factor: Floats, progress: Progress | None = None) -> tuple[Floats, Floats]:
@@ -38,8 +38,8 @@ def factor_eigh(factor: Floats, progress: Progress | None = None) -> tuple[Float
     if len(factor) >= SINGLE_FROM:
         factor = _nearly_orthogonal(factor, stretch(progress, 0, 0.7))
         progress = stretch(progress, 0.7, 1)
-    values, vectors, settled = _rotated(factor, np.float64, progress)
-    if not settled:
+    values, vectors, converged = _rotated(factor, np.float64, progress)
+    if not converged:
         raise ConvergenceError(f"Jacobi rotations did not converge in {MAX_SWEEPS} sweeps.")
     return values, vectors
 
@@ -53,13 +53,13 @@ def _nearly_orthogonal(factor: Floats, progress: Progress | None) -> Floats:
     if not sizes.max() <= SINGLE_SPAN * sizes.min():
         return factor
     values, vectors, _ = _rotated(factor, np.float32, progress)
-    turn = (vectors / np.sqrt(values)).T @ factor.T
-    products = turn @ turn.T
+    rotation = (vectors / np.sqrt(values)).T @ factor.T
+    products = rotation @ rotation.T
     # Cholesky makes rows orthogonal to the last digit only if they nearly are.
     if not np.linalg.norm(products - np.eye(len(factor))) < 0.5:
         return factor
     triangle, _ = dpotrf(products.T, overwrite_a=True)
-    return np.asarray(dtrsm(1.0, triangle, turn.T, side=1, overwrite_b=True).T @ factor)
+    return np.asarray(dtrsm(1.0, triangle, rotation.T, side=1, overwrite_b=True).T @ factor)
 
 
 def _rotated(
@@ -69,22 +69,22 @@ def _rotated(
     height, width = factor.shape
     rows, spare = (_aligned_zeros(height, width, precision) for _ in range(2))
     exponent = np.finfo(precision).maxexp // 2 - SPARE_EXPONENT
-    boost = ldexp(1, min(exponent - frexp(np.abs(factor).max())[1], LARGEST_BOOST))
+    boost = ldexp(1, min(exponent - frexp(np.abs(factor).max())[1], MAX_SCALE_EXPONENT))
     np.multiply(factor, boost, out=rows[:height, :width])
     sweep = _sweep if height < THREADED_FROM else _sweep_in_two_threads
 
-    settled, sweeps = False, 0
+    converged, sweeps = False, 0
     while True:
         # Longest rows first: it saves sweeps, and leaves the padding last.
         sizes = measure(rows)
         order = (-sizes[:, SQUARE]).argsort(kind="stable")
         rows, spare = rows.take(order, axis=0, out=spare, mode="clip"), rows
         sizes = sizes.take(order, axis=0)
-        if settled or sweeps == MAX_SWEEPS:
+        if converged or sweeps == MAX_SWEEPS:
             squares = sizes[:height, SQUARE]
-            return squares / boost / boost, rows[:height, :width].T / np.sqrt(squares), settled
+            return squares / boost / boost, rows[:height, :width].T / np.sqrt(squares), converged
         part = stretch(progress, _share_done(sweeps), _share_done(sweeps + 1))
-        settled, sweeps = sweep(rows, sizes, part), sweeps + 1
+        converged, sweeps = sweep(rows, sizes, part), sweeps + 1
 
 
 def _share_done(sweeps: int) -> float:
@@ -115,14 +115,14 @@ def _sweep_in_two_threads(rows: Floats, sizes: Floats, progress: Progress | None
         (between(a, d), between(b, c)),
     )
     steps = [step for stage in stages for step in zip_longest(*stage, fillvalue=lambda: True)]
-    settled = True
+    converged = True
     with ThreadPoolExecutor(1) as second_thread:
         for done, (first, second) in enumerate(steps):
             if progress:
                 progress(done / len(steps))
             handed_over = second_thread.submit(first)
-            settled &= second() & handed_over.result()
-    return settled
+            converged &= second() & handed_over.result()
+    return converged
 
 
 def _bands(start: int, stop: int) -> list[tuple[int, int]]:

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_core.arrays import EPS, MOST_BLOCK_ROWS, Floats
+from pca_core.arrays import EPS, MAX_BLOCK_ROWS, Floats
 from pca_core.jacobi.readable import jacobi_eigh
 from pca_core.progress import Progress
 
@@ -31,8 +31,8 @@ def principal_axes(
     `by_qr` gives the `qr_factor` of the table itself. It is called only for collinear columns.
     """
     # The rank is decided before scaling, where no column's noise can pass for another's signal.
-    factor, least_pivot = cholesky_factor(correlation, terms=rows)
-    if by_qr and least_pivot < COLLINEAR:
+    factor, min_pivot = cholesky_factor(correlation, terms=rows)
+    if by_qr and min_pivot < COLLINEAR:
         return scaled_axes(by_qr()[: rows - 1], scale, progress)
     factor = factor[: rows - 1]
     if len(factor) == len(correlation) <= READABLE_LIMIT:
@@ -44,11 +44,11 @@ def scaled_axes(factor: Floats, scale: Floats, progress: Progress | None) -> tup
     """For a pivoted factor of the correlation matrix, which is overwritten."""
     factor *= scale
     if scale.max() > EVEN_SCALES * scale.min():
-        factor = graded(factor)
+        factor = graded_factor(factor)
     elif len(factor) > READABLE_LIMIT:
         return factor_axes(factor, progress)
     values, vectors = factor_axes(factor, progress)
-    return values, purged(vectors)
+    return values, reorthogonalized(vectors)
 
 
 def cholesky_factor(matrix: Floats, terms: int) -> tuple[Floats, float]:
@@ -57,7 +57,7 @@ def cholesky_factor(matrix: Floats, terms: int) -> tuple[Floats, float]:
 
     # Rounding comes from the factorization, and from the `terms` products summed in each entry.
     # Where values repeat, as in 0/1 columns, those round the same way every time and add up.
-    noise = (16 * len(matrix) + min(terms, MOST_BLOCK_ROWS) / 2) * EPS * matrix.diagonal().max()
+    noise = (16 * len(matrix) + min(terms, MAX_BLOCK_ROWS) / 2) * EPS * matrix.diagonal().max()
     lower, pivots, rank, _ = dpstrf(matrix.T, tol=noise, lower=True)
     least = float(lower[-1, -1]) ** 2 if rank == len(matrix) else 0.0
     return _unpivoted(np.triu(lower.T[:rank]), pivots, noise), least
@@ -83,7 +83,7 @@ def _unpivoted(triangle: Floats, pivots: NDArray[np.integer], noise: float) -> F
     return triangle.take(np.argsort(pivots), axis=1)
 
 
-def graded(factor: Floats) -> Floats:
+def graded_factor(factor: Floats) -> Floats:
     """An equivalent factor whose rows shrink from first to last, which rotations settle quickly."""
     from scipy.linalg import qr
 
@@ -92,7 +92,7 @@ def graded(factor: Floats) -> Floats:
     return triangle[: factor.shape[1]].take(np.argsort(pivots), axis=1)
 
 
-def purged(vectors: Floats) -> Floats:
+def reorthogonalized(vectors: Floats) -> Floats:
     """Take from each vector the rounding-sized trace of those before it.
 
     That trace, times a column 1e12 times larger, would show in a small component's scores.

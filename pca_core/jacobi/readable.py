@@ -17,8 +17,8 @@ from pca_core.arrays import EPS, Floats, real_array
 from pca_core.notices import N_, refusal
 
 MAX_SWEEPS = 60
-ASYMMETRY_ALLOWED = 1e-12
-LARGEST_NORM = float(np.finfo(np.float64).max) / 2  # a_qq − a_pp must not overflow
+MAX_ASYMMETRY = 1e-12
+MAX_NORM = float(np.finfo(np.float64).max) / 2  # a_qq − a_pp must not overflow
 
 
 class ConvergenceError(ArithmeticError):
@@ -89,9 +89,9 @@ def symmetric_matrix(A: ArrayLike) -> Floats:
     matrix = np.asarray(real_array(A), dtype=np.float64)
     if matrix.ndim == 2 and 0 < len(matrix) == matrix.shape[1]:
         sizes = np.abs(matrix).max(axis=0)
-        if sizes.max() <= LARGEST_NORM / len(matrix):
+        if sizes.max() <= MAX_NORM / len(matrix):
             gap, roots = matrix.T - matrix, np.sqrt(sizes)
-            if (np.abs(gap) <= ASYMMETRY_ALLOWED * roots[:, None] * roots).all():
+            if (np.abs(gap) <= MAX_ASYMMETRY * roots[:, None] * roots).all():
                 return matrix + gap / 2
     raise refusal(
         "not_symmetric",

@@ -44,31 +44,31 @@ def measure(rows: Floats) -> Floats:
 @kernel
 def within(rows: Floats, sizes: Floats, start: int, stop: int, high: int) -> bool:
     """Rotate each row in start:stop against every later row before `high`."""
-    settled = True
+    converged = True
     for tile in range(start, stop, TILE):
         end = min(tile + TILE, stop)
         for first in range(tile, end, GROUP):
             a, b, c, d = _four(first)
             e, f, g, h = _four(first + 4)
-            settled &= _rotate_exactly(rows, sizes, (a, c, e, g), (b, d, f, h))
-            settled &= _rotate_exactly(rows, sizes, (a, b, e, f), (c, d, g, h))
-            settled &= _rotate_exactly(rows, sizes, (a, b, e, f), (d, c, h, g))
-            settled &= across(rows, sizes, first, first + 4, first + 4, end)
-            settled &= across(rows, sizes, first + 4, first + GROUP, first + GROUP, end)
-        settled &= across(rows, sizes, tile, end, end, high)
-    return settled
+            converged &= _rotate_exactly(rows, sizes, (a, c, e, g), (b, d, f, h))
+            converged &= _rotate_exactly(rows, sizes, (a, b, e, f), (c, d, g, h))
+            converged &= _rotate_exactly(rows, sizes, (a, b, e, f), (d, c, h, g))
+            converged &= across(rows, sizes, first, first + 4, first + 4, end)
+            converged &= across(rows, sizes, first + 4, first + GROUP, first + GROUP, end)
+        converged &= across(rows, sizes, tile, end, end, high)
+    return converged
 
 
 @kernel
 def across(rows: Floats, sizes: Floats, start: int, stop: int, low: int, high: int) -> bool:
     """Rotate each row in start:stop against each row in low:high."""
     angles = np.empty((3, 16))
-    settled = True
+    converged = True
     for tile in range(low, high, TILE):
         for x in range(start, stop, 4):
             for y in range(tile, min(tile + TILE, high), 4):
-                settled &= _meet(rows, sizes, x, y, angles)
-    return settled
+                converged &= _meet(rows, sizes, x, y, angles)
+    return converged
 
 
 @inlined
@@ -83,11 +83,11 @@ def _meet(rows: Floats, sizes: Floats, x: int, y: int, angles: Floats) -> bool:
     xs, ys = _four(x), _four(y)
     dots, sines, halves = angles[0], angles[1], angles[2]
     _all_dots(rows, xs, y, dots)
-    settled, idle, gentle = True, True, True
+    converged, idle, gentle = True, True, True
     for pair in range(16):
         i, j = _pair(x, y, pair)
         size, g = sizes[i, LENGTH] * sizes[j, LENGTH], abs(dots[pair])
-        settled &= g <= tolerance * size
+        converged &= g <= tolerance * size
         idle &= g <= tolerance / 2 * size
         gap = abs(sizes[j, SQUARE] - sizes[i, SQUARE])
         gentle &= g <= min(GENTLE_COSINE * size, GENTLE_ANGLE * gap)
@@ -97,7 +97,7 @@ def _meet(rows: Floats, sizes: Floats, x: int, y: int, angles: Floats) -> bool:
         for _ in range(4):
             _rotate_exactly(rows, sizes, xs, ys)
             ys = cycled(ys)
-        return settled
+        return converged
 
     for pair in range(16):
         i, j = _pair(x, y, pair)
@@ -114,7 +114,7 @@ def _meet(rows: Floats, sizes: Floats, x: int, y: int, angles: Floats) -> bool:
             v = cycled(v)
         store(rows, xs, k, u)
         store(rows, ys, k, v)
-    return settled
+    return converged
 
 
 @kernel

@@ -9,9 +9,9 @@ from pca_core.arrays import Floats
 from pca_core.jacobi.factor import (
     cholesky_factor,
     factor_axes,
-    graded,
-    purged,
+    graded_factor,
     qr_factor,
+    reorthogonalized,
     scaled_axes,
 )
 from pca_core.progress import Progress, stretch
@@ -62,10 +62,10 @@ def _by_qr(rows: Floats, rounding: Floats, progress: Progress | None) -> tuple[F
 
     count, width = rows.shape
     reflectors, panels, _ = dgeqrt(min(PANEL, count), rows.T, overwrite_a=True)
-    basis, triangle = _real_part(np.triu(reflectors[:count]), rounding)
-    values, vectors = factor_axes(graded(triangle.T), stretch(progress, 0.3, 0.8))
+    basis, triangle = _truncated_qr(np.triu(reflectors[:count]), rounding)
+    values, vectors = factor_axes(graded_factor(triangle.T), stretch(progress, 0.3, 0.8))
     axes = np.zeros((width, len(values)), order="F")
-    axes[:count] = basis @ purged(vectors)
+    axes[:count] = basis @ reorthogonalized(vectors)
     return values, dgemqrt(reflectors, panels, axes, overwrite_c=True)[0]
 
 
@@ -77,18 +77,18 @@ def _by_sorted_qr(
 
     if not _is_well_conditioned(rows @ rows.T):
         # The rank is decided before scaling, where no column's noise passes for another's signal.
-        row_space, _ = _real_part(qr(rows.T, mode="raw")[1].T, rounding)
+        row_space, _ = _truncated_qr(qr(rows.T, mode="raw")[1].T, rounding)
         rows = row_space.T @ rows
     if progress:
         progress(0.1)
     order = np.argsort(-scale, kind="stable")
     reduced = (rows * scale).take(order, axis=1)
     basis, triangle, _ = qr(reduced.T, mode="economic", pivoting=True, overwrite_a=True)
-    values, vectors = factor_axes(graded(triangle.T), stretch(progress, 0.6, 0.9))
-    return values, (basis @ purged(vectors))[np.argsort(order)]
+    values, vectors = factor_axes(graded_factor(triangle.T), stretch(progress, 0.6, 0.9))
+    return values, (basis @ reorthogonalized(vectors))[np.argsort(order)]
 
 
-def _real_part(square: Floats, rounding: Floats) -> tuple[Floats, Floats]:
+def _truncated_qr(square: Floats, rounding: Floats) -> tuple[Floats, Floats]:
     """Q and R of a pivoted QR, as far as R stands above the rounding in one row of the table."""
     from scipy.linalg import qr
 

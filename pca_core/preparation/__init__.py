@@ -1,15 +1,19 @@
 """A table and its settings become the matrix to decompose.
 
 `selection` chooses rows and columns, then the `steps` are fitted in their order. Both decide from a
-mergeable `Census`, so a stream gets the same decisions. `recipes` only fill in settings.
+mergeable `ColumnCounts`, so a stream gets the same decisions. `recipes` only fill in settings.
 """
 
-from pca_core.preparation.block import Block, among, joined
-from pca_core.preparation.census import GAPPY_ROWS, Census, Tally, cell_count
-from pca_core.preparation.missing import expected_cells, trust_in
+from pca_core.preparation.block import Block, concat_blocks, name_mask
+from pca_core.preparation.counts import (
+    MISSING_ROW_TESTS,
+    ColumnCounts,
+    MarkedCells,
+    missing_cells_phrase,
+)
+from pca_core.preparation.imputation import expected_cells, shrinkage_factors
 from pca_core.preparation.prepare import Matrix, Preparation, fit_steps, prepare, prepare_rows
-from pca_core.preparation.profiles import Profiles, before_and_after, has_row_steps
-from pca_core.preparation.recipes import RECIPES, Recipe, about_recipe, settings_for
+from pca_core.preparation.recipes import RECIPES, Recipe, recipe_notices, settings_for
 from pca_core.preparation.resampling import (
     BOOTSTRAP_DRAWS,
     NOISE_DRAWS,
@@ -17,10 +21,11 @@ from pca_core.preparation.resampling import (
     resamples,
     resampling_is_quick,
     shuffles,
-    up_to_shuffle,
+    split_at_shuffle,
 )
-from pca_core.preparation.rows import InMemory, Measure, Rows
-from pca_core.preparation.sample import Sample
+from pca_core.preparation.row_preview import RowPreview, before_and_after, has_row_steps
+from pca_core.preparation.row_sample import RowSample
+from pca_core.preparation.rows import InMemoryRows, RowSource, Statistic
 from pca_core.preparation.selection import chosen_columns
 from pca_core.preparation.spectra import axis_positions, spectrum_among
 from pca_core.preparation.steps import (
@@ -40,50 +45,50 @@ from pca_core.preparation.steps import (
 
 __all__ = [
     "BOOTSTRAP_DRAWS",
-    "GAPPY_ROWS",
+    "MISSING_ROW_TESTS",
     "NOISE_DRAWS",
     "NORMALIZATION_WORDING",
     "RECIPES",
     "AnyStep",
     "Block",
-    "Census",
+    "ColumnCounts",
     "Fill",
-    "InMemory",
+    "InMemoryRows",
     "Indicators",
     "Log",
+    "MarkedCells",
     "Matrix",
-    "Measure",
     "MostVariable",
     "Normalize",
     "Pareto",
     "Preparation",
-    "Profiles",
     "Recipe",
     "Reverse",
-    "Rows",
-    "Sample",
+    "RowPreview",
+    "RowSample",
+    "RowSource",
     "Smooth",
+    "Statistic",
     "Step",
-    "Tally",
     "Varying",
-    "about_recipe",
-    "among",
     "axis_positions",
     "before_and_after",
-    "cell_count",
     "chosen_columns",
+    "concat_blocks",
     "expected_cells",
     "fit_steps",
     "has_row_steps",
-    "joined",
+    "missing_cells_phrase",
+    "name_mask",
     "prepare",
     "prepare_rows",
+    "recipe_notices",
     "refit",
     "resamples",
     "resampling_is_quick",
     "settings_for",
+    "shrinkage_factors",
     "shuffles",
     "spectrum_among",
-    "trust_in",
-    "up_to_shuffle",
+    "split_at_shuffle",
 ]

@@ -28,7 +28,7 @@ class Block:
     """The rows' names, indexed by position in the table."""
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     filled: Mask | None = None
-    misfits: Mask | None = None
+    invalid: Mask | None = None
     """Cells that the last step could not take."""
 
     @classmethod
@@ -61,24 +61,24 @@ class Block:
         codes = np.nan_to_num(self.values[:, self.columns.index(column)], nan=-1).astype(np.intp)
         return pd.Series(np.array([*self.levels[column], None], object)[codes], dtype="str")
 
-    def with_numbers(self, numbers: Floats, misfits: Mask | None = None) -> Block:
+    def with_numbers(self, numbers: Floats, invalid: Mask | None = None) -> Block:
         """Other values in the numeric columns."""
         if self.levels:
             numbers = np.hstack([numbers, self.values[:, numbers.shape[1] :]])
-            misfits = None if misfits is None else np.pad(misfits, [(0, 0), (0, len(self.levels))])
-        return replace(self, values=numbers, misfits=misfits)
+            invalid = None if invalid is None else np.pad(invalid, [(0, 0), (0, len(self.levels))])
+        return replace(self, values=numbers, invalid=invalid)
 
     def take(self, rows: Mask | NDArray[np.intp]) -> Block:
         filled = None if self.filled is None else self.filled[rows]
         return replace(
-            self, values=self.values[rows], rows=self.rows[rows], filled=filled, misfits=None
+            self, values=self.values[rows], rows=self.rows[rows], filled=filled, invalid=None
         )
 
     def only(self, names: Collection[str]) -> Block:
         """These columns, in the order that they have here."""
-        kept = among(self.columns, names)
+        kept = name_mask(self.columns, names)
         if kept.all():
-            return replace(self, misfits=None)
+            return replace(self, invalid=None)
         columns = tuple(compress(self.columns, kept))
         return replace(
             self,
@@ -86,7 +86,7 @@ class Block:
             columns=columns,
             levels={name: self.levels[name] for name in columns if name in self.levels},
             filled=None if self.filled is None else self.filled[:, kept],
-            misfits=None,
+            invalid=None,
         )
 
     def measured(self) -> Floats:
@@ -101,7 +101,7 @@ class Block:
         return tuple(str(row + 1) if pd.isna(cell) else str(cell) for row, cell in pairs)
 
 
-def joined(blocks: Sequence[Block]) -> Block:
+def concat_blocks(blocks: Sequence[Block]) -> Block:
     """Blocks of a stream, one after another. Only the labels of their own rows are kept."""
     filled = None
     if any(block.filled is not None for block in blocks):
@@ -117,6 +117,6 @@ def joined(blocks: Sequence[Block]) -> Block:
     )
 
 
-def among(columns: Sequence[str], chosen: Collection[str]) -> Mask:
+def name_mask(columns: Sequence[str], chosen: Collection[str]) -> Mask:
     names = set(chosen)
     return np.array([name in names for name in columns], dtype=np.bool_)

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from pca_core.arrays import Floats, Mask
 from pca_core.notices import N_, InputError, Notice, refusal
 from pca_core.preparation.block import Block
-from pca_core.preparation.rows import InMemory, Rows
+from pca_core.preparation.rows import InMemoryRows, RowSource
 from pca_core.preparation.selection import chosen_columns, select
-from pca_core.preparation.spellings import about_spellings
+from pca_core.preparation.spellings import spelling_notices
 from pca_core.preparation.steps import (
     BlanksAreZeros,
     Fill,
@@ -28,7 +28,7 @@ from pca_core.progress import Progress
 from pca_core.settings import Settings
 from pca_core.tables import Schema, Table
 
-Kind = TypeVar("Kind", bound=Step)
+StepType = TypeVar("StepType", bound=Step)
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +42,7 @@ class Preparation:
     standardize: bool = True
     """Whether the model that follows must scale the columns itself."""
 
-    def step(self, kind: type[Kind]) -> Kind | None:
+    def step(self, kind: type[StepType]) -> StepType | None:
         return next((step for step in self.steps if isinstance(step, kind)), None)
 
     def block_of(self, table: Table) -> Block:
@@ -66,13 +66,13 @@ class Preparation:
     def logged(self, columns: Sequence[str]) -> tuple[str, ...]:
         log, indicators = self.step(Log), self.step(Indicators)
         numeric = columns[: len(indicators.spread)] if indicators else columns
-        return tuple(compress(numeric, log.among(numeric))) if log else ()
+        return tuple(compress(numeric, log.applies_to(numeric))) if log else ()
 
     def refit(self, block: Block) -> tuple["Preparation", Block]:
         """Learn every step again from a resample or a fold, and give those rows as prepared."""
         steps = []
         for step in self.steps:
-            steps.append(step.refit(InMemory(block)))
+            steps.append(step.refit(InMemoryRows(block)))
             block = steps[-1].apply(block)
         return Preparation(self.inputs, self.categories, tuple(steps), self.standardize), block
 
@@ -80,9 +80,9 @@ class Preparation:
 @dataclass(frozen=True, eq=False)
 class Prepared:
     preparation: Preparation
-    selected: Rows
+    selected: RowSource
     """Before any step."""
-    rows: Rows
+    rows: RowSource
     notices: tuple[Notice, ...]
 
 
@@ -141,7 +141,7 @@ class Matrix:
 def prepare_rows(
     schema: Schema,
     total: int,
-    rows_of: Callable[[Callable[[Table], Block]], Rows],
+    rows_of: Callable[[Callable[[Table], Block]], RowSource],
     settings: Settings,
     progress: Progress | None = None,
 ) -> Prepared:
@@ -154,22 +154,25 @@ def prepare_rows(
     columns, categories = chosen_columns(schema, settings)
     wanted = steps_for(settings, bool(categories))
     rows = rows_of(partial(Block.of, columns=columns, categories=categories))
-    said: tuple[Notice, ...] = ()
+    notices: tuple[Notice, ...] = ()
     if settings.missing == "zero":
-        said, rows = BlanksAreZeros.about(rows.census), rows.then(BlanksAreZeros().apply)
+        notices, rows = BlanksAreZeros.blank_notices(rows.counts), rows.then(BlanksAreZeros().apply)
     selection = select(rows, total, settings, any(step.mixes_columns for step in wanted))
-    prepared = _through(selection.rows, wanted, settings, progress)
-    return replace(prepared, notices=(*said, *selection.notices, *prepared.notices))
+    prepared = _fit_in_order(selection.rows, wanted, settings, progress)
+    return replace(prepared, notices=(*notices, *selection.notices, *prepared.notices))
 
 
 def fit_steps(rows: Block, settings: Settings) -> Preparation:
     """The steps alone, for rows and columns that are chosen already."""
     wanted = steps_for(settings, bool(rows.levels))
-    return _through(InMemory(rows), wanted, settings).preparation
+    return _fit_in_order(InMemoryRows(rows), wanted, settings).preparation
 
 
-def _through(
-    selected: Rows, wanted: Sequence[Step], settings: Settings, progress: Progress | None = None
+def _fit_in_order(
+    selected: RowSource,
+    wanted: Sequence[Step],
+    settings: Settings,
+    progress: Progress | None = None,
 ) -> Prepared:
     rows, notices, steps = selected, list[Notice](), []
     for done, unfitted in enumerate(wanted):
@@ -178,13 +181,13 @@ def _through(
         if (step := unfitted.fit(rows)) is None:
             continue
         before, rows = rows, rows.then(step.apply)
-        if rows.census.misfits.rows:
-            raise InputError(step.refusal(before, rows.census.misfits, settings))
-        notices += step.notices(before.census, rows.census)
+        if rows.counts.invalid.rows:
+            raise InputError(step.refusal(before, rows.counts.invalid, settings))
+        notices += step.notices(before.counts, rows.counts)
         steps.append(step)
-    census = selected.census
+    counts = selected.counts
     standardize = settings.standardize and not any(step.scales for step in steps)
-    preparation = Preparation(census.columns, tuple(census.levels), tuple(steps), standardize)
+    preparation = Preparation(counts.columns, tuple(counts.levels), tuple(steps), standardize)
     return Prepared(preparation, selected, rows, tuple(notices))
 
 
@@ -193,9 +196,9 @@ def prepare(table: Table, settings: Settings, progress: Progress | None = None) 
     found = prepare_rows(
         table.schema,
         len(table.frame),
-        lambda to_block: InMemory(to_block(table)),
+        lambda to_block: InMemoryRows(to_block(table)),
         settings,
         progress,
     )
-    notices = (*about_spellings(table, found.preparation.categories), *found.notices)
+    notices = (*spelling_notices(table, found.preparation.categories), *found.notices)
     return Matrix(found.preparation, found.selected.whole(""), found.rows.whole(""), notices)

@@ -79,7 +79,7 @@ def settings_for(schema: Schema) -> Settings:
     return RECIPES["gene counts"].settings if schema.content == "gene counts" else Settings()
 
 
-def about_recipe(schema: Schema, settings: Settings) -> tuple[Notice, ...]:
+def recipe_notices(schema: Schema, settings: Settings) -> tuple[Notice, ...]:
     """Says so while the recipe that a table gets unasked is in force."""
     own = settings_for(schema)
     if (

@@ -8,18 +8,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_core.arrays import Floats, Grid
+from pca_core.arrays import ArrayView, Floats
 from pca_core.fitting import Model, constant_columns, fit, precision_for, standard_columns
 from pca_core.jacobi import READABLE_LIMIT
 from pca_core.notices import N_, InputError, refusal
 from pca_core.preparation.block import Block
 from pca_core.preparation.prepare import Matrix, Preparation
-from pca_core.preparation.rows import InMemory
+from pca_core.preparation.rows import InMemoryRows
 
 NOISE_DRAWS = 100
 BOOTSTRAP_DRAWS = 200
 QUICK_SECONDS = 1.5
-MOST_FAILED_DRAWS = 1_000
+MAX_FAILED_DRAWS = 1_000
 COMPILED_SHUFFLE_FROM = 500_000  # cells; from here, Numba repays the time that it takes to load
 
 Drawn = tuple[NDArray[Any], tuple[str, ...]]
@@ -43,11 +43,11 @@ def shuffles(matrix: Matrix) -> Iterator[NDArray[Any]]:
     if matrix.fill_rank or matrix.preparation.categories:
         # Gaps travel with their cells and are refilled, or the fill would pass for evidence.
         # A column of categories is shuffled whole, before it becomes indicators.
-        preparation, rows = up_to_shuffle(matrix)
+        preparation, rows = split_at_shuffle(matrix)
 
         def draw() -> Drawn | None:
             shuffled = replace(rows, values=random.permuted(rows.values, axis=0))
-            return _relearnt(preparation, shuffled)
+            return _refitted_draw(preparation, shuffled)
 
         yield from (table for table, _ in islice(_successes(draw), NOISE_DRAWS))
         return
@@ -70,7 +70,7 @@ def shuffles(matrix: Matrix) -> Iterator[NDArray[Any]]:
 def resamples(matrix: Matrix) -> Iterator[Drawn]:
     """Rows drawn with replacement. One that is drawn again counts by its weight."""
     random, count = np.random.default_rng(0), len(matrix.rows)
-    preparation, rows = _up_to_learning(matrix)
+    preparation, rows = _split_at_learning(matrix)
     standardize = preparation.standardize
     if not preparation.steps:
         table = _scaled(rows.values, standardize)
@@ -79,7 +79,7 @@ def resamples(matrix: Matrix) -> Iterator[Drawn]:
     def draw() -> Drawn | None:
         chosen = random.integers(count, size=count)
         if preparation.steps:
-            return _relearnt(preparation, rows.take(chosen))
+            return _refitted_draw(preparation, rows.take(chosen))
         weighted = _weighted(table, np.bincount(chosen), standardize)
         return None if weighted is None else (weighted, rows.columns)
 
@@ -87,12 +87,12 @@ def resamples(matrix: Matrix) -> Iterator[Drawn]:
 
 
 def _successes(draw: Callable[[], Drawn | None]) -> Iterator[Drawn]:
-    while found := next(filter(None, (draw() for _ in range(MOST_FAILED_DRAWS))), None):
+    while found := next(filter(None, (draw() for _ in range(MAX_FAILED_DRAWS))), None):
         yield found
     raise refusal("cannot_resample", N_("Too little varies in this table to resample it."))
 
 
-def _relearnt(preparation: Preparation, rows: Block) -> Drawn | None:
+def _refitted_draw(preparation: Preparation, rows: Block) -> Drawn | None:
     try:
         block = preparation.refit(rows)[1]
         table = _scaled(block.values, preparation.standardize)
@@ -102,7 +102,7 @@ def _relearnt(preparation: Preparation, rows: Block) -> Drawn | None:
 
 
 def _scaled(values: Floats, standardize: bool) -> Floats:
-    standard, _, spread = standard_columns(Grid.of(values))
+    standard, _, spread = standard_columns(ArrayView.of(values))
     if not standardize:
         standard *= spread
     return standard
@@ -124,15 +124,15 @@ def _weighted(
     return rows if squares.any() else None
 
 
-def _up_to_learning(matrix: Matrix) -> tuple[Preparation, Block]:
+def _split_at_learning(matrix: Matrix) -> tuple[Preparation, Block]:
     """The steps from the first that learns from its rows, and the rows after those before it."""
     steps, rows = matrix.preparation.steps, matrix.source
-    while steps and steps[0].refit(InMemory(rows)) is steps[0]:
+    while steps and steps[0].refit(InMemoryRows(rows)) is steps[0]:
         steps, rows = steps[1:], steps[0].apply(rows)
     return replace(matrix.preparation, steps=steps), rows
 
 
-def up_to_shuffle(matrix: Matrix) -> tuple[Preparation, Block]:
+def split_at_shuffle(matrix: Matrix) -> tuple[Preparation, Block]:
     """The steps that are still to come, and the rows after the others.
 
     A row's depth or baseline is removed first: shuffled, it would turn into noise.

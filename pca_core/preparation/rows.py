@@ -8,24 +8,24 @@ from functools import cached_property
 from typing import Protocol, Self, TypeVar
 
 from pca_core.preparation.block import Block
-from pca_core.preparation.census import Census
+from pca_core.preparation.counts import ColumnCounts
 
 
 class Mergeable(Protocol):
     def merge(self, later: Self) -> Self: ...
 
 
-Measure = TypeVar("Measure", bound=Mergeable)
+Statistic = TypeVar("Statistic", bound=Mergeable)
 
 
-class Rows(Protocol):
+class RowSource(Protocol):
     @property
-    def census(self) -> Census: ...
+    def counts(self) -> ColumnCounts: ...
 
-    def then(self, change: Callable[[Block], Block]) -> Rows:
+    def then(self, change: Callable[[Block], Block]) -> RowSource:
         """These rows after a change that needs no other block."""
 
-    def gather(self, measure: Callable[[Block], Measure]) -> Measure:
+    def gather(self, measure: Callable[[Block], Statistic]) -> Statistic:
         """Measure every block, and merge the results in order."""
 
     def whole(self, option: str) -> Block:
@@ -33,19 +33,19 @@ class Rows(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class InMemory:
+class InMemoryRows:
     """A stream of one block."""
 
     block: Block
 
     @cached_property
-    def census(self) -> Census:
-        return Census.of(self.block)
+    def counts(self) -> ColumnCounts:
+        return ColumnCounts.of(self.block)
 
-    def then(self, change: Callable[[Block], Block]) -> InMemory:
-        return InMemory(change(self.block))
+    def then(self, change: Callable[[Block], Block]) -> InMemoryRows:
+        return InMemoryRows(change(self.block))
 
-    def gather(self, measure: Callable[[Block], Measure]) -> Measure:
+    def gather(self, measure: Callable[[Block], Statistic]) -> Statistic:
         return measure(self.block)
 
     def whole(self, option: str) -> Block:

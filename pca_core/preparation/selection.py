@@ -11,12 +11,18 @@ import numpy as np
 from pca_core.arrays import Mask
 from pca_core.notices import N_, InputError, Nn_, Notice, Remedy, Template, Value, refusal
 from pca_core.preparation.block import Block
-from pca_core.preparation.census import GAPPY_ROWS, Census, Gappiness, Tally, cell_count
-from pca_core.preparation.rows import Rows
+from pca_core.preparation.counts import (
+    MISSING_ROW_TESTS,
+    ColumnCounts,
+    MarkedCells,
+    Missingness,
+    missing_cells_phrase,
+)
+from pca_core.preparation.rows import RowSource
 from pca_core.settings import Settings
 from pca_core.tables import Schema
 
-LEAST_COMPLETE_PERCENT = 80
+MIN_COMPLETE_PERCENT = 80
 FILL_IN = Remedy(N_("Fill in the missing cells"), settings={"missing": "pca"})
 PUT_BACK = Remedy(N_("Put the rows back"), settings={"left_out_rows": ()})
 PUT_COLUMNS_BACK = Remedy(N_("Put the columns back"), settings={"left_out_columns": ()})
@@ -26,7 +32,7 @@ PUT_COLUMNS_BACK = Remedy(N_("Put the columns back"), settings={"left_out_column
 class Selection:
     """Part of a table, and the notices that account for the rest."""
 
-    rows: Rows
+    rows: RowSource
     keeps_constants: bool
     """A constant column still counts in its row's sum, or as a point of a spectrum."""
     notices: tuple[Notice, ...] = ()
@@ -34,17 +40,19 @@ class Selection:
     """The way back to more rows, for a refusal that losing them may have caused."""
 
     @property
-    def census(self) -> Census:
-        return self.rows.census
+    def counts(self) -> ColumnCounts:
+        return self.rows.counts
 
     def without_columns(self, columns: Mask, *notices: Notice) -> Selection:
-        rows = self.rows.then(partial(Block.only, names=self.census.names(~columns)))
+        rows = self.rows.then(partial(Block.only, names=self.counts.names(~columns)))
         return replace(self, rows=rows, notices=(*self.notices, *notices))
 
-    def without_rows(self, kind: Gappiness, notice: Notice) -> Selection:
-        rows = self.rows.then(partial(_without_gappy, kind=kind))
+    def without_rows(self, kind: Missingness, notice: Notice) -> Selection:
+        rows = self.rows.then(partial(_drop_missing, kind=kind))
         undo = self.undo or (None if kind == "empty" else FILL_IN)
-        return _with_two_rows(Selection(rows, self.keeps_constants, (*self.notices, notice), undo))
+        return _require_two_rows(
+            Selection(rows, self.keeps_constants, (*self.notices, notice), undo)
+        )
 
 
 def chosen_columns(schema: Schema, settings: Settings) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -65,7 +73,7 @@ def chosen_columns(schema: Schema, settings: Settings) -> tuple[tuple[str, ...],
     return chosen, categories
 
 
-def select(rows: Rows, total: int, settings: Settings, keeps_constants: bool) -> Selection:
+def select(rows: RowSource, total: int, settings: Settings, keeps_constants: bool) -> Selection:
     """`rows` are the `total` rows of the chosen columns."""
     if total == 1:
         raise refusal("one_row", N_("The table has only one row of values. Add at least one more."))
@@ -73,31 +81,37 @@ def select(rows: Rows, total: int, settings: Settings, keeps_constants: bool) ->
         "{count} column was set aside by choice: {columns}.",
         "{count} columns were set aside by choice: {columns}.",
     )
-    said = _about_columns("columns_left_out", wording, settings.left_out_columns, PUT_COLUMNS_BACK)
-    selection = _without_left_out(Selection(rows, keeps_constants, said), total, settings)
+    notices = _column_notices(
+        "columns_left_out", wording, settings.left_out_columns, PUT_COLUMNS_BACK
+    )
+    selection = _without_left_out(Selection(rows, keeps_constants, notices), total, settings)
     # Constant columns go first, so that their gaps cost no rows.
-    return _under_policy(_varying(selection), settings)
+    return _apply_missing_policy(_drop_constant(selection), settings)
 
 
-def about_flat(census: Census, flat: Mask, undo: Remedy | None = None) -> tuple[Notice, ...]:
+def constant_column_notices(
+    counts: ColumnCounts, constant: Mask, undo: Remedy | None = None
+) -> tuple[Notice, ...]:
     """Accounts for leaving out these constant or empty columns, or refuses to."""
-    if np.count_nonzero(~flat) < 2:
+    if np.count_nonzero(~constant) < 2:
         template = N_(
             "PCA needs at least two numeric columns that vary, and these are constant or empty "
             "in the rows used: {columns}. Add rows or columns whose values differ."
         )
-        raise InputError(Notice("too_few_varying", template, {"columns": census.names(flat)}, undo))
+        raise InputError(
+            Notice("too_few_varying", template, {"columns": counts.names(constant)}, undo)
+        )
     empty = Nn_(
         "{count} column was left out because it is empty in the rows used: {columns}.",
         "{count} columns were left out because they are empty in the rows used: {columns}.",
     )
-    constant = Nn_(
+    unvarying = Nn_(
         "{count} column was left out because it does not vary in the rows used: {columns}.",
         "{count} columns were left out because they do not vary in the rows used: {columns}.",
     )
     return (
-        *_about_columns("empty_columns", empty, census.names(flat & census.empty)),
-        *_about_columns("constant_columns", constant, census.names(flat & ~census.empty)),
+        *_column_notices("empty_columns", empty, counts.names(constant & counts.empty)),
+        *_column_notices("constant_columns", unvarying, counts.names(constant & ~counts.empty)),
     )
 
 
@@ -131,7 +145,7 @@ def _require_two_columns(columns: tuple[str, ...], schema: Schema, settings: Set
     raise InputError(Notice("no_measurements", text, remedy=remedy))
 
 
-def _about_columns(
+def _column_notices(
     code: str, wording: Template, columns: tuple[str, ...], remedy: Remedy | None = None
 ) -> tuple[Notice, ...]:
     values: dict[str, Value] = {"count": len(columns), "columns": columns}
@@ -142,24 +156,24 @@ def _without_left_out(selection: Selection, total: int, settings: Settings) -> S
     positions = settings.left_out_rows
     if not positions:
         return selection
-    if strays := tuple(row + 1 for row in positions if not 0 <= row < total):
+    if unknown := tuple(row + 1 for row in positions if not 0 <= row < total):
         template = N_("Rows that are not in this table cannot be left out: {rows}.")
-        raise InputError(Notice("unknown_rows", template, {"rows": strays}, PUT_BACK))
+        raise InputError(Notice("unknown_rows", template, {"rows": unknown}, PUT_BACK))
     wording = Nn_(
         "{count} row was left out by choice: {rows}.",
         "{count} rows were left out by choice: {rows}.",
     )
-    tally = selection.rows.gather(partial(_tally_at, positions=positions))
+    marked = selection.rows.gather(partial(_mark_rows, positions=positions))
     notices = (
         *selection.notices,
-        Notice("rows_left_out", wording, tally.in_words(), PUT_BACK, "changed"),
+        Notice("rows_left_out", wording, marked.notice_values(), PUT_BACK, "changed"),
     )
     rows = selection.rows.then(partial(_without_positions, positions=positions))
-    return _with_two_rows(replace(selection, rows=rows, notices=notices, undo=PUT_BACK))
+    return _require_two_rows(replace(selection, rows=rows, notices=notices, undo=PUT_BACK))
 
 
-def _tally_at(block: Block, positions: tuple[int, ...]) -> Tally:
-    return Tally.of(
+def _mark_rows(block: Block, positions: tuple[int, ...]) -> MarkedCells:
+    return MarkedCells.of(
         block, np.broadcast_to(True, block.values.shape), np.isin(block.rows, positions)
     )
 
@@ -168,45 +182,49 @@ def _without_positions(block: Block, positions: tuple[int, ...]) -> Block:
     return block.take(~np.isin(block.rows, positions))
 
 
-def _without_gappy(block: Block, kind: Gappiness) -> Block:
-    return block.take(~GAPPY_ROWS[kind](np.isnan(block.values).sum(axis=1), len(block.columns)))
+def _drop_missing(block: Block, kind: Missingness) -> Block:
+    return block.take(
+        ~MISSING_ROW_TESTS[kind](np.isnan(block.values).sum(axis=1), len(block.columns))
+    )
 
 
-def _varying(selection: Selection) -> Selection:
-    census = selection.census
-    flat = census.empty if selection.keeps_constants else census.flat
-    if not flat.any():
+def _drop_constant(selection: Selection) -> Selection:
+    counts = selection.counts
+    constant = counts.empty if selection.keeps_constants else counts.constant
+    if not constant.any():
         return selection
-    return selection.without_columns(flat, *about_flat(census, flat, selection.undo))
+    return selection.without_columns(
+        constant, *constant_column_notices(counts, constant, selection.undo)
+    )
 
 
-def _under_policy(selection: Selection, settings: Settings) -> Selection:
+def _apply_missing_policy(selection: Selection, settings: Settings) -> Selection:
     """Leave out what the policy will not fill."""
-    census, policy = selection.census, settings.missing
-    complete = census.rows - census.gaps["incomplete"].rows
-    if complete == census.rows:
+    counts, policy = selection.counts, settings.missing
+    complete = counts.rows - counts.gaps["incomplete"].rows
+    if complete == counts.rows:
         return selection
-    enough = 100 * complete >= LEAST_COMPLETE_PERCENT * census.rows
+    enough = 100 * complete >= MIN_COMPLETE_PERCENT * counts.rows
     if policy == "drop" or (policy == "auto" and enough):
-        return _varying(_complete_rows(selection))
+        return _drop_constant(_complete_rows(selection))
     if policy == "auto":
         sparse = Nn_(
             "{count} row is more than half empty ({cells}) and was left out: {rows}.",
             "{count} rows are more than half empty ({cells}) and were left out: {rows}.",
         )
-        selection = _varying(_without(_without_sparse_columns(selection), "sparse", sparse))
+        selection = _drop_constant(_drop_rows(_without_sparse_columns(selection), "sparse", sparse))
     empty = Nn_(
         "{count} row has no measured value ({cells}) and was left out: {rows}.",
         "{count} rows have no measured value ({cells}) and were left out: {rows}.",
     )
-    return _varying(_without(selection, "empty", empty))
+    return _drop_constant(_drop_rows(selection, "empty", empty))
 
 
 def _complete_rows(selection: Selection) -> Selection:
-    census = selection.census
-    incomplete = census.gaps["incomplete"]
-    values = incomplete.in_words() | {"total": census.rows}
-    if census.rows - incomplete.rows < 2:
+    counts = selection.counts
+    incomplete = counts.gaps["incomplete"]
+    values = incomplete.notice_values() | {"total": counts.rows}
+    if counts.rows - incomplete.rows < 2:
         template = N_(
             "Fewer than two rows are complete, because values are missing in {columns}. "
             "Fill in the missing cells, or leave those columns out."
@@ -216,17 +234,17 @@ def _complete_rows(selection: Selection) -> Selection:
         "{count} row of {total} was left out because of {cells} in {columns}. Row: {rows}.",
         "{count} rows of {total} were left out because of {cells} in {columns}. Rows: {rows}.",
     )
-    remedy = None if census.gaps["empty"].rows == incomplete.rows else FILL_IN
+    remedy = None if counts.gaps["empty"].rows == incomplete.rows else FILL_IN
     notice = Notice("missing_rows_dropped", wording, values, remedy, "changed")
     return selection.without_rows("incomplete", notice)
 
 
 def _without_sparse_columns(selection: Selection) -> Selection:
-    census = selection.census
-    sparse = 2 * census.holes > census.rows
+    counts = selection.counts
+    sparse = 2 * counts.missing > counts.rows
     if not sparse.any():
         return selection
-    names = census.names(sparse)
+    names = counts.names(sparse)
     if np.count_nonzero(~sparse) < 2:
         template = N_(
             "Too few columns remain, because more than half of the values are missing in "
@@ -239,21 +257,25 @@ def _without_sparse_columns(selection: Selection) -> Selection:
             "{count} column is more than half empty ({cells}) and was left out: {columns}.",
             "{count} columns are more than half empty ({cells}) and were left out: {columns}.",
         ),
-        {"count": len(names), "cells": cell_count(census.holes[sparse].sum()), "columns": names},
+        {
+            "count": len(names),
+            "cells": missing_cells_phrase(counts.missing[sparse].sum()),
+            "columns": names,
+        },
         FILL_IN,
         "changed",
     )
     return selection.without_columns(sparse, notice)
 
 
-def _without(selection: Selection, kind: Gappiness, wording: Template) -> Selection:
-    tally = selection.census.gaps[kind]
-    notice = Notice(f"missing_{kind}_rows", wording, tally.in_words(), level="changed")
-    return selection.without_rows(kind, notice) if tally.rows else selection
+def _drop_rows(selection: Selection, kind: Missingness, wording: Template) -> Selection:
+    marked = selection.counts.gaps[kind]
+    notice = Notice(f"missing_{kind}_rows", wording, marked.notice_values(), level="changed")
+    return selection.without_rows(kind, notice) if marked.rows else selection
 
 
-def _with_two_rows(selection: Selection) -> Selection:
-    if selection.census.rows < 2:
+def _require_two_rows(selection: Selection) -> Selection:
+    if selection.counts.rows < 2:
         template = N_("PCA needs at least two rows, and too many were left out. Bring some back.")
         raise InputError(Notice("too_few_rows", template, remedy=selection.undo))
     return selection

@@ -26,7 +26,7 @@ def respellings(column: pd.Series) -> dict[str, str]:
     return {level: to for level, to in spelled.items() if level != to}
 
 
-def about_spellings(table: Table, categories: Iterable[str]) -> tuple[Notice, ...]:
+def spelling_notices(table: Table, categories: Iterable[str]) -> tuple[Notice, ...]:
     changes = tuple(
         f"{name}: {level} → {to}"
         for name in categories

@@ -8,7 +8,7 @@ from pca_core.questionnaire.placement import (
     placements,
     worst_first,
 )
-from pca_core.questionnaire.reliability import LEAST_ITEM_TOTAL, Reliability, reliabilities
+from pca_core.questionnaire.reliability import MIN_ITEM_TOTAL, Reliability, reliabilities
 from pca_core.questionnaire.results import further_results
 from pca_core.questionnaire.scales import (
     Grouping,
@@ -19,12 +19,12 @@ from pca_core.questionnaire.scales import (
     scale_means,
     scales_of,
 )
-from pca_core.questionnaire.suitability import LEAST_KMO, Suitability, suitability
+from pca_core.questionnaire.suitability import MIN_KMO, Suitability, suitability
 from pca_core.tables import MOST_ITEMS, items_of
 
 __all__ = [
-    "LEAST_ITEM_TOTAL",
-    "LEAST_KMO",
+    "MIN_ITEM_TOTAL",
+    "MIN_KMO",
     "MOST_ITEMS",
     "SALIENT",
     "Criteria",

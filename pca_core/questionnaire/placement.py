@@ -47,19 +47,19 @@ def placements(axes: Axes, criteria: Criteria | None = None) -> tuple[Placement,
     criteria = criteria or Criteria()
     sizes = np.abs(axes.pattern[:, : axes.kept])
     ranked = np.sort(np.pad(sizes, [(0, 0), (1, 0)]), axis=1)
-    homes, largest, second = sizes.argmax(axis=1), ranked[:, -1], ranked[:, -2]
+    strongest, largest, second = sizes.argmax(axis=1), ranked[:, -1], ranked[:, -2]
     close = (second >= SALIENT) & (largest - second < criteria.least_gap)
     crossing = close | (second >= criteria.least_loading)
     return tuple(
         Placement(
             axes.columns[at],
             at,
-            int(homes[at]),
+            int(strongest[at]),
             float(largest[at]),
             float(second[at]),
             "weak" if largest[at] < criteria.least_loading else "cross" if crossing[at] else None,
         )
-        for at in np.lexsort((-largest, homes)).tolist()
+        for at in np.lexsort((-largest, strongest)).tolist()
     )
 
 

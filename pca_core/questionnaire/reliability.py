@@ -11,12 +11,12 @@ from pca_core.arrays import Floats, Mask
 from pca_core.fitting import fit
 from pca_core.questionnaire.scales import Scale, answers
 
-FEWEST_ROWS = 3
-LEAST_ITEM_TOTAL = 0.3
+MIN_ROWS = 3
+MIN_ITEM_TOTAL = 0.3
 """The corrected item-total correlation below which theses drop an item."""
-CLEARLY_OPPOSED = 0.2
+MIN_OPPOSED_CORRELATION = 0.2
 """An item that merely measures nothing is not mended by reversing it."""
-FLAT = 1e-12
+ZERO_VARIANCE = 1e-12
 """A sum's variance, as a share of its items' variances, that is only rounding."""
 
 
@@ -42,7 +42,7 @@ class Reliability:
         if self.opposed:
             return ()
         order = np.argsort(self.item_total)
-        return tuple(self.scale.items[at] for at in order if self.item_total[at] < LEAST_ITEM_TOTAL)
+        return tuple(self.scale.items[at] for at in order if self.item_total[at] < MIN_ITEM_TOTAL)
 
 
 def reliabilities(analysis: Analysis, scales: Sequence[Scale]) -> tuple[Reliability, ...]:
@@ -58,12 +58,14 @@ def reliabilities(analysis: Analysis, scales: Sequence[Scale]) -> tuple[Reliabil
     if not scales:
         return ()
     given = answers(analysis)
-    return tuple(_of(scale, given[list(scale.items)].dropna().to_numpy()) for scale in scales)
+    return tuple(
+        _reliability(scale, given[list(scale.items)].dropna().to_numpy()) for scale in scales
+    )
 
 
-def _of(scale: Scale, values: Floats) -> Reliability:
+def _reliability(scale: Scale, values: Floats) -> Reliability:
     rows, count = values.shape
-    if rows < FEWEST_ROWS or not np.ptp(values, axis=0).any():
+    if rows < MIN_ROWS or not np.ptp(values, axis=0).any():
         unknown = np.full(count, np.nan)
         return Reliability(scale, rows, np.nan, unknown, unknown, unknown, unknown, ())
     covariance, means = np.atleast_2d(np.cov(values, rowvar=False)), values.mean(axis=0)
@@ -83,7 +85,7 @@ def _of(scale: Scale, values: Floats) -> Reliability:
 
 def _alpha(count: int, of_items: Floats, of_sum: Floats) -> Floats:
     factor = count / (count - 1) if count > 1 else np.nan
-    return factor * (1 - of_items / np.where(of_sum > FLAT * of_items, of_sum, np.nan))
+    return factor * (1 - of_items / np.where(of_sum > ZERO_VARIANCE * of_items, of_sum, np.nan))
 
 
 def _against_rest(covariance: Floats) -> tuple[Floats, Floats]:
@@ -91,7 +93,7 @@ def _against_rest(covariance: Floats) -> tuple[Floats, Floats]:
     own = np.diag(covariance)
     shared = covariance.sum(axis=1) - own
     rest = np.maximum(covariance.sum() - 2 * shared - own, 0)
-    both_vary = np.minimum(own, rest) > FLAT * own.sum()
+    both_vary = np.minimum(own, rest) > ZERO_VARIANCE * own.sum()
     return rest, shared / np.sqrt(np.where(both_vary, own * rest, np.nan))
 
 
@@ -103,7 +105,7 @@ def _opposed(values: Floats, covariance: Floats) -> Mask:
     """
     keys = np.where(fit(values).loadings[:, 0] < 0, -1.0, 1.0)
     keyed = _against_rest(covariance * np.outer(keys, keys))[1]
-    clear = keyed > max(CLEARLY_OPPOSED, 2 / np.sqrt(len(values)))
+    clear = keyed > max(MIN_OPPOSED_CORRELATION, 2 / np.sqrt(len(values)))
     if not clear.any():
         return np.asarray(clear)
     direction = np.sign(keys[clear].sum()) or keys[clear][0]

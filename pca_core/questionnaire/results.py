@@ -10,7 +10,7 @@ from pca_core.questionnaire.reliability import reliabilities
 from pca_core.questionnaire.scales import Grouping, scales_of
 from pca_core.questionnaire.suitability import suitability
 
-MOST_CELLS_REFITTED = 2_000_000
+MAX_CELLS_REFITTED = 2_000_000
 """KMO of an unstandardized analysis takes a second fit, which nobody asked for."""
 
 
@@ -20,7 +20,7 @@ def further_results(analysis: Analysis, grouping: Grouping | None = None) -> dic
     Takes the parameters of `scales_of`.
     """
     results: dict[str, Any] = {}
-    if analysis.model.standardized or analysis.matrix.values.size <= MOST_CELLS_REFITTED:
+    if analysis.model.standardized or analysis.matrix.values.size <= MAX_CELLS_REFITTED:
         with suppress(InputError):
             found = suitability(analysis)
             results["kmo"] = found.kmo

@@ -10,8 +10,8 @@ from pca_core.analysis import Analysis
 from pca_core.preparation import Reverse
 from pca_core.tables import MOST_ITEMS, families, items_among, only_counts
 
-LONGEST_SLIDER = 100
-ROWS_LOOKED_AT = 5_000
+MAX_SLIDER_VALUE = 100
+SAMPLE_ROWS = 5_000
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,10 @@ def scales_of(analysis: Analysis, grouping: Grouping | None = None) -> tuple[Sca
     columns = analysed_numbers(analysis)
     if len(columns) > MOST_ITEMS:
         return ()
-    homes = _found(analysis, columns, grouping.by_components) | dict(grouping.moved)
+    scale_of = _detect_scales(analysis, columns, grouping.by_components) | dict(grouping.moved)
     members: dict[str, list[str]] = {}
-    for column in filter(homes.get, columns):
-        members.setdefault(homes[column], []).append(column)
+    for column in filter(scale_of.get, columns):
+        members.setdefault(scale_of[column], []).append(column)
     return tuple(Scale(name, tuple(items)) for name, items in members.items() if len(items) > 1)
 
 
@@ -88,16 +88,20 @@ def is_questionnaire(analysis: Analysis, grouping: Grouping | None = None) -> bo
     return bool(analysed_items(analysis) or scales_of(analysis, grouping))
 
 
-def _found(analysis: Analysis, columns: tuple[str, ...], by_components: bool) -> dict[str, str]:
+def _detect_scales(
+    analysis: Analysis, columns: tuple[str, ...], by_components: bool
+) -> dict[str, str]:
     named, items = families(columns), set(analysed_items(analysis))
-    homes = {name: stem for stem, family in named.items() for name in family}
-    covered = 2 * len(homes) > len(items or columns)
+    scale_of = {name: stem for stem, family in named.items() for name in family}
+    covered = 2 * len(scale_of) > len(items or columns)
     if not (items or by_components):
-        return homes if covered and len(named) > 1 and _could_be_answers(analysis, homes) else {}
+        return (
+            scale_of if covered and len(named) > 1 and _could_be_answers(analysis, scale_of) else {}
+        )
     informative = covered and (len(named) > 1 or not only_counts(next(iter(named))))
     axes = analysis.axes
-    if (informative and not by_components) or not axes.is_simplified:
-        return homes
+    if (informative and not by_components) or not axes.has_simple_structure:
+        return scale_of
     strongest = np.abs(axes.pattern[:, : axes.kept]).argmax(axis=1)
     return {
         name: axes.names[axis]
@@ -108,5 +112,5 @@ def _found(analysis: Analysis, columns: tuple[str, ...], by_components: bool) ->
 
 def _could_be_answers(analysis: Analysis, columns: Iterable[str]) -> bool:
     """Sliders and yes-or-no items form scales too. Temperatures T9, T12 and T15 do not."""
-    values = analysis.table.frame.head(ROWS_LOOKED_AT)[list(columns)].fillna(0).to_numpy()
-    return bool(np.isin(values, np.arange(LONGEST_SLIDER + 1)).all())
+    values = analysis.table.frame.head(SAMPLE_ROWS)[list(columns)].fillna(0).to_numpy()
+    return bool(np.isin(values, np.arange(MAX_SLIDER_VALUE + 1)).all())

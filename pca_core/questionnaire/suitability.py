@@ -12,7 +12,7 @@ from pca_core.fitting import Model, fit
 from pca_core.notices import N_, refusal
 from pca_core.tables import MOST_ITEMS
 
-LEAST_KMO = 0.5
+MIN_KMO = 0.5
 """Kaiser's floor, for the whole and for an item."""
 INVOLVED = 1e-8
 """The share of a column that lies outside every real component, beyond rounding."""
@@ -33,7 +33,7 @@ class Suitability:
     def poor(self) -> tuple[str, ...]:
         """The columns whose own KMO is too low, worst first."""
         order = np.argsort(self.item_kmo)
-        return tuple(self.columns[at] for at in order if self.item_kmo[at] < LEAST_KMO)
+        return tuple(self.columns[at] for at in order if self.item_kmo[at] < MIN_KMO)
 
 
 def suitability(analysis: Analysis) -> Suitability:
@@ -49,7 +49,7 @@ def suitability(analysis: Analysis) -> Suitability:
     InputError
         Where they do not exist, saying why.
     """
-    model, columns = _of_correlations(analysis), analysis.matrix.columns
+    model, columns = _standardized_model(analysis), analysis.matrix.columns
     vectors, values, width = model.loadings, model.eigenvalues, len(columns)
     if len(values) < width:
         text = N_(
@@ -68,7 +68,7 @@ def suitability(analysis: Analysis) -> Suitability:
     return Suitability(columns, kmo, plain / both, chi2, df, float(chdtrc(df, chi2)))
 
 
-def _of_correlations(analysis: Analysis) -> Model:
+def _standardized_model(analysis: Analysis) -> Model:
     rows, width = analysis.matrix.values.shape
     if analysis.fit.preparation.categories:
         text = N_("KMO and Bartlett's test are for numbers, and categories are being analysed.")

@@ -12,13 +12,13 @@ from pca_core.advice import advice
 from pca_core.analysis import summarize
 from pca_core.arrays import Floats
 from pca_core.axes import Axes, resolve_axes
-from pca_core.fitted import Fit, SavedModel, held_out_of_moments, new_row_limits
+from pca_core.fitted import Fit, SavedModel, moment_folds, new_row_limits
 from pca_core.fitting import Model, Moments, Triangle, fit_moments
 from pca_core.notices import Notice
 from pca_core.preparation import Block, chosen_columns, prepare_rows
 from pca_core.progress import Progress
 from pca_core.settings import Settings
-from pca_core.streaming.passes import Here, Stream, cannot_stream
+from pca_core.streaming.passes import LocalRunner, Stream, cannot_stream
 from pca_core.tables import ReadOptions, Runner, check_smaller_side, open_files, read_in_passes
 
 
@@ -44,13 +44,13 @@ class Streamed:
 
     def to_dict(self) -> dict[str, Any]:
         """The keys of `Analysis.to_dict`."""
-        filled = int(self._rows.census.filled.cells.sum())
+        filled = int(self._rows.counts.filled.cells.sum())
         return summarize(self.fit, self.axes, self.settings, self.rows_read, filled, self.notices)
 
     def saved_model(self) -> SavedModel:
         """What `project` and `dump_model` take."""
         sample = self._rows.summary.sample.block
-        folds = held_out_of_moments(self._moments, sample, self.model.standardized)
+        folds = moment_folds(self._moments, sample, self.model.standardized)
         return SavedModel.of(self.fit, self.axes, new_row_limits(self.model, self.axes.kept, folds))
 
     def scores(self, progress: Progress | None = None) -> Iterator[pd.DataFrame]:
@@ -83,7 +83,7 @@ def fit_stream(
     progress : callable, optional
         Is told the share of the work that is done, and may raise to stop it.
     """
-    streamed = fit_files(paths, options, settings, Here(progress))
+    streamed = fit_files(paths, options, settings, LocalRunner(progress))
     if progress:
         progress(1.0)
     return streamed
@@ -112,10 +112,10 @@ def fit_files(
     model = fit_moments(
         moments,
         prepared.preparation.standardize,
-        rows.census.columns,
+        rows.counts.columns,
         read_again=lambda mean, spread: rows.gather(partial(_triangle, mean, spread)),
     )
-    fit = Fit.of(table.schema, prepared.preparation, model, rows.census.columns)
+    fit = Fit.of(table.schema, prepared.preparation, model, rows.counts.columns)
     notices = (*table.notices, *prepared.notices, *advice(fit, settings, rows, rows.summary.sample))
     axes = resolve_axes(fit.model, settings, _no_noise_test)
     return Streamed(fit, axes, settings, table.rows, notices, rows, moments)

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from pca_core.fitting import Moments
 from pca_core.notices import N_, InputError, refusal
-from pca_core.preparation import Block, Census, Measure, Sample, joined
+from pca_core.preparation import Block, ColumnCounts, RowSample, Statistic, concat_blocks
 from pca_core.progress import Progress, stretch
 from pca_core.tables import Blocks, Runner, Table
 
@@ -22,7 +22,7 @@ def cannot_stream(option: str) -> InputError:
     return refusal("cannot_stream", text, option=option)
 
 
-class Here:
+class LocalRunner:
     """Runs a pass in this process, one file after another."""
 
     def __init__(self, progress: Progress | None = None) -> None:
@@ -39,24 +39,26 @@ class Here:
 
 
 @dataclass(frozen=True, eq=False)
-class Summary:
+class PassSummary:
     """Every pass also sums up the rows for a fit, since it may turn out to be the last."""
 
-    census: Census
-    sample: Sample
+    counts: ColumnCounts
+    sample: RowSample
     moments: Moments | None
     """None while there are gaps."""
 
     @classmethod
-    def of(cls, block: Block) -> Summary:
+    def of(cls, block: Block) -> PassSummary:
         moments = None
         with suppress(InputError):
             moments = Moments.of(block.values)
-        return cls(Census.of(block), Sample.of(block), moments)
+        return cls(ColumnCounts.of(block), RowSample.of(block), moments)
 
-    def merge(self, later: Summary) -> Summary:
+    def merge(self, later: PassSummary) -> PassSummary:
         moments = self.moments and later.moments and self.moments.merge(later.moments)
-        return Summary(self.census.merge(later.census), self.sample.merge(later.sample), moments)
+        return PassSummary(
+            self.counts.merge(later.counts), self.sample.merge(later.sample), moments
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,17 +69,17 @@ class Stream:
     changes: tuple[Callable[[Block], Block], ...] = ()
 
     @cached_property
-    def summary(self) -> Summary:
-        return self.gather(Summary.of)
+    def summary(self) -> PassSummary:
+        return self.gather(PassSummary.of)
 
     @property
-    def census(self) -> Census:
-        return self.summary.census
+    def counts(self) -> ColumnCounts:
+        return self.summary.counts
 
     def then(self, change: Callable[[Block], Block]) -> Stream:
         return replace(self, changes=(*self.changes, change))
 
-    def gather(self, measure: Callable[[Block], Measure]) -> Measure:
+    def gather(self, measure: Callable[[Block], Statistic]) -> Statistic:
         tasks = [
             partial(_measured, file, self.to_block, self.changes, measure) for file in self.files
         ]
@@ -97,23 +99,23 @@ def _measured(
     file: Blocks,
     to_block: Callable[[Table], Block],
     changes: Sequence[Callable[[Block], Block]],
-    measure: Callable[[Block], Measure],
+    measure: Callable[[Block], Statistic],
     progress: Progress | None,
-) -> Measure:
-    blocks = _tall(map(to_block, file(progress)))
+) -> Statistic:
+    blocks = _tall_blocks(map(to_block, file(progress)))
     return reduce(_merged, (measure(_changed(block, changes)) for block in blocks))
 
 
-def _tall(blocks: Iterator[Block]) -> Iterator[Block]:
+def _tall_blocks(blocks: Iterator[Block]) -> Iterator[Block]:
     """No fewer rows than columns at a time, or merging would cost more than the sums."""
     waiting: list[Block] = []
     for block in blocks:
         waiting.append(block)
         if sum(map(len, waiting)) >= len(block.columns):
-            yield joined(waiting) if len(waiting) > 1 else block
+            yield concat_blocks(waiting) if len(waiting) > 1 else block
             waiting = []
     if waiting:
-        yield joined(waiting)
+        yield concat_blocks(waiting)
 
 
 def _changed(block: Block, changes: Sequence[Callable[[Block], Block]]) -> Block:
@@ -122,5 +124,5 @@ def _changed(block: Block, changes: Sequence[Callable[[Block], Block]]) -> Block
     return block
 
 
-def _merged(earlier: Measure, later: Measure) -> Measure:
+def _merged(earlier: Statistic, later: Statistic) -> Statistic:
     return earlier.merge(later)

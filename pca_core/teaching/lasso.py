@@ -14,17 +14,17 @@ from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.axes import cut
+from pca_core.axes import choose_retention
 from pca_core.fitting import Model, constant_columns, fit
 from pca_core.notices import N_, Notice, refusal
-from pca_core.preparation import Block, Log, Preparation, cell_count, fit_steps
+from pca_core.preparation import Block, Log, Preparation, fit_steps, missing_cells_phrase
 
 FOLDS = 5
-LEAST_ROWS = 10
+MIN_ROWS = 10
 PENALTIES = 50
-MOST_ROWS = 5_000
-MOST_ROWS_WHEN_WIDE = 500
-MOST_CELLS = 5_000_000
+MAX_ROWS = 5_000
+MAX_ROWS_WHEN_WIDE = 500
+MAX_CELLS = 5_000_000
 SHORTLIST = 200
 """With more predictors, only those most correlated with the target are offered to Lasso."""
 
@@ -72,7 +72,8 @@ def compare_with_lasso(analysis: Analysis, target: str) -> LassoComparison:
     X, predictors = whole.values, whole.columns
     model = fit(X, preparation.standardize)
     components = min(
-        cut(model, analysis.settings, analysis.above_noise).kept, len(model.eigenvalues)
+        choose_retention(model, analysis.settings, analysis.above_noise).kept,
+        len(model.eigenvalues),
     )
     alphas, path, chosen = _tuned_path(X, y)
     residuals, by_penalty = np.empty((3, len(y))), np.empty((len(y), PENALTIES))
@@ -126,14 +127,14 @@ def _regression_problem(
         y = np.log(y + log.offset)
 
     rows = np.flatnonzero(~np.isnan(y))
-    if len(rows) < LEAST_ROWS:
+    if len(rows) < MIN_ROWS:
         template = N_(
             "Cross-validation needs at least {least} rows with a value of {column}, "
             "and there are {rows}."
         )
-        raise refusal("lasso_few_rows", template, least=LEAST_ROWS, column=target, rows=len(rows))
+        raise refusal("lasso_few_rows", template, least=MIN_ROWS, column=target, rows=len(rows))
     width = len(matrix.source.columns)
-    most = min(MOST_ROWS if width <= SHORTLIST else MOST_ROWS_WHEN_WIDE, MOST_CELLS // width)
+    most = min(MAX_ROWS if width <= SHORTLIST else MAX_ROWS_WHEN_WIDE, MAX_CELLS // width)
     used = np.sort(np.random.default_rng(0).permutation(rows)[:most])
     source = matrix.source.take(used).only(set(matrix.source.columns) - {target})
     if constant_columns(source.values).all() or constant_columns(y[used, None])[0]:
@@ -151,9 +152,9 @@ def _notices(X: Floats, target: str, rows: int, known: int, logged: bool) -> Ite
     if len(X) < known:
         template = N_("To be quick, this comparison uses a random sample of {rows} rows.")
         yield Notice("lasso_sampled", template, {"rows": len(X)})
-    if holes := int(np.isnan(X).sum()):
+    if missing := int(np.isnan(X).sum()):
         template = N_("Column means, taken afresh in each fold, stand in for {cells}.")
-        yield Notice("lasso_filled", template, {"cells": cell_count(holes)})
+        yield Notice("lasso_filled", template, {"cells": missing_cells_phrase(missing)})
     if X.shape[1] > SHORTLIST:
         template = N_("Lasso chooses among the {most} columns most correlated with {column}.")
         yield Notice("lasso_shortlist", template, {"most": SHORTLIST, "column": target})

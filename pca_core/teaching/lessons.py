@@ -11,10 +11,10 @@ from pca_core.arrays import Floats
 from pca_core.fitting import SIGN_TIE, Model, Moments, fit
 from pca_core.jacobi import Rotation, jacobi_eigh, rotations
 from pca_core.notices import N_, refusal
-from pca_core.preparation import among
+from pca_core.preparation import name_mask
 
-MOST_REPLAY_COLUMNS = 12
-NEARLY_A_COPY = 0.97
+MAX_REPLAY_COLUMNS = 12
+MAX_PAIR_CORRELATION = 0.97
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,12 +77,12 @@ def column_pair(analysis: Analysis, first: int, second: int) -> Pair:
     return Pair(points, covariance, float((np.degrees(np.arctan2(y, x)) + 180) % 180))
 
 
-def telling_pair(analysis: Analysis) -> tuple[str, str]:
+def example_pair(analysis: Analysis) -> tuple[str, str]:
     """PC1's strongest column, and the next that is not nearly its copy: a cloud, not a line."""
     order = np.argsort(-np.abs(analysis.model.loadings[:, 0]), kind="stable")
     correlations = analysis.model.correlations
     with_first = np.abs(correlations[order[1:]] @ correlations[order[0]])
-    second = order[1 + int(np.argmax(with_first < NEARLY_A_COPY))]
+    second = order[1 + int(np.argmax(with_first < MAX_PAIR_CORRELATION))]
     return analysis.matrix.columns[order[0]], analysis.matrix.columns[second]
 
 
@@ -102,16 +102,18 @@ def with_unit_changed(analysis: Analysis, column: str, factor: float) -> UnitCha
     if len(source.columns) < 2:
         raise refusal("lesson_numbers", N_("This lesson needs two numeric columns."))
     steps = tuple(step for step in preparation.steps if not step.scales)
-    rows = source.with_numbers(source.values * np.where(among(source.columns, [column]), factor, 1))
+    rows = source.with_numbers(
+        source.values * np.where(name_mask(source.columns, [column]), factor, 1)
+    )
     block = replace(preparation, steps=steps).refit(rows)[1]
     return UnitChange(block.columns, fit(block.values, True), fit(block.values, False))
 
 
 def replay(analysis: Analysis, columns: Sequence[int]) -> Replay:
     """The solver's steps on these columns' correlation matrix, or covariance matrix when raw."""
-    if not 2 <= len(columns) <= MOST_REPLAY_COLUMNS:
+    if not 2 <= len(columns) <= MAX_REPLAY_COLUMNS:
         template = N_("Pick from 2 to {most} columns to follow the rotations.")
-        raise refusal("replay_columns", template, most=MOST_REPLAY_COLUMNS)
+        raise refusal("replay_columns", template, most=MAX_REPLAY_COLUMNS)
     start = _covariance(analysis, list(columns))
     steps = tuple(rotations(start))
     matrices = np.array([start, *(step.matrix for step in steps)])

@@ -25,11 +25,11 @@ from pca_lens.choices import View
 from pca_lens.cli import folder
 from pca_lens.cli.arguments import read_options, settings, view
 from pca_lens.cli.summary import findings, notice_blocks, summary
-from pca_lens.present import placing, sentences, tables
+from pca_lens.present import new_rows, sentences, tables
 from pca_lens.present.escape import for_terminal
 from pca_lens.present.exports.files import ARCHIVE, USUAL_FORMATS, Exports
 from pca_lens.present.exports.gallery import Gallery
-from pca_lens.present.exports.pictures import draw_here
+from pca_lens.present.exports.pictures import draw_locally
 from pca_lens.present.exports.spreadsheets import csv_bytes
 from pca_lens.present.translator import LANGUAGES, Translator
 
@@ -50,16 +50,16 @@ def project(arguments: Namespace, translator: Translator) -> None:
     saved = fitted.load_model(arguments.model.read_bytes())
     table = read_table(arguments.file, schema=saved.fit.schema, **vars(read_options(arguments)))
     placed = fitted.project(saved, table)
-    text = csv_bytes(placing.placed_table(saved, placed, _))
+    text = csv_bytes(new_rows.placed_table(saved, placed, _))
     if arguments.out:
         folder.replace_file(arguments.out, text, [arguments.model, arguments.file], _is_placed)
     else:
         sys.stdout.buffer.write(text)
-    _remark(placing.new_rows_verdict(saved, placed, _), *notice_blocks(placed.notices, _))
+    _remark(new_rows.new_rows_verdict(saved, placed, _), *notice_blocks(placed.notices, _))
 
 
 def _is_placed(header: bytes) -> bool:
-    endings = (f",T²,Q,{Translator(language)(placing.UNLIKE)}\r\n" for language in LANGUAGES)
+    endings = (f",T²,Q,{Translator(language)(new_rows.UNLIKE)}\r\n" for language in LANGUAGES)
     return header.endswith(tuple(map(str.encode, endings)))
 
 
@@ -88,7 +88,7 @@ def _fit_in_memory(path: Path, arguments: Namespace, translator: Translator) -> 
         further |= questionnaire.further_results(analysis, shown.questionnaire.grouping)
         _print(json.dumps(analysis.to_dict() | further))
     else:
-        basis, found = sentences.basis(analysis, _), findings(analysis, shown, _)
+        basis, found = sentences.input_summary(analysis, _), findings(analysis, shown, _)
         _print(summary(analysis.axes, basis, analysis.notices, _, found))
     if arguments.out:
         _write_exports(exports, arguments.out, inputs)
@@ -126,7 +126,7 @@ def _write_exports(exports: Exports, out: Path, inputs: list[Path]) -> None:
     gallery = exports.gallery
     _, figures = gallery.translator, {name: gallery.figure(name) for name in gallery.names}
     try:
-        exports = replace(exports, drawings=draw_here(figures, exports.pictures_for(ARCHIVE)))
+        exports = replace(exports, drawings=draw_locally(figures, exports.pictures_for(ARCHIVE)))
     except InputError as error:
         note = _("No picture was written. The report has buttons that save each chart.")
         _remark(f"{_.say(error.notice)} {note}")
@@ -188,7 +188,7 @@ def _write_streamed(result: Streamed, out: Path, translator: Translator) -> None
 
 
 def _say_what_the_model_reveals(axes: Axes, translator: Translator) -> None:
-    _remark(translator.say(fitted.what_it_reveals(axes.model.rows, axes.exported)))
+    _remark(translator.say(fitted.privacy_notice(axes.model.rows, axes.exported)))
 
 
 def _print(result: str) -> None:

@@ -9,7 +9,7 @@ from pca_core.notices import InputError, Notice, Share
 from pca_core.questionnaire import is_questionnaire, reliabilities, scales_of, suitability
 from pca_lens.choices import View
 from pca_lens.cli.remedies import offered, with_remedy
-from pca_lens.present import questionnaire_words as words
+from pca_lens.present import questionnaire_verdicts as words
 from pca_lens.present import sentences, tables
 from pca_lens.present.charts.loadings import leading_columns
 from pca_lens.present.escape import for_terminal
@@ -39,7 +39,7 @@ def summary(
     rows = leading_columns(loadings, MOST_COLUMNS)
     weights = tables.loadings_table([columns[row] for row in rows], loadings[rows], axes, _)
     blocks = [
-        f"{sentences.answer(axes, _)}\n{basis}",
+        f"{sentences.headline(axes, _)}\n{basis}",
         variance.to_string(index=False, float_format=_.number),
         f"{meaning}\n"
         + weights.to_string(index=False, float_format=lambda value: _.formatted(value, "+.3f")),

@@ -24,8 +24,8 @@ from pca_core.diagnostics import (
 from pca_core.notices import N_, InputError, Nn_, Phrase, Share, Value
 from pca_lens.present.translator import Translator
 
-MOST_NAMED = 3
-CHANCE_WORTH_SAYING = 0.1
+MAX_NAMED = 3
+NOTABLE_CHANCE_R2 = 0.1
 """With a few small groups, a large R² would otherwise impress."""
 
 
@@ -41,14 +41,14 @@ def group_answers(analysis: Analysis, colour: str | None, translator: Translator
         tree, profiles = ward_tree(analysis), profiles_by(analysis, analysis.table.frame[column])
         answers.append(cluster_verdict(suggested_clusters(analysis, tree), analysis, _))
         if tree.is_of_centres:
-            answers.append(about_centres(tree, _))
+            answers.append(centres_note(tree, _))
         for at, name in enumerate(profiles.names):
             title = _("Cluster {name}", name=name)
             answers.append(f"{title} · {profile_sentence(analysis, profiles, at, _)}")
     return answers
 
 
-def about_centres(tree: Tree, translator: Translator) -> str:
+def centres_note(tree: Tree, translator: Translator) -> str:
     _ = translator
     return _(
         "The {rows} rows were first gathered around {centres} k-means centres.",
@@ -59,7 +59,7 @@ def about_centres(tree: Tree, translator: Translator) -> str:
 
 def group_verdict(analysis: Analysis, test: GroupTest, translator: Translator) -> str:
     """Yes or no, and then where and how the groups differ."""
-    _ = translator.listing_up_to(MOST_NAMED)
+    _ = translator.listing_up_to(MAX_NAMED)
     sentences = [_answer(test, _)]
     if test.axes and not test.spread_explains:
         axes = tuple(
@@ -80,8 +80,8 @@ def group_verdict(analysis: Analysis, test: GroupTest, translator: Translator) -
     elif test.differ:
         sentences.append(_("No single component shows the difference clearly."))
     if test.differ_in_spread:
-        sentences.append(_about_spread(test, _))
-    if test.r2_by_chance >= CHANCE_WORTH_SAYING:
+        sentences.append(_spread_sentence(test, _))
+    if test.r2_by_chance >= NOTABLE_CHANCE_R2:
         chance = Share(test.r2_by_chance)
         sentences.append(_("Random labels would give an R² of about {share}.", share=chance))
     if test.rows_tested < sum(test.sizes):
@@ -120,7 +120,7 @@ def relations_verdict(
         for column, axes in clear_relations(relations).items()
     ]
     none = _("None of these columns goes clearly with any of these components.")
-    return " ".join(found[:MOST_NAMED]) or none
+    return " ".join(found[:MAX_NAMED]) or none
 
 
 def cluster_verdict(suggested: int | None, analysis: Analysis, translator: Translator) -> str:
@@ -157,7 +157,7 @@ def profile_sentence(
         N_("low in {columns}"): [name for name in low if name not in levels],
         N_("more often {columns}"): common,
     }
-    traits = [_(text, columns=tuple(found[:MOST_NAMED])) for text, found in parts.items() if found]
+    traits = [_(text, columns=tuple(found[:MAX_NAMED])) for text, found in parts.items() if found]
     size = _(Nn_("{count} row", "{count} rows"), count=profiles.sizes[group])
     said = "; ".join(traits) or _("close to the mean in every column")
     return f"{size}: {said}."
@@ -190,11 +190,11 @@ def _answer(test: GroupTest, translator: Translator) -> str:
             "No: the groups in {column} lie no further apart than chance could put them "
             "(R² = {r2}, p = {p})."
         )
-    p, least = p_value(test.p, translator), p_value(test.least_p, translator)
+    p, least = p_value(test.p, translator), p_value(test.min_p, translator)
     return translator(text, column=test.column, r2=Share(test.r2), p=p, least=least)
 
 
-def _about_spread(test: GroupTest, translator: Translator) -> str:
+def _spread_sentence(test: GroupTest, translator: Translator) -> str:
     _ = translator
     spreads = pd.Series(test.spreads, test.names)
     return _(

@@ -13,7 +13,7 @@ from pca_core.teaching import LassoComparison, Pair, Replay, leading_column
 from pca_lens.present.charts.loadings import strongest
 from pca_lens.present.translator import Translator
 
-MOST_TERMS = 30
+MAX_TERMS = 30
 ALMOST_ONE_COLUMN = 0.9
 FLAT = 1e-9
 
@@ -37,7 +37,7 @@ def peak(pair: Pair, standardized: bool, translator: Translator) -> str:
 def weighted_sum(analysis: Analysis, sign: int, translator: Translator) -> str:
     _ = translator
     weights, names = sign * analysis.model.loadings[:, 0], analysis.matrix.columns
-    shown = strongest(np.abs(weights), MOST_TERMS)
+    shown = strongest(np.abs(weights), MAX_TERMS)
     terms = [
         f"{'−' if weights[i] < 0 else '+'}\u00a0**{_.formatted(abs(weights[i]), '#.3g')}**"
         f"\u00a0×\u00a0{_.name(names[i])}"
@@ -108,7 +108,7 @@ def in_new_unit(
     return tuple(f"{name} {change}" if power and it == column else it for it in columns)
 
 
-def about_variances(analysis: Analysis, translator: Translator) -> str:
+def variances_note(analysis: Analysis, translator: Translator) -> str:
     _, matrix = translator, analysis.matrix
     steps = [step.title() for step in matrix.preparation.steps if not step.scales]
     if matrix.fill_rank is not None:
@@ -120,7 +120,7 @@ def about_variances(analysis: Analysis, translator: Translator) -> str:
     return _("These are the raw variances. Standardized, each is 1.")
 
 
-def about_prepared_unit(analysis: Analysis, column: str, translator: Translator) -> str:
+def prepared_unit_note(analysis: Analysis, column: str, translator: Translator) -> str:
     """Where the preparation changes what a new unit does; otherwise nothing."""
     _, preparation = translator, analysis.fit.preparation
     log = preparation.step(Log)
@@ -135,7 +135,7 @@ def about_prepared_unit(analysis: Analysis, column: str, translator: Translator)
     return _("This column is logged, so a new unit only shifts it, and neither answer moves.")
 
 
-def whose_eigenvalues(analysis: Analysis, followed: int, translator: Translator) -> str:
+def eigenvalues_note(analysis: Analysis, followed: int, translator: Translator) -> str:
     _, total = translator, len(analysis.matrix.columns)
     if followed == total:
         return _("These are the eigenvalues of the table.")

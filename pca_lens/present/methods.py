@@ -7,13 +7,13 @@ from pca_lens import __version__
 from pca_lens.present.notices import at_level
 from pca_lens.present.translator import Translator
 
-NAMES_IN_A_PAPER = 40
+MAX_NAMES = 40
 """A paper cannot say "and 3 more", but nor can it list a thousand genes."""
 
 
 def methods(analysis: Analysis, translator: Translator) -> str:
     """A paragraph to paste into a paper."""
-    _ = translator.listing_up_to(NAMES_IN_A_PAPER)
+    _ = translator.listing_up_to(MAX_NAMES)
     matrix, preparation = analysis.matrix, analysis.fit.preparation
     variables = len(set(matrix.columns) & set(preparation.inputs)) + len(preparation.categories)
     opening = N_(

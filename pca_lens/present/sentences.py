@@ -15,9 +15,9 @@ from pca_lens.present.charts.loadings import along_an_axis
 from pca_lens.present.charts.names import shortened_apart
 from pca_lens.present.translator import Translator
 
-MOST_COLUMNS_EACH_WAY = 4
+MAX_COLUMNS_EACH_WAY = 4
 CHARACTERS_EACH_WAY = 56
-LONGEST_NAME = 45
+MAX_NAME_LENGTH = 45
 # A column is named when its loading is at least this part of the component's largest.
 NOTABLE_LOADING = 0.5
 ALMOST_ONE_COLUMN = 0.9
@@ -26,7 +26,7 @@ CLOSE_CORRELATION = 0.9
 AXES_ARE_MIXES = N_("Each axis is a mix of all the columns. Only its strongest are named.")
 
 
-def answer(axes: Axes, translator: Translator) -> str:
+def headline(axes: Axes, translator: Translator) -> str:
     _ = translator
     if axes.total == 1:
         return _("One component keeps all the variance")
@@ -41,7 +41,7 @@ def answer(axes: Axes, translator: Translator) -> str:
     )
 
 
-def basis(analysis: Analysis, translator: Translator) -> str:
+def input_summary(analysis: Analysis, translator: Translator) -> str:
     """What went in, in a line."""
     _ = translator
     matrix = analysis.matrix
@@ -99,7 +99,7 @@ def axis_meaning(analysis: Analysis, component: int, translator: Translator) -> 
     notable = order[is_notable[order]]
     notable = notable[loadings[notable] * correlations[notable] > 0] if axes.rotation else notable
     up, down = notable[loadings[notable] > 0], notable[loadings[notable] < 0]
-    if max(len(up), len(down)) == len(loadings) > MOST_COLUMNS_EACH_WAY:
+    if max(len(up), len(down)) == len(loadings) > MAX_COLUMNS_EACH_WAY:
         if len(up):
             return _("Rises with all {count} columns together: an overall level.", count=len(up))
         return _("Falls with all {count} columns together: an overall level.", count=len(down))
@@ -134,7 +134,7 @@ def _named(analysis: Analysis, side: NDArray[np.intp]) -> tuple[Value, ...]:
     bands = _stretches(columns, side[is_along]) if is_along.any() else []
     others = _with_levels(names, analysis) if names else []
     things = [*bands, *others] if is_along[0] else [*others, *bands]
-    lengths = np.cumsum([len(Phrasing().value(it)) for it in things[:MOST_COLUMNS_EACH_WAY]])
+    lengths = np.cumsum([len(Phrasing().value(it)) for it in things[:MAX_COLUMNS_EACH_WAY]])
     count = max(int((lengths <= CHARACTERS_EACH_WAY).sum()), 2)
     # "1 more" would be hardly shorter than the name.
     if len(things) <= count + 1:
@@ -158,14 +158,14 @@ def _with_levels(names: Sequence[str], analysis: Analysis) -> list[Value]:
     for name in names:
         column, *level = levels.get(name, (name,))
         found.setdefault(column, []).extend(level)
-    if max(map(len, found)) > LONGEST_NAME:
+    if max(map(len, found)) > MAX_NAME_LENGTH:
         every = analysis.matrix.preparation.inputs
-        short = dict(zip(every, shortened_apart(every, LONGEST_NAME), strict=True))
+        short = dict(zip(every, shortened_apart(every, MAX_NAME_LENGTH), strict=True))
         # Such names are phrases, which would run into the sentence without their quotes.
-        found = {f"“{short[column]}”": its for column, its in found.items()}
+        found = {f"“{short[column]}”": its_levels for column, its_levels in found.items()}
     return [
-        Phrase(N_("{column} ({levels})"), {"column": column, "levels": tuple(its)})
-        if its
+        Phrase(N_("{column} ({levels})"), {"column": column, "levels": tuple(its_levels)})
+        if its_levels
         else column
-        for column, its in found.items()
+        for column, its_levels in found.items()
     ]

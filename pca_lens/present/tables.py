@@ -13,7 +13,7 @@ from pca_core.tables import Table
 from pca_lens.present.charts.style import component_name
 from pca_lens.present.translator import Translator
 
-MOST_UNUSED_COLUMNS = 20
+MAX_UNUSED_COLUMNS = 20
 """More measurements than this outside the analysis are unchosen genes, not facts about a row."""
 
 
@@ -73,7 +73,7 @@ def beside_analysed_rows(
     """Behind the columns that describe the rows."""
     table, analysed = analysis.table, set(analysis.matrix.columns)
     unused = set(table.columns_with("measurement")) - analysed - set(analysis.supplementary)
-    omitted = analysed | unused if len(unused) > MOST_UNUSED_COLUMNS else analysed
+    omitted = analysed | unused if len(unused) > MAX_UNUSED_COLUMNS else analysed
     others = [name for name in table.roles if name not in omitted]
     return beside_rows(table, analysis.matrix.rows.tolist(), results, others, translator)
 

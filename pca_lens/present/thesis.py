@@ -15,9 +15,14 @@ from pca_core.questionnaire import (
     suitability,
 )
 from pca_lens.choices.questionnaire import Drop, QuestionnaireView
-from pca_lens.present.questionnaire_words import alpha_verdict, figure, p_value, why_dropped
+from pca_lens.present.questionnaire_verdicts import (
+    alpha_verdict,
+    format_statistic,
+    p_value,
+    why_dropped,
+)
 from pca_lens.present.thesis_axes import (
-    MOST_ROWS,
+    MAX_ROWS,
     loadings_tables,
     sorted_matrices,
     variance_explained,
@@ -34,7 +39,7 @@ def thesis_tables(
     if not is_questionnaire(analysis, view.grouping):
         return [variance_explained(axes, _), *loadings_tables(axes, _)]
     scales = reliabilities(analysis, scales_of(analysis, view.grouping))
-    tables = [_warned(reliability_table(it, analysis, _), it, _) for it in scales]
+    tables = [_with_reversal_warning(reliability_table(it, analysis, _), it, _) for it in scales]
     if drops := dropped_items(analysis, view):
         tables.append(dropped_table(drops, _))
     found = None
@@ -63,27 +68,34 @@ def reliability_table(
     )
     columns = (found.mean_without, found.variance_without, found.item_total, found.alpha_without)
     rows = tuple(
-        (_.name(_within(scale.name, item)), *(figure(column[at], _) for column in columns))
+        (
+            _.name(_item_label(scale.name, item)),
+            *(format_statistic(column[at], _) for column in columns),
+        )
         for at, item in enumerate(scale.items)
     )
     notes = [_("Respondents who answered every item: {count}.", count=found.rows)]
-    if turned := tuple(item for item in scale.items if item in analysis.settings.reverse):
-        notes.append(_.listing_up_to(len(turned))(N_("Reversed: {items}."), items=turned))
+    if reversed_items := tuple(item for item in scale.items if item in analysis.settings.reverse):
+        notes.append(
+            _.listing_up_to(len(reversed_items))(N_("Reversed: {items}."), items=reversed_items)
+        )
     title = _(
         "Reliability of {scale}: Cronbach's alpha = {alpha}",
         scale=scale.name,
-        alpha=figure(found.alpha, _),
+        alpha=format_statistic(found.alpha, _),
     )
     return ThesisTable(title, header, rows, " ".join(notes))
 
 
-def _within(scale: str, item: str) -> str:
+def _item_label(scale: str, item: str) -> str:
     """Of a Google Forms grid, "Heading [row]", the title has the heading already."""
     row = item.removeprefix(f"{scale} [")
     return row.removesuffix("]") if row != item else item
 
 
-def _warned(table: ThesisTable, found: Reliability, translator: Translator) -> ThesisTable:
+def _with_reversal_warning(
+    table: ThesisTable, found: Reliability, translator: Translator
+) -> ThesisTable:
     """A file is read without the page that says which items are still to be reversed."""
     if not found.opposed:
         return table
@@ -110,8 +122,8 @@ def dropped_table(drops: tuple[Drop, ...], translator: Translator) -> ThesisTabl
 def suitability_table(found: Suitability, translator: Translator) -> ThesisTable:
     _ = translator
     rows = (
-        (_("Kaiser–Meyer–Olkin measure (KMO)"), figure(found.kmo, _)),
-        (_("Bartlett's test of sphericity: χ²"), figure(found.chi2, _)),
+        (_("Kaiser–Meyer–Olkin measure (KMO)"), format_statistic(found.kmo, _)),
+        (_("Bartlett's test of sphericity: χ²"), format_statistic(found.chi2, _)),
         (_("Degrees of freedom (df)"), str(found.df)),
         (_("p (Sig.)"), p_value(found.p, _).removeprefix("= ")),
     )
@@ -126,8 +138,8 @@ def communalities_table(
     if found is not None:
         columns[_("KMO of the item")] = found.item_kmo
     rows = tuple(
-        (_.name(name), *(figure(column[at], _) for column in columns.values()))
-        for at, name in enumerate(axes.columns[:MOST_ROWS])
+        (_.name(name), *(format_statistic(column[at], _) for column in columns.values()))
+        for at, name in enumerate(axes.columns[:MAX_ROWS])
     )
     note = _("A communality is the share of an item's variance that the kept components hold.")
     if len(rows) < len(axes.columns):

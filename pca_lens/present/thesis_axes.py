@@ -11,32 +11,35 @@ from pca_core.arrays import Floats
 from pca_core.axes import Axes
 from pca_core.questionnaire import MOST_ITEMS, SALIENT, placements
 from pca_lens.choices.questionnaire import QuestionnaireView
-from pca_lens.present.questionnaire_words import figure
+from pca_lens.present.questionnaire_verdicts import format_statistic
 from pca_lens.present.thesis_table import ThesisTable
 from pca_lens.present.translator import Translator
 
-MOST_ROWS = MOST_ITEMS
-MOST_PLAIN_ROWS = 50
+MAX_ROWS = MOST_ITEMS
+MAX_PLAIN_ROWS = 50
 """Of a table that is no questionnaire, where the columns may be thousands of genes."""
-FEWEST_EIGENVALUES = 20
+MIN_EIGENVALUES = 20
 AXES_ACROSS = 10
 """So many fit across a page."""
-MOST_AXES = 30
+MAX_AXES = 30
 MARKS = {None: "", "weak": " †", "cross": " ‡"}
 
 
 def variance_explained(axes: Axes, translator: Translator, in_full: bool = False) -> ThesisTable:
     """`in_full` lays it out as SPSS does: every eigenvalue, and the extracted ones again."""
     _, model, kept = translator, axes.model, axes.kept
-    wanted = MOST_ROWS if in_full else min(max(kept, FEWEST_EIGENVALUES), MOST_PLAIN_ROWS)
+    wanted = MAX_ROWS if in_full else min(max(kept, MIN_EIGENVALUES), MAX_PLAIN_ROWS)
     count = min(axes.total, wanted)
 
     def block(variances: Floats, shares: Floats, length: int) -> list[list[str]]:
         percents = (100 * shares[:length]).tolist()
         columns = (
-            [figure(it, _) if model.standardized else _.number(it) for it in variances[:length]],
-            [figure(it, _) for it in percents],
-            [figure(it, _) for it in accumulate(percents)],
+            [
+                format_statistic(it, _) if model.standardized else _.number(it)
+                for it in variances[:length]
+            ],
+            [format_statistic(it, _) for it in percents],
+            [format_statistic(it, _) for it in accumulate(percents)],
         )
         return [column + [""] * (count - len(column)) for column in columns]
 
@@ -68,8 +71,8 @@ def sorted_matrices(
 ) -> list[ThesisTable]:
     """Items by component, blank where small, marked where weak or cross-loading."""
     _, criteria = translator, view.criteria
-    placed = placements(axes, criteria)[:MOST_ROWS]
-    if not axes.is_simplified:
+    placed = placements(axes, criteria)[:MAX_ROWS]
+    if not axes.has_simple_structure:
         placed = tuple(replace(it, fault=None) for it in placed)
     order, faults = [it.position for it in placed], {it.fault for it in placed}
     labels = [_.name(it.item) for it in placed]
@@ -90,9 +93,9 @@ def sorted_matrices(
         notes.append(text)
     # The marks speak of the pattern, and would be untrue beside the structure's figures.
     whole, values = _matrices(axes, _("Item"), " ".join([blanks, *notes]).strip(), _)[0]
-    tables = _filled(whole, values, order, marked, axes, _, view.blank_below)
+    tables = _paginated(whole, values, order, marked, axes, _, view.blank_below)
     for whole, values in _matrices(axes, _("Item"), blanks, _)[1:]:
-        tables += _filled(whole, values, order, labels, axes, _, view.blank_below)
+        tables += _paginated(whole, values, order, labels, axes, _, view.blank_below)
     return [*tables, *_intercorrelations(axes, _)]
 
 
@@ -100,7 +103,7 @@ def loadings_tables(axes: Axes, translator: Translator) -> list[ThesisTable]:
     """Both kinds of loadings, of the columns that weigh most if there are many."""
     _ = translator
     weights = axes.loadings[:, : axes.kept] ** 2 @ axes.shares[: axes.kept]
-    order = sorted(np.argsort(-weights, kind="stable")[:MOST_PLAIN_ROWS].tolist())
+    order = sorted(np.argsort(-weights, kind="stable")[:MAX_PLAIN_ROWS].tolist())
     labels = [_.name(axes.columns[at]) for at in order]
     note = ""
     if len(order) < len(axes.columns):
@@ -111,7 +114,7 @@ def loadings_tables(axes: Axes, translator: Translator) -> list[ThesisTable]:
         *(
             part
             for whole, values in [(unit, axes.loadings), *_matrices(axes, _("Column"), note, _)]
-            for part in _filled(whole, values, order, labels, axes, _)
+            for part in _paginated(whole, values, order, labels, axes, _)
         ),
         *_intercorrelations(axes, _),
     ]
@@ -148,10 +151,10 @@ def _intercorrelations(axes: Axes, translator: Translator) -> list[ThesisTable]:
         return []
     whole = ThesisTable(_("Correlations between the components"), (_("Component"),), ())
     names = axes.names[: axes.kept]
-    return _filled(whole, axes.intercorrelations, range(axes.kept), names, axes, _)
+    return _paginated(whole, axes.intercorrelations, range(axes.kept), names, axes, _)
 
 
-def _filled(
+def _paginated(
     whole: ThesisTable,
     values: Floats,
     order: Sequence[int],
@@ -161,20 +164,23 @@ def _filled(
     blank_below: float | None = None,
 ) -> list[ThesisTable]:
     """In as many parts as a page needs. With `blank_below`, each row's largest value is bold."""
-    _, count = translator, min(axes.kept, MOST_AXES)
+    _, count = translator, min(axes.kept, MAX_AXES)
     shown = values[list(order), : axes.kept]
     notes = []
     if len(shown) < len(values):
         notes.append(_("Rows shown: {count} of {total}.", count=len(shown), total=len(values)))
     if count < axes.kept:
         notes.append(_("Components shown: {count} of {total}.", count=count, total=axes.kept))
-    homes = [] if blank_below is None else np.abs(shown).argmax(axis=1).tolist()
+    strongest = [] if blank_below is None else np.abs(shown).argmax(axis=1).tolist()
     parts = []
     across = math.ceil(count / math.ceil(count / AXES_ACROSS))
     for start in range(0, count, across):
         end = min(start + across, count)
         rows = tuple(
-            (label, *("" if abs(it) < (blank_below or 0) else figure(it, _) for it in row))
+            (
+                label,
+                *("" if abs(it) < (blank_below or 0) else format_statistic(it, _) for it in row),
+            )
             for label, row in zip(labels, shown[:, start:end], strict=True)
         )
         part = replace(
@@ -184,7 +190,7 @@ def _filled(
             rows=rows,
             note=" ".join([*notes, whole.note]).strip(),
             strong=frozenset(
-                (at, home - start + 1) for at, home in enumerate(homes) if start <= home < end
+                (at, axis - start + 1) for at, axis in enumerate(strongest) if start <= axis < end
             ),
         )
         parts.append(part)

@@ -24,9 +24,13 @@ def language_name(language: str) -> str:
     return str(Locale(language).display_name)
 
 
-def best_language(*wishes: str | None) -> str:
+def best_language(*preferences: str | None) -> str:
     """The first wish that we can meet; a wish may carry a region, as in vi-VN."""
-    codes = (wish.replace("_", "-").partition("-")[0].lower() for wish in wishes if wish)
+    codes = (
+        preference.replace("_", "-").partition("-")[0].lower()
+        for preference in preferences
+        if preference
+    )
     return next((code for code in codes if code in LANGUAGES), "en")
 
 

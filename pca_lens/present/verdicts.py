@@ -4,7 +4,7 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.axes import columns_weigh_alike
+from pca_core.axes import has_equal_weights
 from pca_core.diagnostics import Stability
 from pca_core.fitted import Limits
 from pca_core.notices import Nn_
@@ -15,7 +15,7 @@ def noise_verdict(analysis: Analysis, levels: Floats, translator: Translator) ->
     _ = translator
     rising = analysis.above_noise(levels)
     count = len(rising)
-    if count == 0 and columns_weigh_alike(analysis.matrix):
+    if count == 0 and has_equal_weights(analysis.matrix):
         return _(
             "No component rises above noise: the first is no larger than unrelated columns could "
             "make it. The kept components may describe chance alone."
@@ -44,9 +44,9 @@ def noise_verdict(analysis: Analysis, levels: Floats, translator: Translator) ->
     )
 
 
-def about_noise_line(analysis: Analysis, translator: Translator) -> str:
+def noise_line_note(analysis: Analysis, translator: Translator) -> str:
     _ = translator
-    if columns_weigh_alike(analysis.matrix):
+    if has_equal_weights(analysis.matrix):
         return _(
             "If the columns were unrelated, a component would stay under the noise line 95 "
             "times in 100. Components count as real until one fails to pass it."
@@ -123,7 +123,7 @@ def principal_names(analysis: Analysis) -> tuple[str, ...]:
     return tuple(f"PC{at + 1}" for at in range(axes.total)) if axes.rotation else axes.names
 
 
-def about_units(analysis: Analysis, translator: Translator) -> str:
+def units_note(analysis: Analysis, translator: Translator) -> str:
     """For values that went back through the steps, as far as those can be undone."""
     _ = translator
     if any(step.mixes_columns for step in analysis.fit.preparation.steps):

@@ -7,7 +7,7 @@ from urllib.parse import urlencode, urlsplit
 import streamlit as st
 
 from pca_core.notices import N_, InputError, Nn_, Notice
-from pca_lens.present.pictured import pictured_columns
+from pca_lens.present.plotted_columns import plotted_columns
 from pca_lens.present.translator import LANGUAGES
 from pca_lens.server import hosting
 from pca_lens.server.visit import MadeLink, Visit
@@ -94,7 +94,7 @@ def _create(study: Study, extras: Extras, carry: bool, on_screen: tuple[object, 
         with st.spinner(_("Making the link…")):
             # The recipient's table has other columns, from which the app might pick another.
             view = replace(study.view, colour=study.colour or "")
-            pictured = pictured_columns(study.analysis, view, _page(), study.style)
+            pictured = plotted_columns(study.analysis, view, _page(), study.style)
             excerpt = Excerpt(study.analysis, view, pictured, extras)
             link = links.create_link(
                 _snapshot(excerpt, study),

@@ -42,7 +42,7 @@ def test_kaisers_rule_goes_by_the_mean_when_not_standardized():
 
 
 def test_one_component_is_kept_when_none_meets_the_rule():
-    cut = analyze(pd.DataFrame(hadamard(8)[:, 1:] * 1.5), Settings(keep="kaiser")).axes.cut
+    cut = analyze(pd.DataFrame(hadamard(8)[:, 1:] * 1.5), Settings(keep="kaiser")).axes.retention
     assert (cut.kept, cut.passing) == (1, 0)
 
 

@@ -82,7 +82,7 @@ def test_losing_a_worker_midway(paths, workers, tmp_path, monkeypatch):
 
 
 def test_a_scheduler_that_does_not_answer(paths, monkeypatch):
-    monkeypatch.setattr(cluster, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr(cluster, "TIMEOUT_SECONDS", 0.5)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
-from pca_core.preparation.missing import choose_rank, learn
+from pca_core.preparation.imputation import choose_rank, fit_imputer
 from tests.core.simulated import analysis_of, blocks, noise, plane, with_holes
 
 
 def fill(values, rank):
-    return learn(values, rank).fill(values)
+    return fit_imputer(values, rank).fill(values)
 
 
 def textbook_fill(values, rank):

@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_core import InputError, Settings, analyze, dump_model, load_model, project, read_table
-from pca_core.fitted import what_it_reveals
+from pca_core.fitted import privacy_notice
 from tests.core.simulated import analysis_of, codes, noise, plane, with_holes
 
 FRAME = pd.DataFrame(np.exp(plane(0, 30, 3)), columns=list("abc"))
@@ -125,7 +125,7 @@ def test_a_model_file_has_too_few_axes_to_rebuild_a_row():
     row = values[0] - file["mean"]
     best = axes @ np.linalg.lstsq(axes, row)[0]
     assert np.std(row - best) > 0.7
-    assert (what_it_reveals(12, 2).level, what_it_reveals(500, 2).level) == ("doubt", "decided")
+    assert (privacy_notice(12, 2).level, privacy_notice(500, 2).level) == ("doubt", "decided")
 
 
 def test_a_model_file_says_nothing_of_other_columns():

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
-from pca_core.preparation.block import Block, among
-from pca_core.preparation.rows import Rows
+from pca_core.preparation.block import Block, name_mask
+from pca_core.preparation.rows import RowSource
 from pca_core.preparation.steps.ranges import Ranges
 from pca_core.tables import (
     FEWEST_ITEMS,
@@ -25,7 +25,7 @@ from pca_core.tables import (
 class _OnScale:
     ranges: Ranges
     """Of the answers that are on the scale."""
-    strays: NDArray[np.intp]
+    off_scale: NDArray[np.intp]
     rows: int
 
     @classmethod
@@ -36,15 +36,15 @@ class _OnScale:
 
     def merge(self, later: "_OnScale") -> "_OnScale":
         ranges = self.ranges.merge(later.ranges)
-        return _OnScale(ranges, self.strays + later.strays, self.rows + later.rows)
+        return _OnScale(ranges, self.off_scale + later.off_scale, self.rows + later.rows)
 
 
-def answer_scales(rows: Rows, items: Sequence[str]) -> dict[str, tuple[float, float]]:
+def answer_scales(rows: RowSource, items: Sequence[str]) -> dict[str, tuple[float, float]]:
     """The lowest and highest possible answer of each of these items that is a numeric column."""
-    columns, (low, high) = rows.census.numeric_columns, _ranges_without_slips(rows)
+    columns, (low, high) = rows.counts.numeric_columns, _ranges_without_typos(rows)
     # Beside scales of seven points, one of five stays at five. Its top may have gone unticked.
     ceilings = {
-        name: high[among(columns, family)].max() + 1
+        name: high[name_mask(columns, family)].max() + 1
         for stem, family in families(columns).items()
         if not only_counts(stem)
         for name in family
@@ -56,7 +56,7 @@ def answer_scales(rows: Rows, items: Sequence[str]) -> dict[str, tuple[float, fl
     }
 
 
-def _ranges_without_slips(rows: Rows) -> tuple[Floats, Floats]:
+def _ranges_without_typos(rows: RowSource) -> tuple[Floats, Floats]:
     """One 44 typed for 4 must not move everybody else's answer."""
     whole = rows.gather(Ranges.of)
     short = whole.high - whole.low <= LONGEST_SCALE
@@ -64,8 +64,8 @@ def _ranges_without_slips(rows: Rows) -> tuple[Floats, Floats]:
         return whole.low, whole.high
     bottom, top = scale_ends(whole.low[short], whole.high[short])
     found = rows.gather(partial(_OnScale.of, bottom=bottom, top=top))
-    slips, ranges = found.strays <= most_strays(found.rows), found.ranges
-    return np.where(slips, ranges.low, whole.low), np.where(slips, ranges.high, whole.high)
+    typos, ranges = found.off_scale <= most_strays(found.rows), found.ranges
+    return np.where(typos, ranges.low, whole.low), np.where(typos, ranges.high, whole.high)
 
 
 def _commonest_range(low: Floats, high: Floats, item: int, ceiling: float) -> tuple[float, float]:

@@ -10,12 +10,12 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_core.notices import N_, InputError, Nn_, Notice, Phrase, Remedy, Value
 from pca_core.preparation.block import Block
-from pca_core.preparation.census import Census, cell_count
-from pca_core.preparation.rows import Rows
+from pca_core.preparation.counts import ColumnCounts, missing_cells_phrase
+from pca_core.preparation.rows import RowSource
 from pca_core.preparation.spellings import spelling_key
 from pca_core.preparation.steps.step import Step
 
-MOST_LEVELS = 200
+MAX_LEVELS = 200
 """With more, a column names its rows rather than sorting them."""
 RARE_ROWS = 5
 """A level weighs as much as any other, so with fewer rows it tends to make an axis of its own."""
@@ -42,17 +42,17 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
     follows_shuffle: ClassVar[bool] = True
     scales: ClassVar[bool] = True
 
-    def fit(self, rows: Rows) -> Step | None:
-        if not rows.census.levels:
+    def fit(self, rows: RowSource) -> Step | None:
+        if not rows.counts.levels:
             return None
         block, categories = rows.whole("--categories"), []
         for name, levels in block.levels.items():
             codes = block.values[:, block.columns.index(name)]
             counts = np.bincount(codes[~np.isnan(codes)].astype(np.intp), minlength=len(levels))
             seen = np.flatnonzero(counts).tolist()
-            if len(seen) > MOST_LEVELS:
+            if len(seen) > MAX_LEVELS:
                 text = N_("{column} has {count} levels, and at most {most} can be analysed.")
-                values: dict[str, Value] = {"column": name, "count": len(seen), "most": MOST_LEVELS}
+                values: dict[str, Value] = {"column": name, "count": len(seen), "most": MAX_LEVELS}
                 remedy = Remedy(N_("Do not analyse it"), reading={"roles": {name: "group"}})
                 raise InputError(Notice("too_many_levels", text, values, remedy))
             found = tuple(levels[at] for at in seen)
@@ -86,7 +86,7 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
             columns=(*block.numeric_columns, *self.origins),
             levels={},
             filled=filled if filled.any() else None,
-            misfits=None,
+            invalid=None,
         )
 
     def invert(self, values: Floats, columns: Sequence[str]) -> Floats:
@@ -112,13 +112,13 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
         mixed = len(self.spread) > 0
         return Phrase(N_("numbers and categories (FAMD)") if mixed else N_("categories (MCA)"))
 
-    def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
+    def notices(self, before: ColumnCounts, after: ColumnCounts) -> tuple[Notice, ...]:
         notices = []
-        if gaps := int(before.holes.sum()):
+        if gaps := int(before.missing.sum()):
             text = N_("For {cells} in {columns}, the row leans towards no level.")
             values: dict[str, Value] = {
-                "cells": cell_count(gaps),
-                "columns": before.names(before.holes > 0),
+                "cells": missing_cells_phrase(gaps),
+                "columns": before.names(before.missing > 0),
             }
             notices.append(Notice("category_gaps", text, values, level="changed"))
         rare = tuple(

@@ -6,9 +6,9 @@ import numpy as np
 
 from pca_core.arrays import Floats, Mask
 from pca_core.notices import N_, Nn_, Notice, Phrase, Remedy
-from pca_core.preparation.block import Block, among
-from pca_core.preparation.census import Tally
-from pca_core.preparation.rows import Rows
+from pca_core.preparation.block import Block, name_mask
+from pca_core.preparation.counts import MarkedCells
+from pca_core.preparation.rows import RowSource
 from pca_core.preparation.steps.answer_scales import answer_scales
 from pca_core.preparation.steps.ranges import Ranges
 from pca_core.preparation.steps.step import Step
@@ -24,31 +24,35 @@ class Log(Step, frozen=True, eq=False, tag="log"):
     """None for every numeric column."""
     offset: float = 0.0
 
-    def fit(self, rows: Rows) -> Step | None:
+    def fit(self, rows: RowSource) -> Step | None:
         if self.columns is None:
             return self
-        numeric = rows.census.numeric_columns
+        numeric = rows.counts.numeric_columns
         chosen = tuple(
-            name for name, wanted in zip(numeric, self.among(numeric), strict=True) if wanted
+            name for name, wanted in zip(numeric, self.applies_to(numeric), strict=True) if wanted
         )
         return Log(chosen, self.offset) if chosen else None
 
-    def refit(self, rows: Rows) -> Step:
+    def refit(self, rows: RowSource) -> Step:
         return self
 
-    def among(self, columns: Sequence[str]) -> Mask:
-        return np.ones(len(columns), bool) if self.columns is None else among(columns, self.columns)
+    def applies_to(self, columns: Sequence[str]) -> Mask:
+        return (
+            np.ones(len(columns), bool)
+            if self.columns is None
+            else name_mask(columns, self.columns)
+        )
 
     def apply(self, block: Block) -> Block:
-        chosen = self.among(block.numeric_columns)
+        chosen = self.applies_to(block.numeric_columns)
         values = block.numbers + self.offset * chosen
-        misfits = (values <= 0) & chosen
-        values[misfits] = np.nan
+        invalid = (values <= 0) & chosen
+        values[invalid] = np.nan
         np.log(values, out=values, where=chosen)
-        return block.with_numbers(values, misfits if misfits.any() else None)
+        return block.with_numbers(values, invalid if invalid.any() else None)
 
     def invert(self, values: Floats, columns: Sequence[str]) -> Floats:
-        chosen = self.among(columns)
+        chosen = self.applies_to(columns)
         added = self.offset * chosen
         amounts = np.exp(values, out=values.copy(), where=chosen) - added
         return np.where(np.abs(amounts) < ROUNDING * added, 0.0, amounts)
@@ -75,17 +79,17 @@ class Log(Step, frozen=True, eq=False, tag="log"):
     def requirement(self) -> Phrase:
         return Phrase(N_("a logarithm needs values above zero"))
 
-    def refusal(self, before: Rows, misfits: Tally, settings: Settings) -> Notice:
+    def refusal(self, before: RowSource, invalid: MarkedCells, settings: Settings) -> Notice:
         ranges = before.gather(Ranges.of)
-        if self.columns is None and (zeros := ranges.about_zeros("log_refused", misfits)):
+        if self.columns is None and (zeros := ranges.zeros_notice("log_refused", invalid)):
             return zeros
         text = N_(
             "A logarithm needs values above zero, and there are zeros or negative values in "
             "{columns}. Take the logarithm of the other columns only."
         )
-        refused = set(misfits.touched_columns)
-        others = tuple(name for name in self.columns or misfits.columns if name not in refused)
-        return Notice("log_refused", text, misfits.in_words(), Remedy(NO_LOG, {"log": others}))
+        refused = set(invalid.touched_columns)
+        others = tuple(name for name in self.columns or invalid.columns if name not in refused)
+        return Notice("log_refused", text, invalid.notice_values(), Remedy(NO_LOG, {"log": others}))
 
 
 class Reverse(Step, frozen=True, eq=False, tag="reverse"):
@@ -95,11 +99,11 @@ class Reverse(Step, frozen=True, eq=False, tag="reverse"):
     ends: tuple[float, ...] = ()
     """For each item, the sum of its scale's two ends."""
 
-    def fit(self, rows: Rows) -> Step | None:
+    def fit(self, rows: RowSource) -> Step | None:
         scales = answer_scales(rows, self.columns)
         return Reverse(tuple(scales), tuple(map(sum, scales.values()))) if scales else None
 
-    def refit(self, rows: Rows) -> Step:
+    def refit(self, rows: RowSource) -> Step:
         return self
 
     def apply(self, block: Block) -> Block:

@@ -10,9 +10,9 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_core.notices import N_, Notice, Phrase, Remedy
 from pca_core.preparation.block import Block
-from pca_core.preparation.census import Census
-from pca_core.preparation.rows import Rows
-from pca_core.preparation.selection import about_flat
+from pca_core.preparation.counts import ColumnCounts
+from pca_core.preparation.rows import RowSource
+from pca_core.preparation.selection import constant_column_notices
 from pca_core.preparation.steps.step import Step
 
 
@@ -23,21 +23,23 @@ class Varying(Step, frozen=True, eq=False, tag="varying"):
 
     alters_values: ClassVar[bool] = False
 
-    def fit(self, rows: Rows) -> Step | None:
-        census = rows.census
-        if not census.flat.any():
+    def fit(self, rows: RowSource) -> Step | None:
+        counts = rows.counts
+        if not counts.constant.any():
             return None
-        about_flat(census, census.flat)  # Refuses before too few columns go any further.
-        return Varying(census.names(census.flat))
+        constant_column_notices(
+            counts, counts.constant
+        )  # Refuses before too few columns go any further.
+        return Varying(counts.names(counts.constant))
 
-    def refit(self, rows: Rows) -> Step:
+    def refit(self, rows: RowSource) -> Step:
         return self
 
     def apply(self, block: Block) -> Block:
         return block.only(set(block.columns).difference(self.dropped))
 
-    def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
-        return about_flat(before, before.flat)
+    def notices(self, before: ColumnCounts, after: ColumnCounts) -> tuple[Notice, ...]:
+        return constant_column_notices(before, before.constant)
 
 
 class MostVariable(Step, frozen=True, eq=False, tag="most variable"):
@@ -47,7 +49,7 @@ class MostVariable(Step, frozen=True, eq=False, tag="most variable"):
     alters_values: ClassVar[bool] = False
     follows_shuffle: ClassVar[bool] = True
 
-    def fit(self, rows: Rows) -> Step | None:
+    def fit(self, rows: RowSource) -> Step | None:
         block = rows.whole("--top")
         if len(block.numeric_columns) <= self.count:
             return None
@@ -66,7 +68,7 @@ class MostVariable(Step, frozen=True, eq=False, tag="most variable"):
     def title(self) -> Phrase:
         return Phrase(N_("the {count} most variable"), {"count": self.count})
 
-    def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
+    def notices(self, before: ColumnCounts, after: ColumnCounts) -> tuple[Notice, ...]:
         text = N_("Only the {count} most variable of {total} columns are analysed.")
         remedy = Remedy(N_("Analyse every column"), {"top": None})
         total = len(before.numeric_columns)
@@ -81,7 +83,7 @@ class Pareto(Step, frozen=True, eq=False, tag="pareto"):
     follows_shuffle: ClassVar[bool] = True
     scales: ClassVar[bool] = True
 
-    def fit(self, rows: Rows) -> Step:
+    def fit(self, rows: RowSource) -> Step:
         spread = rows.whole("--pareto").numbers.std(axis=0, ddof=1)
         return Pareto(np.sqrt(np.where(spread > 0, spread, 1.0)))
 

@@ -9,9 +9,15 @@ from numpy.typing import NDArray
 from pca_core.arrays import Floats
 from pca_core.notices import N_, Nn_, Notice, Phrase, Remedy, Share, refusal
 from pca_core.preparation.block import Block
-from pca_core.preparation.census import Census
-from pca_core.preparation.missing import TRIAL_TOLERANCE, Estimator, by_means, choose_rank, learn
-from pca_core.preparation.rows import InMemory, Rows
+from pca_core.preparation.counts import ColumnCounts
+from pca_core.preparation.imputation import (
+    TRIAL_TOLERANCE,
+    Imputer,
+    choose_rank,
+    fit_imputer,
+    mean_imputer,
+)
+from pca_core.preparation.rows import InMemoryRows, RowSource
 from pca_core.preparation.steps.step import Step
 from pca_core.settings import MissingPolicy
 
@@ -31,7 +37,7 @@ class _Sums:
 
 class Fill(Step, frozen=True, eq=False, tag="fill"):
     policy: MissingPolicy
-    estimator: Estimator | None = None
+    estimator: Imputer | None = None
 
     alters_values: ClassVar[bool] = False
     follows_shuffle: ClassVar[bool] = True
@@ -39,43 +45,43 @@ class Fill(Step, frozen=True, eq=False, tag="fill"):
     @property
     def rank(self) -> int:
         """The components behind the estimates; 0 for column means."""
-        return len(self.estimator.trust) if self.estimator else 0
+        return len(self.estimator.shrinkage) if self.estimator else 0
 
-    def fit(self, rows: Rows) -> Step | None:
-        census = rows.census
-        if not census.holes[: len(census.numeric_columns)].any():
+    def fit(self, rows: RowSource) -> Step | None:
+        counts = rows.counts
+        if not counts.missing[: len(counts.numeric_columns)].any():
             return None
         if self.policy == "mean":
             return self._by_means(rows)
-        if self.policy == "auto" and not isinstance(rows, InMemory):
-            incomplete = census.gaps["incomplete"]
+        if self.policy == "auto" and not isinstance(rows, InMemoryRows):
+            incomplete = counts.gaps["incomplete"]
             text = N_(
                 "Only {share} of the rows are complete, because values are missing in {columns}. "
                 "When streaming, choose --missing drop or --missing mean."
             )
-            share = Share(1 - incomplete.rows / census.rows)
+            share = Share(1 - incomplete.rows / counts.rows)
             raise refusal(
                 "missing_in_stream", text, share=share, columns=incomplete.touched_columns
             )
         values = rows.whole("--missing pca").numbers
-        return Fill(self.policy, learn(values, choose_rank(values)))
+        return Fill(self.policy, fit_imputer(values, choose_rank(values)))
 
-    def refit(self, rows: Rows) -> Step:
+    def refit(self, rows: RowSource) -> Step:
         """At the table's own rank: choosing it again would cost many times the fill."""
         if not self.rank:
             return self._by_means(rows)
         values = rows.whole("--missing pca").numbers
-        return Fill(self.policy, learn(values, self.rank, TRIAL_TOLERANCE))
+        return Fill(self.policy, fit_imputer(values, self.rank, TRIAL_TOLERANCE))
 
-    def _by_means(self, rows: Rows) -> Step:
+    def _by_means(self, rows: RowSource) -> Step:
         sums = rows.gather(_Sums.of)
-        return Fill(self.policy, by_means(sums.totals / np.maximum(sums.cells, 1)))
+        return Fill(self.policy, mean_imputer(sums.totals / np.maximum(sums.cells, 1)))
 
     def apply(self, block: Block) -> Block:
-        holes = np.isnan(block.numbers)
-        if self.estimator is None or not holes.any():
-            return replace(block, misfits=None)
-        filled = np.pad(holes, [(0, 0), (0, len(block.levels))])
+        missing = np.isnan(block.numbers)
+        if self.estimator is None or not missing.any():
+            return replace(block, invalid=None)
+        filled = np.pad(missing, [(0, 0), (0, len(block.levels))])
         return replace(block.with_numbers(self.estimator.fill(block.numbers)), filled=filled)
 
     def describe(self) -> Phrase:
@@ -87,7 +93,7 @@ class Fill(Step, frozen=True, eq=False, tag="fill"):
         )
         return Phrase(text, {"rank": self.rank})
 
-    def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
+    def notices(self, before: ColumnCounts, after: ColumnCounts) -> tuple[Notice, ...]:
         from_components = Nn_(
             "estimates from {count} component of the measured cells",
             "estimates from {count} components of the measured cells",
@@ -99,5 +105,5 @@ class Fill(Step, frozen=True, eq=False, tag="fill"):
         )
         drop = Remedy(N_("Use complete rows only"), settings={"missing": "drop"})
         remedy = drop if before.rows - before.gaps["incomplete"].rows >= 2 else None
-        values = after.filled.in_words() | {"method": method}
+        values = after.filled.notice_values() | {"method": method}
         return (Notice("missing_filled", wording, values, remedy, "changed"),)

@@ -8,39 +8,39 @@ import msgspec
 import numpy as np
 
 from pca_core.arrays import Floats, Mask
-from pca_core.fitting import NOISE
+from pca_core.fitting import ROUNDING_SPREAD
 from pca_core.notices import N_, InputError, Notice, Phrase, Remedy
 from pca_core.preparation.block import Block
-from pca_core.preparation.census import Census, Tally
-from pca_core.preparation.rows import Rows
+from pca_core.preparation.counts import ColumnCounts, MarkedCells
+from pca_core.preparation.rows import RowSource
 from pca_core.preparation.steps.ranges import Ranges
 from pca_core.preparation.steps.step import Step
 from pca_core.settings import Normalization, Settings
 
 NO_NORMALIZING = Remedy(N_("Do not normalize"), {"normalize": None})
-MOSTLY_FINE = 0.25
+MAX_FAILED_SHARE = 0.25
 """Up to this share of refused rows are failed samples; with more, the method does not suit."""
 
 
 @dataclass(frozen=True)
-class Wording:
+class NormalizationText:
     title: str
     sentence: str
     requirement: str
 
 
-NORMALIZATION_WORDING: Mapping[Normalization, Wording] = {
-    "sum": Wording(
+NORMALIZATION_WORDING: Mapping[Normalization, NormalizationText] = {
+    "sum": NormalizationText(
         N_("each row over its total"),
         N_("Each observation was divided by its total."),
         N_("dividing by a row's total needs a total above zero"),
     ),
-    "median": Wording(
+    "median": NormalizationText(
         N_("each row over its median"),
         N_("Each observation was divided by its median."),
         N_("dividing by a row's median needs a median above zero"),
     ),
-    "pqn": Wording(
+    "pqn": NormalizationText(
         N_("probabilistic quotients (PQN)"),
         N_(
             "Observations were normalized by probabilistic quotients: each was divided by its "
@@ -48,7 +48,7 @@ NORMALIZATION_WORDING: Mapping[Normalization, Wording] = {
         ),
         N_("probabilistic quotients need most of a row to be above zero"),
     ),
-    "ratios": Wording(
+    "ratios": NormalizationText(
         N_("size factors"),
         N_(
             "Each observation was divided by its size factor, the median of its ratios to the "
@@ -56,17 +56,17 @@ NORMALIZATION_WORDING: Mapping[Normalization, Wording] = {
         ),
         N_("a size factor needs most of a row to be above zero"),
     ),
-    "snv": Wording(
+    "snv": NormalizationText(
         N_("standard normal variate (SNV)"),
         N_("Each observation was centred and divided by its own standard deviation (SNV)."),
         N_("SNV needs a row whose values differ"),
     ),
-    "clr": Wording(
+    "clr": NormalizationText(
         N_("centred log-ratios"),
         N_("Observations were replaced by their centred log-ratios."),
         N_("log-ratios need values above zero"),
     ),
-    "hellinger": Wording(
+    "hellinger": NormalizationText(
         N_("Hellinger"),
         N_(
             "Values were replaced by the square root of their share of the row's total (Hellinger)."
@@ -86,7 +86,7 @@ class Normalize(Step, frozen=True, eq=False, tag="normalize"):
     mixes_columns: ClassVar[bool] = True
 
     @np.errstate(divide="ignore", invalid="ignore")
-    def fit(self, rows: Rows) -> Step:
+    def fit(self, rows: RowSource) -> Step:
         if self.method not in ("pqn", "ratios"):
             return self
         values = rows.whole(f"--normalize {self.method}").numbers
@@ -107,7 +107,7 @@ class Normalize(Step, frozen=True, eq=False, tag="normalize"):
             raise InputError(Notice("no_reference", text, remedy=remedy))
         return Normalize(self.method, self.offset, reference)
 
-    def refit(self, rows: Rows) -> Step:
+    def refit(self, rows: RowSource) -> Step:
         return self.fit(rows)
 
     @np.errstate(divide="ignore", invalid="ignore")
@@ -116,8 +116,8 @@ class Normalize(Step, frozen=True, eq=False, tag="normalize"):
         result = self._normalized(values)
         if np.isfinite(result.sum()):
             return block.with_numbers(result)
-        misfits: Mask = ~np.isfinite(result) & ~np.isnan(values)
-        return block.with_numbers(np.where(misfits, np.nan, result), misfits)
+        invalid: Mask = ~np.isfinite(result) & ~np.isnan(values)
+        return block.with_numbers(np.where(invalid, np.nan, result), invalid)
 
     def _normalized(self, values: Floats) -> Floats:
         """Not finite wherever the method does not apply."""
@@ -126,7 +126,7 @@ class Normalize(Step, frozen=True, eq=False, tag="normalize"):
             centred = values - mean
             cells = np.count_nonzero(~np.isnan(values), axis=1, keepdims=True)
             spread = np.sqrt(_by_row(np.sum, np.nansum, centred**2) / (cells - 1))
-            centred /= np.where(spread > NOISE * np.abs(mean), spread, np.nan)
+            centred /= np.where(spread > ROUNDING_SPREAD * np.abs(mean), spread, np.nan)
             return centred
         if self.method == "clr":
             logs = np.log(np.where(values + self.offset > 0, values + self.offset, np.nan))
@@ -158,27 +158,27 @@ class Normalize(Step, frozen=True, eq=False, tag="normalize"):
     def title(self) -> Phrase:
         return Phrase(NORMALIZATION_WORDING[self.method].title)
 
-    def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
-        gappy = before.gaps["incomplete"]
-        if not gappy.rows or self.method not in ("sum", "hellinger"):
+    def notices(self, before: ColumnCounts, after: ColumnCounts) -> tuple[Notice, ...]:
+        incomplete = before.gaps["incomplete"]
+        if not incomplete.rows or self.method not in ("sum", "hellinger"):
             return ()
         text = N_("These rows have gaps, so their totals are too small: {rows}.")
         remedy = Remedy(N_("Use complete rows only"), {"missing": "drop"})
-        return (Notice("totals_with_gaps", text, gappy.in_words(), remedy, "doubt"),)
+        return (Notice("totals_with_gaps", text, incomplete.notice_values(), remedy, "doubt"),)
 
     def requirement(self) -> Phrase:
         return Phrase(NORMALIZATION_WORDING[self.method].requirement)
 
-    def refusal(self, before: Rows, misfits: Tally, settings: Settings) -> Notice:
+    def refusal(self, before: RowSource, invalid: MarkedCells, settings: Settings) -> Notice:
         if self.method == "clr" and (
-            zeros := before.gather(Ranges.of).about_zeros("clr_refused", misfits)
+            zeros := before.gather(Ranges.of).zeros_notice("clr_refused", invalid)
         ):
             return zeros
         remedy = NO_NORMALIZING
-        if misfits.rows <= MOSTLY_FINE * before.census.rows:
+        if invalid.rows <= MAX_FAILED_SHARE * before.counts.rows:
             refused = before.then(self.apply).gather(_Refused.of).rows
             remedy = Remedy(N_("Leave out"), {"left_out_rows": (*settings.left_out_rows, *refused)})
-        return replace(Step.refusal(self, before, misfits, settings), remedy=remedy)
+        return replace(Step.refusal(self, before, invalid, settings), remedy=remedy)
 
 
 @dataclass(frozen=True)
@@ -188,9 +188,9 @@ class _Refused:
 
     @classmethod
     def of(cls, block: Block) -> "_Refused":
-        if block.misfits is None:
+        if block.invalid is None:
             return cls(())
-        return cls(tuple(block.rows[block.misfits.any(axis=1)].tolist()))
+        return cls(tuple(block.rows[block.invalid.any(axis=1)].tolist()))
 
     def merge(self, later: "_Refused") -> "_Refused":
         return _Refused(self.rows + later.rows)
@@ -203,8 +203,8 @@ def _by_row(
     if not values.size:
         return np.full((len(values), 1), np.nan)
     found = plain(values, axis=1, keepdims=True)
-    gappy = np.flatnonzero(np.isnan(found[:, 0]))
-    gappy = gappy[~np.isnan(values[gappy]).all(axis=1)]
-    if len(gappy):
-        found[gappy] = skipping(values[gappy], axis=1, keepdims=True)
+    incomplete = np.flatnonzero(np.isnan(found[:, 0]))
+    incomplete = incomplete[~np.isnan(values[incomplete]).all(axis=1)]
+    if len(incomplete):
+        found[incomplete] = skipping(values[incomplete], axis=1, keepdims=True)
     return found

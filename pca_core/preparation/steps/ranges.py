@@ -7,14 +7,14 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_core.notices import N_, Notice, Remedy, Value
 from pca_core.preparation.block import Block
-from pca_core.preparation.census import Tally
+from pca_core.preparation.counts import MarkedCells
 
 
 @dataclass(frozen=True, eq=False)
 class Ranges:
     low: Floats
     high: Floats
-    least_positive: Floats
+    min_positive: Floats
 
     @classmethod
     def of(cls, block: Block) -> "Ranges":
@@ -23,12 +23,12 @@ class Ranges:
         return cls(low, high, values.min(axis=0, initial=np.inf, where=values > 0))
 
     def merge(self, later: "Ranges") -> "Ranges":
-        least = np.minimum(self.least_positive, later.least_positive)
+        least = np.minimum(self.min_positive, later.min_positive)
         return Ranges(np.fmin(self.low, later.low), np.fmax(self.high, later.high), least)
 
-    def about_zeros(self, code: str, zeros: Tally) -> Notice | None:
+    def zeros_notice(self, code: str, zeros: MarkedCells) -> Notice | None:
         """Why they stop a logarithm, and the mend; None where negative values forbid any."""
-        least = float(self.least_positive.min(initial=np.inf))
+        least = float(self.min_positive.min(initial=np.inf))
         if (self.low < 0).any() or least == np.inf:
             return None
         values: dict[str, Value] = {"columns": zeros.touched_columns}

@@ -6,13 +6,13 @@ import numpy as np
 
 from pca_core.notices import N_, InputError, Notice, Phrase, Remedy, Value
 from pca_core.preparation.block import Block
-from pca_core.preparation.census import Census
-from pca_core.preparation.rows import Rows
+from pca_core.preparation.counts import ColumnCounts
+from pca_core.preparation.rows import RowSource
 from pca_core.preparation.spectra import along_one_axis
 from pca_core.preparation.steps.step import Step
 
 NO_SMOOTHING = Remedy(N_("Do not smooth"), {"smooth": None})
-JUMP = 4
+JUMP_RATIO = 4
 """Times the steps on either side. Rounded or unevenly spaced wavelengths vary less."""
 
 
@@ -25,8 +25,8 @@ class Smooth(Step, frozen=True, eq=False, tag="smooth"):
 
     mixes_columns: ClassVar[bool] = True
 
-    def fit(self, rows: Rows) -> Step:
-        columns = rows.census.numeric_columns
+    def fit(self, rows: RowSource) -> Step:
+        columns = rows.counts.numeric_columns
         spectrum = along_one_axis(columns)
         if 2 * len(spectrum) <= len(columns):
             text = N_(
@@ -44,7 +44,7 @@ class Smooth(Step, frozen=True, eq=False, tag="smooth"):
             raise InputError(Notice("window_too_wide", text, values, NO_SMOOTHING))
         return Smooth(self.width, self.order, self.derivative)
 
-    def refit(self, rows: Rows) -> Step:
+    def refit(self, rows: RowSource) -> Step:
         return self
 
     def apply(self, block: Block) -> Block:
@@ -53,20 +53,20 @@ class Smooth(Step, frozen=True, eq=False, tag="smooth"):
 
         if not len(block):
             return block
-        values, holes = block.numbers, np.isnan(block.numbers)
-        if holes.any():
+        values, missing = block.numbers, np.isnan(block.numbers)
+        if missing.any():
             values, places = np.nan_to_num(values), np.arange(values.shape[1])
-            for row in np.flatnonzero(holes.any(axis=1) & ~holes.all(axis=1)):
-                known = ~holes[row]
+            for row in np.flatnonzero(missing.any(axis=1) & ~missing.all(axis=1)):
+                known = ~missing[row]
                 values[row] = np.interp(places, places[known], values[row, known])
         smoothed = savgol_filter(values, self.width, self.order, self.derivative, axis=1)
-        smoothed[holes] = np.nan
+        smoothed[missing] = np.nan
         return block.with_numbers(smoothed)
 
-    def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
+    def notices(self, before: ColumnCounts, after: ColumnCounts) -> tuple[Notice, ...]:
         positions = along_one_axis(before.numeric_columns)
         names, steps = list(positions), np.abs(np.diff(list(positions.values())))
-        jumps = np.flatnonzero(steps[1:-1] > JUMP * np.maximum(steps[:-2], steps[2:])) + 1
+        jumps = np.flatnonzero(steps[1:-1] > JUMP_RATIO * np.maximum(steps[:-2], steps[2:])) + 1
         text = N_(
             "The spectrum has a stretch missing, and smoothing treats its two sides as neighbours: "
             "{stretches}. Do not trust the loadings near it."

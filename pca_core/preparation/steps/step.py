@@ -8,8 +8,8 @@ import msgspec
 from pca_core.arrays import Floats
 from pca_core.notices import N_, Notice, Phrase
 from pca_core.preparation.block import Block
-from pca_core.preparation.census import Census, Tally
-from pca_core.preparation.rows import Rows
+from pca_core.preparation.counts import ColumnCounts, MarkedCells
+from pca_core.preparation.rows import RowSource
 from pca_core.settings import Settings
 
 
@@ -24,16 +24,16 @@ class Step(msgspec.Struct, frozen=True, eq=False, tag_field="step"):
     scales: ClassVar[bool] = False
     """Whether it takes the place of standardizing."""
 
-    def fit(self, rows: Rows) -> "Step | None":
+    def fit(self, rows: RowSource) -> "Step | None":
         """The step with what it learns from these rows; None if it has nothing to do."""
         return self
 
-    def refit(self, rows: Rows) -> "Step":
+    def refit(self, rows: RowSource) -> "Step":
         """For a resample or a fold, in which the step must still apply to any row."""
         return self.fit(rows) or self
 
     def apply(self, block: Block) -> Block:
-        """Cells that the step cannot take are marked in the result's `misfits`."""
+        """Cells that the step cannot take are marked in the result's `invalid`."""
         raise NotImplementedError
 
     def invert(self, values: Floats, columns: Sequence[str]) -> Floats | None:
@@ -48,14 +48,16 @@ class Step(msgspec.Struct, frozen=True, eq=False, tag_field="step"):
         """A few words for a line that lists what was done."""
         return None
 
-    def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
+    def notices(self, before: ColumnCounts, after: ColumnCounts) -> tuple[Notice, ...]:
         return ()
 
     def requirement(self) -> Phrase:
-        """What its misfits lack."""
+        """What its invalid cells lack."""
         return Phrase(N_("the preparation needs other values"))
 
-    def refusal(self, before: Rows, misfits: Tally, settings: Settings) -> Notice:
-        """Why the table's misfits stop the analysis, and the mend."""
+    def refusal(self, before: RowSource, invalid: MarkedCells, settings: Settings) -> Notice:
+        """Why the invalid cells stop the analysis, and the remedy."""
         text = N_("These rows cannot be analysed, because {reason}: {rows}.")
-        return Notice("step_refused", text, misfits.in_words() | {"reason": self.requirement()})
+        return Notice(
+            "step_refused", text, invalid.notice_values() | {"reason": self.requirement()}
+        )

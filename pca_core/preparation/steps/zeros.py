@@ -9,8 +9,8 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_core.notices import N_, Nn_, Notice, Phrase, Remedy, Value
 from pca_core.preparation.block import Block
-from pca_core.preparation.census import Census
-from pca_core.preparation.rows import Rows
+from pca_core.preparation.counts import ColumnCounts
+from pca_core.preparation.rows import RowSource
 from pca_core.preparation.steps.ranges import Ranges
 from pca_core.preparation.steps.step import Step
 
@@ -27,8 +27,8 @@ class BlanksAreZeros(Step, frozen=True, eq=False, tag="blanks are zeros"):
         return Phrase(N_("missing cells as zeros"))
 
     @staticmethod
-    def about(as_read: Census) -> tuple[Notice, ...]:
-        if not (blanks := int(as_read.holes[: len(as_read.numeric_columns)].sum())):
+    def blank_notices(as_read: ColumnCounts) -> tuple[Notice, ...]:
+        if not (blanks := int(as_read.missing[: len(as_read.numeric_columns)].sum())):
             return ()
         text = Nn_(
             "{count} missing cell was counted as zero.",
@@ -50,14 +50,14 @@ class ReplaceZeros(Step, frozen=True, eq=False, tag="replace zeros"):
     zeros: tuple[str, ...] = ()
     """The columns that had any."""
 
-    def fit(self, rows: Rows) -> Step | None:
+    def fit(self, rows: RowSource) -> Step | None:
         ranges = rows.gather(Ranges.of)
         floors = _floors(ranges)
         replaced = (ranges.low == 0) & (floors > 0)
-        names = np.array(rows.census.numeric_columns, object)[replaced]
+        names = np.array(rows.counts.numeric_columns, object)[replaced]
         return ReplaceZeros(floors, tuple(names)) if len(names) else None
 
-    def refit(self, rows: Rows) -> Step:
+    def refit(self, rows: RowSource) -> Step:
         floors = _floors(rows.gather(Ranges.of))
         return ReplaceZeros(np.where(floors > 0, floors, self.floors), self.zeros)
 
@@ -70,7 +70,7 @@ class ReplaceZeros(Step, frozen=True, eq=False, tag="replace zeros"):
     def title(self) -> Phrase:
         return Phrase(N_("zeros replaced"))
 
-    def notices(self, before: Census, after: Census) -> tuple[Notice, ...]:
+    def notices(self, before: ColumnCounts, after: ColumnCounts) -> tuple[Notice, ...]:
         text = N_(
             "Zeros were taken as too small to detect, and replaced by half the least value above "
             "zero in their column: {columns}."
@@ -82,4 +82,4 @@ class ReplaceZeros(Step, frozen=True, eq=False, tag="replace zeros"):
 
 def _floors(ranges: Ranges) -> Floats:
     usable = (ranges.low >= 0) & (ranges.high > 0)
-    return np.where(usable, ranges.least_positive / 2, 0.0)
+    return np.where(usable, ranges.min_positive / 2, 0.0)

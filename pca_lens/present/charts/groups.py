@@ -10,7 +10,7 @@ from pca_core.diagnostics import Profiles, Relation, Tree, dendrogram
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.heatmap import heatmap
 from pca_lens.present.charts.style import GREY, ChartStyle
-from pca_lens.present.group_verdicts import about_centres
+from pca_lens.present.group_verdicts import centres_note
 
 MOST_OUTSIDE_COLUMNS = 12
 MOST_PROFILED_COLUMNS = 14
@@ -23,7 +23,7 @@ def relations_chart(analysis: Analysis, relations: Sequence[Relation], style: Ch
     """For at least one of the `outside_relations`."""
     _ = style.translator
     shown = relations[:MOST_OUTSIDE_COLUMNS]
-    shares = np.array([relation.beyond_chance for relation in shown])
+    shares = np.array([relation.adjusted_share for relation in shown])
     names = [relation.column for relation in shown]
     figure = heatmap(shares, names, analysis.axes.names[: shares.shape[1]], style, spec=".0%")
     notes = [
@@ -39,7 +39,7 @@ def relations_chart(analysis: Analysis, relations: Sequence[Relation], style: Ch
 
 def profile_chart(analysis: Analysis, profiles: Profiles, style: ChartStyle) -> Chart:
     _, columns = style.translator, analysis.matrix.columns
-    shown = profiles.telling(MOST_PROFILED_COLUMNS)
+    shown = profiles.most_distinctive(MOST_PROFILED_COLUMNS)
     figure = heatmap(
         profiles.deviations[:, shown].T,
         [columns[at] for at in shown],
@@ -79,7 +79,7 @@ def dendrogram_chart(analysis: Analysis, tree: Tree, count: int | None, style: C
     else:
         ticks = style.short_names(analysis.table.row_names(analysis.matrix.rows[drawing.rows]), 14)
     if tree.is_of_centres:
-        notes.append(about_centres(tree, _))
+        notes.append(centres_note(tree, _))
     rows_axis = style.axis(
         tickvals=list(range(len(ticks))), ticktext=ticks, tickangle=-90, showgrid=False
     )

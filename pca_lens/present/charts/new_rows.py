@@ -9,7 +9,7 @@ from pca_core.notices import Share
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.points import rows_to_draw
 from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, ChartStyle
-from pca_lens.present.placing import parts
+from pca_lens.present.new_rows import parts
 
 MOST_LABELS = 5
 

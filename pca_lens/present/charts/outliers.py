@@ -7,7 +7,7 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.diagnostics import excess, outlier_limits, row_residual
-from pca_core.preparation import among, axis_positions, spectrum_among
+from pca_core.preparation import axis_positions, name_mask, spectrum_among
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.cloud import Cloud
 from pca_lens.present.charts.labels import Labeller, Plot
@@ -83,7 +83,7 @@ def residual_chart(analysis: Analysis, position: int, style: ChartStyle) -> Char
     positions = axis_positions(spectrum)
     if positions is None or analysis.kept == analysis.axes.total:
         return None
-    residual, usual = (it[among(columns, spectrum)] for it in row_residual(analysis, position))
+    residual, usual = (it[name_mask(columns, spectrum)] for it in row_residual(analysis, position))
     band = {
         "x": np.concatenate([positions, positions[::-1]]),
         "y": 2 * np.concatenate([usual, -usual[::-1]]),

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.preparation import Profiles, axis_positions, before_and_after
+from pca_core.preparation import RowPreview, axis_positions, before_and_after
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.style import ChartStyle, translucent
 
@@ -18,7 +18,7 @@ def preparation_charts(analysis: Analysis, style: ChartStyle) -> tuple[Chart, Ch
     return _chart(before, analysis, style), _chart(after, analysis, style)
 
 
-def _chart(profiles: Profiles, analysis: Analysis, style: ChartStyle) -> Chart:
+def _chart(profiles: RowPreview, analysis: Analysis, style: ChartStyle) -> Chart:
     _ = style.translator
     notes = []
     if (positions := axis_positions(profiles.columns)) is not None:
@@ -37,7 +37,7 @@ def _chart(profiles: Profiles, analysis: Analysis, style: ChartStyle) -> Chart:
     return Chart(figure, tuple(notes))
 
 
-def _lines(profiles: Profiles, positions: Floats, style: ChartStyle) -> go.Figure:
+def _lines(profiles: RowPreview, positions: Floats, style: ChartStyle) -> go.Figure:
     drawn = slice(None, None, -(-len(positions) // MOST_POINTS))
     line = {"color": translucent(style.group_colour(0), 0.45), "width": 1}
     traces = [
@@ -54,7 +54,7 @@ def _lines(profiles: Profiles, positions: Floats, style: ChartStyle) -> go.Figur
     return style.figure(traces, xaxis=style.axis(tickformat="~f"), yaxis=style.axis())
 
 
-def _boxes(profiles: Profiles, style: ChartStyle) -> go.Figure:
+def _boxes(profiles: RowPreview, style: ChartStyle) -> go.Figure:
     _ = style.translator.plotly
     logarithmic, places = profiles.spans_magnitudes, np.arange(len(profiles.names))
     parts = ("lowerfence", "q1", "median", "q3", "upperfence")

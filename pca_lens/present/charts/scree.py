@@ -109,7 +109,7 @@ def _tip(model: Model, index: int, translator: Translator) -> str:
 
 def _rule_line(analysis: Analysis, shown: int, style: ChartStyle) -> list[go.Scatter]:
     """The threshold of the rule for keeping, if it has one."""
-    _, cut = style.translator.plotly, analysis.axes.cut
+    _, cut = style.translator.plotly, analysis.axes.retention
     if cut.threshold is None:
         return []
     if cut.rule == "variance":

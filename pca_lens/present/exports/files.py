@@ -12,10 +12,17 @@ import msgspec
 from pca_core.fitted import dump_model
 from pca_core.progress import Progress, stretch
 from pca_lens.present import tables
-from pca_lens.present.exports.gallery import KINDS, Gallery
-from pca_lens.present.exports.pictures import FORMATS, Drawings, Format, Picture, drawn_as, finished
+from pca_lens.present.exports.gallery import CHARTS, Gallery
+from pca_lens.present.exports.pictures import (
+    FORMATS,
+    Drawings,
+    Format,
+    Picture,
+    drawn_as,
+    finish_picture,
+)
 from pca_lens.present.exports.report import report_html
-from pca_lens.present.exports.results import Results
+from pca_lens.present.exports.results import ResultTables
 from pca_lens.present.exports.scripts import BEFORE_STEPS, CLEAN, input_name, script
 from pca_lens.present.exports.spreadsheets import csv_bytes, workbook_bytes
 from pca_lens.present.exports.word import word_bytes
@@ -74,7 +81,9 @@ class Exports:
             return self._archive(progress)
         if picture := self._picture(name):
             chart, kind = picture
-            return finished(self.drawings[chart, drawn_as(kind)], self.gallery.figure(chart), kind)
+            return finish_picture(
+                self.drawings[chart, drawn_as(kind)], self.gallery.figure(chart), kind
+            )
         return self._makers[name](progress)
 
     @property
@@ -90,7 +99,7 @@ class Exports:
         gallery, analysis = self.gallery, self.gallery.analysis
         # Data files keep the table's own column names, so that they match it and the model.
         _ = replace(gallery.translator, our_names=frozenset())
-        results = Results(analysis, gallery.view, _)
+        results = ResultTables(analysis, gallery.view, _)
         frames = {
             "scores.csv": lambda: results.scores().table,
             "table-with-scores.csv": lambda: results.whole_table().table,
@@ -124,8 +133,8 @@ class Exports:
         for name in gallery.leading_names:
             if drawing := self.drawings.get((name, "png")):
                 figure = gallery.figure(name)
-                caption = f"{_(KINDS[name].title)}. {figure.caption}".strip()
-                figures.append((caption, finished(drawing, figure, "png"), figure.width_mm))
+                caption = f"{_(CHARTS[name].title)}. {figure.caption}".strip()
+                figures.append((caption, finish_picture(drawing, figure, "png"), figure.width_mm))
         return word_bytes(gallery.analysis, gallery.view, _, self.source, figures)
 
     def _archive(self, progress: Progress | None) -> bytes:

@@ -32,34 +32,34 @@ from pca_lens.present.translator import Translator
 MARGINS = 90, 110
 """Pixels across and down that ticks, titles and the legend take."""
 PLOT_HEIGHTS = 160, 560
-Painter: TypeAlias = Callable[[ChartStyle], Chart]
+ChartBuilder: TypeAlias = Callable[[ChartStyle], Chart]
 
 
 @dataclass(frozen=True)
-class Kind:
+class ChartSpec:
     title: str
-    shape: float
+    aspect: float
     """The plot's height over its width."""
-    leads: bool = False
+    in_word_file: bool = False
     """Whether the Word file has it."""
 
 
-KINDS = {
-    "projection": Kind(N_("Projection"), 0.7, leads=True),
-    "projection-3d": Kind(N_("Projection in 3D"), 0.8),
-    "scree": Kind(N_("Scree plot"), 0.4, leads=True),
-    "loadings": Kind(N_("Loadings"), 0.28),
-    "correlation-circle": Kind(N_("Correlation circle"), 0.85, leads=True),
-    "correlation-matrix": Kind(N_("Correlations between columns"), 0.42),
-    "loading-intervals": Kind(N_("How sure are the loadings?"), 0.28),
-    "odd-rows": Kind(N_("Odd rows"), 0.55),
-    "residual": Kind(N_("Residual"), 0.4),
-    "outside-columns": Kind(N_("Columns outside the analysis"), 0.2),
-    "dendrogram": Kind(N_("Dendrogram"), 0.45, leads=True),
-    "cluster-profiles": Kind(N_("What sets each cluster apart"), 0.3),
-    "index": Kind(N_("As an index"), 0.3),
-    "rows-before": Kind(N_("Rows before the steps"), 0.4),
-    "rows-after": Kind(N_("Rows after the steps"), 0.4),
+CHARTS = {
+    "projection": ChartSpec(N_("Projection"), 0.7, in_word_file=True),
+    "projection-3d": ChartSpec(N_("Projection in 3D"), 0.8),
+    "scree": ChartSpec(N_("Scree plot"), 0.4, in_word_file=True),
+    "loadings": ChartSpec(N_("Loadings"), 0.28),
+    "correlation-circle": ChartSpec(N_("Correlation circle"), 0.85, in_word_file=True),
+    "correlation-matrix": ChartSpec(N_("Correlations between columns"), 0.42),
+    "loading-intervals": ChartSpec(N_("How sure are the loadings?"), 0.28),
+    "odd-rows": ChartSpec(N_("Odd rows"), 0.55),
+    "residual": ChartSpec(N_("Residual"), 0.4),
+    "outside-columns": ChartSpec(N_("Columns outside the analysis"), 0.2),
+    "dendrogram": ChartSpec(N_("Dendrogram"), 0.45, in_word_file=True),
+    "cluster-profiles": ChartSpec(N_("What sets each cluster apart"), 0.3),
+    "index": ChartSpec(N_("As an index"), 0.3),
+    "rows-before": ChartSpec(N_("Rows before the steps"), 0.4),
+    "rows-after": ChartSpec(N_("Rows after the steps"), 0.4),
 }
 
 
@@ -76,11 +76,11 @@ class Gallery:
 
     @property
     def names(self) -> list[str]:
-        return list(self._painters)
+        return list(self._builders)
 
     @property
     def leading_names(self) -> list[str]:
-        return [name for name in self._painters if KINDS[name].leads]
+        return [name for name in self._builders if CHARTS[name].in_word_file]
 
     def figure(self, name: str, width: int | None = None) -> Figure:
         """In the person's style, and at their width unless one is given in pixels."""
@@ -90,49 +90,49 @@ class Gallery:
         return self._figures[key]
 
     def _figure(self, name: str, width: int) -> Figure:
-        wishes, plot_width = self.view.export, width - MARGINS[0]
+        options, plot_width = self.view.export, width - MARGINS[0]
         least, most = PLOT_HEIGHTS
-        plot_height = min(max(round(plot_width * KINDS[name].shape), least), most)
+        plot_height = min(max(round(plot_width * CHARTS[name].aspect), least), most)
         style = ChartStyle(
             self.translator,
             plot_width=plot_width,
             plot_height=plot_height,
             on_paper=True,
-            greyscale=wishes.greyscale,
-            labelled_rows=wishes.labelled_rows,
-            labelled_columns=wishes.labelled_columns,
+            greyscale=options.greyscale,
+            labelled_rows=options.labelled_rows,
+            labelled_columns=options.labelled_columns,
         )
-        chart = self._painters[name](style)
+        chart = self._builders[name](style)
         size = width, chart.height(plot_height + MARGINS[1], margins=MARGINS[1])
-        return for_print(chart.figure, chart.caption, size, wishes, wishes.words_for(name))
+        return for_print(chart.figure, chart.caption, size, options, options.words_for(name))
 
     @cached_property
-    def _painters(self) -> dict[str, Painter]:
-        return self._of_axes() | self._of_rows() | self._of_clusters()
+    def _builders(self) -> dict[str, ChartBuilder]:
+        return self._axis_charts() | self._row_charts() | self._cluster_charts()
 
-    def _of_axes(self) -> dict[str, Painter]:
+    def _axis_charts(self) -> dict[str, ChartBuilder]:
         analysis, view, stability = self.analysis, self.view, self.stability
         flat = replace(view, three_d=False)
         plane = shown_components(analysis, flat)
-        painters: dict[str, Painter] = {
+        builders: dict[str, ChartBuilder] = {
             "projection": lambda style: projection_chart(analysis, flat, style)
         }
         if len(shown_components(analysis, view)) == 3:
-            painters["projection-3d"] = lambda style: projection_chart(analysis, view, style)
-        painters["scree"] = lambda style: Chart(scree_chart(analysis, style, self.noise, stability))
-        painters["loadings"] = lambda style: loadings_chart(analysis, view.loadings, style, 30, 10)
+            builders["projection-3d"] = lambda style: projection_chart(analysis, view, style)
+        builders["scree"] = lambda style: Chart(scree_chart(analysis, style, self.noise, stability))
+        builders["loadings"] = lambda style: loadings_chart(analysis, view.loadings, style, 30, 10)
         if len(plane) == 2:
-            painters["correlation-circle"] = lambda style: circle_chart(analysis, plane, style)
-        painters["correlation-matrix"] = lambda style: correlation_matrix_chart(analysis, style)
+            builders["correlation-circle"] = lambda style: circle_chart(analysis, plane, style)
+        builders["correlation-matrix"] = lambda style: correlation_matrix_chart(analysis, style)
         if stability is not None:
-            painters["loading-intervals"] = lambda style: loading_intervals_chart(
+            builders["loading-intervals"] = lambda style: loading_intervals_chart(
                 analysis, stability, view.interval_component, style
             )
         if relations := diagnostics.outside_relations(analysis):
-            painters["outside-columns"] = partial(relations_chart, analysis, relations)
-        return painters
+            builders["outside-columns"] = partial(relations_chart, analysis, relations)
+        return builders
 
-    def _of_rows(self) -> dict[str, Painter]:
+    def _row_charts(self) -> dict[str, ChartBuilder]:
         analysis, view, row = self.analysis, self.view, self.view.picked_row
 
         def odd_rows(style: ChartStyle) -> Chart:
@@ -140,33 +140,33 @@ class Gallery:
             colour = colour_column(analysis.table, view.colour)
             return outlier_chart(analysis, distances, colour, style, view.level)
 
-        painters: dict[str, Painter] = {"odd-rows": odd_rows}
+        builders: dict[str, ChartBuilder] = {"odd-rows": odd_rows}
         is_analysed = row is not None and row in analysis.matrix.rows
         if is_analysed and residual_chart(analysis, row or 0, ChartStyle(self.translator)):
-            painters["residual"] = cast(Painter, partial(residual_chart, analysis, row or 0))
+            builders["residual"] = cast(ChartBuilder, partial(residual_chart, analysis, row or 0))
         if analysis.kept == 1:
             fifths = diagnostics.profiles_by(analysis, diagnostics.row_index(analysis)["fifth"])
-            painters["index"] = partial(profile_chart, analysis, fifths)
+            builders["index"] = partial(profile_chart, analysis, fifths)
         if has_row_steps(analysis.matrix):
-            painters["rows-before"] = lambda style: preparation_charts(analysis, style)[0]
-            painters["rows-after"] = lambda style: preparation_charts(analysis, style)[1]
-        return painters
+            builders["rows-before"] = lambda style: preparation_charts(analysis, style)[0]
+            builders["rows-after"] = lambda style: preparation_charts(analysis, style)[1]
+        return builders
 
-    def _of_clusters(self) -> dict[str, Painter]:
+    def _cluster_charts(self) -> dict[str, ChartBuilder]:
         """Only for whoever has asked about clusters, since the tree takes time."""
         analysis, view = self.analysis, self.view
         count = view.clusters or view.groups.cluster_count
         if count is None and view.question != "clusters":
             return {}
         tree = diagnostics.ward_tree(analysis)
-        if count is None or not 2 <= count <= tree.most_clusters:
+        if count is None or not 2 <= count <= tree.max_clusters:
             count = diagnostics.suggested_clusters(analysis, tree)
-        painters: dict[str, Painter] = {
+        builders: dict[str, ChartBuilder] = {
             "dendrogram": partial(dendrogram_chart, analysis, tree, count)
         }
         if count:
             clustered = diagnostics.with_clusters(analysis, count, tree=tree)
             cells = clustered.table.frame[diagnostics.cluster_column(clustered)]
             profiles = diagnostics.profiles_by(analysis, cells)
-            painters["cluster-profiles"] = partial(profile_chart, analysis, profiles)
-        return painters
+            builders["cluster-profiles"] = partial(profile_chart, analysis, profiles)
+        return builders

@@ -20,7 +20,7 @@ from pca_lens.present.escape import for_plotly
 
 MM_PER_INCH, POINTS_PER_INCH = 25.4, 72
 FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif"
-MOST_PIXELS = 60_000_000
+MAX_PIXELS = 60_000_000
 """Browsers give up on much larger canvases, so a tall figure gets a lower resolution."""
 TITLE_ROOM, LINE_ROOM, LEGEND_KEY_ROOM = 24, 20, 42
 _LUMINANCE = (0.2126, 0.7152, 0.0722)
@@ -47,7 +47,7 @@ class Figure:
     @property
     def dpi(self) -> int:
         square_inches = self.width_mm * self.height_mm / MM_PER_INCH**2
-        return min(self.asked_dpi, int((MOST_PIXELS / square_inches) ** 0.5))
+        return min(self.asked_dpi, int((MAX_PIXELS / square_inches) ** 0.5))
 
     @property
     def pixels(self) -> tuple[int, int]:

@@ -37,7 +37,7 @@ def drawn_as(kind: Format) -> Format:
     return "png" if kind == "tiff" else kind
 
 
-def finished(drawing: bytes, figure: Figure, kind: Format) -> bytes:
+def finish_picture(drawing: bytes, figure: Figure, kind: Format) -> bytes:
     if kind == "pdf":
         return drawing
     if kind == "svg":
@@ -71,7 +71,7 @@ def has_browser() -> bool:
     return path is not None and Path(path).is_file()
 
 
-def draw_here(figures: Mapping[str, Figure], wanted: Sequence[Picture]) -> Drawings:
+def draw_locally(figures: Mapping[str, Figure], wanted: Sequence[Picture]) -> Drawings:
     """With Chrome or Chromium on this computer. Raises `InputError` if there is none that works."""
     import asyncio
 
@@ -82,7 +82,7 @@ def draw_here(figures: Mapping[str, Figure], wanted: Sequence[Picture]) -> Drawi
         # MathJax would be fetched from the network, and no chart needs it.
         async with kaleido.Kaleido(mathjax=False, timeout=DRAWING_SECONDS) as browser:
             return {
-                (name, kind): await browser.calc_fig(*_order(figures[name], kind))
+                (name, kind): await browser.calc_fig(*_kaleido_arguments(figures[name], kind))
                 for name, kind in wanted
             }
 
@@ -95,7 +95,7 @@ def draw_here(figures: Mapping[str, Figure], wanted: Sequence[Picture]) -> Drawi
         raise refusal("browser_failed", text, reason=type(error).__name__) from error
 
 
-def _order(figure: Figure, kind: Format) -> tuple[dict[str, Any], dict[str, Any]]:
+def _kaleido_arguments(figure: Figure, kind: Format) -> tuple[dict[str, Any], dict[str, Any]]:
     on_the_page = figure.width_mm / MM_PER_INCH * CSS_PIXELS_PER_INCH / figure.width
     scale = {"png": figure.scale, "pdf": on_the_page}.get(kind, 1)
     options = {"format": kind, "width": figure.width, "height": figure.height, "scale": scale}

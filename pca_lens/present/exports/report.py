@@ -7,7 +7,7 @@ from pca_core.notices import Share
 from pca_core.progress import Progress
 from pca_lens.present import sentences, verdicts
 from pca_lens.present.charts.points import colour_column
-from pca_lens.present.exports.gallery import KINDS, Gallery
+from pca_lens.present.exports.gallery import CHARTS, Gallery
 from pca_lens.present.exports.templating import render
 from pca_lens.present.group_verdicts import group_answers
 from pca_lens.present.methods import methods
@@ -15,7 +15,7 @@ from pca_lens.present.notices import grouped
 from pca_lens.present.thesis import thesis_tables
 from pca_lens.present.thesis_table import TABLE_CSS, table_html
 
-MOST_COMPONENTS_LISTED = 30
+MAX_COMPONENTS_LISTED = 30
 PHONE_WIDTH = 360
 """Each chart is drawn a second time at this width, since shrinking it would shrink its text."""
 
@@ -28,7 +28,7 @@ def report_html(gallery: Gallery, source: str, progress: Progress | None = None)
         if progress:
             progress(done / len(gallery.names))
         figures = gallery.figure(name), gallery.figure(name, PHONE_WIDTH)
-        charts.append((name, _(KINDS[name].title), *figures))
+        charts.append((name, _(CHARTS[name].title), *figures))
     return render(
         "report.html",
         language=_.language,
@@ -43,8 +43,8 @@ def report_html(gallery: Gallery, source: str, progress: Progress | None = None)
             "share": _("Share of variance"),
             "meaning": _("Meaning"),
         },
-        answer=sentences.answer(axes, _),
-        basis=sentences.basis(analysis, _),
+        answer=sentences.headline(axes, _),
+        basis=sentences.input_summary(analysis, _),
         notices=[
             (_(heading), group[0].level, [_.say(notice) for notice in group])
             for heading, group in grouped(analysis.notices).items()
@@ -52,7 +52,7 @@ def report_html(gallery: Gallery, source: str, progress: Progress | None = None)
         verdicts=_verdicts(gallery),
         axes=[
             (axes.names[at], _.number(Share(share)), sentences.axis_meaning(analysis, at, _))
-            for at, share in enumerate(axes.shares[: min(axes.kept, MOST_COMPONENTS_LISTED)])
+            for at, share in enumerate(axes.shares[: min(axes.kept, MAX_COMPONENTS_LISTED)])
         ],
         methods=methods(analysis, _),
         charts=charts,

@@ -16,13 +16,13 @@ from pca_lens.present.exports.spreadsheets import Sheet
 from pca_lens.present.methods import methods
 from pca_lens.present.translator import Translator
 
-MOST_RETYPED = 1_000
+MAX_RETYPED_COLUMNS = 1_000
 """Columns. Each takes its own conversion, and nobody reads a wider table by eye."""
-LARGEST_EXACT = 2**53
+MAX_EXACT_INTEGER = 2**53
 
 
 @dataclass(frozen=True, eq=False)
-class Results:
+class ResultTables:
     analysis: Analysis
     view: View
     translator: Translator
@@ -146,8 +146,8 @@ class Results:
 
 def _whole_columns(frame: pd.DataFrame) -> list[str]:
     """An answer of 3 or a year should come back as it was written, not as 3.0."""
-    if frame.shape[1] > MOST_RETYPED:
+    if frame.shape[1] > MAX_RETYPED_COLUMNS:
         return []
     numbers = frame.select_dtypes("float").fillna(0)
-    whole = (numbers == numbers.round()) & (numbers.abs() < LARGEST_EXACT)
+    whole = (numbers == numbers.round()) & (numbers.abs() < MAX_EXACT_INTEGER)
     return list(numbers.columns[whole.all()])

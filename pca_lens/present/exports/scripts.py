@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.fitting import NOISE, SIGN_TIE
+from pca_core.fitting import ROUNDING_SPREAD, SIGN_TIE
 from pca_core.notices import N_, Phrase
 from pca_core.preparation import Block, Indicators, Step
 from pca_lens.present.exports.templating import render
@@ -48,7 +48,7 @@ def script(name: str, analysis: Analysis, shown: Sequence[int], translator: Tran
         rotation=axes.rotation,
         flipped=[axis - 1 for axis in axes.flipped if axis <= axes.total],
         tie=SIGN_TIE,
-        rounding=float(f"{NOISE:.3g}"),
+        rounding=float(f"{ROUNDING_SPREAD:.3g}"),
     )
 
 

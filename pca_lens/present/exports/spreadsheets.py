@@ -19,7 +19,7 @@ from pca_lens.present.tables import with_text_escaped
 from pca_lens.present.translator import Translator
 
 SHEET_ROWS, SHEET_COLUMNS = 1_048_576, 16_384
-CELLS_AT_ONCE = 100_000
+BATCH_CELLS = 100_000
 """Between two reports of progress."""
 
 
@@ -113,7 +113,7 @@ def _patterns(sheet: Sheet) -> Iterator[str | None]:
 
 
 def _pieces(table: pd.DataFrame, progress: Progress | None) -> Iterator[pd.DataFrame]:
-    step = max(1, CELLS_AT_ONCE // max(table.shape[1], 1))
+    step = max(1, BATCH_CELLS // max(table.shape[1], 1))
     for start in range(0, max(len(table), 1), step):
         if progress:
             progress(start / max(len(table), 1))

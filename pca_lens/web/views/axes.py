@@ -81,7 +81,7 @@ def scree_card(study: Study, height: int) -> DeltaGenerator | None:
         st.dialog(_("Eigenvalues"), width="medium")(_eigenvalues)(study)
     with block:
         noise = levels if study.view.noise_line else None
-        key = ("scree", study.analysis.axes.cut, noise is not None)
+        key = ("scree", study.analysis.axes.retention, noise is not None)
         figure = study.drawn(key, lambda style: scree_chart(study.analysis, style, noise))
         show_chart(figure, _("Scree plot"), height)
         slot = st.empty()

@@ -34,7 +34,7 @@ def show(study: Study) -> None:
     tree = study.derived(("tree", kept), lambda: ward_tree(analysis))
     suggested = study.derived(("suggested", kept), lambda: suggested_clusters(analysis, tree))
     wishes = view.clusters, view.groups.cluster_count, suggested
-    count = next((wish for wish in wishes if wish and 2 <= wish <= tree.most_clusters), None)
+    count = next((wish for wish in wishes if wish and 2 <= wish <= tree.max_clusters), None)
 
     left, right = side_by_side(study.style) if count else (st.container(), st.container())
     with left:
@@ -66,7 +66,7 @@ def _count_picker(study: Study, tree: Tree, count: int | None, title_row: DeltaG
         groups = replace(view.groups, cluster_count=chosen)
         visit.change_view(groups=groups, clusters=view.clusters and chosen)
 
-    counts = sorted({*range(2, min(MOST_GROUPS, tree.most_clusters) + 1), count or 2})
+    counts = sorted({*range(2, min(MOST_GROUPS, tree.max_clusters) + 1), count or 2})
     titles = {number: _("{count} clusters", count=number) for number in counts}
     title_row.selectbox(
         _("Number of clusters"),
@@ -122,7 +122,7 @@ def _profile_card(study: Study, profiles: Profiles) -> None:
 
 def _means(study: Study, profiles: Profiles) -> None:
     _, analysis = study.translator, study.analysis
-    shown = profiles.telling(MOST_COLUMNS_LISTED)
+    shown = profiles.most_distinctive(MOST_COLUMNS_LISTED)
     frame = {
         _("Column"): [_.name(analysis.matrix.columns[at]) for at in shown],
         _("All rows"): profiles.overall[shown],
@@ -131,7 +131,7 @@ def _means(study: Study, profiles: Profiles) -> None:
         frame[_("Cluster {name}", name=name)] = means[shown]
     show_frame(pd.DataFrame(frame), _)
     show_cut(len(shown), len(profiles.informative), _)
-    notes = [_("Each cluster's means."), verdicts.about_units(analysis, _)]
+    notes = [_("Each cluster's means."), verdicts.units_note(analysis, _)]
     if analysis.matrix.logged:
         notes.append(_("A logged column's mean is taken on the logarithms."))
     if analysis.fit.preparation.categories:

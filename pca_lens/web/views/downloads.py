@@ -21,7 +21,7 @@ from pca_core.progress import Progress
 from pca_lens.present.exports.files import ARCHIVE, REPORT, WORD, Exports, needs_browser
 from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.paper import Figure
-from pca_lens.present.exports.pictures import FORMATS, NOT_DRAWN, Drawings, draw_here
+from pca_lens.present.exports.pictures import FORMATS, NOT_DRAWN, Drawings, draw_locally
 from pca_lens.server.jobs import Job
 from pca_lens.web.components import mount
 from pca_lens.web.context import Study
@@ -161,7 +161,9 @@ def _built(exports: Exports, drawings: Drawings, name: str, progress: Progress) 
     wanted = exports.pictures_for(name)
     # No page can make a PDF without a print dialogue, so the host's own browser does.
     if name.endswith(".pdf"):
-        drawings = draw_here({chart: exports.gallery.figure(chart) for chart, _ in wanted}, wanted)
+        drawings = draw_locally(
+            {chart: exports.gallery.figure(chart) for chart, _ in wanted}, wanted
+        )
     if not all(map(drawings.get, wanted)):
         raise InputError(NOT_DRAWN)
     return replace(exports, drawings=drawings).make(name, progress)

@@ -8,7 +8,7 @@ import streamlit as st
 from pca_core.diagnostics import outliers
 from pca_lens.choices import export as limits
 from pca_lens.choices.export import ExportView
-from pca_lens.present.exports.gallery import KINDS
+from pca_lens.present.exports.gallery import CHARTS
 from pca_lens.present.exports.pictures import FORMATS, has_browser
 from pca_lens.present.tables import numbered_row_names
 from pca_lens.web.context import Study
@@ -41,7 +41,7 @@ def show(study: Study) -> None:
             slot.empty()
     with st.spinner(_("Computing…")):
         gallery = study.memo.get(("gallery", on_paper(study)), lambda: gallery_of(study))
-        titles = {option: _(KINDS[option].title) for option in gallery.names}
+        titles = {option: _(CHARTS[option].title) for option in gallery.names}
         name = study.view.chart if study.view.chart in titles else gallery.names[0]
         figure = gallery.figure(name)
     title_row.selectbox(

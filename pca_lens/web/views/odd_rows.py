@@ -201,7 +201,7 @@ def _explanation(study: Study, row: int) -> None:
     notes = [_("The columns most responsible come first.")]
     if top["expected"].notna().any():
         notes.append(_("Expected is predicted from the other rows and this row's other columns."))
-        notes.append(verdicts.about_units(analysis, _))
+        notes.append(verdicts.units_note(analysis, _))
     if (top["filled"] & top["actual"].notna()).any():
         notes.append(_("A blank is a missing cell, for which an estimate stood in."))
     if top.index.isin(analysis.matrix.logged).any():

@@ -11,8 +11,8 @@ from pca_core.tables import ReadOptions, read_table
 from pca_lens.present.charts.new_rows import new_rows_chart
 from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.exports.spreadsheets import csv_bytes
+from pca_lens.present.new_rows import new_rows_verdict, placed_table
 from pca_lens.present.notices import HEADINGS, at_level
-from pca_lens.present.placing import new_rows_verdict, placed_table
 from pca_lens.server.caches import or_refusal
 from pca_lens.server.source import Source
 from pca_lens.web.context import Context, Study

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pca_core.notices import N_, Notice
 from pca_core.questionnaire import (
-    LEAST_KMO,
+    MIN_KMO,
     Suitability,
     lone_items,
     placements,
@@ -15,7 +15,7 @@ from pca_core.questionnaire import (
     worst_first,
 )
 from pca_lens.choices.questionnaire import Drop
-from pca_lens.present import questionnaire_words as words
+from pca_lens.present import questionnaire_verdicts as words
 from pca_lens.present import thesis, thesis_axes
 from pca_lens.present.thesis_table import TABLE_CSS
 from pca_lens.server.caches import or_refusal
@@ -58,7 +58,7 @@ def show_suitability(study: Study) -> None:
         st.markdown(words.bartlett_verdict(found, _.markdown))
         st.markdown(words.item_kmo_verdict(found, _.markdown))
         figures = dict(zip(found.columns, found.item_kmo.tolist(), strict=True))
-        offer_drops(study, [Drop(it, "kmo", figures[it], LEAST_KMO) for it in found.poor], "kmo")
+        offer_drops(study, [Drop(it, "kmo", figures[it], MIN_KMO) for it in found.poor], "kmo")
 
 
 def show_variance(study: Study) -> None:
@@ -102,7 +102,7 @@ def show_matrix(study: Study) -> None:
         placed = placements(axes, criteria)
         faulty = worst_first(placed)
         st.markdown(words.matrix_verdict(axes, faulty, _.markdown))
-        if axes.is_simplified and not study.analysis.fit.preparation.categories:
+        if axes.has_simple_structure and not study.analysis.fit.preparation.categories:
             unfit = (*faulty, *lone_items(placed))
             drops = [words.drop_for(it, criteria.least_loading) for it in unfit]
             offer_drops(study, drops, "matrix")
@@ -113,7 +113,7 @@ def show_scores(study: Study) -> None:
     _, axes = study.translator, study.analysis.axes
     placed = placements(axes)
     with st.container(horizontal=True):
-        for axis in range(min(axes.kept, thesis_axes.MOST_AXES)):
+        for axis in range(min(axes.kept, thesis_axes.MAX_AXES)):
             with st.container(width=200, gap="xsmall"):
                 _name_box(study, axis)
                 items = tuple(it.item for it in placed if it.axis == axis)

@@ -9,7 +9,7 @@ import streamlit as st
 
 from pca_core.questionnaire import Reliability, reliabilities, scales_of
 from pca_lens.choices.questionnaire import Drop
-from pca_lens.present.questionnaire_words import why_dropped
+from pca_lens.present.questionnaire_verdicts import why_dropped
 from pca_lens.present.thesis import dropped_items
 from pca_lens.present.thesis_table import ThesisTable, table_html
 from pca_lens.server.visit import Visit

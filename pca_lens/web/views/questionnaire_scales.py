@@ -6,14 +6,14 @@ import streamlit as st
 
 from pca_core.notices import N_
 from pca_core.questionnaire import (
-    LEAST_ITEM_TOTAL,
+    MIN_ITEM_TOTAL,
     MOST_ITEMS,
     Grouping,
     Reliability,
     analysed_numbers,
 )
 from pca_lens.choices.questionnaire import Drop
-from pca_lens.present.questionnaire_words import alpha_verdict
+from pca_lens.present.questionnaire_verdicts import alpha_verdict
 from pca_lens.present.thesis import reliability_table
 from pca_lens.web.context import Study
 from pca_lens.web.controls import bound, column_titles, offered, table_button
@@ -65,7 +65,7 @@ def _scale(study: Study, found: Reliability) -> None:
         return
     st.markdown(alpha_verdict(found, _.markdown))
     figures = dict(zip(found.scale.items, found.item_total.tolist(), strict=True))
-    drops = [Drop(item, "item_total", figures[item], LEAST_ITEM_TOTAL) for item in found.poor]
+    drops = [Drop(item, "item_total", figures[item], MIN_ITEM_TOTAL) for item in found.poor]
     offer_drops(study, drops, "scale")
 
 

@@ -65,7 +65,7 @@ def show_count(study: Study) -> None:
     levels = NOISE.obtain(study, verdict_slot)
     if levels is not None:
         axes.show_noise_verdict(study, levels, verdict_slot)
-        noise_card.caption(verdicts.about_noise_line(analysis, _))
+        noise_card.caption(verdicts.noise_line_note(analysis, _))
     stability_slot = stability_card.empty()
     stability = STABILITY.obtain(study, stability_slot)
     with chart_slot:
@@ -113,7 +113,7 @@ def _cost_card(study: Study) -> None:
             "Rebuilt from the kept components, a value is typically off by this much. The columns "
             "that lose most come first."
         )
-        st.caption(f"{lead} {verdicts.about_units(analysis, _)}")
+        st.caption(f"{lead} {verdicts.units_note(analysis, _)}")
         frame = {
             _("Column"): worst.index.map(_.name),
             _("Typical error"): worst["error"],

@@ -45,7 +45,7 @@ def test_clusters_are_those_of_r_whatever_the_rotation(rscript, tmp_path):
 
 
 def test_a_centre_weighs_as_much_as_the_rows_that_it_stands_for(monkeypatch):
-    monkeypatch.setattr("pca_core.diagnostics.clusters.MOST_ROWS", 50)
+    monkeypatch.setattr("pca_core.diagnostics.clusters.MAX_ROWS", 50)
     monkeypatch.setattr("pca_core.diagnostics.clusters.CENTRES", 40)
     values = np.repeat(noise(0, 25, 3), np.arange(1, 26), axis=0)
     tree = ward_tree(analysis_of(values, standardize=False, variance=1))

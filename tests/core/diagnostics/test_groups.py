@@ -108,12 +108,12 @@ def test_a_shift_is_not_taken_for_spread():
 def test_with_twenty_ways_to_label_the_rows_or_fewer_nothing_can_be_shown(sizes, ways):
     labels = np.repeat(np.arange(len(sizes)), sizes)
     test = compared(noise(0, len(labels), 3) + 50 * labels[:, None], labels)
-    assert test.least_p == pytest.approx(1 / ways)
+    assert test.min_p == pytest.approx(1 / ways)
     assert (test.too_few_rows, test.differ) == (ways <= 20, ways > 20)
 
 
 def test_a_long_table_is_tested_on_a_sample_that_keeps_a_rare_group(monkeypatch):
-    monkeypatch.setattr("pca_core.diagnostics.groups.WORK", 1)
+    monkeypatch.setattr("pca_core.diagnostics.groups.MAX_OPERATIONS", 1)
     labels = np.arange(3_000) < 10
     values = noise(0, 3_000, 3) + 2 * labels[:, None]
     test = compared(values, labels, standardize=False)

@@ -6,7 +6,7 @@ from pca_core import Settings, analyze
 from pca_core.axes import count_above
 from pca_core.diagnostics import components_above_noise
 from pca_core.preparation import resampling_is_quick, shuffles
-from pca_core.preparation.missing import learn
+from pca_core.preparation.imputation import fit_imputer
 from tests.core.simulated import analysis_of, blocks, noise, plane, table_of, with_holes
 
 
@@ -54,7 +54,8 @@ def test_a_fill_of_too_high_a_rank_does_not_pass_for_structure(monkeypatch):
     tables = [with_holes(noise(seed, 60, 6), 0.2, seed) for seed in range(8)]
     aware = [components_above_noise(analysis_of(values, missing="pca")) for values in tables]
     unaware = [
-        components_above_noise(analysis_of(learn(values, 2).fill(values))) for values in tables
+        components_above_noise(analysis_of(fit_imputer(values, 2).fill(values)))
+        for values in tables
     ]
     assert np.count_nonzero(aware) <= 2 < np.count_nonzero(unaware)
 

@@ -47,7 +47,7 @@ def test_meaningless_columns_are_skipped():
 def test_many_small_groups_do_not_pass_for_an_effect():
     (pairs,) = relations_of(noise(0, 400, 3), pair=("group", np.arange(400) // 2)).values()
     assert pairs.share.min() > 0.4
-    assert pairs.beyond_chance.max() < 0.15
+    assert pairs.adjusted_share.max() < 0.15
     assert not clear_relations([pairs])
 
 

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from pca_core.diagnostics import bootstrap
-from pca_core.fitting import decomposed
+from pca_core.fitting import decompose_draws
 from pca_core.notices import InputError
 from pca_core.preparation import resamples
 from tests.core.diagnostics.test_noise import with_categories
@@ -78,7 +78,7 @@ def test_three_rows_get_a_sentence():
 def test_a_draw_has_the_components_of_an_svd_of_its_rows(shape, settings, giant):
     values = plane(0, *shape) * np.r_[giant, np.linspace(1, 3, shape[1] - 1)]
     table, _ = next(resamples(analysis_of(values, **settings).matrix))
-    (draw,) = decomposed([table], 1, None)
+    (draw,) = decompose_draws([table], 1, None)
     rows = values[np.random.default_rng(0).integers(shape[0], size=shape[0])]
     power = 0.5 if "pareto" in settings else settings.get("standardize", 1)
     prepared = (rows - rows.mean(axis=0)) / rows.std(axis=0, ddof=1) ** power

@@ -23,9 +23,9 @@ def test_the_key_to_pc1_counts_the_columns_that_were_analysed():
 
 def test_variances_are_called_raw_only_when_they_are():
     frame = factors(30, 4)
-    assert "raw" in lessons.about_variances(analyze(frame), ENGLISH)
+    assert "raw" in lessons.variances_note(analyze(frame), ENGLISH)
     frame.iloc[3, 1] = np.nan
-    said = lessons.about_variances(analyze(frame, Settings(log=True, missing="mean")), ENGLISH)
+    said = lessons.variances_note(analyze(frame, Settings(log=True, missing="mean")), ENGLISH)
     assert ("raw" in said, "log and gaps filled" in said) == (False, True)
 
 
@@ -38,13 +38,13 @@ def test_a_changed_column_says_so_beside_its_old_unit():
 
 def test_a_logarithm_with_an_offset_is_not_said_to_ignore_units():
     plain, offset = (analyze(factors(), Settings(log=True, log_offset=it)) for it in (0, 5))
-    assert "neither answer moves" in lessons.about_prepared_unit(plain, "m0", ENGLISH)
-    assert "may move" in lessons.about_prepared_unit(offset, "m0", ENGLISH)
+    assert "neither answer moves" in lessons.prepared_unit_note(plain, "m0", ENGLISH)
+    assert "may move" in lessons.prepared_unit_note(offset, "m0", ENGLISH)
 
 
 def test_the_rotations_of_some_columns_are_not_the_tables_answer():
     analysis = sample("wine")
-    assert "not those of the whole table with its 13" in lessons.whose_eigenvalues(
+    assert "not those of the whole table with its 13" in lessons.eigenvalues_note(
         analysis, 6, ENGLISH
     )
     assert "sgn(0) = 1" in lessons.rotation_numbers(replay(analysis, [0, 1]), 1, ENGLISH)

@@ -23,7 +23,7 @@ ENGLISH = Translator()
 )
 def test_the_answer_for_the_reference_apartments(standardize, target, expected):
     axes = sample("apartments", standardize=standardize).with_variance(target).axes
-    assert sentences.answer(axes, ENGLISH) == expected
+    assert sentences.headline(axes, ENGLISH) == expected
 
 
 def test_meaning_says_which_columns_pull_which_way():
@@ -57,7 +57,7 @@ def test_basis_and_methods_account_for_every_row_and_cell():
     frame.iloc[[3, 4], 1] = np.nan
     frame.iloc[5] = np.nan
     analysis = analyze(frame, Settings(missing="mean", left_out_rows=(0,), log=("m2",)))
-    assert sentences.basis(analysis, ENGLISH) == (
+    assert sentences.input_summary(analysis, ENGLISH) == (
         "28 of 30 rows · 4 columns · standardized · log of 1 column · "
         "cells filled in: 2, rows affected: 2"
     )
@@ -138,7 +138,7 @@ def test_a_category_is_named_with_its_level_and_its_gap_is_one_cell():
     frame.loc[3, "roof"] = None
     analysis = analyze(frame, Settings(categories=True, missing="mean"))
     assert sentences.axis_meaning(analysis, 0, ENGLISH) == "Rises with income and roof (tile)."
-    assert "cells filled in: 1, rows affected: 1" in sentences.basis(analysis, ENGLISH)
+    assert "cells filled in: 1, rows affected: 1" in sentences.input_summary(analysis, ENGLISH)
 
 
 def test_long_questions_are_named_by_what_sets_them_apart():

@@ -12,8 +12,8 @@ from pca_core.questionnaire import further_results, reliabilities, scales_of, su
 from pca_lens.choices import View
 from pca_lens.choices.questionnaire import Drop, QuestionnaireView
 from pca_lens.cli.summary import findings
-from pca_lens.present import questionnaire_words as words
-from pca_lens.present.exports.results import Results
+from pca_lens.present import questionnaire_verdicts as words
+from pca_lens.present.exports.results import ResultTables
 from pca_lens.present.exports.spreadsheets import csv_bytes
 from pca_lens.present.exports.word import word_bytes
 from pca_lens.present.thesis import thesis_tables
@@ -125,7 +125,7 @@ def test_peoples_text_stays_text():
 @pytest.mark.parametrize("reverse", [(), ("GC3",)])
 def test_no_export_gives_a_scale_with_an_unreversed_item_without_saying_so(reverse):
     analysis = sample("questionnaire", reverse=reverse, **ROUTINE)
-    columns = list(Results(analysis, View(), ENGLISH).whole_table().table)
+    columns = list(ResultTables(analysis, View(), ENGLISH).whole_table().table)
     assert columns[-4:-2] == ["CL mean", "GC mean" + " (not yet reversed: GC3)" * (not reverse)]
     assert further_results(analysis).get("to_reverse") == (None if reverse else ["GC3"])
     printed = "".join(findings(analysis, View(), ENGLISH))
@@ -135,7 +135,7 @@ def test_no_export_gives_a_scale_with_an_unreversed_item_without_saying_so(rever
 
 def test_answers_come_back_as_whole_numbers_with_their_gaps():
     frame = pd.DataFrame({"A1": [3, 1, None, 5], "A2": [2, 4, 4, 1], "weight": [3, 2.5, 1, 7]})
-    table = Results(analyze(frame), View(), ENGLISH).whole_table().table
+    table = ResultTables(analyze(frame), View(), ENGLISH).whole_table().table
     assert csv_bytes(table.iloc[:, :3]).split()[2:4] == [b"1,4,2.5", b",4,1.0"]
 
 

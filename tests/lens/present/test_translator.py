@@ -70,7 +70,7 @@ def test_vietnamese_has_decimal_commas_and_the_usual_terms():
     assert translator.number(Share(0.582)) == "58,2%"
     assert translator.number(1234567) == "1.234.567"
     assert translator.formatted(-0.0001, ".2f") == "0,00"
-    said = sentences.answer(sample("apartments").axes, translator)
+    said = sentences.headline(sample("apartments").axes, translator)
     assert all(words in said for words in ("98,0%", "thành phần", "phương sai"))
 
 

@@ -104,7 +104,7 @@ def test_a_profile_says_high_low_and_more_often_and_nothing_of_the_rest():
         "4 rows: high in c0; low in c1; more often t in roof.",
         "4 rows: close to the mean in every column.",
     ]
-    shown = {analysis.matrix.columns[at] for at in profiles.telling(9)}
+    shown = {analysis.matrix.columns[at] for at in profiles.most_distinctive(9)}
     assert shown == {"c0", "c1", "c2", "roof: t"}
 
 
@@ -128,8 +128,8 @@ def test_the_last_resampled_component_is_not_cleared_of_a_neighbour_that_was_nev
 
 def test_normalized_values_are_not_said_to_be_in_their_own_unit():
     values = np.exp(noise(0, 10, 4))
-    assert "own unit" in verdicts.about_units(analysis_of(values, log=True), ENGLISH)
-    assert "own unit" not in verdicts.about_units(analysis_of(values, normalize="sum"), ENGLISH)
+    assert "own unit" in verdicts.units_note(analysis_of(values, log=True), ENGLISH)
+    assert "own unit" not in verdicts.units_note(analysis_of(values, normalize="sum"), ENGLISH)
 
 
 def test_a_report_speaks_of_groups_and_clusters_but_never_tests_the_clusters():

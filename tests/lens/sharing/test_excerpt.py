@@ -13,7 +13,7 @@ from pca_lens.choices import View
 from pca_lens.choices.export import ExportView
 from pca_lens.choices.questionnaire import Drop, QuestionnaireView
 from pca_lens.present.charts.style import ChartStyle
-from pca_lens.present.pictured import pictured_columns
+from pca_lens.present.plotted_columns import plotted_columns
 from pca_lens.present.translator import LANGUAGES, Translator
 from pca_lens.sharing.excerpt import Excerpt, Extras
 from pca_lens.sharing.notes import notes_on
@@ -38,7 +38,7 @@ def analysed(frame, **settings):
 def shared(analysis, view=None, extras=NOTHING_MORE, page=""):
     """The link as it opens, its analysis, and all that it holds as text."""
     view = view or View(arrows=False)
-    pictured = pictured_columns(analysis, view, page, ChartStyle(Translator()))
+    pictured = plotted_columns(analysis, view, page, ChartStyle(Translator()))
     excerpt = Excerpt(analysis, view, pictured, extras)
     notes = notes_on(excerpt, lambda it: {code: Translator(code).say(it) for code in LANGUAGES})
     payload = pack(Snapshot("a.csv", *excerpt.table(), excerpt.choices(), notes))

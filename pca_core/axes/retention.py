@@ -15,7 +15,7 @@ ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
-class Cut:
+class Retention:
     """Where the kept components end, and by what rule."""
 
     kept: int
@@ -63,18 +63,20 @@ class Cut:
         return Phrase(text, values)
 
 
-def cut(model: Model, settings: Settings, above_noise: Callable[[], tuple[int, ...]]) -> Cut:
+def choose_retention(
+    model: Model, settings: Settings, above_noise: Callable[[], tuple[int, ...]]
+) -> Retention:
     """The one place where the settings become a count. More than there are means all."""
     if settings.keep is None:
-        return Cut(model.components_for(settings.variance), "variance", settings.variance)
+        return Retention(model.components_for(settings.variance), "variance", settings.variance)
     if settings.keep == "kaiser":
         mean = 1.0 if model.standardized else float(model.eigenvalues.mean())
         passing = count_above(model.eigenvalues, np.full(len(model.eigenvalues), mean))
-        return Cut(max(passing, 1), "kaiser", mean, passing)
+        return Retention(max(passing, 1), "kaiser", mean, passing)
     if settings.keep == "noise":
         rising = above_noise()
-        return Cut(max(rising, default=0) + 1, "noise", None, len(rising))
-    return Cut(min(int(settings.keep), len(model.eigenvalues)))
+        return Retention(max(rising, default=0) + 1, "noise", None, len(rising))
+    return Retention(min(int(settings.keep), len(model.eigenvalues)))
 
 
 def count_above(eigenvalues: Floats, levels: Floats) -> int:

@@ -36,19 +36,19 @@ def new_rows_verdict(saved: SavedModel, placed: Placed, translator: Translator) 
 
 
 def placed_table(
-    saved: SavedModel, placed: Placed, translator: Translator, most: int | None = None
+    saved: SavedModel, placed: Placed, translator: Translator, max_rows: int | None = None
 ) -> pd.DataFrame:
     """Every new row, beside the columns that the model does not use.
 
-    With `most`, only so many rows, and first those that are unlike the fit or have no place.
+    With `max_rows`, only so many rows, and first those that are unlike the fit or have no place.
     """
     _, table = translator, placed.table
     scores, distances = parts(placed)
     rows = np.arange(len(table.frame))
     unlike = distances["unlike"].reindex(rows, fill_value=False).to_numpy(bool)
     unplaced = ~np.isin(rows, scores.index)
-    if most is not None:
-        rows = np.lexsort([~unplaced, ~unlike])[:most]
+    if max_rows is not None:
+        rows = np.lexsort([~unplaced, ~unlike])[:max_rows]
     usual = _("cannot tell") if saved.limits.t2 is None else _("no")
     results = pd.concat([scores, distances[["t2", "q"]].set_axis(["T²", "Q"], axis=1)], axis=1)
     results = results.reindex(rows)

@@ -24,8 +24,8 @@ def rebuild_error(analysis: Analysis) -> pd.DataFrame:
     actual = matrix.in_own_units(matrix.measured())
     errors = pd.DataFrame(
         {
-            "error": _typical_size(actual - _rebuilt_values(analysis)),
-            "spread": _typical_size(actual - np.nanmean(actual, axis=0)),
+            "error": _root_mean_square(actual - _rebuilt_values(analysis)),
+            "spread": _root_mean_square(actual - np.nanmean(actual, axis=0)),
             "kept": analysis.axes.communalities,
         },
         index=list(matrix.columns),
@@ -43,6 +43,6 @@ def _rebuilt_values(analysis: Analysis) -> Floats:
     return matrix.in_own_units(model.rebuilt_from(model.scores_of(matrix.values, analysis.kept)))
 
 
-def _typical_size(deviations: Floats) -> Floats:
+def _root_mean_square(deviations: Floats) -> Floats:
     measured = np.count_nonzero(~np.isnan(deviations), axis=0)
     return np.asarray(np.sqrt(np.nansum(deviations**2, axis=0) / (measured - 1)))

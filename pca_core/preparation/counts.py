@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats, Mask
-from pca_core.fitting import NOISE, constant_columns
+from pca_core.fitting import ROUNDING_SPREAD, constant_columns
 from pca_core.notices import NAMES_LISTED, Nn_, Phrase, Value, listing
 from pca_core.preparation.block import Block
 
-Gappiness: TypeAlias = Literal["incomplete", "sparse", "empty"]
-GAPPY_ROWS: Mapping[Gappiness, Callable[[NDArray[np.intp], int], Mask]] = {
+Missingness: TypeAlias = Literal["incomplete", "sparse", "empty"]
+MISSING_ROW_TESTS: Mapping[Missingness, Callable[[NDArray[np.intp], int], Mask]] = {
     "incomplete": lambda gaps, _width: gaps > 0,
     "sparse": lambda gaps, width: 2 * gaps > width,
     "empty": lambda gaps, width: gaps == width,
@@ -25,7 +25,7 @@ GAPPY_ROWS: Mapping[Gappiness, Callable[[NDArray[np.intp], int], Mask]] = {
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
+class MarkedCells:
     """Some cells of a table, and the rows that hold them."""
 
     columns: tuple[str, ...]
@@ -35,7 +35,7 @@ class Tally:
     first_rows: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, block: Block, cells: Mask | None, rows: Mask | None = None) -> Tally:
+    def of(cls, block: Block, cells: Mask | None, rows: Mask | None = None) -> MarkedCells:
         """The marked `cells`, in the marked `rows` alone if those are given."""
         if cells is None:
             return cls(block.columns, np.zeros(len(block.columns), np.intp))
@@ -43,68 +43,77 @@ class Tally:
         names = block.row_names(places[:NAMES_LISTED])
         return cls(block.columns, cells[places].sum(axis=0), len(places), names)
 
-    def merge(self, later: Tally) -> Tally:
+    def merge(self, later: MarkedCells) -> MarkedCells:
         names = (self.first_rows + later.first_rows)[:NAMES_LISTED]
-        return Tally(self.columns, self.cells + later.cells, self.rows + later.rows, names)
+        return MarkedCells(self.columns, self.cells + later.cells, self.rows + later.rows, names)
 
     @property
     def touched_columns(self) -> tuple[str, ...]:
         return tuple(compress(self.columns, self.cells))
 
-    def in_words(self) -> dict[str, Value]:
+    def notice_values(self) -> dict[str, Value]:
         """The values `count` (of rows), `rows`, `cells` and `columns` for a notice."""
         return {
             "count": self.rows,
             "rows": listing(self.first_rows, self.rows),
-            "cells": cell_count(self.cells.sum()),
+            "cells": missing_cells_phrase(self.cells.sum()),
             "columns": self.touched_columns,
         }
 
 
 @dataclass(frozen=True, eq=False)
-class Census:
+class ColumnCounts:
     columns: tuple[str, ...]
     levels: Mapping[str, tuple[str, ...]]
     rows: int
-    flat: Mask
+    constant: Mask
     """Constant or empty columns."""
-    flat_values: Floats
+    constant_values: Floats
     """The one value of each constant column; NaN for the others."""
-    gaps: Mapping[Gappiness, Tally]
-    misfits: Tally
-    filled: Tally
+    gaps: Mapping[Missingness, MarkedCells]
+    invalid: MarkedCells
+    filled: MarkedCells
 
     @classmethod
-    def of(cls, block: Block) -> Census:
-        values, flat = block.values, constant_columns(block.values)
-        flat_values = np.full(len(flat), np.nan)
-        flat_values[flat] = np.fmax.reduce(values[:, flat], initial=np.nan)
-        gaps = dict.fromkeys(GAPPY_ROWS, Tally.of(block, None))
+    def of(cls, block: Block) -> ColumnCounts:
+        values, constant = block.values, constant_columns(block.values)
+        constant_values = np.full(len(constant), np.nan)
+        constant_values[constant] = np.fmax.reduce(values[:, constant], initial=np.nan)
+        gaps = dict.fromkeys(MISSING_ROW_TESTS, MarkedCells.of(block, None))
         # A sum is NaN whenever a cell is, and needs no mask the size of the table.
         with np.errstate(over="ignore", invalid="ignore"):
             has_gaps = np.isnan(values.sum())
         if has_gaps:
-            holes = np.isnan(values)
-            counts = holes.sum(axis=1)
+            missing = np.isnan(values)
+            counts = missing.sum(axis=1)
             gaps = {
-                kind: Tally.of(block, holes, test(counts, len(flat)))
-                for kind, test in GAPPY_ROWS.items()
+                kind: MarkedCells.of(block, missing, test(counts, len(constant)))
+                for kind, test in MISSING_ROW_TESTS.items()
             }
-        misfits, filled = Tally.of(block, block.misfits), Tally.of(block, block.filled)
+        invalid, filled = MarkedCells.of(block, block.invalid), MarkedCells.of(block, block.filled)
         return cls(
-            block.columns, block.levels, len(block), flat, flat_values, gaps, misfits, filled
+            block.columns,
+            block.levels,
+            len(block),
+            constant,
+            constant_values,
+            gaps,
+            invalid,
+            filled,
         )
 
-    def merge(self, later: Census) -> Census:
-        differ = np.abs(self.flat_values - later.flat_values) > 2 * NOISE * np.abs(self.flat_values)
-        return Census(
+    def merge(self, later: ColumnCounts) -> ColumnCounts:
+        differ = np.abs(
+            self.constant_values - later.constant_values
+        ) > 2 * ROUNDING_SPREAD * np.abs(self.constant_values)
+        return ColumnCounts(
             self.columns,
             self.levels,
             self.rows + later.rows,
-            self.flat & later.flat & ~differ,
-            np.fmax(self.flat_values, later.flat_values),
-            {kind: tally.merge(later.gaps[kind]) for kind, tally in self.gaps.items()},
-            self.misfits.merge(later.misfits),
+            self.constant & later.constant & ~differ,
+            np.fmax(self.constant_values, later.constant_values),
+            {kind: marked.merge(later.gaps[kind]) for kind, marked in self.gaps.items()},
+            self.invalid.merge(later.invalid),
             self.filled.merge(later.filled),
         )
 
@@ -113,17 +122,17 @@ class Census:
         return self.columns[: len(self.columns) - len(self.levels)]
 
     @property
-    def holes(self) -> NDArray[np.intp]:
+    def missing(self) -> NDArray[np.intp]:
         """Missing cells in each column."""
         return self.gaps["incomplete"].cells
 
     @property
     def empty(self) -> Mask:
-        return np.equal(self.holes, self.rows)
+        return np.equal(self.missing, self.rows)
 
     def names(self, columns: Mask) -> tuple[str, ...]:
         return tuple(compress(self.columns, columns))
 
 
-def cell_count(count: int) -> Phrase:
+def missing_cells_phrase(count: int) -> Phrase:
     return Phrase(Nn_("{count} missing cell", "{count} missing cells"), {"count": int(count)})

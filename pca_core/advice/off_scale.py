@@ -7,11 +7,11 @@ from pca_core.preparation import Matrix
 from pca_core.settings import Settings
 from pca_core.tables import Table, items_among, most_strays, scale_ends
 
-CROWDED_TOP = 0.03
+MIN_SHARE_AT_TOP = 0.03
 """Answers gather at a scale's end. Scores that merely thin out there may go a little further."""
 
 
-def stray_answers(table: Table, matrix: Matrix, settings: Settings) -> Notice | None:
+def off_scale_answers(table: Table, matrix: Matrix, settings: Settings) -> Notice | None:
     """A doubt that names the analysed rows with such answers, and offers to leave them out."""
     # Such steps are for amounts and counts, which end nowhere.
     if settings.log or settings.normalize:
@@ -21,7 +21,7 @@ def stray_answers(table: Table, matrix: Matrix, settings: Settings) -> Notice | 
     block = matrix.source.only(items)
     values = block.values
     bottom, top = scale_ends(np.nanmin(values, axis=0), np.nanmax(values, axis=0))
-    highest = top if np.mean(values == top) >= CROWDED_TOP else 2 * top
+    highest = top if np.mean(values == top) >= MIN_SHARE_AT_TOP else 2 * top
     off = (values > highest) | (values < bottom)
     off &= off.sum(axis=0) <= most_strays(len(values))
     if not off.any():

@@ -12,7 +12,7 @@ from pca_lens.present.charts.projection import shown_components
 from pca_lens.present.charts.style import ChartStyle
 
 
-def pictured_columns(analysis: Analysis, view: View, page: str, style: ChartStyle) -> set[str]:
+def plotted_columns(analysis: Analysis, view: View, page: str, style: ChartStyle) -> set[str]:
     """`page` is the name of its file. Analysed columns may be among the result."""
     colour = colour_column(analysis.table, view.colour)
     names = {colour, view.shape}

@@ -10,7 +10,7 @@ from pca_core.diagnostics.expected import expectation
 from pca_core.diagnostics.limits import fitted_distances, limits_for, outlier_limits
 from pca_core.fitted import Limits
 from pca_core.notices import N_, refusal
-from pca_core.preparation import among
+from pca_core.preparation import name_mask
 
 
 def outliers(analysis: Analysis, level: float = 0.95) -> pd.DataFrame:
@@ -62,7 +62,7 @@ def explain_row(analysis: Analysis, position: int) -> pd.DataFrame:
         categories has the row's `level` instead of numbers.
     """
     matrix, model, kept = analysis.matrix, analysis.model, analysis.kept
-    row, levels = _place(analysis, position), origins(analysis)
+    row, levels = _matrix_row(analysis, position), origins(analysis)
     scores = model.scores_of(matrix.values[[row]])[0]
     # Turning the standard scores back to the columns splits T² into parts that cannot be negative.
     t2_parts = (model.loadings[:, :kept] @ (scores / np.sqrt(model.eigenvalues))[:kept]) ** 2
@@ -70,7 +70,7 @@ def explain_row(analysis: Analysis, position: int) -> pd.DataFrame:
     explanation = summed_by_column(analysis, np.column_stack([_shares(q_parts), _shares(t2_parts)]))
     explanation.columns = ["q_share", "t2_share"]
 
-    numeric = ~among(matrix.columns, levels)
+    numeric = ~name_mask(matrix.columns, levels)
     filled = np.zeros_like(numeric) if matrix.filled is None else matrix.filled[row]
     tied = any(step.mixes_columns for step in matrix.preparation.steps)
     expected = expectation(matrix.values, row, numeric & ~filled, tied)
@@ -96,12 +96,12 @@ def row_residual(analysis: Analysis, position: int) -> tuple[Floats, Floats]:
 
     Parameters are those of `explain_row`.
     """
-    model, row = analysis.model, analysis.matrix.values[[_place(analysis, position)]]
+    model, row = analysis.model, analysis.matrix.values[[_matrix_row(analysis, position)]]
     residual = (row - model.rebuilt_from(model.scores_of(row, analysis.kept)))[0]
     return residual, model.spread * np.sqrt(1 - analysis.axes.communalities)
 
 
-def _place(analysis: Analysis, position: int) -> int:
+def _matrix_row(analysis: Analysis, position: int) -> int:
     found = np.flatnonzero(analysis.matrix.rows == position)
     if not found.size:
         raise refusal("row_not_used", N_("Row {row} is not in the analysis."), row=position + 1)

@@ -8,16 +8,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
-from pca_core.preparation.block import Block, joined
+from pca_core.preparation.block import Block, concat_blocks
 
 SAMPLE_ROWS = 5_000
 SAMPLE_CELLS = 5_000_000
-FEWEST_ROWS = 200
+MIN_ROWS = 200
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class RowSample:
     block: Block
     """Rows spread evenly over the table, in its order; all of a small one."""
     lowest: Floats
@@ -25,14 +25,14 @@ class Sample:
     highest: Floats
 
     @classmethod
-    def of(cls, block: Block) -> Sample:
+    def of(cls, block: Block) -> RowSample:
         measured = block.measured()
         lowest, highest = (it.reduce(measured, initial=np.nan) for it in (np.fmin, np.fmax))
-        return cls(_thinned(block), lowest, highest)
+        return cls(_subsample(block), lowest, highest)
 
-    def merge(self, later: Sample) -> Sample:
-        block = _thinned(joined([self.block, later.block]))
-        return Sample(
+    def merge(self, later: RowSample) -> RowSample:
+        block = _subsample(concat_blocks([self.block, later.block]))
+        return RowSample(
             block, np.fmin(self.lowest, later.lowest), np.fmax(self.highest, later.highest)
         )
 
@@ -42,8 +42,8 @@ def _scrambled(positions: NDArray[np.intp]) -> NDArray[np.uint64]:
     return (positions + 1).astype(np.uint64) * _GOLDEN
 
 
-def _thinned(block: Block) -> Block:
-    size = max(FEWEST_ROWS, min(SAMPLE_ROWS, SAMPLE_CELLS // len(block.columns)))
+def _subsample(block: Block) -> Block:
+    size = max(MIN_ROWS, min(SAMPLE_ROWS, SAMPLE_CELLS // len(block.columns)))
     if len(block) <= size:
         return block
     return block.take(np.sort(np.argpartition(_scrambled(block.rows), size)[:size]))

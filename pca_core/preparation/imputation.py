@@ -16,9 +16,9 @@ TOLERANCE = 1e-4
 """Stop when a round moves the estimates by less than this many standard deviations (RMS)."""
 TRIAL_TOLERANCE = 3e-3
 """Enough where the fill is only scored or resampled."""
-LEAST_NOISE = 1e-9
+MIN_NOISE = 1e-9
 """Keeps each row's equations solvable when the table has exactly the fill's rank."""
-PLAUSIBLE_REACH = 1.5
+MAX_EXTRAPOLATION = 1.5
 """How many times further out than any measured cell an estimate may lie, in standard scores."""
 
 FOLDS = 10
@@ -26,48 +26,49 @@ ENOUGH_HIDDEN_CELLS = 2_000
 SAMPLE_CELLS = 40_000
 
 
-class Estimator(msgspec.Struct, frozen=True, eq=False):
+class Imputer(msgspec.Struct, frozen=True, eq=False):
     """Estimates a row's gaps from its measured cells. Without axes, these are the means."""
 
     mean: Floats
     spread: Floats
     axes: Floats
     """Columns × components."""
-    trust: Floats
+    shrinkage: Floats = msgspec.field(name="trust")
+    """For each component. Model files store it as "trust"."""
 
     def fill(self, values: Floats) -> Floats:
         """A copy with every NaN estimated."""
-        filled, holes = values.copy(), np.isnan(values)
-        rows = np.flatnonzero(holes.any(axis=1))
-        gaps, estimates = holes[rows], self.mean
-        if len(self.trust):
+        filled, missing = values.copy(), np.isnan(values)
+        rows = np.flatnonzero(missing.any(axis=1))
+        gaps, estimates = missing[rows], self.mean
+        if len(self.shrinkage):
             known = np.where(gaps, 0.0, (values[rows] - self.mean) / self.spread)
-            expected = expected_cells(known, gaps * 1.0, self.axes, self.trust)
+            expected = expected_cells(known, gaps * 1.0, self.axes, self.shrinkage)
             estimates = self.mean + self.spread * expected
         filled[rows] = np.where(gaps, estimates, values[rows])
         return filled
 
 
-def by_means(mean: Floats) -> Estimator:
-    return Estimator(mean, np.ones(len(mean)), np.empty((len(mean), 0)), np.empty(0))
+def mean_imputer(mean: Floats) -> Imputer:
+    return Imputer(mean, np.ones(len(mean)), np.empty((len(mean), 0)), np.empty(0))
 
 
-def learn(values: Floats, rank: int, tolerance: float = TOLERANCE) -> Estimator:
+def fit_imputer(values: Floats, rank: int, tolerance: float = TOLERANCE) -> Imputer:
     """From `rank` components, or from fewer where that many give implausible estimates.
 
     Where a block of rows lacks the same columns, the later components extrapolate wildly, and
     hiding scattered cells does not reveal it.
     """
-    holes = np.isnan(values)
-    start, mean, spread = _scaled(values, holes)
-    furthest = _furthest(start, holes)
+    missing = np.isnan(values)
+    start, mean, spread = _scaled(values, missing)
+    furthest = _max_standard_score(start, missing)
     axes = _leading_axes(start, rank) if rank else np.empty((len(mean), 0))
     for count in range(axes.shape[1], 0, -1):
         scaled = start.copy()
-        centre, refined, trust = _refine(scaled, holes, axes[:, :count], tolerance)
-        if np.abs(scaled).max() <= PLAUSIBLE_REACH * furthest:
-            return Estimator(mean + centre * spread, spread, refined, trust)
-    return by_means(mean)
+        centre, refined, shrinkage = _refine(scaled, missing, axes[:, :count], tolerance)
+        if np.abs(scaled).max() <= MAX_EXTRAPOLATION * furthest:
+            return Imputer(mean + centre * spread, spread, refined, shrinkage)
+    return mean_imputer(mean)
 
 
 def choose_rank(values: Floats) -> int:
@@ -88,36 +89,36 @@ def choose_rank(values: Floats) -> int:
             break
     errors = np.hstack(folds)
     excess = errors - errors[errors.mean(axis=1).argmin()]
-    doubt = excess.std(axis=1) / np.sqrt(excess.shape[1])
-    return int(np.argmax(excess.mean(axis=1) <= doubt))
+    standard_error = excess.std(axis=1) / np.sqrt(excess.shape[1])
+    return int(np.argmax(excess.mean(axis=1) <= standard_error))
 
 
-def expected_cells(known: Floats, holes: Floats, axes: Floats, trust: Floats) -> Floats:
+def expected_cells(known: Floats, missing: Floats, axes: Floats, shrinkage: Floats) -> Floats:
     """What the axes predict for centred rows, from their measured cells alone.
 
-    `known` is 0 and `holes` is 1 at a missing cell; `trust` is 1 − noise/λ for each axis. Filling
-    and projecting in turn would creep towards this point; one small solve a row reaches it.
+    `known` is 0 and `missing` is 1 at a missing cell; `shrinkage` is 1 − noise/λ for each axis.
+    Filling and projecting in turn would creep towards this point; one solve a row reaches it.
     """
     rank = axes.shape[1]
     products = (axes[:, :, None] * axes[:, None, :]).reshape(len(axes), rank * rank)
-    unseen = (holes @ products).reshape(len(holes), rank, rank)
-    scores = np.linalg.solve(np.eye(rank) - unseen * trust, (known @ axes)[:, :, None])
-    return np.asarray((scores[:, :, 0] * trust) @ axes.T)
+    unseen = (missing @ products).reshape(len(missing), rank, rank)
+    scores = np.linalg.solve(np.eye(rank) - unseen * shrinkage, (known @ axes)[:, :, None])
+    return np.asarray((scores[:, :, 0] * shrinkage) @ axes.T)
 
 
-def trust_in(eigenvalues: Floats, noise: float) -> Floats:
+def shrinkage_factors(eigenvalues: Floats, noise: float) -> Floats:
     """The part of each component's variance that is not noise."""
-    noise = max(noise, LEAST_NOISE * float(eigenvalues.max(initial=0.0)))
+    noise = max(noise, MIN_NOISE * float(eigenvalues.max(initial=0.0)))
     return 1 - noise / np.maximum(eigenvalues, noise)
 
 
-def _scaled(values: Floats, holes: Mask) -> tuple[Floats, Floats, Floats]:
+def _scaled(values: Floats, missing: Mask) -> tuple[Floats, Floats, Floats]:
     """Standard scores with 0 in the holes. A sample or a fold may leave a column flat or empty."""
-    counts = np.maximum(len(values) - holes.sum(axis=0), 1)
-    scaled = np.where(holes, 0.0, values)
+    counts = np.maximum(len(values) - missing.sum(axis=0), 1)
+    scaled = np.where(missing, 0.0, values)
     mean = scaled.sum(axis=0) / counts
     scaled -= mean
-    scaled[holes] = 0.0
+    scaled[missing] = 0.0
     scaled[:, constant_columns(values)] = 0.0
     spread = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / counts)
     spread[spread == 0] = 1.0
@@ -125,13 +126,13 @@ def _scaled(values: Floats, holes: Mask) -> tuple[Floats, Floats, Floats]:
     return scaled, mean, spread
 
 
-def _furthest(scaled: Floats, holes: Mask) -> float:
+def _max_standard_score(scaled: Floats, missing: Mask) -> float:
     """The largest standard score of a measured cell, by the spread of the other cells.
 
     An estimate has no part in its column's spread either, which matters with few rows. The floor
     keeps one lone cell from making room for anything.
     """
-    largest, counts = np.abs(scaled).max(axis=0), np.maximum(len(scaled) - holes.sum(axis=0), 1)
+    largest, counts = np.abs(scaled).max(axis=0), np.maximum(len(scaled) - missing.sum(axis=0), 1)
     return float((largest / np.sqrt(np.maximum(1 - (1 + largest**2) / counts, 0.5))).max())
 
 
@@ -143,7 +144,7 @@ def _leading_axes(scaled: Floats, rank: int) -> Floats:
 
 
 def _refine(
-    scaled: Floats, holes: Mask, axes: Floats, tolerance: float
+    scaled: Floats, missing: Mask, axes: Floats, tolerance: float
 ) -> tuple[Floats, Floats, Floats]:
     """Improve the estimates in place, in turn with the mean, axes and trust that are returned.
 
@@ -151,39 +152,39 @@ def _refine(
     decomposition stand in for a whole fit.
     """
     rank = axes.shape[1]
-    rows = np.flatnonzero(holes.any(axis=1))
+    rows = np.flatnonzero(missing.any(axis=1))
     count, width = scaled.shape
-    gaps = holes[rows].astype(np.float64)
+    gaps = missing[rows].astype(np.float64)
     present = 1 - gaps
     # Estimated cells have no residual, so only the measured ones count towards the noise.
-    noise_dimensions = (min(count - 1, width) - rank) * (1 - holes.mean())
+    noise_dimensions = (min(count - 1, width) - rank) * (1 - missing.mean())
     cells = np.nonzero(gaps)
     table_cells = rows[cells[0]], cells[1]
     for _ in range(MAX_ROUNDS):
         mean = np.ones(count) @ scaled / count
         axes = np.linalg.qr(scaled.T @ (scaled @ axes - mean @ axes))[0]
         scores = scaled @ axes - mean @ axes
-        eigenvalues, turn = jacobi_eigh(scores.T @ scores / count)
-        axes = axes @ turn
+        eigenvalues, rotation = jacobi_eigh(scores.T @ scores / count)
+        axes = axes @ rotation
         total = np.einsum("ij,ij->", scaled, scaled) / count - mean @ mean
-        trust = trust_in(eigenvalues, (total - eigenvalues.sum()) / noise_dimensions)
-        expected = expected_cells((scaled[rows] - mean) * present, gaps, axes, trust)
+        shrinkage = shrinkage_factors(eigenvalues, (total - eigenvalues.sum()) / noise_dimensions)
+        expected = expected_cells((scaled[rows] - mean) * present, gaps, axes, shrinkage)
         estimates = expected[cells] + mean[cells[1]]
         movement = np.sqrt(np.sum((estimates - scaled[table_cells]) ** 2) / max(len(estimates), 1))
         scaled[table_cells] = estimates
         if movement < tolerance:
             break
-    return mean, axes, trust
+    return mean, axes, shrinkage
 
 
-def _errors_by_rank(truth: Floats, holes: Mask, hidden: Mask) -> Floats:
+def _errors_by_rank(truth: Floats, missing: Mask, hidden: Mask) -> Floats:
     """Squared errors at the hidden cells, a row for each rank from 0."""
-    scaled, mean, spread = _scaled(np.where(holes, np.nan, truth), holes)
+    scaled, mean, spread = _scaled(np.where(missing, np.nan, truth), missing)
     axes = _leading_axes(scaled, MAX_RANK)
     errors = []
     for rank in range(MAX_RANK + 1):
         if 0 < rank <= axes.shape[1]:
-            _refine(scaled, holes, axes[:, :rank], TRIAL_TOLERANCE)
+            _refine(scaled, missing, axes[:, :rank], TRIAL_TOLERANCE)
         errors.append((scaled * spread + mean - truth)[hidden] ** 2)
     return np.array(errors)
 

@@ -7,14 +7,14 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_core.preparation.block import Block
 from pca_core.preparation.prepare import Matrix
-from pca_core.preparation.resampling import up_to_shuffle
+from pca_core.preparation.resampling import split_at_shuffle
 
-MOST_ROWS = 60
+MAX_ROWS = 60
 QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
 
 
 @dataclass(frozen=True, eq=False)
-class Profiles:
+class RowPreview:
     """Some rows, evenly spread over the table."""
 
     names: tuple[str, ...]
@@ -22,8 +22,8 @@ class Profiles:
     values: Floats
 
     @classmethod
-    def of(cls, block: Block) -> "Profiles":
-        rows = np.unique(np.linspace(0, len(block) - 1, MOST_ROWS).round().astype(np.intp))
+    def of(cls, block: Block) -> "RowPreview":
+        rows = np.unique(np.linspace(0, len(block) - 1, MAX_ROWS).round().astype(np.intp))
         return cls(block.row_names(rows), block.numeric_columns, block.numbers[rows])
 
     def quantiles(self, positive_only: bool) -> Floats:
@@ -48,6 +48,6 @@ def has_row_steps(matrix: Matrix) -> bool:
     return any(step.mixes_columns for step in matrix.preparation.steps)
 
 
-def before_and_after(matrix: Matrix) -> tuple[Profiles, Profiles]:
+def before_and_after(matrix: Matrix) -> tuple[RowPreview, RowPreview]:
     """After the normalization, smoothing and logarithm, and before columns are chosen or scaled."""
-    return Profiles.of(matrix.source), Profiles.of(up_to_shuffle(matrix)[1])
+    return RowPreview.of(matrix.source), RowPreview.of(split_at_shuffle(matrix)[1])

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 
 from pca_core.axes import Axes
 from pca_core.notices import N_, Nn_, Phrase, Share
-from pca_core.questionnaire import LEAST_KMO, Placement, Reliability, Suitability
+from pca_core.questionnaire import MIN_KMO, Placement, Reliability, Suitability
 from pca_lens.choices.questionnaire import Drop
 from pca_lens.present.translator import Translator
 
 DECIMALS = 3
 SIGNIFICANCE = 0.05
-LEAST_EXTRACTED = Share(0.5)
+MIN_EXTRACTED = Share(0.5)
 ALPHA_GRADES = (
     (0.95, N_("Very high: some items may only repeat each other.")),
     (0.8, N_("Good: alpha is at least {limit}.")),
@@ -33,14 +33,18 @@ REASONS = {
 }
 
 
-def figure(value: float, translator: Translator) -> str:
+def format_statistic(value: float, translator: Translator) -> str:
     return translator.formatted(value, f".{DECIMALS}f") if math.isfinite(value) else "–"
 
 
 def p_value(p: float, translator: Translator) -> str:
     """With its = or <. SPSS prints .000, which no p is."""
     smallest = 10.0**-DECIMALS
-    return f"< {figure(smallest, translator)}" if p < smallest else f"= {figure(p, translator)}"
+    return (
+        f"< {format_statistic(smallest, translator)}"
+        if p < smallest
+        else f"= {format_statistic(p, translator)}"
+    )
 
 
 def alpha_verdict(found: Reliability, translator: Translator) -> str:
@@ -78,10 +82,10 @@ def item_kmo_verdict(found: Suitability, translator: Translator) -> str:
             "{count} item has a KMO of its own below {limit}.",
             "{count} items have a KMO of their own below {limit}.",
         )
-        return _(text, count=len(found.poor), limit=LEAST_KMO)
+        return _(text, count=len(found.poor), limit=MIN_KMO)
     return _(
         "Every item's own KMO is at least {limit}. The lowest is {kmo}, for {item}.",
-        limit=LEAST_KMO,
+        limit=MIN_KMO,
         kmo=_written(found.item_kmo[lowest], _),
         item=found.columns[lowest],
     )
@@ -101,18 +105,18 @@ def variance_verdict(axes: Axes, translator: Translator) -> str:
         "{count} component extracts {share} of the variance, short of the usual {limit}.",
         "{count} components extract {share} of the variance, short of the usual {limit}.",
     )
-    if round(axes.kept_share, DECIMALS) >= LEAST_EXTRACTED:
+    if round(axes.kept_share, DECIMALS) >= MIN_EXTRACTED:
         text = Nn_(
             "{count} component extracts {share} of the variance, which meets the usual {limit}.",
             "{count} components extract {share} of the variance, which meets the usual {limit}.",
         )
-    limit = _.formatted(LEAST_EXTRACTED, ".0%")
+    limit = _.formatted(MIN_EXTRACTED, ".0%")
     return _(text, count=axes.kept, share=Share(axes.kept_share), limit=limit)
 
 
 def matrix_verdict(axes: Axes, faulty: Sequence[Placement], translator: Translator) -> str:
     _ = translator
-    if not axes.is_simplified:
+    if not axes.has_simple_structure:
         return _(
             "Rotate before you judge the items: unrotated, they tend to load on several components."
         )
@@ -154,4 +158,4 @@ def _reason(drop: Drop, translator: Translator) -> str:
 
 def _written(value: float, translator: Translator) -> Phrase:
     """As our own words, which are not escaped as a person's are."""
-    return Phrase(figure(value, translator))
+    return Phrase(format_statistic(value, translator))
