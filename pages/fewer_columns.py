@@ -27,7 +27,7 @@ choices = [*analysis.matrix.source.numeric_columns, *analysis.supplementary]
 if not choices:
     st.info(_("This lesson needs a numeric column to predict."))
     st.stop()
-suggested = example_pair(analysis)[0]
+suggested = example_pair(analysis.axes)[0]
 suggested = suggested if suggested in choices else choices[0]
 target = pick_column(_("Column to predict"), "target", choices, suggested, study.translator)
 

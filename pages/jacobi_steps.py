@@ -53,7 +53,7 @@ with st.container():
 
 steps = study.derived(
     ("replay", *names),
-    lambda: or_refusal(lambda: replay(analysis, [columns.index(name) for name in names])),
+    lambda: or_refusal(lambda: replay(analysis.axes, [columns.index(name) for name in names])),
 )
 if isinstance(steps, Notice):
     st.info(_.say(steps))

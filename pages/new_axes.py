@@ -23,7 +23,7 @@ st.markdown(
 )
 
 with st.container(horizontal=True):
-    suggested = example_pair(analysis)
+    suggested = example_pair(analysis.axes)
     first = pick_column(_("First column"), "first_column", columns, suggested[0], study.translator)
     others = [name for name in columns if name != first]
     default = next(name for name in reversed(suggested) if name != first)
@@ -31,7 +31,7 @@ with st.container(horizontal=True):
 
 pair = study.derived(
     ("pair", first, second),
-    lambda: column_pair(analysis, columns.index(first), columns.index(second)),
+    lambda: column_pair(analysis.axes, columns.index(first), columns.index(second)),
 )
 angle = min(max(view.angle, 0), 180)
 left, right = side_by_side(study.style)
@@ -67,12 +67,12 @@ title_row.button(
 )
 with block:
     sign = -1 if view.flipped else 1
-    st.markdown(lessons.weighted_sum(analysis, sign, _))
-    st.caption(lessons.weighted_sum_key(analysis, _))
+    st.markdown(lessons.weighted_sum(analysis.axes, sign, _))
+    st.caption(lessons.weighted_sum_key(analysis.matrix, _))
     chart = loading_bars_chart(
         columns, sign * analysis.model.loadings[:, 0], _("Weight"), study.style.in_markdown
     )
     reach = 1.05 * leading_column(analysis.model)[1] ** 0.5
     chart.figure.update_xaxes(range=[-reach, reach])
     show_chart(chart, _("Weights in PC1"), chart.height(160))
-    st.markdown(lessons.sign_rule(analysis, view.flipped, _))
+    st.markdown(lessons.sign_rule(analysis.axes, view.flipped, _))

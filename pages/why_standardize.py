@@ -23,7 +23,9 @@ columns = analysis.matrix.source.numeric_columns
 st.title(_("Why standardize"), anchor=False)
 st.markdown(_("Measure one column in another unit, and see which of the two answers moves."))
 
-as_it_is = study.derived("unit", lambda: or_refusal(lambda: with_unit_changed(analysis, "", 1.0)))
+as_it_is = study.derived(
+    "unit", lambda: or_refusal(lambda: with_unit_changed(analysis.matrix, "", 1.0))
+)
 if isinstance(as_it_is, Notice):
     st.info(_.say(as_it_is))
     st.stop()
@@ -42,7 +44,9 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 changed = study.derived(
     ("unit", column, power),
     lambda: (
-        or_refusal(lambda: with_unit_changed(analysis, column, 10.0**power)) if power else as_it_is
+        or_refusal(lambda: with_unit_changed(analysis.matrix, column, 10.0**power))
+        if power
+        else as_it_is
     ),
 )
 if isinstance(changed, Notice):
@@ -58,7 +62,7 @@ for side, (heading, model) in zip(side_by_side(study.style), answers.items(), st
         chart = loading_bars_chart(names, model.loadings[:, 0], title, study.style.in_markdown)
         chart.figure.update_xaxes(range=[-1.02, 1.02] if len(names) <= chart.rows else None)
         show_chart(chart, f"{heading}: {title}", chart.height(200))
-if power and (caveat := lessons.prepared_unit_note(analysis, column, _)):
+if power and (caveat := lessons.prepared_unit_note(analysis.matrix, column, _)):
     st.markdown(caveat)
 
 left, right = side_by_side(study.style)
@@ -71,7 +75,7 @@ with left, card(_("Each column's variance"), fill=True)[0]:
         _("Part of the total (%)"): (100 * changed.variance_shares[listed]).round(1),
     }
     show_frame(pd.DataFrame(frame), study.translator)
-    st.caption(lessons.variances_note(analysis, _))
+    st.caption(lessons.variances_note(analysis.matrix, _))
     show_cut(len(listed), len(names), _)
 with right, card(_("Which to choose"), fill=True)[0]:
     st.markdown(

@@ -56,7 +56,8 @@ class Analysis:
 
     @cached_property
     def axes(self) -> Axes:
-        return resolve_axes(self.model, self.settings, self.above_noise, self.matrix.values)
+        variables, rows = self.fit.variables, self.matrix.values
+        return resolve_axes(self.model, variables, self.settings, self.above_noise, rows)
 
     @property
     def kept(self) -> int:
@@ -69,20 +70,16 @@ class Analysis:
     @property
     def supplementary(self) -> tuple[str, ...]:
         """Numeric columns that are set beside the axes without shaping them."""
-        set_aside, roles = set(self.settings.left_out_columns), self.table.roles
-        return tuple(
-            name
-            for name, role in roles.items()
-            if role == "supplementary" or (role == "measurement" and name in set_aside)
-        )
+        columns = self.table.variables
+        left_out = columns.is_kind("measurement") & columns.is_named(self.settings.left_out_columns)
+        return columns.names_where(columns.is_kind("supplementary") | left_out)
 
     @property
     def groupings(self) -> tuple[str, ...]:
         """Columns of groups that are outside the analysis."""
-        analysed = self.fit.preparation.categories
-        return tuple(
-            it for it in self.table.columns_with("group", "category") if it not in analysed
-        )
+        columns = self.table.variables
+        analysed = columns.is_named(self.fit.preparation.categories)
+        return columns.names_where(columns.is_kind("group", "category") & ~analysed)
 
     def scores(self, components: int | None = None) -> Floats:
         """The analysed rows on this many leading axes, or on all of them."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from pca_core.arrays import Floats
 from pca_core.notices import N_, Notice, Remedy, Value
-from pca_core.preparation import RECIPES, spectrum_among
+from pca_core.preparation import RECIPES
 from pca_core.questionnaire import items_of
 from pca_core.settings import Settings
 from pca_core.tables import Table
@@ -107,10 +107,13 @@ def _fixed_changes(kind: str, table: Table) -> dict[str, Any]:
 
 
 def _columns_outside(kind: str, table: Table) -> tuple[str, ...]:
-    columns = table.columns_with("measurement")
-    own = {"questionnaire": lambda: items_of(table), "spectra": lambda: spectrum_among(columns)}
-    analysed = set(own[kind]()) if kind in own else set()
-    return tuple(name for name in columns if name not in analysed) if analysed else ()
+    """Return the measurements that are no part of a questionnaire's items or of a spectrum."""
+    columns = table.measurements
+    if kind == "spectra" and columns.has_spectrum:
+        return columns.names_where(~columns.on_axis)
+    if kind == "questionnaire" and (items := items_of(table)):
+        return columns.names_where(~columns.is_named(items))
+    return ()
 
 
 def _recipe_offer(table: Table, settings: Settings) -> Notice | None:
@@ -148,12 +151,11 @@ def _set_aside_offer(table: Table, settings: Settings) -> Notice | None:
 
 
 def _categories_offer(table: Table, settings: Settings) -> Notice | None:
-    groups = [it for it in table.schema.columns if it.role == "group" and not it.role_is_given]
-    numeric = len(table.columns_with("measurement"))
-    if settings.categories or table.columns_with("category") or len(groups) <= numeric:
+    groups, numeric = int(table.schema.optional_categories.sum()), len(table.measurements)
+    if settings.categories or table.columns_with("category") or groups <= numeric:
         return None
     text = N_("Only the {count} numeric columns are analysed, and not the {groups} of categories.")
-    values: dict[str, Value] = {"groups": len(groups), "count": numeric}
+    values: dict[str, Value] = {"groups": groups, "count": numeric}
     remedy = Remedy(N_("Analyse the categories"), {"categories": True})
     return Notice("categories_unused", text, values, remedy)
 
@@ -181,9 +183,11 @@ def _are_integer_counts(cells: Floats) -> bool:
 
 
 def _is_spectrum(table: Table) -> bool:
-    if not (spectrum := spectrum_among(table.columns_with("measurement"))):
+    """Whether the names lie along a spectrum's axis, and neighbouring columns correlate."""
+    columns = table.measurements
+    if not columns.has_spectrum:
         return False
-    values = _first_complete_rows(table, spectrum)
+    values = _first_complete_rows(table, columns.names_where(columns.on_axis))
     centred = values - values.mean(axis=0) if len(values) else values
     sizes = np.linalg.norm(centred, axis=0)
     together = (centred[:, 1:] * centred[:, :-1]).sum(axis=0)

@@ -9,7 +9,7 @@ from pca_core.arrays import Floats
 from pca_core.fitted import Fit
 from pca_core.fitting import Model
 from pca_core.notices import N_, Nn_, Notice, Remedy, Share, Value
-from pca_core.preparation import RECIPES, Block, RowSample, RowSource, concat_blocks, spectrum_among
+from pca_core.preparation import RECIPES, Block, RowSample, RowSource, concat_blocks
 from pca_core.settings import Settings
 
 COMPONENTS_CHECKED = 3
@@ -139,7 +139,7 @@ def only_row_totals(fit: Fit, settings: Settings, sample: RowSample) -> Notice |
     if (
         len(block.columns) < MIN_COLUMNS_FOR_TOTALS
         or len(block) < MAX_DOMINANT_ROWS
-        or any(step.mixes_columns for step in fit.preparation.steps)
+        or not fit.preparation.invertible
         or fit.preparation.categories
     ):
         return None
@@ -159,8 +159,8 @@ def only_row_totals(fit: Fit, settings: Settings, sample: RowSample) -> Notice |
         "depth, dilution or a baseline, normalize the rows."
     )
     remedy = Remedy(N_("Divide by the total"), {"normalize": "sum"})
-    if spectrum := set(spectrum_among(block.columns)):
-        others = (*settings.left_out_columns, *(it for it in block.columns if it not in spectrum))
+    if fit.variables.has_spectrum:
+        others = (*settings.left_out_columns, *fit.variables.names_where(~fit.variables.on_axis))
         remedy = Remedy(
             N_("Treat as spectra"), RECIPES["spectra"].changes | {"left_out_columns": others}
         )

@@ -19,7 +19,7 @@ MIN_ROWS_FOR_SKEW = 10
 
 def unit_dominates(fit: Fit) -> Notice | None:
     model, columns = fit.model, fit.model.columns or ()
-    if any(step.scales or step.mixes_columns for step in fit.preparation.steps):
+    if fit.preparation.scales or not fit.preparation.invertible:
         return None
     weights = model.loadings[:, 0] ** 2
     top = int(weights.argmax())

@@ -25,7 +25,7 @@ def columns_that_sum_others(fit: Fit, settings: Settings, sample: RowSample) -> 
     if (
         not 2 < len(block.columns) <= MAX_COLUMNS
         or fit.preparation.categories
-        or any(step.mixes_columns for step in fit.preparation.steps)
+        or not fit.preparation.invertible
     ):
         return None
     values = block.measured()

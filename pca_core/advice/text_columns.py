@@ -9,12 +9,10 @@ MANY_TEXT_COLUMNS = 5
 
 def unused_text(fit: Fit) -> Notice | None:
     """But for the rows' names, and for columns that a rule or a person has already spoken of."""
-    analysed = {*fit.preparation.categories, fit.schema.label}
-    columns = tuple(
-        column.name
-        for column in fit.schema.columns
-        if column.role in ("group", "label") and not column.rule and column.name not in analysed
-    )
+    variables = fit.schema.variables
+    used = variables.is_named({*fit.preparation.categories, fit.schema.label})
+    plain_text = variables.is_kind("group", "label") & (variables.rules == "")
+    columns = variables.names_where(plain_text & ~used)
     if not columns:
         return None
     text = Nn_(

@@ -13,6 +13,7 @@ from pca_core.axes.rotation import promax, varimax
 from pca_core.fitting import Model, conventional_signs
 from pca_core.notices import N_, InputError, Notice, Phrase, Remedy
 from pca_core.settings import RotationMethod, Settings
+from pca_core.tables import Variables
 
 MAX_ROTATED = 50
 """No one reads more, and a sweep's time grows with the square of their number."""
@@ -28,6 +29,7 @@ class Axes:
     """
 
     model: Model
+    variables: Variables
     retention: Retention
     rotation: RotationMethod | None = None
     rotation_matrix: Floats | None = None
@@ -63,6 +65,13 @@ class Axes:
     @property
     def columns(self) -> tuple[str, ...]:
         return self.model.columns or ()
+
+    @property
+    def values(self) -> Floats:
+        """The prepared rows that were fitted. A stream and a model file have none."""
+        if self.rows is None:
+            raise ValueError("These axes hold no rows.")
+        return self.rows
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -147,9 +156,7 @@ class Axes:
 
     def scores(self, components: int | None = None, rows: Floats | None = None) -> Floats:
         """On the leading axes or on all, of the analysed rows or of other prepared `rows`."""
-        rows = self.rows if rows is None else rows
-        if rows is None:
-            raise ValueError("These axes hold no rows.")
+        rows = self.values if rows is None else rows
         if self.rotation_matrix is None:
             scores = self.model.scores_of(rows, components)
         else:
@@ -159,6 +166,10 @@ class Axes:
             scores[:, : self.kept] = standard @ self._unmixing * self._lengths
             scores = scores[:, :components]
         return scores * self.signs[: scores.shape[1]] if self.flipped else scores
+
+    def principal_scores(self, components: int | None = None) -> Floats:
+        """Return the scores before any rotation or flip, which keep the rows' distances."""
+        return self.model.scores_of(self.values, components)
 
     def flips_like(self, earlier: "Axes") -> tuple[int, ...]:
         """The `flipped_axes` with which an axis that barely moved keeps pointing the same way.
@@ -225,6 +236,7 @@ class Axes:
 
 def resolve_axes(
     model: Model,
+    variables: Variables,
     settings: Settings,
     above_noise: Callable[[], tuple[int, ...]],
     rows: Floats | None = None,
@@ -234,7 +246,14 @@ def resolve_axes(
     rotation = settings.rotate if found.kept > 1 else None
     rotation_matrix = _rotation_matrix(model, found.kept, rotation) if rotation else None
     return Axes(
-        model, found, rotation, rotation_matrix, settings.flipped_axes, settings.axis_names, rows
+        model,
+        variables,
+        found,
+        rotation,
+        rotation_matrix,
+        settings.flipped_axes,
+        settings.axis_names,
+        rows,
     )
 
 

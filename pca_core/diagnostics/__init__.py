@@ -4,7 +4,6 @@ from pca_core.diagnostics.by_column import (
     column_contributions,
     column_strengths,
     level_centres,
-    origins,
 )
 from pca_core.diagnostics.cluster_count import suggested_clusters
 from pca_core.diagnostics.clusters import Tree, cluster_column, ward_tree, with_clusters
@@ -58,7 +57,6 @@ __all__ = [
     "further_results",
     "groupings_to_test",
     "level_centres",
-    "origins",
     "outlier_limits",
     "outliers",
     "outline",

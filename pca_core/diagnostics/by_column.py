@@ -4,22 +4,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.arrays import Floats
 from pca_core.diagnostics.partition import partition_by
-from pca_core.preparation import Indicators
-
-
-def origins(analysis: Analysis) -> dict[str, tuple[str, str]]:
-    """Each indicator of the `analysis`, with its column and its level; empty without categories."""
-    step = analysis.fit.preparation.step(Indicators)
-    return step.origins if step else {}
-
-
-def summed_by_column(analysis: Analysis, values: Floats) -> pd.DataFrame:
-    """`values` have a row for each analysed column; those of a category's levels are added up."""
-    levels = origins(analysis)
-    owners = [levels[name][0] if name in levels else name for name in analysis.matrix.columns]
-    return pd.DataFrame(values, index=owners).groupby(level=0, sort=False).sum()
 
 
 def column_contributions(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
@@ -32,7 +17,7 @@ def column_contributions(analysis: Analysis, components: int | None = None) -> p
         How many leading axes; the kept ones by default.
     """
     values = analysis.axes.contributions[:, : components or analysis.kept]
-    return _named(analysis, summed_by_column(analysis, values))
+    return _named(analysis, analysis.axes.variables.sum_by_source(values))
 
 
 def column_strengths(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
@@ -41,10 +26,10 @@ def column_strengths(analysis: Analysis, components: int | None = None) -> pd.Da
     Parameters are those of `column_contributions`.
     """
     squares = analysis.axes.correlations[:, : components or analysis.kept] ** 2
-    if origins(analysis):
+    if analysis.axes.variables.is_level.any():
         # An indicator's variance is one less its level's share, and a number's is 1.
         squares = squares * analysis.model.spread[:, None] ** 2
-    return _named(analysis, summed_by_column(analysis, squares).clip(upper=1))
+    return _named(analysis, analysis.axes.variables.sum_by_source(squares).clip(upper=1))
 
 
 def level_centres(analysis: Analysis, components: int | None = None) -> pd.DataFrame:

@@ -9,7 +9,7 @@ import numpy as np
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats, Mask
-from pca_core.diagnostics.clusters import Tree, clustered_points, ward_linkage
+from pca_core.diagnostics.clusters import Tree, ward_linkage
 from pca_core.diagnostics.partition import Codes
 
 MAX_SUGGESTED = 10
@@ -41,7 +41,7 @@ def suggested_clusters(analysis: Analysis, tree: Tree) -> int | None:
         None where this cannot be judged: with under six rows, or with categories, since rows with
         the same levels lie together even if the columns are unrelated.
     """
-    points = clustered_points(analysis)
+    points = analysis.axes.principal_scores(analysis.kept)
     if analysis.fit.preparation.categories or len(points) < 2 * MIN_CLUSTER_SIZE:
         return None
     counts = np.arange(2, min(MAX_SUGGESTED, tree.max_clusters, len(points) // 2) + 1)

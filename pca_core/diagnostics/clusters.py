@@ -61,14 +61,9 @@ class Tree:
         return np.asarray(np.argsort(np.argsort(-np.bincount(codes), kind="stable"))[codes])
 
 
-def clustered_points(analysis: Analysis) -> Floats:
-    """Unrotated, since rotated scores are rescaled and would give other distances."""
-    return analysis.model.scores_of(analysis.matrix.values, analysis.kept)
-
-
 def ward_tree(analysis: Analysis) -> Tree:
     """Ward's method (R's ward.D2) on the `analysis`; past 4,000 rows, on 500 k-means centres."""
-    return ward_linkage(clustered_points(analysis))
+    return ward_linkage(analysis.axes.principal_scores(analysis.kept))
 
 
 def ward_linkage(points: Floats) -> Tree:
@@ -118,8 +113,8 @@ def with_clusters(
 
 def cluster_column(analysis: Analysis) -> str | None:
     """The name of the column that `with_clusters` added to this `analysis`, if it did."""
-    columns = analysis.table.schema.columns
-    return next((column.name for column in columns if column.rule == CLUSTERS_RULE), None)
+    columns = analysis.table.variables
+    return next(iter(columns.names_where(columns.rules == CLUSTERS_RULE)), None)
 
 
 def cluster_names(count: int) -> tuple[str, ...]:

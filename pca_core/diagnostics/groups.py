@@ -104,7 +104,7 @@ def compare_groups(analysis: Analysis, column: str) -> GroupTest:
         If the column cannot be tested, with the reason.
     """
     cells = _labels(analysis, column)
-    whole, names = partition_by(cells, analysis.model.scores_of(analysis.matrix.values))
+    whole, names = partition_by(cells, analysis.axes.principal_scores())
     if len(names) < 2:
         text = N_("The analysed rows have fewer than two groups in {column}.")
         raise refusal("one_group", text, column=column)
@@ -156,7 +156,7 @@ def compare_pairs(analysis: Analysis, test: GroupTest) -> pd.DataFrame | None:
     if test.differ and not test.differ_overall:
         points = analysis.scores()[:, list(test.axes)]
     else:
-        points = analysis.model.scores_of(analysis.matrix.values)
+        points = analysis.axes.principal_scores()
     whole, names = partition_by(_labels(analysis, test.column), points)
     pairs = list(combinations(range(len(names)), 2))
     shuffles = max(SHUFFLES, SHUFFLES_PER_PAIR * len(pairs))

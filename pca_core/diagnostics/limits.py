@@ -6,8 +6,8 @@ n − 1 dimensions that centring leaves, whatever the eigenvalues are. Both limi
 
 import numpy as np
 
-from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
+from pca_core.axes import Axes
 from pca_core.fitted import Limits, distances, fitted_t2_limit
 from pca_core.fitting import Model
 from pca_core.notices import N_, Notice, refusal
@@ -21,23 +21,23 @@ AT_THE_MEAN = 1e-4
 """The saddlepoint formula is 0/0 at the mean, which is far from any useful limit."""
 
 
-def fitted_distances(analysis: Analysis) -> tuple[Floats, Floats]:
+def fitted_distances(axes: Axes) -> tuple[Floats, Floats]:
     """With every component kept, a fitted row's Q would be rounding alone."""
-    t2, q = distances(analysis.model, analysis.matrix.values, analysis.kept)
-    return t2, q if analysis.kept < analysis.axes.total else np.zeros(len(q))
+    t2, q = distances(axes.model, axes.values, axes.kept)
+    return t2, q if axes.kept < axes.total else np.zeros(len(q))
 
 
-def outlier_limits(analysis: Analysis, level: float = 0.95) -> Limits:
+def outlier_limits(axes: Axes, level: float = 0.95) -> Limits:
     """The T² and Q that an ordinary fitted row stays within, with chance `level`."""
-    if analysis.fit.preparation.categories:
+    if axes.variables.is_level.any():
         require_level(level)
         template = N_(
             "The limits for odd rows hold for measurements and do not apply to categories, where "
             "a rare level alone puts a row far out."
         )
         return Limits(None, None, (Notice("outliers_categories", template),))
-    _, q = fitted_distances(analysis)
-    return limits_for(analysis.model, analysis.kept, q, level)
+    _, q = fitted_distances(axes)
+    return limits_for(axes.model, axes.kept, q, level)
 
 
 def limits_for(model: Model, kept: int, q: Floats, level: float) -> Limits:

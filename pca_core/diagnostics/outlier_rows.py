@@ -5,12 +5,10 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.diagnostics.by_column import origins, summed_by_column
 from pca_core.diagnostics.expected import expectation
 from pca_core.diagnostics.limits import fitted_distances, limits_for, outlier_limits
 from pca_core.fitted import Limits
 from pca_core.notices import N_, refusal
-from pca_core.preparation import name_mask
 
 
 def outliers(analysis: Analysis, level: float = 0.95) -> pd.DataFrame:
@@ -23,8 +21,8 @@ def outliers(analysis: Analysis, level: float = 0.95) -> pd.DataFrame:
     level : float
         The chance that an ordinary row stays within each limit.
     """
-    t2, q = fitted_distances(analysis)
-    limits = outlier_limits(analysis, level)
+    t2, q = fitted_distances(analysis.axes)
+    limits = outlier_limits(analysis.axes, level)
     return pd.DataFrame(
         {
             "t2": t2,
@@ -62,29 +60,29 @@ def explain_row(analysis: Analysis, position: int) -> pd.DataFrame:
         categories has the row's `level` instead of numbers.
     """
     matrix, model, kept = analysis.matrix, analysis.model, analysis.kept
-    row, levels = _matrix_row(analysis, position), origins(analysis)
+    row, variables = _matrix_row(analysis, position), analysis.axes.variables
     scores = model.scores_of(matrix.values[[row]])[0]
     # Turning the standard scores back to the columns splits T² into parts that cannot be negative.
     t2_parts = (model.loadings[:, :kept] @ (scores / np.sqrt(model.eigenvalues))[:kept]) ** 2
     q_parts = (model.loadings[:, kept:] @ scores[kept:]) ** 2
-    explanation = summed_by_column(analysis, np.column_stack([_shares(q_parts), _shares(t2_parts)]))
+    explanation = variables.sum_by_source(np.column_stack([_shares(q_parts), _shares(t2_parts)]))
     explanation.columns = ["q_share", "t2_share"]
 
-    numeric = ~name_mask(matrix.columns, levels)
+    numeric = ~variables.is_level
     filled = np.zeros_like(numeric) if matrix.filled is None else matrix.filled[row]
-    tied = any(step.mixes_columns for step in matrix.preparation.steps)
+    tied = matrix.preparation.mixes_columns
     expected = expectation(matrix.values, row, numeric & ~filled, tied)
     numbers = {"actual": matrix.values[row], "expected": expected.values, "average": model.mean}
     for name, values in numbers.items():
         explanation[name] = pd.Series(matrix.in_own_units(values), matrix.columns)[numeric]
     suspects = [matrix.columns[at] for at in expected.suspects]
     explanation["suspect"] = explanation.index.isin(suspects)
-    explanation["filled"] = summed_by_column(analysis, filled.astype(np.float64))[0] > 0
-    if levels:
+    explanation["filled"] = variables.sum_by_source(filled.astype(np.float64))[0] > 0
+    if variables.is_level.any():
         cells = analysis.table.frame[list(matrix.preparation.categories)]
         explanation["level"] = cells.iloc[position].astype("str")
 
-    t2, q = fitted_distances(analysis)
+    t2, q = fitted_distances(analysis.axes)
     limits = limits_for(model, kept, q, 0.95)
     q_leads = limits.q and limits.t2 and q[row] / limits.q > t2[row] / limits.t2
     rest = explanation.drop(index=suspects)["q_share" if q_leads else "t2_share"]

@@ -7,9 +7,7 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.diagnostics.by_column import origins
 from pca_core.diagnostics.partition import Codes, partition_by
-from pca_core.preparation import name_mask
 
 MIN_DEVIATION = 0.3
 """Standard deviations from a column's mean. A smaller shift is not worth a word."""
@@ -54,13 +52,13 @@ def profiles_by(analysis: Analysis, groups_of_rows: pd.Series) -> Profiles:
     """
     matrix, model = analysis.matrix, analysis.model
     groups, names = partition_by(groups_of_rows.loc[matrix.rows], matrix.values)
-    levels = pd.Series({name: column for name, (column, _) in origins(analysis).items()})
-    mirrors = levels.index[(levels.map(levels.value_counts()) == 2) & ~levels.duplicated()]
+    variables = analysis.axes.variables
+    mirrors = variables.is_binary_level & ~pd.Index(variables.sources).duplicated()
     return Profiles(
         names,
         tuple(groups.sizes.tolist()),
         (groups.centres - model.mean) / np.where(model.spread > 0, model.spread, np.inf),
         matrix.in_own_units(groups.centres),
         matrix.in_own_units(model.mean),
-        np.flatnonzero(~name_mask(matrix.columns, list(mirrors))),
+        np.flatnonzero(~mirrors),
     )

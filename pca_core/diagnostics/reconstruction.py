@@ -5,7 +5,6 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.diagnostics.by_column import origins, summed_by_column
 
 
 def rebuilt(analysis: Analysis) -> pd.DataFrame:
@@ -30,17 +29,18 @@ def rebuild_error(analysis: Analysis) -> pd.DataFrame:
         },
         index=list(matrix.columns),
     )
-    if not (levels := origins(analysis)):
+    variables = analysis.axes.variables
+    if not variables.is_level.any():
         return errors
     variances = analysis.model.spread**2
-    parts = summed_by_column(analysis, np.column_stack([errors["kept"] * variances, variances]))
-    errors = errors.drop(index=list(levels)).reindex(parts.index)
+    parts = variables.sum_by_source(np.column_stack([errors["kept"] * variances, variances]))
+    errors = errors[~variables.is_level].reindex(parts.index)
     return errors.assign(kept=parts[0] / parts[1])
 
 
 def _rebuilt_values(analysis: Analysis) -> Floats:
     model, matrix = analysis.model, analysis.matrix
-    return matrix.in_own_units(model.rebuilt_from(model.scores_of(matrix.values, analysis.kept)))
+    return matrix.in_own_units(model.rebuilt_from(analysis.axes.principal_scores(analysis.kept)))
 
 
 def _root_mean_square(deviations: Floats) -> Floats:

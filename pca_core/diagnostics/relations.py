@@ -11,6 +11,7 @@ from pandas.tseries.api import guess_datetime_format
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
+from pca_core.axes import Axes
 from pca_core.diagnostics.groups import ALPHA, groupings_to_test
 from pca_core.diagnostics.partition import partition_by
 from pca_core.fitting import Moments, constant_columns
@@ -58,9 +59,9 @@ class Relation:
         return self.rows - 1 - self.df
 
 
-def column_correlations(analysis: Analysis, columns: Sequence[int]) -> Floats:
+def column_correlations(axes: Axes, columns: Sequence[int]) -> Floats:
     """The correlation matrix of these columns of the matrix, as analysed."""
-    return np.clip(Moments.of(analysis.matrix.values[:, list(columns)]).correlation, -1, 1)
+    return np.clip(Moments.of(axes.values[:, list(columns)]).correlation, -1, 1)
 
 
 def supplementary_correlations(analysis: Analysis, components: int | None = None) -> pd.DataFrame:

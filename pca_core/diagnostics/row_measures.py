@@ -26,7 +26,7 @@ def row_cos2(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
         By position in the table. Over all unrotated axes, a row's values add up to 1.
     """
     model, count = analysis.model, components or analysis.kept
-    scores = model.scores_of(analysis.matrix.values)
+    scores = analysis.axes.principal_scores()
     along = scores @ (model.loadings.T @ analysis.axes.loadings[:, :count])
     lengths = np.einsum("ij,ij->i", scores, scores)[:, None]
     return _by_row(analysis, along**2 / np.where(lengths > 0, lengths, np.inf))

@@ -1,6 +1,7 @@
 """Everything that was learnt from a table, as one value."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TypeAlias
 
@@ -9,7 +10,7 @@ import pandas as pd
 from pca_core.fitting import Model
 from pca_core.notices import N_, Nn_, refusal
 from pca_core.preparation import Preparation
-from pca_core.tables import ColumnSchema, Schema, Table, read_table, table_from_frame
+from pca_core.tables import ColumnSchema, Schema, Table, Variables, read_table, table_from_frame
 
 AnyTable: TypeAlias = Table | pd.DataFrame | str | Path | bytes
 
@@ -29,6 +30,11 @@ class Fit:
         """The model learns the prepared `columns`, and whether it may be used without the steps."""
         prepared = any(step.alters_values for step in preparation.steps)
         return cls(schema, preparation, replace(model, columns=columns, prepared=prepared))
+
+    @cached_property
+    def variables(self) -> Variables:
+        """The model's columns."""
+        return self.preparation.variables(self.schema, self.model.columns or ())
 
     def leading(self, count: int) -> "Fit":
         """With the loadings of only so many components."""

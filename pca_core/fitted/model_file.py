@@ -175,7 +175,8 @@ def _saved_model(file: _Format2) -> SavedModel:
         file.mean, file.spread, file.standardized, file.eigenvalues, file.loadings, file.rows
     )
     fit = Fit.of(file.schema, preparation, model, file.columns)
-    axes = Axes(fit.model, Retention(file.kept), file.rotation, file.turn, file.flipped, file.names)
+    shown = Retention(file.kept), file.rotation, file.turn, file.flipped, file.names
+    axes = Axes(fit.model, fit.variables, *shown)
     return SavedModel(fit, axes, Limits(file.t2_limit, file.q_limit))
 
 

@@ -23,11 +23,10 @@ from pca_core.preparation.resampling import (
     shuffles,
     split_at_shuffle,
 )
-from pca_core.preparation.row_preview import RowPreview, before_and_after, has_row_steps
+from pca_core.preparation.row_preview import RowPreview, before_and_after
 from pca_core.preparation.row_sample import RowSample
 from pca_core.preparation.rows import InMemoryRows, RowSource, Statistic
 from pca_core.preparation.selection import chosen_columns
-from pca_core.preparation.spectra import axis_positions, spectrum_among
 from pca_core.preparation.steps import (
     NORMALIZATION_WORDING,
     AnyStep,
@@ -71,13 +70,11 @@ __all__ = [
     "Statistic",
     "Step",
     "Varying",
-    "axis_positions",
     "before_and_after",
     "chosen_columns",
     "concat_blocks",
     "expected_cells",
     "fit_steps",
-    "has_row_steps",
     "missing_cells_phrase",
     "name_mask",
     "prepare",
@@ -89,6 +86,5 @@ __all__ = [
     "settings_for",
     "shrinkage_factors",
     "shuffles",
-    "spectrum_among",
     "split_at_shuffle",
 ]

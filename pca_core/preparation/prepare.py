@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import compress
+from itertools import compress, takewhile
 from typing import TypeVar
 
 import numpy as np
@@ -26,7 +26,7 @@ from pca_core.preparation.steps import (
 )
 from pca_core.progress import Progress
 from pca_core.settings import Settings
-from pca_core.tables import Schema, Table
+from pca_core.tables import Schema, Table, Variables
 
 StepType = TypeVar("StepType", bound=Step)
 
@@ -55,18 +55,41 @@ class Preparation:
             block = step.apply(block)
         return block
 
+    @property
+    def invertible(self) -> bool:
+        """Whether `invert` reaches the table's own units."""
+        return all(step.invertible for step in self.steps)
+
+    @property
+    def mixes_columns(self) -> bool:
+        return any(step.mixes_columns for step in self.steps)
+
+    @property
+    def scales(self) -> bool:
+        return any(step.scales for step in self.steps)
+
     def invert(self, values: Floats, columns: Sequence[str]) -> Floats:
-        """Prepared rows in their own units, or as far back as the steps can be undone."""
-        for step in reversed(self.steps):
-            if (earlier := step.invert(values, columns)) is None:
-                break
-            values = earlier
+        """Undo the steps, from the last back to the first that cannot be undone."""
+        width, values = len(self._numeric(columns)), values.copy() if self.steps else values
+        for step in takewhile(lambda step: step.invertible, reversed(self.steps)):
+            # The steps before the indicators never saw them.
+            seen = slice(None if isinstance(step, Indicators) else width)
+            values[..., seen] = step.invert(values[..., seen], columns[seen])
         return values
 
     def logged(self, columns: Sequence[str]) -> tuple[str, ...]:
-        log, indicators = self.step(Log), self.step(Indicators)
-        numeric = columns[: len(indicators.spread)] if indicators else columns
+        """Return those of the prepared `columns` that hold logarithms."""
+        log, numeric = self.step(Log), self._numeric(columns)
         return tuple(compress(numeric, log.applies_to(numeric))) if log else ()
+
+    def variables(self, schema: Schema, columns: Sequence[str]) -> Variables:
+        """Describe the prepared `columns` of a table with this `schema`."""
+        numeric, indicators = schema.variables.select(self._numeric(columns)), self.step(Indicators)
+        return numeric + indicators.variables if indicators else numeric
+
+    def _numeric(self, columns: Sequence[str]) -> Sequence[str]:
+        indicators = self.step(Indicators)
+        return columns[: len(indicators.spread)] if indicators else columns
 
     def refit(self, block: Block) -> tuple["Preparation", Block]:
         """Learn every step again from a resample or a fold, and give those rows as prepared."""

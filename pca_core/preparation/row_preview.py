@@ -44,10 +44,6 @@ class RowPreview:
         return bool(high > 20 * low)
 
 
-def has_row_steps(matrix: Matrix) -> bool:
-    return any(step.mixes_columns for step in matrix.preparation.steps)
-
-
 def before_and_after(matrix: Matrix) -> tuple[RowPreview, RowPreview]:
     """After the normalization, smoothing and logarithm, and before columns are chosen or scaled."""
     return RowPreview.of(matrix.source), RowPreview.of(split_at_shuffle(matrix)[1])

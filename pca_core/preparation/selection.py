@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -20,7 +19,7 @@ from pca_core.preparation.counts import (
 )
 from pca_core.preparation.rows import RowSource
 from pca_core.settings import Settings
-from pca_core.tables import Schema
+from pca_core.tables import Schema, Variables
 
 MIN_COMPLETE_PERCENT = 80
 FILL_IN = Remedy(N_("Fill in the missing cells"), settings={"missing": "pca"})
@@ -57,18 +56,13 @@ class Selection:
 
 def chosen_columns(schema: Schema, settings: Settings) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The columns to analyse, and those among them that hold categories."""
-    known = {column.name for column in schema.columns}
+    variables = schema.variables
     for option in ("left_out_columns", "reverse", "log"):
-        _require_known(settings, option, known)
-    left_out = set(settings.left_out_columns)
-    columns = [column for column in schema.columns if column.name not in left_out]
-    categories = tuple(
-        column.name
-        for column in columns
-        if column.role == "category"
-        or (settings.categories and column.role == "group" and not column.role_is_given)
-    )
-    chosen = (*(column.name for column in columns if column.role == "measurement"), *categories)
+        _require_known(settings, option, variables)
+    wanted = ~variables.is_named(settings.left_out_columns)
+    categorical = variables.is_kind("category") | (settings.categories & schema.optional_categories)
+    categories = variables.names_where(wanted & categorical)
+    chosen = variables.names_where(wanted & variables.is_kind("measurement")) + categories
     _require_two_columns(chosen, schema, settings)
     return chosen, categories
 
@@ -115,9 +109,12 @@ def constant_column_notices(
     )
 
 
-def _require_known(settings: Settings, option: str, known: Collection[str]) -> None:
+def _require_known(settings: Settings, option: str, variables: Variables) -> None:
     names = getattr(settings, option)
-    if not isinstance(names, bool) and (unknown := tuple(it for it in names if it not in known)):
+    if isinstance(names, bool):
+        return
+    known = set(variables.names_where(variables.is_named(names)))
+    if unknown := tuple(name for name in names if name not in known):
         text = N_("The settings name columns that this table lacks: {columns}.")
         remedy = Remedy(
             N_("Forget these columns"), {option: tuple(it for it in names if it in known)}
@@ -128,9 +125,9 @@ def _require_known(settings: Settings, option: str, known: Collection[str]) -> N
 def _require_two_columns(columns: tuple[str, ...], schema: Schema, settings: Settings) -> None:
     if len(columns) > 1:
         return
-    groups = [it for it in schema.columns if it.role == "group" and not it.role_is_given]
+    groups = schema.optional_categories.sum()
     remedy = PUT_COLUMNS_BACK if settings.left_out_columns else None
-    if not (remedy or settings.categories) and len(columns) + len(groups) > 1:
+    if not (remedy or settings.categories) and len(columns) + groups > 1:
         remedy = Remedy(N_("Analyse the categories"), {"categories": True})
     if columns:
         text = N_(

@@ -57,7 +57,7 @@ def reliabilities(analysis: Analysis, scales: Sequence[Scale]) -> tuple[Reliabil
     """
     if not scales:
         return ()
-    given = answers(analysis)
+    given = answers(analysis.matrix)
     return tuple(
         _reliability(scale, given[list(scale.items)].dropna().to_numpy()) for scale in scales
     )

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.preparation import Reverse
+from pca_core.axes import Axes
+from pca_core.preparation import Matrix, Reverse
 from pca_core.tables import MOST_ITEMS, families, items_among, only_counts
 
 MAX_SLIDER_VALUE = 100
@@ -41,7 +42,7 @@ def scales_of(analysis: Analysis, grouping: Grouping | None = None) -> tuple[Sca
         Changes to what is found. A scale needs two items.
     """
     grouping = grouping or Grouping()
-    columns = analysed_numbers(analysis)
+    columns = analysed_numbers(analysis.axes)
     if len(columns) > MOST_ITEMS:
         return ()
     scale_of = _detect_scales(analysis, columns, grouping.by_components) | dict(grouping.moved)
@@ -60,27 +61,26 @@ def scale_means(analysis: Analysis, grouping: Grouping | None = None) -> pd.Data
     scales = scales_of(analysis, grouping)
     if not scales:
         return pd.DataFrame(index=analysis.matrix.rows)
-    given = answers(analysis)
+    given = answers(analysis.matrix)
     return pd.DataFrame({scale.name: given[list(scale.items)].mean(axis=1) for scale in scales})
 
 
-def answers(analysis: Analysis) -> pd.DataFrame:
+def answers(matrix: Matrix) -> pd.DataFrame:
     """The analysed rows on their answer scale: reversed where asked, and with their gaps."""
-    block = analysis.matrix.source
-    if reverse := analysis.fit.preparation.step(Reverse):
+    block = matrix.source
+    if reverse := matrix.preparation.step(Reverse):
         block = reverse.apply(block)
     return pd.DataFrame(block.numbers, index=block.rows, columns=list(block.numeric_columns))
 
 
-def analysed_numbers(analysis: Analysis) -> tuple[str, ...]:
+def analysed_numbers(axes: Axes) -> tuple[str, ...]:
     """The table's own numeric columns that shape the axes."""
-    numeric = set(analysis.matrix.source.numeric_columns)
-    return tuple(name for name in analysis.matrix.columns if name in numeric)
+    return axes.variables.names_where(~axes.variables.is_level)
 
 
 def analysed_items(analysis: Analysis) -> tuple[str, ...]:
     """Those of them that share a short answer scale, if most do."""
-    return items_among(analysis.table, list(analysed_numbers(analysis)))
+    return items_among(analysis.table, list(analysed_numbers(analysis.axes)))
 
 
 def is_questionnaire(analysis: Analysis, grouping: Grouping | None = None) -> bool:

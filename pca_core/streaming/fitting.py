@@ -117,7 +117,7 @@ def fit_files(
     )
     fit = Fit.of(table.schema, prepared.preparation, model, rows.counts.columns)
     notices = (*table.notices, *prepared.notices, *advice(fit, settings, rows, rows.summary.sample))
-    axes = resolve_axes(fit.model, settings, _no_noise_test)
+    axes = resolve_axes(fit.model, fit.variables, settings, _no_noise_test)
     return Streamed(fit, axes, settings, table.rows, notices, rows, moments)
 
 

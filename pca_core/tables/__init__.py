@@ -31,6 +31,7 @@ from pca_core.tables.reader import open_files, read_table, table_from_frame
 from pca_core.tables.schema import CHOSEN, SAMPLE_SHEET, ColumnSchema, Schema
 from pca_core.tables.summary import column_summary
 from pca_core.tables.table import Table
+from pca_core.tables.variables import Variables, numbered_series
 
 __all__ = [
     "CHOSEN",
@@ -51,6 +52,7 @@ __all__ = [
     "Schema",
     "Table",
     "TableInFiles",
+    "Variables",
     "check_cells",
     "check_smaller_side",
     "column_summary",
@@ -59,6 +61,7 @@ __all__ = [
     "items_among",
     "items_of",
     "most_strays",
+    "numbered_series",
     "only_counts",
     "open_files",
     "read_in_passes",

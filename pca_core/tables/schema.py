@@ -1,10 +1,14 @@
 """What was decided about a file, kept so that nothing is guessed twice."""
 
+from functools import cached_property
 from typing import Literal
 
 import msgspec
+import numpy as np
 
+from pca_core.arrays import Mask
 from pca_core.tables.options import ReadOptions, Role
+from pca_core.tables.variables import Variables
 
 CHOSEN = "chosen"
 """The rule of a column whose role a person gave."""
@@ -25,6 +29,8 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class ColumnSchema(msgspec.Struct, frozen=True, omit_defaults=True):
+    """How one column is read, as it is stored."""
+
     name: str
     role: Role
     rule: str = ""
@@ -42,14 +48,9 @@ class ColumnSchema(msgspec.Struct, frozen=True, omit_defaults=True):
     sizes: tuple[float, float] | None = None
     """The powers of ten, in halves, between which its numbers other than 0 lie."""
 
-    @property
-    def role_is_given(self) -> bool:
-        """Such a column is never drawn into the analysis unasked."""
-        return self.rule in (CHOSEN, SAMPLE_SHEET)
 
-
-class Schema(msgspec.Struct, frozen=True, omit_defaults=True):
-    """Model files and links store it, so its field names belong to their formats."""
+class Schema(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
+    """How a file is read. Model files and links store it, so its field names are fixed."""
 
     columns: tuple[ColumnSchema, ...]
     reading: ReadOptions = msgspec.field(default_factory=ReadOptions)
@@ -58,3 +59,19 @@ class Schema(msgspec.Struct, frozen=True, omit_defaults=True):
     """The column that names the rows."""
     content: Literal["gene counts", "spectra"] | None = None
     """What the file itself shows the measurements to be."""
+
+    @cached_property
+    def variables(self) -> Variables:
+        """The columns as arrays."""
+        return Variables.of(
+            [column.name for column in self.columns],
+            kinds=[column.role for column in self.columns],
+            units=[column.unit for column in self.columns],
+            rules=[column.rule for column in self.columns],
+        )
+
+    @property
+    def optional_categories(self) -> Mask:
+        """Mark the groups that may be analysed as categories: those whose role no person gave."""
+        given = np.isin(self.variables.rules, (CHOSEN, SAMPLE_SHEET))
+        return self.variables.is_kind("group") & ~given

@@ -9,6 +9,7 @@ import pandas as pd
 from pca_core.notices import NAMES_LISTED, Notice, Value, listing
 from pca_core.tables.options import ReadOptions, Role
 from pca_core.tables.schema import ColumnSchema, Schema
+from pca_core.tables.variables import Variables
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,15 @@ class Table:
 
     @cached_property
     def roles(self) -> Mapping[str, Role]:
-        return {column.name: column.role for column in self.schema.columns}
+        return dict(zip(self.variables.names, self.variables.kinds, strict=True))
+
+    @property
+    def variables(self) -> Variables:
+        return self.schema.variables
+
+    @cached_property
+    def measurements(self) -> Variables:
+        return self.variables[self.variables.is_kind("measurement")]
 
     @property
     def reading(self) -> ReadOptions:
@@ -43,7 +52,7 @@ class Table:
 
     def columns_with(self, *roles: Role) -> list[str]:
         """The names of the columns that have one of these roles, in the table's order."""
-        return [name for name, role in self.roles.items() if role in roles]
+        return list(self.variables.names_where(self.variables.is_kind(*roles)))
 
     def row_names(self, positions: Iterable[int]) -> list[str]:
         """The label column's text for these rows, or else their numbers from 1."""

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
+from pca_core.axes import Axes
 from pca_core.fitting import SIGN_TIE, Model, Moments, fit
 from pca_core.jacobi import Rotation, jacobi_eigh, rotations
 from pca_core.notices import N_, refusal
-from pca_core.preparation import name_mask
+from pca_core.preparation import Matrix, name_mask
 
 MAX_REPLAY_COLUMNS = 12
 MAX_PAIR_CORRELATION = 0.97
@@ -68,22 +68,22 @@ class UnitChange:
         return self.variances / float(self.variances.sum())
 
 
-def column_pair(analysis: Analysis, first: int, second: int) -> Pair:
-    model, pair = analysis.model, [first, second]
-    points = (analysis.matrix.values[:, pair] - model.mean[pair]) / model.scale[pair]
-    covariance = _covariance(analysis, pair)
+def column_pair(axes: Axes, first: int, second: int) -> Pair:
+    model, pair = axes.model, [first, second]
+    points = (axes.values[:, pair] - model.mean[pair]) / model.scale[pair]
+    covariance = _covariance(axes, pair)
     x, y = jacobi_eigh(covariance)[1][:, 0]
     # Adding a half turn first keeps a tiny negative angle from rounding to 180.
     return Pair(points, covariance, float((np.degrees(np.arctan2(y, x)) + 180) % 180))
 
 
-def example_pair(analysis: Analysis) -> tuple[str, str]:
+def example_pair(axes: Axes) -> tuple[str, str]:
     """PC1's strongest column, and the next that is not nearly its copy: a cloud, not a line."""
-    order = np.argsort(-np.abs(analysis.model.loadings[:, 0]), kind="stable")
-    correlations = analysis.model.correlations
+    order = np.argsort(-np.abs(axes.model.loadings[:, 0]), kind="stable")
+    correlations = axes.model.correlations
     with_first = np.abs(correlations[order[1:]] @ correlations[order[0]])
     second = order[1 + int(np.argmax(with_first < MAX_PAIR_CORRELATION))]
-    return analysis.matrix.columns[order[0]], analysis.matrix.columns[second]
+    return axes.columns[order[0]], axes.columns[second]
 
 
 def leading_column(model: Model) -> tuple[int, float]:
@@ -93,11 +93,11 @@ def leading_column(model: Model) -> tuple[int, float]:
     return leader, float(sizes[leader] ** 2)
 
 
-def with_unit_changed(analysis: Analysis, column: str, factor: float) -> UnitChange:
+def with_unit_changed(matrix: Matrix, column: str, factor: float) -> UnitChange:
     """The numeric columns, prepared again but for any scaling, after one is multiplied."""
     if not 0 < factor < np.inf:
         raise refusal("bad_factor", N_("A change of unit needs a factor above zero."))
-    preparation, source = analysis.matrix.preparation, analysis.matrix.source
+    preparation, source = matrix.preparation, matrix.source
     source = source.only(source.numeric_columns)
     if len(source.columns) < 2:
         raise refusal("lesson_numbers", N_("This lesson needs two numeric columns."))
@@ -109,12 +109,12 @@ def with_unit_changed(analysis: Analysis, column: str, factor: float) -> UnitCha
     return UnitChange(block.columns, fit(block.values, True), fit(block.values, False))
 
 
-def replay(analysis: Analysis, columns: Sequence[int]) -> Replay:
+def replay(axes: Axes, columns: Sequence[int]) -> Replay:
     """The solver's steps on these columns' correlation matrix, or covariance matrix when raw."""
     if not 2 <= len(columns) <= MAX_REPLAY_COLUMNS:
         template = N_("Pick from 2 to {most} columns to follow the rotations.")
         raise refusal("replay_columns", template, most=MAX_REPLAY_COLUMNS)
-    start = _covariance(analysis, list(columns))
+    start = _covariance(axes, list(columns))
     steps = tuple(rotations(start))
     matrices = np.array([start, *(step.matrix for step in steps)])
     off_diagonal = np.linalg.norm(matrices * (1 - np.eye(len(start))), axis=(1, 2))
@@ -123,8 +123,8 @@ def replay(analysis: Analysis, columns: Sequence[int]) -> Replay:
     return Replay(start, steps, off_diagonal, eigenvalues, lapack)
 
 
-def _covariance(analysis: Analysis, columns: list[int]) -> Floats:
-    moments = Moments.of(analysis.matrix.values[:, columns])
-    if analysis.model.standardized:
+def _covariance(axes: Axes, columns: list[int]) -> Floats:
+    moments = Moments.of(axes.values[:, columns])
+    if axes.model.standardized:
         return moments.correlation
     return moments.correlation * np.outer(moments.spread, moments.spread)

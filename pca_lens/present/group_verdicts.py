@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
+from pca_core.axes import Axes
 from pca_core.diagnostics import (
     ALPHA,
     GroupTest,
@@ -16,12 +18,12 @@ from pca_core.diagnostics import (
     cluster_column,
     compare_groups,
     compare_pairs,
-    origins,
     profiles_by,
     suggested_clusters,
     ward_tree,
 )
 from pca_core.notices import N_, InputError, Nn_, Phrase, Share, Value
+from pca_core.tables import Variables
 from pca_lens.present.translator import Translator
 
 MAX_NAMED = 3
@@ -34,17 +36,21 @@ def group_answers(analysis: Analysis, colour: str | None, translator: Translator
     _, answers = translator, []
     with suppress(InputError):
         test = compare_groups(analysis, colour or "")
-        answers.append(group_verdict(analysis, test, _))
+        answers.append(group_verdict(analysis.axes, test, _))
         if test.differ and (pairs := compare_pairs(analysis, test)) is not None:
             answers.append(pairs_verdict(pairs, _))
     if column := cluster_column(analysis):
         tree, profiles = ward_tree(analysis), profiles_by(analysis, analysis.table.frame[column])
-        answers.append(cluster_verdict(suggested_clusters(analysis, tree), analysis, _))
+        answers.append(
+            cluster_verdict(suggested_clusters(analysis, tree), analysis.axes.variables, _)
+        )
         if tree.is_of_centres:
             answers.append(centres_note(tree, _))
         for at, name in enumerate(profiles.names):
             title = _("Cluster {name}", name=name)
-            answers.append(f"{title} · {profile_sentence(analysis, profiles, at, _)}")
+            answers.append(
+                f"{title} · {profile_sentence(analysis.axes.variables, profiles, at, _)}"
+            )
     return answers
 
 
@@ -57,16 +63,16 @@ def centres_note(tree: Tree, translator: Translator) -> str:
     )
 
 
-def group_verdict(analysis: Analysis, test: GroupTest, translator: Translator) -> str:
+def group_verdict(axes: Axes, test: GroupTest, translator: Translator) -> str:
     """Yes or no, and then where and how the groups differ."""
     _ = translator.listing_up_to(MAX_NAMED)
     sentences = [_answer(test, _)]
     if test.axes and not test.spread_explains:
-        axes = tuple(
+        along = tuple(
             Phrase(
                 N_("{axis} (η² = {share}, p = {p})"),
                 {
-                    "axis": analysis.axes.names[axis],
+                    "axis": axes.names[axis],
                     "share": Share(test.eta_squared[axis]),
                     "p": p_value(test.axis_p[axis], _),
                 },
@@ -74,9 +80,9 @@ def group_verdict(analysis: Analysis, test: GroupTest, translator: Translator) -
             for axis in test.axes
         )
         if test.differ:
-            sentences.append(_("They differ along {axes}.", axes=axes))
+            sentences.append(_("They differ along {axes}.", axes=along))
         else:
-            sentences.append(_("There is only a hint, along {axes}.", axes=axes))
+            sentences.append(_("There is only a hint, along {axes}.", axes=along))
     elif test.differ:
         sentences.append(_("No single component shows the difference clearly."))
     if test.differ_in_spread:
@@ -110,11 +116,9 @@ def pairs_verdict(pairs: pd.DataFrame, translator: Translator) -> str:
     return _("A difference shows for {pairs}.", pairs=named)
 
 
-def relations_verdict(
-    analysis: Analysis, relations: Sequence[Relation], translator: Translator
-) -> str:
+def relations_verdict(axes: Axes, relations: Sequence[Relation], translator: Translator) -> str:
     _ = translator
-    names = analysis.axes.names
+    names = axes.names
     found = [
         _("{column} goes with {axes}.", column=column, axes=tuple(names[at] for at in axes))
         for column, axes in clear_relations(relations).items()
@@ -123,9 +127,9 @@ def relations_verdict(
     return " ".join(found[:MAX_NAMED]) or none
 
 
-def cluster_verdict(suggested: int | None, analysis: Analysis, translator: Translator) -> str:
+def cluster_verdict(suggested: int | None, variables: Variables, translator: Translator) -> str:
     _ = translator
-    if analysis.fit.preparation.categories:
+    if variables.is_level.any():
         return _(
             "With categories, rows that share their levels always lie together, so the test for "
             "distinct clusters does not apply. You can still divide the rows."
@@ -141,20 +145,19 @@ def cluster_verdict(suggested: int | None, analysis: Analysis, translator: Trans
 
 
 def profile_sentence(
-    analysis: Analysis, profiles: Profiles, group: int, translator: Translator
+    variables: Variables, profiles: Profiles, group: int, translator: Translator
 ) -> str:
     """What is high and low in one group. A level's absence only repeats another's presence."""
     _ = translator
-    levels, columns = origins(analysis), analysis.matrix.columns
-    high, low = ([columns[at] for at in profiles.notable(group, sign)] for sign in (1, -1))
+    high, low = (variables[np.array(profiles.notable(group, sign), np.intp)] for sign in (1, -1))
+    levels = high[high.is_level]
     common: list[Value] = [
-        Phrase(N_("{level} in {column}"), {"column": levels[name][0], "level": levels[name][1]})
-        for name in high
-        if name in levels
+        Phrase(N_("{level} in {column}"), {"column": column, "level": level})
+        for column, level in zip(levels.sources, levels.levels, strict=True)
     ]
     parts: dict[str, Sequence[Value]] = {
-        N_("high in {columns}"): [name for name in high if name not in levels],
-        N_("low in {columns}"): [name for name in low if name not in levels],
+        N_("high in {columns}"): high.names_where(~high.is_level),
+        N_("low in {columns}"): low.names_where(~low.is_level),
         N_("more often {columns}"): common,
     }
     traits = [_(text, columns=tuple(found[:MAX_NAMED])) for text, found in parts.items() if found]

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from pca_core.analysis import Analysis
+from pca_core.axes import Axes
 from pca_core.fitting import Model
 from pca_core.notices import N_, Nn_, Phrase, Share
-from pca_core.preparation import Log, MostVariable, Reverse
+from pca_core.preparation import Log, Matrix, MostVariable, Reverse
 from pca_core.teaching import LassoComparison, Pair, Replay, leading_column
 from pca_lens.present.charts.loadings import strongest
 from pca_lens.present.translator import Translator
@@ -34,9 +34,9 @@ def peak(pair: Pair, standardized: bool, translator: Translator) -> str:
     return sentence
 
 
-def weighted_sum(analysis: Analysis, sign: int, translator: Translator) -> str:
+def weighted_sum(axes: Axes, sign: int, translator: Translator) -> str:
     _ = translator
-    weights, names = sign * analysis.model.loadings[:, 0], analysis.matrix.columns
+    weights, names = sign * axes.model.loadings[:, 0], axes.columns
     shown = strongest(np.abs(weights), MAX_TERMS)
     terms = [
         f"{'−' if weights[i] < 0 else '+'}\u00a0**{_.formatted(abs(weights[i]), '#.3g')}**"
@@ -48,8 +48,8 @@ def weighted_sum(analysis: Analysis, sign: int, translator: Translator) -> str:
     return "**PC1** = " + " ".join(terms).removeprefix("+\u00a0")
 
 
-def weighted_sum_key(analysis: Analysis, translator: Translator) -> str:
-    _, preparation = translator, analysis.fit.preparation
+def weighted_sum_key(matrix: Matrix, translator: Translator) -> str:
+    _, preparation = translator, matrix.preparation
     parts = [
         _("Each name stands for the column less its mean, divided by its standard deviation.")
         if preparation.standardize
@@ -61,16 +61,16 @@ def weighted_sum_key(analysis: Analysis, translator: Translator) -> str:
         _(
             "The new axis is a mix, with no unit. Computing it takes all {count} columns that were "
             "analysed.",
-            count=len(analysis.matrix.columns),
+            count=len(matrix.columns),
         )
     )
     return " ".join(parts)
 
 
-def sign_rule(analysis: Analysis, flipped: bool, translator: Translator) -> str:
+def sign_rule(axes: Axes, flipped: bool, translator: Translator) -> str:
     _ = translator
-    leader = analysis.matrix.columns[leading_column(analysis.model)[0]]
-    share = Share(analysis.model.explained[0])
+    leader = axes.columns[leading_column(axes.model)[0]]
+    share = Share(axes.model.explained[0])
     state = (
         _("Flipped, every weight has changed sign, and the axis still keeps {share}.", share=share)
         if flipped
@@ -108,8 +108,8 @@ def in_new_unit(
     return tuple(f"{name} {change}" if power and it == column else it for it in columns)
 
 
-def variances_note(analysis: Analysis, translator: Translator) -> str:
-    _, matrix = translator, analysis.matrix
+def variances_note(matrix: Matrix, translator: Translator) -> str:
+    _ = translator
     steps = [step.title() for step in matrix.preparation.steps if not step.scales]
     if matrix.fill_rank is not None:
         steps.append(Phrase(N_("gaps filled")))
@@ -120,23 +120,21 @@ def variances_note(analysis: Analysis, translator: Translator) -> str:
     return _("These are the raw variances. Standardized, each is 1.")
 
 
-def prepared_unit_note(analysis: Analysis, column: str, translator: Translator) -> str:
+def prepared_unit_note(matrix: Matrix, column: str, translator: Translator) -> str:
     """Where the preparation changes what a new unit does; otherwise nothing."""
-    _, preparation = translator, analysis.fit.preparation
+    _, preparation = translator, matrix.preparation
     log = preparation.step(Log)
-    if any(
-        step.mixes_columns or isinstance(step, MostVariable | Reverse) for step in preparation.steps
-    ):
+    if not preparation.invertible or preparation.step(MostVariable) or preparation.step(Reverse):
         return _("This table's preparation itself depends on the units, so both answers may move.")
-    if log is None or column not in analysis.matrix.logged:
+    if log is None or column not in matrix.logged:
         return ""
     if log.offset:
         return _("The constant under the logarithm keeps its size, so both answers may move.")
     return _("This column is logged, so a new unit only shifts it, and neither answer moves.")
 
 
-def eigenvalues_note(analysis: Analysis, followed: int, translator: Translator) -> str:
-    _, total = translator, len(analysis.matrix.columns)
+def eigenvalues_note(axes: Axes, followed: int, translator: Translator) -> str:
+    _, total = translator, len(axes.columns)
     if followed == total:
         return _("These are the eigenvalues of the table.")
     return _(

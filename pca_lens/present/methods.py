@@ -15,7 +15,7 @@ def methods(analysis: Analysis, translator: Translator) -> str:
     """A paragraph to paste into a paper."""
     _ = translator.listing_up_to(MAX_NAMES)
     matrix, preparation = analysis.matrix, analysis.fit.preparation
-    variables = len(set(matrix.columns) & set(preparation.inputs)) + len(preparation.categories)
+    variables = len(set(analysis.axes.variables.sources))
     opening = N_(
         "Principal component analysis was carried out on {rows} observations of {columns} "
         "variables with PCA Lens {version}."
@@ -29,7 +29,7 @@ def methods(analysis: Analysis, translator: Translator) -> str:
         parts.append(
             Phrase(N_("Variables were centred and scaled to unit variance (divisor n − 1)."))
         )
-    elif not any(step.scales for step in preparation.steps):
+    elif not preparation.scales:
         parts.append(
             Phrase(N_("Variables were centred but not scaled (covariance matrix, divisor n − 1)."))
         )

@@ -1,17 +1,13 @@
 """What an analysis says, in words. Every sentence is computed from the table at hand."""
 
-from collections import Counter
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Mask
 from pca_core.axes import Axes
-from pca_core.diagnostics import origins
 from pca_core.notices import N_, Nn_, Phrase, Phrasing, Share, Value
-from pca_lens.present.charts.loadings import along_an_axis
+from pca_core.tables import Variables
 from pca_lens.present.charts.names import shortened_apart
 from pca_lens.present.translator import Translator
 
@@ -46,9 +42,9 @@ def input_summary(analysis: Analysis, translator: Translator) -> str:
     _ = translator
     matrix = analysis.matrix
     rows_read, preparation = len(analysis.table.frame), matrix.preparation
-    rows, indicators = len(matrix.rows), set(matrix.columns) - set(preparation.inputs)
-    columns = len(matrix.columns) - len(indicators) + len(preparation.categories)
-    measured = len({*analysis.table.columns_with("measurement"), *preparation.categories})
+    rows, variables = len(matrix.rows), analysis.axes.variables
+    columns = len(set(variables.sources))
+    measured = len(analysis.table.measurements) + len(preparation.categories)
     parts = [
         _("{count} rows", count=rows)
         if rows == rows_read
@@ -57,29 +53,27 @@ def input_summary(analysis: Analysis, translator: Translator) -> str:
         if columns == measured
         else _("{count} of {total} columns", count=columns, total=measured),
     ]
-    if not any(step.scales for step in preparation.steps):
+    if not preparation.scales:
         parts.append(_("standardized") if preparation.standardize else _("not standardized"))
     parts += [_.say(title) for step in preparation.steps if (title := step.title())]
     if matrix.filled is not None:
         parts.append(
             _(
                 "cells filled in: {cells}, rows affected: {rows}",
-                cells=_filled_cells(matrix.filled, analysis),
+                cells=_filled_cells(matrix.filled, variables),
                 rows=int(matrix.filled.any(axis=1).sum()),
             )
         )
     return " · ".join(parts)
 
 
-def _filled_cells(filled: Mask, analysis: Analysis) -> int:
-    """A gap in a category is one cell, however many indicators it empties."""
-    levels = origins(analysis)
-    by_column = zip(analysis.matrix.columns, filled.sum(axis=0).tolist(), strict=True)
-    return sum({levels.get(name, (name,))[0]: count for name, count in by_column}.values())
+def _filled_cells(filled: Mask, variables: Variables) -> int:
+    """Count the filled cells. A gap in a category is one, however many indicators it empties."""
+    return sum(dict(zip(variables.sources, filled.sum(axis=0).tolist(), strict=True)).values())
 
 
-def axis_meaning(analysis: Analysis, component: int, translator: Translator) -> str:
-    _, axes = translator, analysis.axes
+def axis_meaning(axes: Axes, component: int, translator: Translator) -> str:
+    _, variables = translator, axes.variables
     loadings, correlations = axes.loadings[:, component], axes.correlations[:, component]
     # After promax a column's weight and its correlation can disagree, even for the largest weight.
     if axes.rotation and (loadings * correlations)[np.abs(loadings).argmax()] <= 0:
@@ -87,14 +81,14 @@ def axis_meaning(analysis: Analysis, component: int, translator: Translator) -> 
     order = np.argsort(-np.abs(loadings), kind="stable")
     top = order[0]
     if loadings[top] ** 2 >= ALMOST_ONE_COLUMN and abs(correlations[top]) >= CLOSE_CORRELATION:
-        (column,) = _named(analysis, order[:1])
+        (column,) = _named(variables, order[:1])
         if loadings[top] > 0:
             return _("Follows {column} almost alone.", column=column)
         return _("Runs against {column} almost alone.", column=column)
     is_notable = np.abs(loadings) >= NOTABLE_LOADING * abs(loadings[top])
-    if not analysis.model.standardized:
+    if not axes.model.standardized:
         # A small weight on a column that varies widely moves the rows as much as a large one.
-        pulls = np.abs(loadings) * analysis.model.spread
+        pulls = np.abs(loadings) * axes.model.spread
         is_notable |= pulls >= NOTABLE_LOADING * pulls[top]
     notable = order[is_notable[order]]
     notable = notable[loadings[notable] * correlations[notable] > 0] if axes.rotation else notable
@@ -103,36 +97,26 @@ def axis_meaning(analysis: Analysis, component: int, translator: Translator) -> 
         if len(up):
             return _("Rises with all {count} columns together: an overall level.", count=len(up))
         return _("Falls with all {count} columns together: an overall level.", count=len(down))
-    up, down = _without_mirrors(analysis, up, down)
+    # To rise with one of two levels is to fall with the other, which need not be said.
+    if variables.is_level.any():
+        rising = np.isin(variables.sources[down], variables.sources[up])
+        down = down[~(variables.is_binary_level[down] & rising)]
     if not len(down):
-        return _("Rises with {up}.", up=_named(analysis, up))
+        return _("Rises with {up}.", up=_named(variables, up))
     if not len(up):
-        return _("Falls with {down}.", down=_named(analysis, down))
+        return _("Falls with {down}.", down=_named(variables, down))
     return _(
         "Rises with {up}, and falls with {down}.",
-        up=_named(analysis, up),
-        down=_named(analysis, down),
+        up=_named(variables, up),
+        down=_named(variables, down),
     )
 
 
-def _without_mirrors(
-    analysis: Analysis, up: NDArray[np.intp], down: NDArray[np.intp]
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """To rise with one of two levels is to fall with the other, which need not be said."""
-    columns, levels = analysis.matrix.columns, origins(analysis)
-    sizes = Counter(column for column, _level in levels.values())
-    pair_of = {name: column for name, (column, _level) in levels.items() if sizes[column] == 2}
-    rising = {pair_of[columns[at]] for at in up if columns[at] in pair_of}
-    return up, down[np.array([pair_of.get(columns[at]) not in rising for at in down], bool)]
-
-
-def _named(analysis: Analysis, side: NDArray[np.intp]) -> tuple[Value, ...]:
+def _named(variables: Variables, side: NDArray[np.intp]) -> tuple[Value, ...]:
     """The strongest first: columns, a category with its levels, or stretches of a spectrum."""
-    columns = analysis.matrix.columns
-    is_along = np.isin(side, along_an_axis(columns))
-    names = [columns[at] for at in side[~is_along]]
-    bands = _stretches(columns, side[is_along]) if is_along.any() else []
-    others = _with_levels(names, analysis) if names else []
+    is_along = variables.on_axis[side]
+    bands = _stretches(variables, side[is_along]) if is_along.any() else []
+    others = [] if is_along.all() else _with_levels(variables, side[~is_along])
     things = [*bands, *others] if is_along[0] else [*others, *bands]
     lengths = np.cumsum([len(Phrasing().value(it)) for it in things[:MAX_COLUMNS_EACH_WAY]])
     count = max(int((lengths <= CHARACTERS_EACH_WAY).sum()), 2)
@@ -142,8 +126,8 @@ def _named(analysis: Analysis, side: NDArray[np.intp]) -> tuple[Value, ...]:
     return (*things[:count], Phrase(N_("{count} more"), {"count": len(things) - count}))
 
 
-def _stretches(columns: Sequence[str], side: NDArray[np.intp]) -> list[Value]:
-    places = np.argsort(side)
+def _stretches(variables: Variables, side: NDArray[np.intp]) -> list[Value]:
+    columns, places = variables.names, np.argsort(side)
     runs = np.split(places, np.flatnonzero(np.diff(side[places]) > 1) + 1)
     ends = [(columns[side[run[0]]], columns[side[run[-1]]]) for run in sorted(runs, key=np.min)]
     return [
@@ -152,14 +136,13 @@ def _stretches(columns: Sequence[str], side: NDArray[np.intp]) -> list[Value]:
     ]
 
 
-def _with_levels(names: Sequence[str], analysis: Analysis) -> list[Value]:
-    levels = origins(analysis)
+def _with_levels(variables: Variables, side: NDArray[np.intp]) -> list[Value]:
     found: dict[str, list[str]] = {}
-    for name in names:
-        column, *level = levels.get(name, (name,))
-        found.setdefault(column, []).extend(level)
+    for index in side:
+        level = [variables.levels[index]] if variables.is_level[index] else []
+        found.setdefault(variables.sources[index], []).extend(level)
     if max(map(len, found)) > MAX_NAME_LENGTH:
-        every = analysis.matrix.preparation.inputs
+        every = tuple(dict.fromkeys(variables.sources))
         short = dict(zip(every, shortened_apart(every, MAX_NAME_LENGTH), strict=True))
         # Such names are phrases, which would run into the sentence without their quotes.
         found = {f"“{short[column]}”": its_levels for column, its_levels in found.items()}

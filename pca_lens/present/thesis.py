@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pca_core.analysis import Analysis
+from pca_core.axes import Axes
 from pca_core.notices import N_, InputError
 from pca_core.questionnaire import (
     Reliability,
@@ -50,7 +51,7 @@ def thesis_tables(
     return [
         *tables,
         variance_explained(axes, _, in_full=True),
-        communalities_table(analysis, found, _),
+        communalities_table(analysis.axes, found, _),
         *sorted_matrices(axes, view, _),
     ]
 
@@ -131,9 +132,9 @@ def suitability_table(found: Suitability, translator: Translator) -> ThesisTable
 
 
 def communalities_table(
-    analysis: Analysis, found: Suitability | None, translator: Translator
+    axes: Axes, found: Suitability | None, translator: Translator
 ) -> ThesisTable:
-    _, axes = translator, analysis.axes
+    _ = translator
     columns = {_("Communality"): axes.communalities}
     if found is not None:
         columns[_("KMO of the item")] = found.item_kmo

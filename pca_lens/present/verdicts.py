@@ -4,10 +4,11 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.axes import has_equal_weights
+from pca_core.axes import Axes, has_equal_weights
 from pca_core.diagnostics import Stability
 from pca_core.fitted import Limits
 from pca_core.notices import Nn_
+from pca_core.preparation import Matrix, Preparation
 from pca_lens.present.translator import Translator
 
 
@@ -26,7 +27,7 @@ def noise_verdict(analysis: Analysis, levels: Floats, translator: Translator) ->
             "as large. The kept components may show only which columns vary most."
         )
     if rising[-1] >= count:
-        names = principal_names(analysis)
+        names = principal_names(analysis.axes)
         return _(
             "Above noise: {rising}. No larger than unrelated columns with these spreads could "
             "give: {others}. The analysis keeps {kept}.",
@@ -44,9 +45,9 @@ def noise_verdict(analysis: Analysis, levels: Floats, translator: Translator) ->
     )
 
 
-def noise_line_note(analysis: Analysis, translator: Translator) -> str:
+def noise_line_note(matrix: Matrix, translator: Translator) -> str:
     _ = translator
-    if has_equal_weights(analysis.matrix):
+    if has_equal_weights(matrix):
         return _(
             "If the columns were unrelated, a component would stay under the noise line 95 "
             "times in 100. Components count as real until one fails to pass it."
@@ -57,14 +58,14 @@ def noise_line_note(analysis: Analysis, translator: Translator) -> str:
     )
 
 
-def stability_verdict(analysis: Analysis, stability: Stability, translator: Translator) -> str:
+def stability_verdict(axes: Axes, stability: Stability, translator: Translator) -> str:
     _ = translator
-    names = principal_names(analysis)
-    pairs = [pair for pair in stability.close_pairs if pair[0] < analysis.kept]
+    names = principal_names(axes)
+    pairs = [pair for pair in stability.close_pairs if pair[0] < axes.kept]
     if not pairs:
         # The last one to be resampled was not compared with the one after it.
         resampled = len(stability.share_low)
-        checked = min(analysis.kept, resampled - (resampled < len(names)))
+        checked = min(axes.kept, resampled - (resampled < len(names)))
         return _(
             "Up to {last}, no component is too close to another to be read apart.",
             last=names[checked - 1],
@@ -117,15 +118,17 @@ def row_verdict(reasons: pd.DataFrame, translator: Translator) -> str:
     )
 
 
-def principal_names(analysis: Analysis) -> tuple[str, ...]:
+def principal_names(axes: Axes) -> tuple[str, ...]:
     """Resampling judges the components before any rotation."""
-    axes = analysis.axes
     return tuple(f"PC{at + 1}" for at in range(axes.total)) if axes.rotation else axes.names
 
 
-def units_note(analysis: Analysis, translator: Translator) -> str:
-    """For values that went back through the steps, as far as those can be undone."""
+def units_note(preparation: Preparation, translator: Translator) -> str:
+    """Say what unit the values that come from `Preparation.invert` are in."""
     _ = translator
-    if any(step.mixes_columns for step in analysis.fit.preparation.steps):
-        return _("Values are those after normalizing or smoothing, not those in the file.")
+    if not preparation.invertible:
+        return _(
+            "Values are not in the file's units: they follow a step that cannot be undone, such "
+            "as normalizing or smoothing."
+        )
     return _("Values are in each column's own unit.")

@@ -14,6 +14,7 @@ from pca_core.preparation.counts import ColumnCounts, missing_cells_phrase
 from pca_core.preparation.rows import RowSource
 from pca_core.preparation.spellings import spelling_key
 from pca_core.preparation.steps.step import Step
+from pca_core.tables import Variables
 
 MAX_LEVELS = 200
 """With more, a column names its rows rather than sorting them."""
@@ -61,11 +62,12 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
         return Indicators(tuple(categories), np.where(spread > 0, spread, 1.0))
 
     @property
-    def origins(self) -> dict[str, tuple[str, str]]:
-        """Each indicator's name, with its column and its level."""
-        return {
-            f"{it.name}: {level}": (it.name, level) for it in self.categories for level in it.levels
-        }
+    def variables(self) -> Variables:
+        """The indicators that it makes."""
+        sources = [category.name for category in self.categories for _ in category.levels]
+        levels = [level for category in self.categories for level in category.levels]
+        names = [f"{source}: {level}" for source, level in zip(sources, levels, strict=True)]
+        return Variables.of(names, kinds=["level"] * len(names), sources=sources, levels=levels)
 
     def apply(self, block: Block) -> Block:
         numeric = len(block.numeric_columns)
@@ -83,7 +85,7 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
         return replace(
             block,
             values=np.hstack(parts),
-            columns=(*block.numeric_columns, *self.origins),
+            columns=(*block.numeric_columns, *self.variables.names),
             levels={},
             filled=filled if filled.any() else None,
             invalid=None,

@@ -8,8 +8,8 @@ from pca_core.notices import N_, InputError, Notice, Phrase, Remedy, Value
 from pca_core.preparation.block import Block
 from pca_core.preparation.counts import ColumnCounts
 from pca_core.preparation.rows import RowSource
-from pca_core.preparation.spectra import along_one_axis
 from pca_core.preparation.steps.step import Step
+from pca_core.tables import numbered_series
 
 NO_SMOOTHING = Remedy(N_("Do not smooth"), {"smooth": None})
 JUMP_RATIO = 4
@@ -27,7 +27,7 @@ class Smooth(Step, frozen=True, eq=False, tag="smooth"):
 
     def fit(self, rows: RowSource) -> Step:
         columns = rows.counts.numeric_columns
-        spectrum = along_one_axis(columns)
+        spectrum = numbered_series(columns)
         if 2 * len(spectrum) <= len(columns):
             text = N_(
                 "Smoothing needs a spectrum: columns whose names are wavelengths or other numbers "
@@ -64,7 +64,7 @@ class Smooth(Step, frozen=True, eq=False, tag="smooth"):
         return block.with_numbers(smoothed)
 
     def notices(self, before: ColumnCounts, after: ColumnCounts) -> tuple[Notice, ...]:
-        positions = along_one_axis(before.numeric_columns)
+        positions = numbered_series(before.numeric_columns)
         names, steps = list(positions), np.abs(np.diff(list(positions.values())))
         jumps = np.flatnonzero(steps[1:-1] > JUMP_RATIO * np.maximum(steps[:-2], steps[2:])) + 1
         text = N_(

@@ -36,9 +36,14 @@ class Step(msgspec.Struct, frozen=True, eq=False, tag_field="step"):
         """Cells that the step cannot take are marked in the result's `invalid`."""
         raise NotImplementedError
 
-    def invert(self, values: Floats, columns: Sequence[str]) -> Floats | None:
-        """The values of these columns as they were before; None if that cannot be known."""
-        return None if self.alters_values else values
+    def invert(self, values: Floats, columns: Sequence[str]) -> Floats:
+        """Return these columns' values as they were before. Only for an `invertible` step."""
+        return values
+
+    @property
+    def invertible(self) -> bool:
+        """Whether it can be undone: it alters no values, or defines its own `invert`."""
+        return not self.alters_values or type(self).invert is not Step.invert
 
     def describe(self) -> Phrase | None:
         """A sentence for the methods paragraph."""

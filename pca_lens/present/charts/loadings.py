@@ -10,7 +10,6 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics import Stability, column_contributions, column_correlations
 from pca_core.notices import N_
-from pca_core.preparation import axis_positions, spectrum_among
 from pca_lens.choices import LoadingsKind
 from pca_lens.present.charts.chart import Chart, Wording
 from pca_lens.present.charts.heatmap import heatmap
@@ -53,14 +52,6 @@ def weights(analysis: Analysis, kind: LoadingsKind) -> tuple[Sequence[str], Floa
     return analysis.matrix.columns, every[:, : analysis.kept]
 
 
-def along_an_axis(names: Sequence[str]) -> NDArray[np.intp]:
-    """The places of the columns that are wavelengths or years, if all or most are."""
-    if axis_positions(names) is not None:
-        return np.arange(len(names))
-    spectrum = set(spectrum_among(names))
-    return np.flatnonzero([name in spectrum for name in names])
-
-
 def strongest(strength: Floats, count: int) -> NDArray[np.intp]:
     """All positions in their order if they fit, else the strongest first."""
     if len(strength) <= count:
@@ -95,8 +86,9 @@ def loadings_chart(
 ) -> Chart:
     _, kind = style.translator, shown_kind(analysis, wish)
     names, values = weights(analysis, kind)
-    along = along_an_axis(names)
-    positions = axis_positions([names[at] for at in along])
+    variables = analysis.axes.variables
+    along = np.flatnonzero(variables.on_axis)
+    positions = variables.positions[along] if len(along) else None
     values = values[:, : most_components if positions is None else MOST_LINES]
     count = values.shape[1]
     notes = [_(KINDS[kind].meaning)]
@@ -178,7 +170,7 @@ def correlation_matrix_chart(analysis: Analysis, style: ChartStyle) -> Chart:
     notes = [_("Columns that move together tend to share a component.")]
     if len(names) < len(every):
         notes.append(strongest_note(len(names), len(every), style))
-    matrix = column_correlations(analysis, columns.tolist())
+    matrix = column_correlations(analysis.axes, columns.tolist())
     figure = heatmap(matrix, names, names, style, columns_on_top=False)
     return Chart(figure, tuple(notes), rows=len(names))
 

@@ -7,7 +7,6 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.diagnostics import excess, outlier_limits, row_residual
-from pca_core.preparation import axis_positions, name_mask, spectrum_among
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.cloud import Cloud
 from pca_lens.present.charts.labels import Labeller, Plot
@@ -29,7 +28,7 @@ def outlier_chart(
     With no Q, rows are spread by their place in the table.
     """
     _ = style.translator
-    limits = [outlier_limits(analysis, each) for each in LEVELS]
+    limits = [outlier_limits(analysis.axes, each) for each in LEVELS]
     has_q = analysis.kept < analysis.axes.total
     upward = distances["q"] if has_q else distances.index + 1
     cloud = Cloud(analysis, np.column_stack([distances["t2"], upward]), colour, style)
@@ -57,7 +56,7 @@ def outlier_chart(
             }
         )
 
-    multiples = excess(distances, outlier_limits(analysis, level)).to_numpy()
+    multiples = excess(distances, outlier_limits(analysis.axes, level)).to_numpy()
     furthest = np.argsort(-multiples)[: min(MOST_LABELS, int((multiples > 1).sum()))]
     labeller = Labeller(plot, style, cloud.points[cloud.drawn])
     labels = labeller.place(cloud.points[furthest], cloud.row_names(furthest), reach=3)
@@ -78,12 +77,11 @@ def outlier_chart(
 def residual_chart(analysis: Analysis, position: int, style: ChartStyle) -> Chart | None:
     """What the kept components leave of one spectrum; None unless the columns lie along an axis."""
     _ = style.translator
-    columns = analysis.matrix.columns
-    spectrum = spectrum_among(columns) or columns
-    positions = axis_positions(spectrum)
-    if positions is None or analysis.kept == analysis.axes.total:
+    variables = analysis.axes.variables
+    positions = variables.positions[variables.on_axis]
+    if not len(positions) or analysis.kept == analysis.axes.total:
         return None
-    residual, usual = (it[name_mask(columns, spectrum)] for it in row_residual(analysis, position))
+    residual, usual = (it[variables.on_axis] for it in row_residual(analysis, position))
     band = {
         "x": np.concatenate([positions, positions[::-1]]),
         "y": 2 * np.concatenate([usual, -usual[::-1]]),

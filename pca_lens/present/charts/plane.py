@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.notices import N_
-from pca_core.preparation import axis_positions
 from pca_lens.choices import View
 from pca_lens.present.charts.arrows import Arrows
 from pca_lens.present.charts.cloud import Cloud
@@ -29,8 +28,8 @@ def shows_arrows(analysis: Analysis, view: View) -> bool:
     """Unasked, only when every column can have one."""
     if view.arrows is not None:
         return view.arrows
-    columns = analysis.matrix.columns
-    return len(columns) <= MOST_ARROWS and axis_positions(columns) is None
+    variables = analysis.axes.variables
+    return len(variables) <= MOST_ARROWS and not variables.on_axis.all()
 
 
 def plane_figure(cloud: Cloud, plane: tuple[int, ...], view: View) -> tuple[go.Figure, list[str]]:

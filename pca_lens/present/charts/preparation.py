@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.preparation import RowPreview, axis_positions, before_and_after
+from pca_core.preparation import RowPreview, before_and_after
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.style import ChartStyle, translucent
 
@@ -21,8 +21,9 @@ def preparation_charts(analysis: Analysis, style: ChartStyle) -> tuple[Chart, Ch
 def _chart(profiles: RowPreview, analysis: Analysis, style: ChartStyle) -> Chart:
     _ = style.translator
     notes = []
-    if (positions := axis_positions(profiles.columns)) is not None:
-        figure = _lines(profiles, positions, style)
+    variables = analysis.table.variables.select(profiles.columns)
+    if variables.on_axis.all():
+        figure = _lines(profiles, variables.positions, style)
     else:
         figure = _boxes(profiles, style)
         notes.append(

@@ -10,7 +10,6 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics import Stability
 from pca_core.notices import N_
-from pca_core.preparation import has_row_steps
 from pca_lens.choices import View
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.circle import circle_chart
@@ -147,7 +146,7 @@ class Gallery:
         if analysis.kept == 1:
             fifths = diagnostics.profiles_by(analysis, diagnostics.row_index(analysis)["fifth"])
             builders["index"] = partial(profile_chart, analysis, fifths)
-        if has_row_steps(analysis.matrix):
+        if analysis.fit.preparation.mixes_columns:
             builders["rows-before"] = lambda style: preparation_charts(analysis, style)[0]
             builders["rows-after"] = lambda style: preparation_charts(analysis, style)[1]
         return builders

@@ -51,7 +51,7 @@ def report_html(gallery: Gallery, source: str, progress: Progress | None = None)
         ],
         verdicts=_verdicts(gallery),
         axes=[
-            (axes.names[at], _.number(Share(share)), sentences.axis_meaning(analysis, at, _))
+            (axes.names[at], _.number(Share(share)), sentences.axis_meaning(analysis.axes, at, _))
             for at, share in enumerate(axes.shares[: min(axes.kept, MAX_COMPONENTS_LISTED)])
         ],
         methods=methods(analysis, _),
@@ -68,7 +68,7 @@ def _verdicts(gallery: Gallery) -> list[str]:
     if gallery.noise is not None:
         answers.append(verdicts.noise_verdict(analysis, gallery.noise, _))
     if gallery.stability is not None:
-        answers.append(verdicts.stability_verdict(analysis, gallery.stability, _))
+        answers.append(verdicts.stability_verdict(analysis.axes, gallery.stability, _))
     answers += group_answers(analysis, colour_column(analysis.table, gallery.view.colour), _)
-    odd, limits = outliers(analysis, level), outlier_limits(analysis, level)
+    odd, limits = outliers(analysis, level), outlier_limits(analysis.axes, level)
     return [*answers, verdicts.outlier_verdict(odd, level, limits, _)]

@@ -28,7 +28,7 @@ def _meanings(study: Study, first: int, last: int) -> list[str]:
 
     def line(index: int) -> str:
         name = _.escape(analysis.axes.names[index])
-        return f"**{name}** · {sentences.axis_meaning(analysis, index, _)}"
+        return f"**{name}** · {sentences.axis_meaning(analysis.axes, index, _)}"
 
     return study.derived(("meanings", _, indices), lambda: list(map(line, indices)))
 

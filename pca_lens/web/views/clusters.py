@@ -41,7 +41,7 @@ def show(study: Study) -> None:
         block, title_row = card(_("Are there clusters?"), fill=True)
     _count_picker(study, tree, count, title_row)
     with block:
-        st.markdown(cluster_verdict(suggested, analysis, _.markdown))
+        st.markdown(cluster_verdict(suggested, analysis.axes.variables, _.markdown))
         chart = dendrogram_chart(analysis, tree, count, study.style.in_markdown)
         show_chart(chart, _("Dendrogram"), 360)
     if count is None:
@@ -106,7 +106,10 @@ def _profile_card(study: Study, profiles: Profiles) -> None:
     with block:
         left, right = side_by_side(study.style)
         lines = (
-            (_("Cluster {name}", name=name), profile_sentence(analysis, profiles, at, _.markdown))
+            (
+                _("Cluster {name}", name=name),
+                profile_sentence(analysis.axes.variables, profiles, at, _.markdown),
+            )
             for at, name in enumerate(profiles.names)
         )
         left.markdown("\n".join(f"- **{name}** · {sentence}" for name, sentence in lines))
@@ -131,7 +134,7 @@ def _means(study: Study, profiles: Profiles) -> None:
         frame[_("Cluster {name}", name=name)] = means[shown]
     show_frame(pd.DataFrame(frame), _)
     show_cut(len(shown), len(profiles.informative), _)
-    notes = [_("Each cluster's means."), verdicts.units_note(analysis, _)]
+    notes = [_("Each cluster's means."), verdicts.units_note(analysis.fit.preparation, _)]
     if analysis.matrix.logged:
         notes.append(_("A logged column's mean is taken on the logarithms."))
     if analysis.fit.preparation.categories:

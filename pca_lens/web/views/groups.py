@@ -53,7 +53,7 @@ def relations_card(study: Study, fill: bool = False) -> None:
     title = _("Columns outside the analysis")
     block, title_row = card(title, fill)
     with block:
-        st.markdown(relations_verdict(analysis, relations, _.markdown))
+        st.markdown(relations_verdict(analysis.axes, relations, _.markdown))
         chart = study.drawn(
             ("relations", analysis.kept), lambda style: relations_chart(analysis, relations, style)
         )
@@ -89,7 +89,7 @@ def _answer_card(study: Study, column: str, columns: tuple[str, ...]) -> None:
         if isinstance(test, Notice):
             st.markdown(_.markdown.say(test))
             return
-        sentences = [group_verdict(analysis, test, _.markdown)]
+        sentences = [group_verdict(analysis.axes, test, _.markdown)]
         pairs = None
         if test.differ:
             pairs = study.derived(("pairs", column), lambda: compare_pairs(analysis, test))

@@ -40,7 +40,7 @@ def show(study: Study) -> None:
     level = study.view.level if study.view.level in LEVELS else LEVELS[0]
     distances, limits = study.derived(
         ("outliers", analysis.kept, level),
-        lambda: (outliers(analysis, level), outlier_limits(analysis, level)),
+        lambda: (outliers(analysis, level), outlier_limits(analysis.axes, level)),
     )
     beyond = distances[distances["t2_beyond"] | distances["q_beyond"]]
     multiples = excess(distances, limits)
@@ -201,7 +201,7 @@ def _explanation(study: Study, row: int) -> None:
     notes = [_("The columns most responsible come first.")]
     if top["expected"].notna().any():
         notes.append(_("Expected is predicted from the other rows and this row's other columns."))
-        notes.append(verdicts.units_note(analysis, _))
+        notes.append(verdicts.units_note(analysis.fit.preparation, _))
     if (top["filled"] & top["actual"].notna()).any():
         notes.append(_("A blank is a missing cell, for which an estimate stood in."))
     if top.index.isin(analysis.matrix.logged).any():

@@ -86,7 +86,7 @@ def _pictures(study: Study, replay: Replay, names: Sequence[str], step: int) -> 
             )
     if step == len(replay.steps):
         with card(_("The eigenvalues, beside LAPACK's"))[0]:
-            st.markdown(lessons.eigenvalues_note(study.analysis, len(names), _))
+            st.markdown(lessons.eigenvalues_note(study.analysis.axes, len(names), _))
             st.markdown(lessons.lapack_difference(replay, _))
             frame = {
                 "Jacobi": replay.eigenvalues,

@@ -4,7 +4,7 @@ import streamlit as st
 
 from pca_core.notices import N_
 from pca_core.offers import recipe_changes, recipe_in_force
-from pca_core.preparation import NORMALIZATION_WORDING, RECIPES, has_row_steps
+from pca_core.preparation import NORMALIZATION_WORDING, RECIPES
 from pca_core.tables import Table
 from pca_lens.present.charts.preparation import preparation_charts
 from pca_lens.present.translator import Translator
@@ -51,7 +51,7 @@ def show_controls(context: Context) -> None:
 def picture_card(study: Study) -> None:
     """Only where a step works along the rows."""
     _ = study.translator
-    if not has_row_steps(study.analysis.matrix):
+    if not study.analysis.fit.preparation.mixes_columns:
         return
     charts = study.drawn("preparation", lambda style: preparation_charts(study.analysis, style))
     titles = (_("The rows as read"), _("The rows as prepared"))

@@ -70,7 +70,7 @@ def show_variance(study: Study) -> None:
         show_table(thesis_axes.variance_explained(analysis.axes, _, in_full=True))
     with right:
         adequacy = None if isinstance(found, Notice) else found
-        show_table(thesis.communalities_table(analysis, adequacy, _))
+        show_table(thesis.communalities_table(analysis.axes, adequacy, _))
 
 
 def show_matrix(study: Study) -> None:

@@ -29,7 +29,7 @@ from pca_lens.web.views.questionnaire_parts import (
 
 def show(study: Study) -> None:
     _, analysis, scales = study.translator, study.analysis, reliabilities_of(study)
-    if len(analysed_numbers(analysis)) <= MOST_ITEMS:
+    if len(analysed_numbers(analysis.axes)) <= MOST_ITEMS:
         with st.container(horizontal=True):
             _grouping_controls(study, [found.scale.name for found in scales])
             _item_controls(study)
@@ -89,7 +89,7 @@ def _grouping_controls(study: Study, scale_names: list[str]) -> None:
             ),
         )
         with st.form("move-items", clear_on_submit=True, border=False):
-            titles = column_titles(analysed_numbers(study.analysis), _)
+            titles = column_titles(analysed_numbers(study.analysis.axes), _)
             st.multiselect(_("Items"), placeholder="", key=items_key, **offered(titles))
             st.selectbox(
                 _("Their scale"),
@@ -111,7 +111,7 @@ def _grouping_controls(study: Study, scale_names: list[str]) -> None:
 
 def _item_controls(study: Study) -> None:
     _, visit, analysis = study.translator, study.visit, study.analysis
-    items, key = analysed_numbers(analysis), f"dropping-{visit.table_key}"
+    items, key = analysed_numbers(analysis.axes), f"dropping-{visit.table_key}"
     turned = list(analysis.settings.reverse)
 
     def drop_chosen() -> None:

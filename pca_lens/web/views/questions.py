@@ -65,7 +65,7 @@ def show_count(study: Study) -> None:
     levels = NOISE.obtain(study, verdict_slot)
     if levels is not None:
         axes.show_noise_verdict(study, levels, verdict_slot)
-        noise_card.caption(verdicts.noise_line_note(analysis, _))
+        noise_card.caption(verdicts.noise_line_note(analysis.matrix, _))
     stability_slot = stability_card.empty()
     stability = STABILITY.obtain(study, stability_slot)
     with chart_slot:
@@ -78,7 +78,7 @@ def _intervals(
     study: Study, stability: Stability, block: DeltaGenerator, title_row: DeltaGenerator
 ) -> None:
     _, analysis = study.translator.markdown, study.analysis
-    names = verdicts.principal_names(analysis)[: len(stability.share_low)]
+    names = verdicts.principal_names(analysis.axes)[: len(stability.share_low)]
     number = min(max(study.view.interval_component, 1), len(names))
     title_row.selectbox(
         _("Component"),
@@ -98,7 +98,7 @@ def _intervals(
             low=Share(stability.share_low[number - 1]),
             high=Share(stability.share_high[number - 1]),
         )
-        st.markdown(f"{share} {verdicts.stability_verdict(analysis, stability, _)}")
+        st.markdown(f"{share} {verdicts.stability_verdict(analysis.axes, stability, _)}")
 
 
 def _cost_card(study: Study) -> None:
@@ -113,7 +113,7 @@ def _cost_card(study: Study) -> None:
             "Rebuilt from the kept components, a value is typically off by this much. The columns "
             "that lose most come first."
         )
-        st.caption(f"{lead} {verdicts.units_note(analysis, _)}")
+        st.caption(f"{lead} {verdicts.units_note(analysis.fit.preparation, _)}")
         frame = {
             _("Column"): worst.index.map(_.name),
             _("Typical error"): worst["error"],

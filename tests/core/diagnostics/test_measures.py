@@ -78,7 +78,7 @@ def test_a_columns_contribution_is_its_strength_over_the_eigenvalue():
 
 def test_with_categories_no_row_is_flagged_and_rows_are_explained_by_whole_columns():
     analysis = mixed(keep=2)
-    assert codes(outlier_limits(analysis)) == ["outliers_categories"]
+    assert codes(outlier_limits(analysis.axes)) == ["outliers_categories"]
     assert not outliers(analysis)[["t2_beyond", "q_beyond"]].any(axis=None)
     found = explain_row(analysis, 3)
     assert (len(found), found.level["kind"]) == (5, KINDS[3])

@@ -20,7 +20,7 @@ def test_distances_and_the_t2_limit_follow_their_formulas():
     assert_allclose(found.t2, (scores**2 / reference.explained_variance_).sum(axis=1))
     assert_allclose(found.q, ((values[1:] - reference.inverse_transform(scores)) ** 2).sum(axis=1))
     beta = stats.beta(analysis.kept / 2, (29 - analysis.kept) / 2)
-    assert outlier_limits(analysis, 0.99).t2 == pytest.approx(29**2 / 30 * beta.ppf(0.99))
+    assert outlier_limits(analysis.axes, 0.99).t2 == pytest.approx(29**2 / 30 * beta.ppf(0.99))
 
 
 @pytest.mark.parametrize("make", [noise, plane])
@@ -41,7 +41,7 @@ def test_with_equal_dropped_eigenvalues_the_q_limit_is_a_beta_quantile(rows, dro
     orthonormal = np.linalg.qr(raw - raw.mean(axis=0)).Q * np.sqrt(rows - 1)
     analysis = analysis_of(orthonormal * [100, *[1] * dropped], standardize=False)
     beta = stats.beta(dropped / 2, (rows - 1 - dropped) / 2, scale=(rows - 1) ** 2 / rows)
-    assert beta.sf(outlier_limits(analysis).q) == pytest.approx(0.05, abs=0.005)
+    assert beta.sf(outlier_limits(analysis.axes).q) == pytest.approx(0.05, abs=0.005)
 
 
 def test_rows_that_differ_in_noise_are_not_flagged_wholesale():
@@ -77,7 +77,7 @@ def test_a_gross_row_does_not_hide_behind_its_own_q():
 )
 def test_edge_cases_get_a_sentence_and_no_nan(shape, code):
     analysis = analysis_of(noise(0, *shape), variance=1)
-    limits, found = outlier_limits(analysis), outliers(analysis)
+    limits, found = outlier_limits(analysis.axes), outliers(analysis)
     assert (codes(limits), limits.q) == ([code], None)
     assert (found.q == 0).all()
     assert not found.q_beyond.any()

@@ -76,5 +76,5 @@ def test_a_few_dates_are_batches_whose_effect_need_be_no_trend():
 
 
 def test_column_correlations_match_numpy_when_raw_too():
-    found = column_correlations(analysis_of(VALUES, standardize=False), [3, 0, 1])
+    found = column_correlations(analysis_of(VALUES, standardize=False).axes, [3, 0, 1])
     assert_allclose(found, np.corrcoef(VALUES.T[[3, 0, 1]]))

@@ -6,7 +6,6 @@ import pytest
 from sklearn.decomposition import PCA
 
 from pca_core import Settings, analyze
-from pca_core.preparation import axis_positions
 from pca_lens.choices import View
 from pca_lens.present.charts.circle import circle_chart
 from pca_lens.present.charts.density import Density
@@ -149,10 +148,6 @@ def test_a_spectrum_is_a_line_even_with_a_value_beside_it():
     expected = PCA(svd_solver="full").fit((frame - frame.mean()) / frame.std()).components_[0]
     np.testing.assert_allclose(chart.figure.data[0].y, expected[1:])
     assert "Not on this axis: fat." in chart.caption
-
-
-def test_shuffled_numbers_are_not_an_axis():
-    assert axis_positions(tuple("314592687")) is None
 
 
 def test_the_bars_have_their_own_axis_and_tell_their_eigenvalue():

@@ -16,16 +16,18 @@ ENGLISH = Translator()
 
 def test_the_key_to_pc1_counts_the_columns_that_were_analysed():
     analysis = analyze(factors(30, 4).assign(flat=1.5, also=2.5), Settings(log=True))
-    said = lessons.weighted_sum_key(analysis, ENGLISH)
+    said = lessons.weighted_sum_key(analysis.matrix, ENGLISH)
     assert "all 4 columns that were analysed" in said
     assert "as prepared: log." in said
 
 
 def test_variances_are_called_raw_only_when_they_are():
     frame = factors(30, 4)
-    assert "raw" in lessons.variances_note(analyze(frame), ENGLISH)
+    assert "raw" in lessons.variances_note(analyze(frame).matrix, ENGLISH)
     frame.iloc[3, 1] = np.nan
-    said = lessons.variances_note(analyze(frame, Settings(log=True, missing="mean")), ENGLISH)
+    said = lessons.variances_note(
+        analyze(frame, Settings(log=True, missing="mean")).matrix, ENGLISH
+    )
     assert ("raw" in said, "log and gaps filled" in said) == (False, True)
 
 
@@ -38,16 +40,16 @@ def test_a_changed_column_says_so_beside_its_old_unit():
 
 def test_a_logarithm_with_an_offset_is_not_said_to_ignore_units():
     plain, offset = (analyze(factors(), Settings(log=True, log_offset=it)) for it in (0, 5))
-    assert "neither answer moves" in lessons.prepared_unit_note(plain, "m0", ENGLISH)
-    assert "may move" in lessons.prepared_unit_note(offset, "m0", ENGLISH)
+    assert "neither answer moves" in lessons.prepared_unit_note(plain.matrix, "m0", ENGLISH)
+    assert "may move" in lessons.prepared_unit_note(offset.matrix, "m0", ENGLISH)
 
 
 def test_the_rotations_of_some_columns_are_not_the_tables_answer():
     analysis = sample("wine")
     assert "not those of the whole table with its 13" in lessons.eigenvalues_note(
-        analysis, 6, ENGLISH
+        analysis.axes, 6, ENGLISH
     )
-    assert "sgn(0) = 1" in lessons.rotation_numbers(replay(analysis, [0, 1]), 1, ENGLISH)
+    assert "sgn(0) = 1" in lessons.rotation_numbers(replay(analysis.axes, [0, 1]), 1, ENGLISH)
 
 
 def test_a_lasso_of_no_columns_has_the_error_of_the_mean():

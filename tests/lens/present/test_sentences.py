@@ -32,9 +32,9 @@ def test_meaning_says_which_columns_pull_which_way():
     noisy = {name: sign * size + spread * rng.normal(size=200) for name, sign, spread in [
         ("up", 1, 0.05), ("down", -1, 0.6), ("along", 1, 0.4), ("apart", 0, 1)]}  # fmt: skip
     analysis = analyze(pd.DataFrame(noisy))
-    said = sentences.axis_meaning(analysis, 0, ENGLISH)
+    said = sentences.axis_meaning(analysis.axes, 0, ENGLISH)
     assert said.startswith("Rises with up and along, and falls with down.")
-    assert sentences.axis_meaning(analysis, 1, ENGLISH).startswith("Follows apart")
+    assert sentences.axis_meaning(analysis.axes, 1, ENGLISH).startswith("Follows apart")
 
 
 def test_pure_noise_is_called_noise_whatever_the_target_keeps():
@@ -75,7 +75,7 @@ def test_basis_and_methods_account_for_every_row_and_cell():
 def test_pc1_is_written_out_and_flips():
     analysis = sample("apartments")
     written = [
-        lessons.weighted_sum(analysis, sign, ENGLISH).replace("\u00a0", " ").replace("*", "")
+        lessons.weighted_sum(analysis.axes, sign, ENGLISH).replace("\u00a0", " ").replace("*", "")
         for sign in (1, -1)
     ]
     assert written[0].startswith("PC1 = 0.567 × area (m²) + 0.557 × rooms − 0.112 × distance")
@@ -84,13 +84,13 @@ def test_pc1_is_written_out_and_flips():
 
 def test_a_round_cloud_has_no_peak_to_claim():
     analysis = analyze(pd.DataFrame({"a": [1.5, 1.5, -1.5, -1.5], "b": [2.5, -2.5, 2.5, -2.5]}))
-    assert "every angle" in lessons.peak(column_pair(analysis, 0, 1), True, ENGLISH)
+    assert "every angle" in lessons.peak(column_pair(analysis.axes, 0, 1), True, ENGLISH)
 
 
 def test_equal_loadings_are_an_overall_level():
     rng = np.random.default_rng(0)
     frame = pd.DataFrame(rng.normal(size=(30, 1)) + 0.1 * rng.normal(size=(30, 12)))
-    said = sentences.axis_meaning(analyze(frame.add_prefix("m")), 0, ENGLISH)
+    said = sentences.axis_meaning(analyze(frame.add_prefix("m")).axes, 0, ENGLISH)
     assert said.startswith("Rises with all 12 columns")
 
 
@@ -106,9 +106,9 @@ def test_a_flipped_axis_is_described_the_other_way():
     flipped = Settings(flipped_axes=(1,))
     for count, start in ((12, "Falls with all 12 columns"), (3, "Falls with m")):
         analysis = analyze(level.add_prefix("m").iloc[:, :count], flipped)
-        assert sentences.axis_meaning(analysis, 0, ENGLISH).startswith(start)
+        assert sentences.axis_meaning(analysis.axes, 0, ENGLISH).startswith(start)
     raw = sample("apartments", standardize=False, flipped_axes=(1,))
-    assert sentences.axis_meaning(raw, 0, ENGLISH).startswith("Runs against area")
+    assert sentences.axis_meaning(raw.axes, 0, ENGLISH).startswith("Runs against area")
 
 
 def test_an_axis_does_not_follow_a_column_that_it_hardly_correlates_with():
@@ -118,7 +118,7 @@ def test_an_axis_does_not_follow_a_column_that_it_hardly_correlates_with():
     second = np.linalg.eigh(frame.cov())[1][:, 0]
     assert second[1] ** 2 > 0.9
     assert abs(np.corrcoef(frame @ second, frame["small"])[0, 1]) < 0.2
-    said = sentences.axis_meaning(analyze(frame, Settings(standardize=False)), 1, ENGLISH)
+    said = sentences.axis_meaning(analyze(frame, Settings(standardize=False)).axes, 1, ENGLISH)
     assert said == "Rises with small, and falls with big."
 
 
@@ -128,7 +128,7 @@ def test_a_spectrum_is_described_by_its_bands():
     band[5:10], band[20:26] = 1.2, -1
     values = rng.normal(size=(30, 1)) * band + 0.01 * rng.normal(size=(30, 40))
     frame = pd.DataFrame(values, columns=[f"{400 + 10 * step} nm" for step in range(40)])
-    said = sentences.axis_meaning(analyze(frame, Settings(standardize=False)), 0, ENGLISH)
+    said = sentences.axis_meaning(analyze(frame, Settings(standardize=False)).axes, 0, ENGLISH)
     assert said == "Rises with 450 nm to 490 nm, and falls with 600 nm to 650 nm."
 
 
@@ -137,13 +137,13 @@ def test_a_category_is_named_with_its_level_and_its_gap_is_one_cell():
     frame = pd.DataFrame({"income": size, "roof": np.where(size > 0, "tile", "grass")})
     frame.loc[3, "roof"] = None
     analysis = analyze(frame, Settings(categories=True, missing="mean"))
-    assert sentences.axis_meaning(analysis, 0, ENGLISH) == "Rises with income and roof (tile)."
+    assert sentences.axis_meaning(analysis.axes, 0, ENGLISH) == "Rises with income and roof (tile)."
     assert "cells filled in: 1, rows affected: 1" in sentences.input_summary(analysis, ENGLISH)
 
 
 def test_long_questions_are_named_by_what_sets_them_apart():
     names = [f"How satisfied are you with the {it} of our service" for it in ("speed", "price")]
-    said = sentences.axis_meaning(analyze(factors(30, 2, names=names)), 0, ENGLISH)
+    said = sentences.axis_meaning(analyze(factors(30, 2, names=names)).axes, 0, ENGLISH)
     assert "…speed…" in said
     assert "satisfied" not in said
 
@@ -152,7 +152,7 @@ def test_after_promax_a_column_is_named_only_on_the_side_of_its_correlation():
     frame = factors(20, 3).drop(index=0, columns="m1")
     analysis = analyze(frame, Settings(standardize=False, keep=2, rotate="promax"))
     for index, scores in enumerate(analysis.scores().T):
-        said = sentences.axis_meaning(analysis, index, ENGLISH).lower()
+        said = sentences.axis_meaning(analysis.axes, index, ENGLISH).lower()
         rising = said.split("falls")[0].split("against")[0]
         named = {
             name: r

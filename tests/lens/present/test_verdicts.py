@@ -18,6 +18,7 @@ from pca_core.diagnostics import (
     profiles_by,
     with_clusters,
 )
+from pca_core.preparation import Block, Log, Normalize, Preparation, Step
 from pca_lens.present import group_verdicts, verdicts
 from pca_lens.present.charts.outliers import residual_chart
 from pca_lens.present.charts.style import ChartStyle
@@ -30,7 +31,7 @@ ENGLISH = Translator()
 def said_of(values, labels, **settings):
     analysis = analyze(table_of(values, g=("group", labels)), Settings(**settings))
     test = compare_groups(analysis, "g")
-    said = group_verdicts.group_verdict(analysis, test, ENGLISH)
+    said = group_verdicts.group_verdict(analysis.axes, test, ENGLISH)
     pairs = compare_pairs(analysis, test)
     return said if pairs is None else f"{said} {group_verdicts.pairs_verdict(pairs, ENGLISH)}"
 
@@ -87,7 +88,7 @@ def test_an_outside_column_is_named_only_with_the_component_that_it_goes_with():
 
     def said(**outside):
         analysis = analyze(table_of(values, **outside), Settings(standardize=False))
-        return group_verdicts.relations_verdict(analysis, outside_relations(analysis), ENGLISH)
+        return group_verdicts.relations_verdict(analysis.axes, outside_relations(analysis), ENGLISH)
 
     batch = ("group", values[:, 1] > 0)
     assert said(idle=idle, batch=batch) == "batch goes with PC2."
@@ -99,7 +100,10 @@ def test_a_profile_says_high_low_and_more_often_and_nothing_of_the_rest():
     values = np.column_stack([side, -side, np.tile([1, -1], 6)])
     analysis = analyze(table_of(values, roof=("category", [*"tttttstsssss"])))
     profiles = profiles_by(analysis, pd.Series(-side))
-    said = [group_verdicts.profile_sentence(analysis, profiles, at, ENGLISH) for at in (0, 1)]
+    said = [
+        group_verdicts.profile_sentence(analysis.axes.variables, profiles, at, ENGLISH)
+        for at in (0, 1)
+    ]
     assert said == [
         "4 rows: high in c0; low in c1; more often t in roof.",
         "4 rows: close to the mean in every column.",
@@ -116,20 +120,41 @@ def test_a_row_with_a_rare_level_is_said_to_stand_out_in_that_column():
 
 def test_where_there_is_no_limit_the_true_reason_is_given():
     analysis = analysis_of(noise(0, 40, 60), variance=1)
-    said = verdicts.outlier_verdict(outliers(analysis), 0.95, outlier_limits(analysis), ENGLISH)
+    said = verdicts.outlier_verdict(
+        outliers(analysis), 0.95, outlier_limits(analysis.axes), ENGLISH
+    )
     assert said.startswith("The kept components fit each of the 40 rows exactly")
 
 
 def test_the_last_resampled_component_is_not_cleared_of_a_neighbour_that_was_never_seen():
     stability = Stability(*np.zeros((4, 10)), close_pairs=(), draws=200)
     analysis = analysis_of(noise(0, 40, 15), keep=12)
-    assert verdicts.stability_verdict(analysis, stability, ENGLISH).startswith("Up to PC9,")
+    assert verdicts.stability_verdict(analysis.axes, stability, ENGLISH).startswith("Up to PC9,")
 
 
-def test_normalized_values_are_not_said_to_be_in_their_own_unit():
-    values = np.exp(noise(0, 10, 4))
-    assert "own unit" in verdicts.units_note(analysis_of(values, log=True), ENGLISH)
-    assert "own unit" not in verdicts.units_note(analysis_of(values, normalize="sum"), ENGLISH)
+class Root(Step, frozen=True, eq=False, tag="root"):
+    """Works cell by cell, and does not say how it is undone."""
+
+    def apply(self, block):
+        return block.with_numbers(np.sqrt(block.numbers))
+
+
+@pytest.mark.parametrize(
+    ("steps", "in_own_unit"),
+    [
+        ((), True),
+        ((Log(),), True),
+        ((Normalize("sum"),), False),
+        ((Root(),), False),
+        ((Root(), Log()), False),
+    ],
+)
+def test_values_are_said_to_be_in_their_own_unit_only_if_they_come_back(steps, in_own_unit):
+    values, columns = np.exp(noise(0, 10, 3)), ("a", "b", "c")
+    preparation = Preparation(columns, steps=steps)
+    prepared = preparation.apply(Block(values, columns, np.arange(10))).values
+    assert np.allclose(preparation.invert(prepared, columns), values) == in_own_unit
+    assert ("own unit" in verdicts.units_note(preparation, ENGLISH)) == in_own_unit
 
 
 def test_a_report_speaks_of_groups_and_clusters_but_never_tests_the_clusters():
