@@ -27,5 +27,5 @@ with st.container():
         label_visibility="collapsed",
         **to_view("question", {key: _(title) for key, (title, _show) in QUESTIONS.items()}),
     )
-with st.container(key=f"question-{study.view.question}"):
-    QUESTIONS[study.view.question][1](study)
+with st.container(key=f"question-{study.choices.diagnostics.question}"):
+    QUESTIONS[study.choices.diagnostics.question][1](study)

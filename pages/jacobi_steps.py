@@ -32,7 +32,7 @@ names = list(columns)
 with st.container():
     if len(columns) > MAX_REPLAY_COLUMNS:
         suggested = leading_columns(analysis.model.loadings[:, :2], SUGGESTED_COLUMNS)
-        wish = study.view.jacobi_columns
+        wish = study.choices.lessons.jacobi_columns
         names = (
             [columns[i] for i in suggested] if wish is None else [n for n in wish if n in columns]
         )

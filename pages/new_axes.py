@@ -13,7 +13,7 @@ from pca_lens.web.controls import pick_column
 from pca_lens.web.views.display import card, show_chart, side_by_side
 
 study = shell.study()
-analysis, view, visit = study.analysis, study.view, study.visit
+analysis, view, visit = study.analysis, study.choices.lessons, study.visit
 _ = study.translator.markdown
 columns = analysis.matrix.columns
 

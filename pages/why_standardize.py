@@ -33,7 +33,7 @@ if isinstance(as_it_is, Notice):
 with st.container(horizontal=True, vertical_alignment="bottom"):
     widest = as_it_is.columns[int(as_it_is.variances.argmax())]
     column = pick_column(_("Column"), "unit_column", columns, widest, study.translator)
-    power = study.view.unit_power if study.view.unit_power in POWERS else 0
+    power = study.choices.lessons.unit_power if study.choices.lessons.unit_power in POWERS else 0
     titles = dict(zip(POWERS, ("÷ 1000", _("As it is"), "× 1000"), strict=True))
     st.radio(
         _("Its unit"),

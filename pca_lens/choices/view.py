@@ -1,11 +1,7 @@
-"""How to look at an analysis."""
+"""Choices on the Explore page."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
-
-from pca_lens.choices.export import ExportView
-from pca_lens.choices.groups import GroupsView, Question
-from pca_lens.choices.questionnaire import QuestionnaireView
 
 LoadingsKind = Literal["loadings", "correlations", "contributions"]
 Outline = Literal["prediction", "confidence", "hull", "centre"]
@@ -13,7 +9,7 @@ Outline = Literal["prediction", "confidence", "hull", "centre"]
 
 @dataclass(frozen=True)
 class View:
-    """Choices that change the picture and never the numbers. Components count from 1."""
+    """How the analysis is drawn. Components count from 1."""
 
     colour: str | None = None
     """A column's name; "" for no colour, None to let the app pick."""
@@ -38,25 +34,5 @@ class View:
     noise_line: bool = False
     loadings: LoadingsKind | None = None
     """None shows eigenvectors or, on rotated axes, correlations."""
-
-    question: Question = "axes"
-    level: float = 0.95
-    picked_row: int | None = None
-    interval_component: int = 1
-    chart: str = "projection"
-
-    first_column: str | None = None
-    second_column: str | None = None
-    angle: int = 0
-    flipped: bool = False
-    unit_column: str | None = None
-    unit_power: int = 0
-    jacobi_columns: tuple[str, ...] | None = None
-    step: int = 0
-    target: str | None = None
-
     clusters: int | None = None
     """How many of Ward's clusters to add to the table as a column of groups."""
-    groups: GroupsView = field(default_factory=GroupsView)
-    questionnaire: QuestionnaireView = field(default_factory=QuestionnaireView)
-    export: ExportView = field(default_factory=ExportView)

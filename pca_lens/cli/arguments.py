@@ -14,7 +14,7 @@ from pca_core.preparation import RECIPES, settings_for
 from pca_core.settings import MISSING_POLICIES, NORMALIZATIONS, ROTATION_METHODS, Settings
 from pca_core.tables import ROLES, ReadOptions, Role, Table
 from pca_lens import __version__
-from pca_lens.choices import View
+from pca_lens.choices import Views
 from pca_lens.choices.export import ExportView
 from pca_lens.present.exports.pictures import FORMATS
 from pca_lens.present.translator import LANGUAGES
@@ -271,11 +271,11 @@ def read_options(arguments: Namespace) -> ReadOptions:
     )
 
 
-def view(arguments: Namespace) -> View:
-    start = View()
+def view(arguments: Namespace) -> Views:
+    start = Views()
     if "style" in arguments:
         try:
-            start = msgspec.json.decode(arguments.style.read_bytes(), type=View)
+            start = Views.from_flat(msgspec.json.decode(arguments.style.read_bytes(), type=dict))
         except msgspec.MsgspecError as error:
             text = N_("{path} is not a style file. Choose a style.json that was exported.")
             raise refusal("not_a_style", text, path=str(arguments.style)) from error
@@ -283,7 +283,7 @@ def view(arguments: Namespace) -> View:
     named = {
         it: getattr(arguments, it) for it in ("colour", "shape", "clusters") if it in arguments
     }
-    return replace(start, export=export, **named)
+    return start.changed(export=export, **named)
 
 
 def _given(arguments: Namespace, choices: Settings | ExportView) -> dict[str, Any]:

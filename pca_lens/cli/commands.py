@@ -21,7 +21,7 @@ from pca_core.progress import Progress, stretch
 from pca_core.sample_sheet import read_with_sheet
 from pca_core.streaming import Streamed, fit_stream
 from pca_core.tables import MAX_FILE_BYTES, read_table
-from pca_lens.choices import View
+from pca_lens.choices import Views
 from pca_lens.cli import folder
 from pca_lens.cli.arguments import read_options, settings, view
 from pca_lens.cli.summary import findings, notice_blocks, summary
@@ -84,7 +84,7 @@ def _fit_in_memory(path: Path, arguments: Namespace, translator: Translator) -> 
         folder.check_folder(arguments.out, [*exports.names, *exports.picture_names], inputs)
     # First, so that nothing that goes wrong with the files can cost the result.
     if arguments.json:
-        further = diagnostics.further_results(analysis, shown.colour)
+        further = diagnostics.further_results(analysis, shown.view.colour)
         further |= questionnaire.further_results(analysis, shown.questionnaire.grouping)
         _print(json.dumps(analysis.to_dict() | further))
     else:
@@ -94,25 +94,29 @@ def _fit_in_memory(path: Path, arguments: Namespace, translator: Translator) -> 
         _write_exports(exports, arguments.out, inputs)
 
 
-def _analysed(path: Path, arguments: Namespace) -> tuple[Analysis, View]:
+def _analysed(path: Path, arguments: Namespace) -> tuple[Analysis, Views]:
     shown, options = view(arguments), vars(read_options(arguments))
     if arguments.samples:
         table = read_with_sheet(path, arguments.samples, **options)
     else:
         table = read_table(path, **options)
     analysis = analyze(table, settings(arguments, table))
-    if shown.clusters is not None:
-        analysis = diagnostics.with_clusters(analysis, shown.clusters)
-        if shown.colour is None:
-            shown = replace(shown, colour=diagnostics.cluster_column(analysis))
-    if shown.colour and shown.colour not in analysis.table.roles:
-        raise refusal("no_colour", N_("There is no column {name} to colour by."), name=shown.colour)
-    if shown.shape and shown.shape not in analysis.table.columns_with("group", "category"):
-        raise refusal("no_shape", N_("There is no column of groups {name}."), name=shown.shape)
+    if shown.view.clusters is not None:
+        analysis = diagnostics.with_clusters(analysis, shown.view.clusters)
+        if shown.view.colour is None:
+            shown = shown.changed(colour=diagnostics.cluster_column(analysis))
+    if shown.view.colour and shown.view.colour not in analysis.table.roles:
+        raise refusal(
+            "no_colour", N_("There is no column {name} to colour by."), name=shown.view.colour
+        )
+    if shown.view.shape and shown.view.shape not in analysis.table.columns_with(
+        "group", "category"
+    ):
+        raise refusal("no_shape", N_("There is no column of groups {name}."), name=shown.view.shape)
     return analysis, shown
 
 
-def _gallery(analysis: Analysis, shown: View, translator: Translator) -> Gallery:
+def _gallery(analysis: Analysis, shown: Views, translator: Translator) -> Gallery:
     noise, stability = None, None
     if analysis.settings.keep == "noise" or resampling_is_quick(analysis.matrix):
         noise = analysis.noise_levels()
@@ -140,7 +144,7 @@ def _write_exports(exports: Exports, out: Path, inputs: list[Path]) -> None:
 
 def _fit_in_pieces(paths: list[Path], arguments: Namespace, translator: Translator) -> None:
     _, shown = translator, view(arguments)
-    for option, asked in (("--samples", arguments.samples), ("--clusters", shown.clusters)):
+    for option, asked in (("--samples", arguments.samples), ("--clusters", shown.view.clusters)):
         if asked is not None:
             text = N_(
                 "{option} needs the whole table in memory, so it cannot be used when streaming."
@@ -156,7 +160,7 @@ def _fit_in_pieces(paths: list[Path], arguments: Namespace, translator: Translat
         else:
             basis = _("{count} of {total} rows", count=result.model.rows, total=result.rows_read)
             _print(summary(result.axes, basis, result.notices, _))
-        if shown.colour:
+        if shown.view.colour:
             _remark(_("When streaming, no chart is drawn and no groups are compared."))
         if arguments.out:
             with folder.replacing_exports(arguments.out, paths) as drafts:

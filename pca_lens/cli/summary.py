@@ -7,7 +7,7 @@ from pca_core.analysis import Analysis
 from pca_core.axes import Axes
 from pca_core.notices import InputError, Notice, Share
 from pca_core.questionnaire import is_questionnaire, reliabilities, scales_of, suitability
-from pca_lens.choices import View
+from pca_lens.choices import Views
 from pca_lens.cli.remedies import offered, with_remedy
 from pca_lens.present import questionnaire_verdicts as words
 from pca_lens.present import sentences, tables
@@ -58,19 +58,19 @@ def notice_blocks(notices: Sequence[Notice], translator: Translator) -> list[str
     ]
 
 
-def findings(analysis: Analysis, view: View, translator: Translator) -> list[str]:
+def findings(analysis: Analysis, views: Views, translator: Translator) -> list[str]:
     """The answers to what the flags asked, besides the axes, and what the table may need."""
-    found = group_answers(analysis, view.colour, translator)
+    found = group_answers(analysis, views.view.colour, translator)
     return [
-        *_routine(analysis, view, translator),
+        *_routine(analysis, views, translator),
         *found,
         *offered(analysis.table, analysis.settings, translator),
     ]
 
 
-def _routine(analysis: Analysis, view: View, translator: Translator) -> list[str]:
+def _routine(analysis: Analysis, views: Views, translator: Translator) -> list[str]:
     """A questionnaire's alpha, KMO and Bartlett's test, once its routine has been asked for."""
-    _, grouping = translator, view.questionnaire.grouping
+    _, grouping = translator, views.questionnaire.grouping
     if not (analysis.settings.rotate and is_questionnaire(analysis, grouping)):
         return []
     lines = [

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from pca_core.analysis import Analysis
 from pca_core.diagnostics import groupings_to_test
-from pca_lens.choices import View
+from pca_lens.choices import Views
 from pca_lens.present.charts.arrows import Arrows
 from pca_lens.present.charts.plane import MOST_ARROWS
 from pca_lens.present.charts.points import colour_column
@@ -12,25 +12,26 @@ from pca_lens.present.charts.projection import shown_components
 from pca_lens.present.charts.style import ChartStyle
 
 
-def plotted_columns(analysis: Analysis, view: View, page: str, style: ChartStyle) -> set[str]:
+def plotted_columns(analysis: Analysis, views: Views, page: str, style: ChartStyle) -> set[str]:
     """`page` is the name of its file. Analysed columns may be among the result."""
+    view = views.view
     colour = colour_column(analysis.table, view.colour)
     names = {colour, view.shape}
-    question = view.question if page == "diagnostics" else None
-    figure = view.chart if page == "export" else None
+    question = views.diagnostics.question if page == "diagnostics" else None
+    figure = views.chart if page == "export" else None
     components = shown_components(analysis, view)
     # Never an arrow that the app adds unasked: it shows two numbers, and its column every value.
     has_circle = figure == "correlation-circle"
     has_arrows = view.arrows and len(components) == 2
-    if figure and view.export.labelled_columns is not None:
-        names.update(view.export.labelled_columns)
+    if figure and views.export.labelled_columns is not None:
+        names.update(views.export.labelled_columns)
     elif len(components) > 1 and (has_circle or has_arrows):
         as_usual = replace(style, labelled_columns=None)
         names.update(Arrows.of(analysis, components[:2], MOST_ARROWS, as_usual).names)
     if question == "groups" and colour not in (tested := groupings_to_test(analysis)):
         names.update(tested[:1])
     if page == "questionnaire":
-        names.update(drop.item for drop in view.questionnaire.dropped)
+        names.update(drop.item for drop in views.questionnaire.dropped)
     if page == "fewer_columns":
-        names.add(view.target)
+        names.add(views.lessons.target)
     return {name for name in names if name}

@@ -11,7 +11,7 @@ from pca_core.notices import Notice, Phrase, Remedy
 from pca_core.preparation import settings_for
 from pca_core.settings import Settings
 from pca_core.tables import ReadOptions, Table
-from pca_lens.choices import Choices, View
+from pca_lens.choices import Choices, Views
 from pca_lens.present.samples import FIRST_SAMPLE
 from pca_lens.server.caches import Results
 from pca_lens.server.source import Source
@@ -156,7 +156,7 @@ class Visit:
         return guarded
 
     def change_view(self, **changes: Any) -> None:
-        self._choose(replace(self.choices, view=replace(self.choices.view, **changes)))
+        self._choose(self.choices.changed(**changes))
 
     def change_settings(self, **changes: Any) -> None:
         self._choose(replace(self.choices, settings=replace(self.choices.settings, **changes)))
@@ -175,10 +175,10 @@ class Visit:
         self._read_as(replace(self.choices.reading, without_rules=()))
 
     def _read_as(self, reading: ReadOptions) -> None:
-        before, settings, view = self.choices.reading, self.choices.settings, self.choices.view
+        before, settings, views = self.choices.reading, self.choices.settings, self.choices.views
         if any(getattr(reading, name) != getattr(before, name) for name in _OTHER_TABLE):
             roles = {name: it for name, it in reading.roles.items() if before.roles.get(name) != it}
-            reading, view = replace(reading, roles=roles), View()
+            reading, views = replace(reading, roles=roles), Views()
             settings = replace(
                 settings,
                 log=settings.log is True,
@@ -189,7 +189,7 @@ class Visit:
                 axis_names=(),
             )
             self.results.shown = None
-        self._choose(Choices(reading, settings, view))
+        self._choose(Choices(reading, settings, **vars(views)))
 
     def settle_on(self, table: Table) -> None:
         """Brings the choices in line with the table as it has now been read.
@@ -198,7 +198,7 @@ class Visit:
         columns that are no more is forgotten.
         """
         before, self._basis = self._basis, _Basis(settings_for(table.schema), len(table.frame))
-        settings, view = self.choices.settings, self.choices.view
+        settings, choices = self.choices.settings, self.choices
         if before is None:
             if self.source.link and self.source.table is None:
                 # An old link's sender may have left out a last row that the reader now drops.
@@ -212,14 +212,15 @@ class Visit:
         }
         if before.rows not in (None, self._basis.rows):
             changes["left_out_rows"] = ()
-            view = replace(view, picked_row=None, export=replace(view.export, labelled_rows=None))
+            export = replace(choices.export, labelled_rows=None)
+            choices = choices.changed(picked_row=None, export=export)
         for name in ("log", "reverse", "left_out_columns"):
             if isinstance(columns := getattr(settings, name), tuple) and columns:
                 analysed = (
                     table.roles if name == "left_out_columns" else table.columns_with("measurement")
                 )
                 changes[name] = tuple(filter(set(analysed).__contains__, columns))
-        self.choices = replace(self.choices, settings=replace(settings, **changes), view=view)
+        self.choices = choices.changed(**changes)
 
     def change_new_rows_reading(self, **changes: Any) -> None:
         self.new_rows_reading = replace(self.new_rows_reading, **changes)

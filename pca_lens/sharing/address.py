@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 import msgspec
@@ -25,7 +25,7 @@ def from_address(
     parameters: Mapping[str, str], sample: str, start: Choices
 ) -> tuple[Choices, tuple[str, ...]]:
     """Choices with no version are those of format 1. A sample's name alone opens it as it is."""
-    has_choices = any(name in parameters for part in vars(start).values() for name in vars(part))
+    has_choices = parameters.keys() & start.flat()
     if has_choices and VERSION not in parameters and sample in format_1.SAMPLES:
         start = replace(start, view=format_1.VIEW)
     return from_parameters(parameters, start)
@@ -33,36 +33,26 @@ def from_address(
 
 def to_parameters(choices: Choices, start: Choices | None = None) -> dict[str, str]:
     """One parameter for each choice that differs from `start`: text as it is, the rest as JSON."""
-    parameters = {}
-    for name, default in vars(start or Choices()).items():
-        part = getattr(choices, name)
-        for field in fields(part):
-            value = getattr(part, field.name)
-            if value != getattr(default, field.name):
-                is_text = isinstance(value, str)
-                parameters[field.name] = value if is_text else msgspec.json.encode(value).decode()
-    return parameters
+    defaults = (start or Choices()).flat()
+    return {
+        name: value if isinstance(value, str) else msgspec.json.encode(value).decode()
+        for name, value in choices.flat().items()
+        if value != defaults[name]
+    }
 
 
 def from_parameters(
     parameters: Mapping[str, str], start: Choices | None = None
 ) -> tuple[Choices, tuple[str, ...]]:
     """The choices, and the names of the parameters whose values made no sense."""
-    unusable: list[str] = []
-
-    def filled(part: Any) -> Any:
-        for field in fields(part):
-            if field.name in parameters:
-                try:
-                    part = replace(
-                        part, **{field.name: _parsed(parameters[field.name], field.type)}
-                    )
-                except (msgspec.MsgspecError, InputError):
-                    unusable.append(field.name)
-        return part
-
-    start = start or Choices()
-    choices = Choices(filled(start.reading), filled(start.settings), filled(start.view))
+    choices, unusable = start or Choices(), []
+    for field, _value in choices.flat_fields():
+        if field.name in parameters:
+            try:
+                value = _parsed(parameters[field.name], field.type)
+                choices = choices.changed(**{field.name: value})
+            except (msgspec.MsgspecError, InputError):
+                unusable.append(field.name)
     return choices, tuple(unusable)
 
 

@@ -14,7 +14,7 @@ from pca_core.diagnostics import cluster_column
 from pca_core.preparation import Fill, chosen_columns
 from pca_core.settings import Settings
 from pca_core.tables import CHOSEN, ColumnSchema, Schema
-from pca_lens.choices import Choices, View
+from pca_lens.choices import Choices, View, Views
 
 ROW_NUMBERS, CLUSTERS = "Row", "Cluster"
 _NAME_A_COLUMN = (
@@ -35,10 +35,14 @@ class Extras:
 @dataclass(frozen=True, eq=False)
 class Excerpt:
     analysis: Analysis
-    view: View
+    views: Views
     pictured: Collection[str] = ()
     """Columns outside the analysis that the picture draws on, such as that of its colours."""
     extras: Extras = Extras()
+
+    @property
+    def view(self) -> View:
+        return self.views.view
 
     @cached_property
     def rows(self) -> NDArray[np.intp]:
@@ -87,7 +91,7 @@ class Excerpt:
         """Where that column stays behind, the few rows that a figure labels keep their names."""
         if self.naming_column not in self.columns_withheld:
             return ()
-        return tuple(np.intersect1d(self.view.export.labelled_rows or (), self.rows).tolist())
+        return tuple(np.intersect1d(self.views.export.labelled_rows or (), self.rows).tolist())
 
     def table(self) -> tuple[pd.DataFrame, Schema]:
         table, held = self.analysis.table, set(self.columns)
@@ -106,7 +110,7 @@ class Excerpt:
 
     def choices(self) -> Choices:
         """They name nothing that stays behind."""
-        return Choices(settings=self._settings(), view=self._view())
+        return Choices(settings=self._settings(), **vars(self._views()))
 
     @property
     def _has_unused_rows(self) -> bool:
@@ -141,21 +145,20 @@ class Excerpt:
         is_filled = settings.missing == "auto" and np.isnan(analysis.matrix.source.values).any()
         return replace(settings, left_out_rows=(), missing="pca" if is_filled else settings.missing)
 
-    def _view(self) -> View:
-        view, export, scales = self.view, self.view.export, self.view.questionnaire
+    def _views(self) -> Views:
+        views, export, scales = self.views, self.views.export, self.views.questionnaire
         held, gone = set(self.columns), set(self.columns_withheld)
         names: dict[str | None, str | None] = dict.fromkeys(gone)
         if derived := cluster_column(self.analysis):
             names[derived] = _free(CLUSTERS, held)
         known = {*self.analysis.table.roles, *self.analysis.matrix.columns, ""}
-        wishes = {field: getattr(view, field) for field in _NAME_A_COLUMN}
+        wishes = {field: views.flat()[field] for field in _NAME_A_COLUMN}
         wishes = {field: names.get(it, it) if it in known else None for field, it in wishes.items()}
-        shown = known - gone
-        return replace(
-            view,
+        shown, jacobi = known - gone, views.lessons.jacobi_columns
+        return views.changed(
             **wishes,
-            picked_row=next(iter(self._renumbered([view.picked_row])), None),
-            jacobi_columns=view.jacobi_columns and _among(view.jacobi_columns, shown),
+            picked_row=next(iter(self._renumbered([views.diagnostics.picked_row])), None),
+            jacobi_columns=jacobi and _among(jacobi, shown),
             export=replace(
                 export,
                 labelled_rows=export.labelled_rows and self._renumbered(export.labelled_rows),

@@ -4,7 +4,7 @@ Its links hold a file, which today's reader reads. So every rule that the reader
 and that acts unasked, must be listed here.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pca_lens.choices import Choices, View
 
@@ -21,14 +21,6 @@ NEW_RULES = (
 SAMPLES = ("apartments", "penguins", "wine")
 VIEW = View(stretch=True, arrows=False, outline="prediction", loadings="loadings")
 """Its defaults."""
-
-
-@dataclass(frozen=True)
-class Header:
-    """It spells out every choice of that release, `transpose` and `totals` among them."""
-
-    name: str
-    choices: Choices
 
 
 def migrated(choices: Choices) -> Choices:

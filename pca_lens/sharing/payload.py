@@ -4,7 +4,7 @@ The bytes `PL`, the format number, then a zlib stream that begins with a line of
 
 Format 2: that line is a `_Header`. The columns of text follow as JSON lists, then the numeric
 columns as `numbers` lays them out. No file is in it, so no change to the reader can alter it.
-Format 1: that line is a `format_1.Header`, and the table's file follows.
+Format 1: that line is a `_FileHeader`, and the table's file follows.
 """
 
 import zlib
@@ -19,7 +19,7 @@ import pandas as pd
 
 from pca_core.notices import N_, InputError, Level, Notice, refusal
 from pca_core.tables import MAX_FILE_BYTES, NUMERIC_ROLES, Schema, Table, check_cells
-from pca_lens.choices import Choices
+from pca_lens.choices import Choices, StoredChoices
 from pca_lens.sharing import format_1, numbers
 from pca_lens.worded import Worded
 
@@ -68,9 +68,17 @@ class Opened:
 
 
 @dataclass(frozen=True)
+class _FileHeader:
+    """It spells out every choice of its release, `transpose` and `totals` among them."""
+
+    name: str
+    choices: StoredChoices
+
+
+@dataclass(frozen=True)
 class _Header:
     name: str
-    choices: Choices
+    choices: StoredChoices
     schema: Schema
     notes: tuple[Note, ...]
     rows: Annotated[int, msgspec.Meta(ge=1)]
@@ -87,7 +95,7 @@ def pack(snapshot: Snapshot) -> bytes:
     whole, decimals = numbers.as_whole_numbers(frame[numeric].to_numpy(np.float64).T)
     header = msgspec.json.encode(
         _Header(
-            *(snapshot.name, snapshot.choices, schema, snapshot.notes),
+            *(snapshot.name, StoredChoices.of(snapshot.choices), schema, snapshot.notes),
             *(len(frame), len(texts), tuple(decimals)),
         )
     )
@@ -146,10 +154,10 @@ class _Stream:
 
 
 def _of_format_1(stream: _Stream) -> Opened:
-    header = msgspec.json.decode(stream.line(), type=format_1.Header)
+    header = msgspec.json.decode(stream.line(), type=_FileHeader)
     if len(data := stream.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
         raise _too_large()
-    return Opened(header.name, format_1.migrated(header.choices), data)
+    return Opened(header.name, format_1.migrated(header.choices.restored()), data)
 
 
 def _of_format_2(stream: _Stream, payload: bytes) -> Opened:
@@ -175,7 +183,7 @@ def _of_format_2(stream: _Stream, payload: bytes) -> Opened:
     ]
     notices = tuple(note.notice for note in header.notes)
     table = Table(pd.concat(parts, axis=1)[names], schema, notices)
-    return Opened(header.name, header.choices, payload, table)
+    return Opened(header.name, header.choices.restored(), payload, table)
 
 
 def _by_kind(schema: Schema) -> tuple[list[str], list[str]]:

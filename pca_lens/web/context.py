@@ -36,7 +36,12 @@ class Study:
         return self.style.translator
 
     @property
+    def choices(self) -> Choices:
+        return self.visit.choices
+
+    @property
     def view(self) -> View:
+        """Explore's view."""
         return self.visit.choices.view
 
     def derived(self, key: Hashable, compute: Callable[[], Result]) -> Result:

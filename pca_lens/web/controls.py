@@ -67,7 +67,7 @@ def offered(titles: Titles) -> dict[str, Any]:
 def to_view(name: str, titles: Titles | None = None, shown: Any = None) -> dict[str, Any]:
     """`shown` is the value in effect, where the view only holds a wish."""
     visit = current_visit()
-    value = getattr(visit.choices.view, name) if shown is None else shown
+    value = visit.choices.flat()[name] if shown is None else shown
     return bound(name, value, lambda new: visit.change_view(**{name: new}), titles)
 
 
@@ -90,7 +90,7 @@ def pick_column(
     label: str, field: str, names: Sequence[str], default: str, translator: Translator
 ) -> str:
     """A select box for one of the view's columns."""
-    wish = getattr(current_visit().choices.view, field)
+    wish = current_visit().choices.flat()[field]
     chosen: str = wish if wish in names else default
     arguments = to_view(field, column_titles(names, translator, chosen), chosen)
     st.selectbox(label, width=280, accept_new_options=can_type(names), **arguments)

@@ -61,7 +61,7 @@ def _options(study: Study) -> tuple[Extras, bool]:
     def of_this_table(name: str) -> dict[str, Any]:
         return {"key": current_tab().key(f"link-{name}-{visit.table_key}")}
 
-    plain = Excerpt(study.analysis, study.view)
+    plain = Excerpt(study.analysis, study.choices.views)
     st.caption(_("A link holds only the rows and columns that the picture uses. Add to it:"))
     row_names = plain.naming_column in plain.columns_withheld and st.checkbox(
         _.markdown(N_("The rows' names ({column})"), column=plain.naming_column or ""),
@@ -93,9 +93,9 @@ def _create(study: Study, extras: Extras, carry: bool, on_screen: tuple[object, 
     try:
         with st.spinner(_("Making the link…")):
             # The recipient's table has other columns, from which the app might pick another.
-            view = replace(study.view, colour=study.colour or "")
-            pictured = plotted_columns(study.analysis, view, _page(), study.style)
-            excerpt = Excerpt(study.analysis, view, pictured, extras)
+            views = study.choices.views.changed(colour=study.colour or "")
+            pictured = plotted_columns(study.analysis, views, _page(), study.style)
+            excerpt = Excerpt(study.analysis, views, pictured, extras)
             link = links.create_link(
                 _snapshot(excerpt, study),
                 hosting.page_url(),

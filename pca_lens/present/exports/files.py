@@ -99,7 +99,8 @@ class Exports:
         gallery, analysis = self.gallery, self.gallery.analysis
         # Data files keep the table's own column names, so that they match it and the model.
         _ = replace(gallery.translator, our_names=frozenset())
-        results = ResultTables(analysis, gallery.view, _)
+        results = ResultTables(analysis, gallery.views, _)
+        style = gallery.views.flat()
         frames = {
             "scores.csv": lambda: results.scores().table,
             "table-with-scores.csv": lambda: results.whole_table().table,
@@ -124,7 +125,7 @@ class Exports:
             **{name: partial(table, name) for name in frames},
             **{name: partial(code, name) for name in ("reproduce.py", "reproduce.R")},
             "model.json": lambda _progress: dump_model(analysis.saved_model()).encode(),
-            "style.json": lambda _progress: msgspec.json.format(msgspec.json.encode(gallery.view)),
+            "style.json": lambda _progress: msgspec.json.format(msgspec.json.encode(style)),
         }
 
     def _word(self, _progress: Progress | None) -> bytes:
@@ -135,7 +136,7 @@ class Exports:
                 figure = gallery.figure(name)
                 caption = f"{_(CHARTS[name].title)}. {figure.caption}".strip()
                 figures.append((caption, finish_picture(drawing, figure, "png"), figure.width_mm))
-        return word_bytes(gallery.analysis, gallery.view, _, self.source, figures)
+        return word_bytes(gallery.analysis, gallery.views, _, self.source, figures)
 
     def _archive(self, progress: Progress | None) -> bytes:
         output, names = io.BytesIO(), self.names

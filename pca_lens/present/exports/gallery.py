@@ -10,7 +10,7 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics import Stability
 from pca_core.notices import N_
-from pca_lens.choices import View
+from pca_lens.choices import View, Views
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.circle import circle_chart
 from pca_lens.present.charts.groups import dendrogram_chart, profile_chart, relations_chart
@@ -67,11 +67,15 @@ class Gallery:
     """An analysis as a person sees it, with the resampling results that are at hand."""
 
     analysis: Analysis
-    view: View
+    views: Views
     translator: Translator
     noise: Floats | None = None
     stability: Stability | None = None
     _figures: dict[tuple[str, int], Figure] = field(default_factory=dict, init=False, repr=False)
+
+    @property
+    def view(self) -> View:
+        return self.views.view
 
     @property
     def names(self) -> list[str]:
@@ -83,13 +87,13 @@ class Gallery:
 
     def figure(self, name: str, width: int | None = None) -> Figure:
         """In the person's style, and at their width unless one is given in pixels."""
-        key = name, width or pixel_width(self.view.export)
+        key = name, width or pixel_width(self.views.export)
         if key not in self._figures:
             self._figures[key] = self._figure(*key)
         return self._figures[key]
 
     def _figure(self, name: str, width: int) -> Figure:
-        options, plot_width = self.view.export, width - MARGINS[0]
+        wishes, plot_width = self.views.export, width - MARGINS[0]
         least, most = PLOT_HEIGHTS
         plot_height = min(max(round(plot_width * CHARTS[name].aspect), least), most)
         style = ChartStyle(
@@ -125,19 +129,20 @@ class Gallery:
         builders["correlation-matrix"] = lambda style: correlation_matrix_chart(analysis, style)
         if stability is not None:
             builders["loading-intervals"] = lambda style: loading_intervals_chart(
-                analysis, stability, view.interval_component, style
+                analysis, stability, self.views.diagnostics.interval_component, style
             )
         if relations := diagnostics.outside_relations(analysis):
             builders["outside-columns"] = partial(relations_chart, analysis, relations)
         return builders
 
     def _row_charts(self) -> dict[str, ChartBuilder]:
-        analysis, view, row = self.analysis, self.view, self.view.picked_row
+        analysis, view, chosen = self.analysis, self.view, self.views.diagnostics
+        row = chosen.picked_row
 
         def odd_rows(style: ChartStyle) -> Chart:
-            distances = diagnostics.outliers(analysis, view.level)
+            distances = diagnostics.outliers(analysis, chosen.level)
             colour = colour_column(analysis.table, view.colour)
-            return outlier_chart(analysis, distances, colour, style, view.level)
+            return outlier_chart(analysis, distances, colour, style, chosen.level)
 
         builders: dict[str, ChartBuilder] = {"odd-rows": odd_rows}
         is_analysed = row is not None and row in analysis.matrix.rows
@@ -153,9 +158,9 @@ class Gallery:
 
     def _cluster_charts(self) -> dict[str, ChartBuilder]:
         """Only for whoever has asked about clusters, since the tree takes time."""
-        analysis, view = self.analysis, self.view
-        count = view.clusters or view.groups.cluster_count
-        if count is None and view.question != "clusters":
+        analysis, chosen = self.analysis, self.views.diagnostics
+        count = self.view.clusters or chosen.groups.cluster_count
+        if count is None and chosen.question != "clusters":
             return {}
         tree = diagnostics.ward_tree(analysis)
         if count is None or not 2 <= count <= tree.max_clusters:

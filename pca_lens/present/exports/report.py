@@ -56,14 +56,14 @@ def report_html(gallery: Gallery, source: str, progress: Progress | None = None)
         ],
         methods=methods(analysis, _),
         charts=charts,
-        tables=list(map(table_html, thesis_tables(analysis, gallery.view.questionnaire, _))),
+        tables=list(map(table_html, thesis_tables(analysis, gallery.views.questionnaire, _))),
         table_css=TABLE_CSS,
         plotly=get_plotlyjs(),
     )
 
 
 def _verdicts(gallery: Gallery) -> list[str]:
-    _, analysis, level = gallery.translator, gallery.analysis, gallery.view.level
+    _, analysis, level = gallery.translator, gallery.analysis, gallery.views.diagnostics.level
     answers = []
     if gallery.noise is not None:
         answers.append(verdicts.noise_verdict(analysis, gallery.noise, _))

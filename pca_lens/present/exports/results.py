@@ -9,7 +9,7 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics import outliers, row_contributions, row_cos2, row_index
 from pca_core.questionnaire import reliabilities, scale_means, scales_of
-from pca_lens.choices import View
+from pca_lens.choices import Views
 from pca_lens.present import tables
 from pca_lens.present.charts.projection import shown_components
 from pca_lens.present.exports.spreadsheets import Sheet
@@ -24,13 +24,13 @@ MAX_EXACT_INTEGER = 2**53
 @dataclass(frozen=True, eq=False)
 class ResultTables:
     analysis: Analysis
-    view: View
+    views: Views
     translator: Translator
 
     @cached_property
     def components(self) -> list[int]:
         """The kept ones, and any other that is on screen."""
-        on_screen = shown_components(self.analysis, self.view)
+        on_screen = shown_components(self.analysis, self.views.view)
         return sorted({*range(self.analysis.axes.exported), *on_screen})
 
     def scores(self) -> Sheet:
@@ -111,7 +111,7 @@ class ResultTables:
             self._scale_means(),
             *self._index(),
         ]
-        if self.view.export.distances:
+        if self.views.export.distances:
             parts += [
                 outliers(analysis)[["t2", "q"]].set_axis(["T²", "Q"], axis=1),
                 row_cos2(analysis).add_prefix("cos² "),
@@ -123,7 +123,7 @@ class ResultTables:
 
     def _scale_means(self) -> pd.DataFrame:
         """A column is pasted elsewhere without any notice, so its name says what spoils it."""
-        _, analysis, grouping = self.translator, self.analysis, self.view.questionnaire.grouping
+        _, analysis, grouping = self.translator, self.analysis, self.views.questionnaire.grouping
         names = {
             it.scale.name: _(
                 "{scale} mean (not yet reversed: {items})", scale=it.scale.name, items=it.opposed

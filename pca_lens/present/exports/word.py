@@ -15,7 +15,7 @@ from docx.shared import Mm, Pt, RGBColor
 from docx.table import _Cell, _Row
 
 from pca_core.analysis import Analysis
-from pca_lens.choices import View
+from pca_lens.choices import Views
 from pca_lens.present.methods import methods
 from pca_lens.present.thesis import thesis_tables
 from pca_lens.present.thesis_table import ThesisTable
@@ -38,7 +38,7 @@ _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]"
 
 def word_bytes(
     analysis: Analysis,
-    view: View,
+    views: Views,
     translator: Translator,
     source: str,
     figures: Sequence[tuple[str, bytes, float]] = (),
@@ -54,7 +54,7 @@ def word_bytes(
         for notice in doubts:
             document.add_paragraph(_text(_.say(notice)))
     document.add_heading(_("Results"), 2)
-    for number, table in enumerate(thesis_tables(analysis, view.questionnaire, _), 1):
+    for number, table in enumerate(thesis_tables(analysis, views.questionnaire, _), 1):
         _add_caption(document, _("Table"), number, table.title)
         _add_table(document, table)
     for number, (caption, png, width) in enumerate(figures, 1):

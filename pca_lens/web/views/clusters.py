@@ -33,7 +33,7 @@ def show(study: Study) -> None:
     _, analysis, view, kept = study.translator, study.analysis, study.view, study.analysis.kept
     tree = study.derived(("tree", kept), lambda: ward_tree(analysis))
     suggested = study.derived(("suggested", kept), lambda: suggested_clusters(analysis, tree))
-    wishes = view.clusters, view.groups.cluster_count, suggested
+    wishes = view.clusters, study.choices.diagnostics.groups.cluster_count, suggested
     count = next((wish for wish in wishes if wish and 2 <= wish <= tree.max_clusters), None)
 
     left, right = side_by_side(study.style) if count else (st.container(), st.container())
@@ -63,7 +63,7 @@ def _count_picker(study: Study, tree: Tree, count: int | None, title_row: DeltaG
 
     def pick(chosen: int | None) -> None:
         view = visit.choices.view
-        groups = replace(view.groups, cluster_count=chosen)
+        groups = replace(visit.choices.diagnostics.groups, cluster_count=chosen)
         visit.change_view(groups=groups, clusters=view.clusters and chosen)
 
     counts = sorted({*range(2, min(MOST_GROUPS, tree.max_clusters) + 1), count or 2})

@@ -45,14 +45,18 @@ class _Order:
 
 def gallery_of(study: Study) -> Gallery:
     return Gallery(
-        study.analysis, study.view, study.translator, NOISE.ready(study), STABILITY.ready(study)
+        study.analysis,
+        study.choices.views,
+        study.translator,
+        NOISE.ready(study),
+        STABILITY.ready(study),
     )
 
 
 def on_paper(study: Study) -> Hashable:
     """Everything that an exported file depends on."""
     resampled = NOISE.ready(study) is None, STABILITY.ready(study) is None
-    return study.key, study.analysis.settings, study.view, study.translator, resampled
+    return study.key, study.analysis.settings, study.choices.views, study.translator, resampled
 
 
 def download_button(study: Study, name: str, label: str, place: str = "page") -> None:

@@ -23,7 +23,7 @@ MOST_CHARACTERS = 200
 
 def to_export(study: Study, name: str, titles: Titles | None = None) -> dict[str, Any]:
     """Arguments for a widget that sets one field of `ExportView`."""
-    value = getattr(study.view.export, name)
+    value = getattr(study.choices.export, name)
     return bound(f"export-{name}", value, lambda new: _change(study, **{name: new}), titles)
 
 
@@ -42,7 +42,7 @@ def show(study: Study) -> None:
     with st.spinner(_("Computing…")):
         gallery = study.memo.get(("gallery", on_paper(study)), lambda: gallery_of(study))
         titles = {option: _(CHARTS[option].title) for option in gallery.names}
-        name = study.view.chart if study.view.chart in titles else gallery.names[0]
+        name = study.choices.chart if study.choices.chart in titles else gallery.names[0]
         figure = gallery.figure(name)
     title_row.selectbox(
         _("Chart"), label_visibility="collapsed", width=280, **to_view("chart", titles, name)
@@ -68,7 +68,7 @@ def show(study: Study) -> None:
 
 
 def _change(study: Study, **changes: Any) -> None:
-    _set(study, replace(study.view.export, **changes))
+    _set(study, replace(study.choices.export, **changes))
 
 
 def _set(study: Study, export: ExportView) -> None:
@@ -76,7 +76,7 @@ def _set(study: Study, export: ExportView) -> None:
 
 
 def _size(study: Study) -> None:
-    _, width = study.translator, study.view.export.width
+    _, width = study.translator, study.choices.export.width
     presets = {
         limits.SINGLE_COLUMN: _("Single column"),
         limits.PAGE_TEXT: _("Page of text"),
@@ -93,11 +93,11 @@ def _size(study: Study) -> None:
 
 
 def _words(study: Study, chart: str) -> None:
-    _, analysis, export = study.translator, study.analysis, study.view.export
+    _, analysis, export = study.translator, study.analysis, study.choices.export
 
     def text(label: str, part: str) -> None:
         def change(new: str) -> None:
-            _set(study, study.view.export.with_words(chart, **{part: new.strip()}))
+            _set(study, study.choices.export.with_words(chart, **{part: new.strip()}))
 
         value = getattr(export.words_for(chart), part)
         arguments = bound(f"export-{chart}-{part}", value, change)
@@ -127,7 +127,7 @@ def _words(study: Study, chart: str) -> None:
 
 def _rows_on_offer(study: Study) -> list[int]:
     """Of very many, those furthest out, since those are the ones that people label."""
-    analysis, chosen = study.analysis, study.view.export.labelled_rows or ()
+    analysis, chosen = study.analysis, study.choices.export.labelled_rows or ()
     furthest = study.derived(
         ("furthest", analysis.kept), lambda: outliers(analysis)["t2"].nlargest(MOST_OPTIONS).index
     )
@@ -138,7 +138,7 @@ def _rows_on_offer(study: Study) -> list[int]:
 
 def _look(study: Study) -> None:
     _ = study.translator
-    dpis = {dpi: f"{dpi} dpi" for dpi in sorted({*USUAL_DPIS, study.view.export.dpi})}
+    dpis = {dpi: f"{dpi} dpi" for dpi in sorted({*USUAL_DPIS, study.choices.export.dpi})}
     with st.container(horizontal=True, vertical_alignment="center"):
         st.toggle(_("Legend"), **to_export(study, "legend"))
         st.toggle(_("Greyscale"), **to_export(study, "greyscale"))

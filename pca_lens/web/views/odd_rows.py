@@ -37,7 +37,9 @@ FURTHEST_OFFERED = 10
 
 def show(study: Study) -> None:
     _, analysis = study.translator, study.analysis
-    level = study.view.level if study.view.level in LEVELS else LEVELS[0]
+    level = (
+        study.choices.diagnostics.level if study.choices.diagnostics.level in LEVELS else LEVELS[0]
+    )
     distances, limits = study.derived(
         ("outliers", analysis.kept, level),
         lambda: (outliers(analysis, level), outlier_limits(analysis.axes, level)),
@@ -64,7 +66,7 @@ def show(study: Study) -> None:
 
     has_no_limits = bool(analysis.fit.preparation.categories)
     rows = (multiples.nlargest(FURTHEST_OFFERED) if has_no_limits else listed).index.tolist()
-    picked = study.view.picked_row
+    picked = study.choices.diagnostics.picked_row
     if picked is not None and picked in distances.index and picked not in rows:
         rows.insert(0, picked)
     if rows:
@@ -129,7 +131,7 @@ def _every_row(study: Study, distances: pd.DataFrame) -> None:
 
 def _list(study: Study, listed: pd.DataFrame, total: int) -> None:
     _ = study.translator
-    key = f"beyond-{study.key}-{study.analysis.kept}-{study.view.level}"
+    key = f"beyond-{study.key}-{study.analysis.kept}-{study.choices.diagnostics.level}"
 
     def chosen(event: Any) -> list[int]:
         return [int(listed.index[place]) for place in event["selection"]["rows"]]

@@ -26,13 +26,13 @@ def show(study: Study, replay: Replay, names: Sequence[str]) -> None:
         nonlocal stepped_at
         if visit.playing and was_playing and time.monotonic() - stepped_at > STEP_SECONDS / 2:
             stepped_at = time.monotonic()
-            visit.change_view(step=min(study.view.step + 1, last))
-            visit.playing = study.view.step < last
+            visit.change_view(step=min(study.choices.lessons.step + 1, last))
+            visit.playing = study.choices.lessons.step < last
         # Only a whole rerun starts or stops the clock.
         if visit.playing != was_playing:
             st.rerun()
         synchronize(visit)
-        step = min(max(study.view.step, 0), last)
+        step = min(max(study.choices.lessons.step, 0), last)
         _controls(study, step, last)
         _pictures(study, replay, names, step)
 

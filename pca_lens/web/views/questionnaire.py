@@ -75,7 +75,7 @@ def show_variance(study: Study) -> None:
 
 def show_matrix(study: Study) -> None:
     _, visit, axes = study.translator, study.visit, study.analysis.axes
-    view = study.view.questionnaire
+    view = study.choices.questionnaire
     criteria = view.criteria
     with st.container(horizontal=True):
         keeping.show_rotation(shell.context(), "page")

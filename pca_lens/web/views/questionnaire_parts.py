@@ -21,11 +21,11 @@ MOST_OFFERED = 6
 
 
 def change(visit: Visit, **changes: Any) -> None:
-    visit.change_view(questionnaire=replace(visit.choices.view.questionnaire, **changes))
+    visit.change_view(questionnaire=replace(visit.choices.questionnaire, **changes))
 
 
 def reliabilities_of(study: Study) -> tuple[Reliability, ...]:
-    analysis, grouping = study.analysis, study.view.questionnaire.grouping
+    analysis, grouping = study.analysis, study.choices.questionnaire.grouping
     return study.derived(
         ("reliability", analysis.settings, grouping),
         lambda: reliabilities(analysis, scales_of(analysis, grouping)),
@@ -37,7 +37,7 @@ def show_table(table: ThesisTable, caption: str | None = None) -> None:
 
 
 def drop_item(visit: Visit, drop: Drop) -> None:
-    others = (it for it in visit.choices.view.questionnaire.dropped if it.item != drop.item)
+    others = (it for it in visit.choices.questionnaire.dropped if it.item != drop.item)
     change(visit, dropped=(*others, drop))
     visit.change_settings(left_out_columns=(*visit.choices.settings.left_out_columns, drop.item))
 
@@ -62,7 +62,7 @@ def offer_drops(study: Study, drops: Sequence[Drop], place: str) -> None:
 
 def show_dropped(study: Study) -> None:
     _ = study.translator.markdown
-    if drops := dropped_items(study.analysis, study.view.questionnaire):
+    if drops := dropped_items(study.analysis, study.choices.questionnaire):
         st.markdown(f"**{_('Items dropped')}**")
     for drop in drops:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
@@ -71,7 +71,7 @@ def show_dropped(study: Study) -> None:
 
 
 def _put_back(visit: Visit, drop: Drop) -> None:
-    dropped, settings = visit.choices.view.questionnaire.dropped, visit.choices.settings
+    dropped, settings = visit.choices.questionnaire.dropped, visit.choices.settings
     change(visit, dropped=tuple(it for it in dropped if it.item != drop.item))
     visit.change_settings(
         left_out_columns=tuple(it for it in settings.left_out_columns if it != drop.item)

@@ -70,7 +70,7 @@ def _scale(study: Study, found: Reliability) -> None:
 
 
 def _grouping_controls(study: Study, scale_names: list[str]) -> None:
-    _, visit, grouping = study.translator, study.visit, study.view.questionnaire.grouping
+    _, visit, grouping = study.translator, study.visit, study.choices.questionnaire.grouping
     items_key, scale_key = f"moving-{visit.table_key}", f"moved-to-{visit.table_key}"
 
     def move() -> None:

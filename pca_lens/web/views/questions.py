@@ -79,7 +79,7 @@ def _intervals(
 ) -> None:
     _, analysis = study.translator.markdown, study.analysis
     names = verdicts.principal_names(analysis.axes)[: len(stability.share_low)]
-    number = min(max(study.view.interval_component, 1), len(names))
+    number = min(max(study.choices.diagnostics.interval_component, 1), len(names))
     title_row.selectbox(
         _("Component"),
         label_visibility="collapsed",

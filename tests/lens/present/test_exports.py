@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from pca_core import InputError, Settings, analyze
-from pca_lens.choices import View
+from pca_lens.choices import Views
 from pca_lens.choices.export import ChartWords, ExportView
 from pca_lens.present.exports.files import ARCHIVE, Exports
 from pca_lens.present.exports.gallery import Gallery
@@ -23,7 +23,7 @@ from tests.lens.tables import TRICKY_COLUMNS, factors, labelled, shares, tricky
 
 def exports_of(frame, language="en", view=None, **settings):
     analysis = analyze(frame, Settings(**settings))
-    return Exports(Gallery(analysis, view or View(), Translator(language)), "<b>table</b>.csv")
+    return Exports(Gallery(analysis, view or Views(), Translator(language)), "<b>table</b>.csv")
 
 
 def files(frame, *arguments, **settings):
@@ -71,7 +71,7 @@ def test_the_rebuilt_table_is_the_best_one_of_its_rank_in_the_tables_own_units()
 
 
 def test_scores_and_loadings_hold_a_dropped_component_that_is_on_screen():
-    choices = {"view": View(x=1, y=4), "keep": 1}
+    choices = {"view": Views().changed(x=1, y=4), "keep": 1}
     scores = table_in("scores.csv", labelled(), **choices)
     assert list(scores)[3:6] == list(table_in("loadings.csv", labelled(), **choices))[1:]
     _standard, u, s, _v = by_svd(labelled())
@@ -85,7 +85,7 @@ def test_columns_that_were_not_among_the_most_variable_do_not_swamp_the_scores()
 
 
 def test_results_stand_beside_the_whole_table_row_for_row():
-    frame, view = labelled(), View(export=ExportView(distances=True))
+    frame, view = labelled(), Views().changed(export=ExportView(distances=True))
     frame.loc[7, "m1"] = np.nan
     choices = {"keep": 2, "missing": "drop", "left_out_rows": (2,)}
     found = table_in("table-with-scores.csv", frame, view=view, **choices)
@@ -118,7 +118,7 @@ def test_a_questionnaire_gets_its_scale_means():
 
 
 def figure_of(name, frame=None, **style):
-    view = View(colour="site", ellipses=True, export=ExportView(**style))
+    view = Views().changed(colour="site", ellipses=True, export=ExportView(**style))
     gallery = exports_of(labelled() if frame is None else frame, view=view).gallery
     return json.loads(gallery.figure(name).json)
 
@@ -159,7 +159,7 @@ def test_charts_of_clusters_and_steps_join_when_the_analysis_has_them():
     extra = {"dendrogram", "cluster-profiles", "rows-before", "rows-after", "residual"}
     assert not extra & set(exports_of(labelled()).gallery.names)
     spectra = factors(30, 24, names=[str(400 + 2 * at) for at in range(24)])
-    view = View(clusters=2, picked_row=3)
+    view = Views().changed(clusters=2, picked_row=3)
     gallery = exports_of(spectra, view=view, normalize="snv", keep=2).gallery
     assert extra < set(gallery.names)
     assert all(json.loads(gallery.figure(name).json)["data"] for name in extra)
@@ -198,7 +198,7 @@ def test_small_numbers_are_not_shown_as_zeros():
 
 @pytest.mark.parametrize("level", [0.95, 0.99])
 def test_the_report_uses_the_limit_that_is_on_screen(level):
-    report = files(labelled(), view=View(level=level))["report.html"]().decode()
+    report = files(labelled(), view=Views().changed(level=level))["report.html"]().decode()
     assert f"beyond a {level:.0%} limit" in report
 
 

@@ -12,7 +12,7 @@ import pytest
 from pca_core import Settings, analyze
 from pca_core.preparation import AnyStep
 from pca_core.settings import NORMALIZATIONS
-from pca_lens.choices import View
+from pca_lens.choices import Views
 from pca_lens.present.exports.files import Exports
 from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.scripts import input_name
@@ -117,7 +117,7 @@ def test_scripts_redo_every_step_and_write_the_results(language, script, tmp_pat
     made = {}
     for at, case in enumerate(CASES):
         analysis, words = analysed(case), Translator("vi" if at % 2 else "en")
-        made[case] = exports = Exports(Gallery(analysis, View(), words), "table")
+        made[case] = exports = Exports(Gallery(analysis, Views(), words), "table")
         (tmp_path / case).mkdir()
         for name in (script, input_name(analysis)):
             (tmp_path / case / name).write_bytes(exports.make(name))
@@ -140,6 +140,6 @@ def test_scripts_redo_every_step_and_write_the_results(language, script, tmp_pat
 
 
 def test_the_scripts_start_from_the_cells_as_they_were_read():
-    exports = Exports(Gallery(analysed("means"), View(), Translator()), "table")
+    exports = Exports(Gallery(analysed("means"), Views(), Translator()), "table")
     found = pd.read_csv(io.BytesIO(exports.make("before-steps.csv")), index_col=0)
     np.testing.assert_array_equal(found, named_oddly().select_dtypes("number"))

@@ -9,7 +9,7 @@ from lxml import html
 
 from pca_core import Settings, analyze
 from pca_core.questionnaire import further_results, reliabilities, scales_of, suitability
-from pca_lens.choices import View
+from pca_lens.choices import Views
 from pca_lens.choices.questionnaire import Drop, QuestionnaireView
 from pca_lens.cli.summary import findings
 from pca_lens.present import questionnaire_verdicts as words
@@ -31,7 +31,7 @@ def tables(analysis, **view):
 
 
 def word(analysis, language="en"):
-    return docx.Document(io.BytesIO(word_bytes(analysis, View(), Translator(language), "t.csv")))
+    return docx.Document(io.BytesIO(word_bytes(analysis, Views(), Translator(language), "t.csv")))
 
 
 def test_the_variance_table_is_laid_out_as_spss_has_it():
@@ -125,17 +125,17 @@ def test_peoples_text_stays_text():
 @pytest.mark.parametrize("reverse", [(), ("GC3",)])
 def test_no_export_gives_a_scale_with_an_unreversed_item_without_saying_so(reverse):
     analysis = sample("questionnaire", reverse=reverse, **ROUTINE)
-    columns = list(ResultTables(analysis, View(), ENGLISH).whole_table().table)
+    columns = list(ResultTables(analysis, Views(), ENGLISH).whole_table().table)
     assert columns[-4:-2] == ["CL mean", "GC mean" + " (not yet reversed: GC3)" * (not reverse)]
     assert further_results(analysis).get("to_reverse") == (None if reverse else ["GC3"])
-    printed = "".join(findings(analysis, View(), ENGLISH))
+    printed = "".join(findings(analysis, Views(), ENGLISH))
     assert "KMO is" in printed
     assert ("GC3 runs the other way" in printed) == (not reverse)
 
 
 def test_answers_come_back_as_whole_numbers_with_their_gaps():
     frame = pd.DataFrame({"A1": [3, 1, None, 5], "A2": [2, 4, 4, 1], "weight": [3, 2.5, 1, 7]})
-    table = ResultTables(analyze(frame), View(), ENGLISH).whole_table().table
+    table = ResultTables(analyze(frame), Views(), ENGLISH).whole_table().table
     assert csv_bytes(table.iloc[:, :3]).split()[2:4] == [b"1,4,2.5", b",4,1.0"]
 
 

@@ -14,8 +14,7 @@ def test_every_kind_of_choice_comes_back(name):
     choices = Choices(
         ReadOptions(separator="\t", header_row=0, transpose=True, roles={name: "group"}),
         Settings(False, 0.75, "pca", (name,), (3, 9)),
-        View(colour=name, x=3, arrows=True, picked_row=0, jacobi_columns=(name,), level=0.99),
-    )
+    ).changed(colour=name, x=3, arrows=True, picked_row=0, jacobi_columns=(name,), level=0.99)
     assert from_parameters(to_parameters(choices)) == (choices, ())
 
 
@@ -34,3 +33,9 @@ def test_an_address_says_from_which_defaults_it_differs():
     older = from_address({"sample": "wine", "y": "3"}, "wine", Choices())[0].view
     assert (older.y, older.arrows, older.stretch) == (3, False, True)
     assert to_address("wine", Choices(), Choices()) == {"sample": "wine"}
+
+
+def test_no_two_choices_share_a_parameter():
+    names = [field.name for field, _value in Choices().flat_fields()]
+    assert len(names) == len(set(names))
+    assert not {"sample", "v", "lang", "link", "table", "delete"} & set(names)

@@ -9,7 +9,7 @@ import pytest
 from pca_core import Settings, analyze, read_table
 from pca_core.diagnostics import cluster_column, with_clusters
 from pca_core.sample_sheet import with_sample_sheet
-from pca_lens.choices import View
+from pca_lens.choices import Views
 from pca_lens.choices.export import ExportView
 from pca_lens.choices.questionnaire import Drop, QuestionnaireView
 from pca_lens.present.charts.style import ChartStyle
@@ -37,7 +37,7 @@ def analysed(frame, **settings):
 
 def shared(analysis, view=None, extras=NOTHING_MORE, page=""):
     """The link as it opens, its analysis, and all that it holds as text."""
-    view = view or View(arrows=False)
+    view = view or Views().changed(arrows=False)
     pictured = plotted_columns(analysis, view, page, ChartStyle(Translator()))
     excerpt = Excerpt(analysis, view, pictured, extras)
     notes = notes_on(excerpt, lambda it: {code: Translator(code).say(it) for code in LANGUAGES})
@@ -54,7 +54,7 @@ def test_names_other_columns_and_left_out_rows_stay_behind():
     frame["secret pay"] = np.arange(40.0) ** 2
     frame.loc[7, "m1"] = np.nan
     analysis = analysed(frame, left_out_rows=(2,), left_out_columns=("secret pay",))
-    view = View(
+    view = Views().changed(
         arrows=False,
         label="email",
         target="secret pay",
@@ -67,7 +67,7 @@ def test_names_other_columns_and_left_out_rows_stay_behind():
     assert "secret" not in text
     assert list(opened.table.frame) == ["Row", "site", "m0", "m1", "m2", "m3", "m4"]
     assert opened.table.frame["m0"].tolist() == frame["m0"].drop([2, 7]).tolist()
-    assert opened.table.row_names([1, 2, opened.choices.view.picked_row]) == ["2", "4", "10"]
+    assert opened.table.row_names([1, 2, opened.choices.diagnostics.picked_row]) == ["2", "4", "10"]
     assert "2 rows of 40 were left out" in theirs.notices[0].text
 
 
@@ -82,15 +82,15 @@ def test_a_person_can_add_names_rows_and_columns():
 @pytest.mark.parametrize(
     ("view", "page", "added"),
     [
-        (View(colour="", arrows=False), "", set()),
-        (View(colour="ward", shape="site", arrows=False), "", {"ward", "site"}),
-        (View(colour="", arrows=False, row_labels=True), "", {"name"}),
-        (View(colour="", arrows=False, row_labels=True, label="ward"), "", {"ward"}),
-        (View(colour="", arrows=True), "", {"m4"}),
-        (View(colour=""), "", set()),
-        (View(colour=""), "diagnostics", set()),
-        (View(colour="", chart="correlation-circle"), "export", {"m4"}),
-        (View(colour="", arrows=False, question="groups"), "diagnostics", {"site"}),
+        (Views().changed(colour="", arrows=False), "", set()),
+        (Views().changed(colour="ward", shape="site", arrows=False), "", {"ward", "site"}),
+        (Views().changed(colour="", arrows=False, row_labels=True), "", {"name"}),
+        (Views().changed(colour="", arrows=False, row_labels=True, label="ward"), "", {"ward"}),
+        (Views().changed(colour="", arrows=True), "", {"m4"}),
+        (Views().changed(colour=""), "", set()),
+        (Views().changed(colour=""), "diagnostics", set()),
+        (Views().changed(colour="", chart="correlation-circle"), "export", {"m4"}),
+        (Views().changed(colour="", arrows=False, question="groups"), "diagnostics", {"site"}),
     ],
 )
 def test_what_the_picture_draws_goes_along(view, page, added):
@@ -99,21 +99,26 @@ def test_what_the_picture_draws_goes_along(view, page, added):
 
 
 def test_hollow_points_need_their_rows():
-    opened, _, _ = shared(analysed(people(), left_out_rows=(2,)), View(show_left_out=True))
+    opened, _, _ = shared(
+        analysed(people(), left_out_rows=(2,)), Views().changed(show_left_out=True)
+    )
     assert len(opened.table.frame) == 40
 
 
 def test_a_figure_gives_away_only_the_names_that_it_shows():
-    view = View(export=ExportView(labelled_rows=(0, 5)))
+    view = Views().changed(export=ExportView(labelled_rows=(0, 5)))
     opened, _, text = shared(analysed(people(), left_out_rows=(0,)), view)
-    assert opened.table.row_names(opened.choices.view.export.labelled_rows) == ["Secret 5"]
+    assert opened.table.row_names(opened.choices.export.labelled_rows) == ["Secret 5"]
     assert text.count("secret") == 1
 
 
 def test_a_step_along_the_row_keeps_its_inputs_and_a_choice_of_columns_does_not():
     frame = labelled(columns=12)
-    assert shared(analysed(frame, top=4), View(colour=""))[0].table.frame.shape == (40, 4)
-    opened, _, _ = shared(analysed(frame, top=4, normalize="sum"), View(colour=""))
+    assert shared(analysed(frame, top=4), Views().changed(colour=""))[0].table.frame.shape == (
+        40,
+        4,
+    )
+    opened, _, _ = shared(analysed(frame, top=4, normalize="sum"), Views().changed(colour=""))
     assert opened.table.frame.shape == (40, 12)
 
 
@@ -127,21 +132,23 @@ def test_gaps_give_the_same_picture_under_every_policy(seed, left_out_rows):
     frame.loc[rng.choice(40, 2), "site"] = None
     missing = ("auto", "auto", "drop", "mean")[seed % 4]
     analysis = analysed(frame, missing=missing, left_out_rows=(seed,), categories=seed % 3 == 0)
-    shared(analysis, View(colour="m5"), Extras(left_out_rows=left_out_rows))
+    shared(analysis, Views().changed(colour="m5"), Extras(left_out_rows=left_out_rows))
 
 
 def test_a_sample_sheet_gives_only_the_column_that_colours():
     frame = people()
     sheet = csv_of(frame[["name", "site", "ward"]].assign(secret_pay=np.arange(40.0) ** 2))
     table = with_sample_sheet(read_table(csv_of(frame.drop(columns=["site", "ward"]))), sheet)
-    opened, _, text = shared(analyze(table), View(colour="site"))
+    opened, _, text = shared(analyze(table), Views().changed(colour="site"))
     assert opened.table.frame["site"].tolist() == frame["site"].tolist()
     assert "secret" not in text
 
 
 def test_clusters_are_found_again_under_the_name_that_is_free():
     analysis = with_clusters(analysed(people().rename(columns={"ward": "Cluster"})), 3)
-    opened, theirs, _ = shared(analysis, View(colour=cluster_column(analysis), clusters=3))
+    opened, theirs, _ = shared(
+        analysis, Views().changed(colour=cluster_column(analysis), clusters=3)
+    )
     again = with_clusters(theirs, 3).table.frame[opened.choices.view.colour]
     assert again.tolist() == analysis.table.frame["Cluster (2)"].tolist()
 

@@ -28,13 +28,12 @@ CHOICES = Choices(
         roles={"m3": "supplementary"}, missing_codes=False, totals="none",
     ),
     Settings(standardize=False, variance=0.8, missing="drop", log=("độ ẩm",), left_out_rows=(0, 7)),
-    View(
-        colour="site", x=2, y=3, z=1, three_d=True, arrows=True, row_labels=True, ellipses=True,
-        noise_line=True, loadings="correlations", question="rows", level=0.99, picked_row=5,
-        interval_component=2, chart="scree", first_column="m1", second_column="m2", angle=30,
-        flipped=True, unit_column="m1", unit_power=3, jacobi_columns=("m1", "m2"), step=2,
-        target="m2", stretch=True, outline="prediction",
-    ),
+).changed(
+    colour="site", x=2, y=3, z=1, three_d=True, arrows=True, row_labels=True, ellipses=True,
+    noise_line=True, loadings="correlations", question="rows", level=0.99, picked_row=5,
+    interval_component=2, chart="scree", first_column="m1", second_column="m2", angle=30,
+    flipped=True, unit_column="m1", unit_power=3, jacobi_columns=("m1", "m2"), step=2,
+    target="m2", stretch=True, outline="prediction",
 )  # fmt: skip
 
 

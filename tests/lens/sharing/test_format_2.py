@@ -22,7 +22,8 @@ LINKS = {
 EIGENVALUES = [3.1999703535354, 0.6663447905244, 0.0965836172608, 0.0371012386795]
 CHOICES = Choices(
     settings=Settings(log=("m2",), keep=2, rotate="varimax", flipped_axes=(2,), axis_names=("cỡ",)),
-    view=View(colour="site", x=2, y=1, clusters=3, export=ExportView(89, labelled_rows=(3,))),
+    view=View(colour="site", x=2, y=1, clusters=3),
+    export=ExportView(89, labelled_rows=(3,)),
 )
 
 

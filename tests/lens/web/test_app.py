@@ -108,7 +108,7 @@ def test_one_changed_cell_in_a_big_table_changes_the_answer():
 
 
 def test_a_big_table_resamples_only_on_request():
-    app = app_with(csv_of(factors(30_000, 12)), Choices(view=View(question="count")), "diagnostics")
+    app = app_with(csv_of(factors(30_000, 12)), Choices().changed(question="count"), "diagnostics")
     assert "above noise" not in words(app)
     labelled_as(app.button, "Compare with noise").click().run()
     assert "2 components rise above noise" in words(app)
@@ -132,7 +132,7 @@ def test_choices_about_one_table_wait_for_its_return():
 def test_an_estimate_is_never_shown_as_a_rows_actual_value():
     frame = labelled(40, 6)
     frame.loc[5, "m2"] = np.nan
-    chosen = Choices(settings=Settings(missing="mean"), view=View(question="rows", picked_row=5))
+    chosen = Choices(settings=Settings(missing="mean")).changed(question="rows", picked_row=5)
     reasons = app_with(csv_of(frame), chosen, "diagnostics").dataframe[-1].value
     actual = reasons.set_index("Column")["Actual"].sort_index()
     np.testing.assert_allclose(actual, frame.loc[5, actual.index].astype(float))
@@ -207,8 +207,8 @@ AWKWARD = {
 @pytest.mark.parametrize(("index", "case"), list(enumerate(AWKWARD)))
 def test_every_page_copes_with_awkward_tables(index, case):
     frame, settings = AWKWARD[case]
-    view = View(arrows=True, row_labels=True, ellipses=True, noise_line=True, step=10**6)
-    app = app_with(csv_of(frame), Choices(settings=settings, view=view))
+    view = View(arrows=True, row_labels=True, ellipses=True, noise_line=True)
+    app = app_with(csv_of(frame), Choices(settings=settings, view=view).changed(step=10**6))
     visit = app.session_state["visit"]
     visit.speak(("en", "vi")[index % 2])
     visit.uploads["new_rows"] = Source("new.csv", csv_of(frame.head(5)))

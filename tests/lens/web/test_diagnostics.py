@@ -8,7 +8,7 @@ import pytest
 
 from pca_core import Settings
 from pca_core.tables import ReadOptions
-from pca_lens.choices import Choices, View
+from pca_lens.choices import Choices
 from tests.core.simulated import noise
 from tests.lens.tables import csv_of, labelled
 from tests.lens.web.test_app import app_with, labelled_as, words
@@ -19,7 +19,7 @@ TABLES = Path(__file__).parents[2] / "fixtures" / "diagnostics"
 def asking(question, data, settings=None, roles=None):
     data = csv_of(data) if isinstance(data, pd.DataFrame) else (TABLES / data).read_bytes()
     reading = ReadOptions(roles=roles or {})
-    choices = Choices(reading, settings or Settings(), View(question=question))
+    choices = Choices(reading, settings or Settings()).changed(question=question)
     return app_with(data, choices, "diagnostics")
 
 

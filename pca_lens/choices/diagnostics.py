@@ -12,3 +12,12 @@ class GroupsView:
 
     cluster_count: int | None = None
     """How many clusters to look at, before they are made a column; None for the suggestion."""
+
+
+@dataclass(frozen=True)
+class DiagnosticsView:
+    question: Question = "axes"
+    level: float = 0.95
+    picked_row: int | None = None
+    interval_component: int = 1
+    groups: GroupsView = GroupsView()

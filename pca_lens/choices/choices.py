@@ -1,0 +1,86 @@
+"""The views of all pages beside the reading and the settings, and the flat form they are stored in.
+
+A part that is marked `INLINE` is stored as its fields, so no two of those may share a name.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import Field, dataclass, field, fields, replace
+from typing import Any, Self
+
+import msgspec
+
+from pca_core.settings import Settings
+from pca_core.tables import ReadOptions
+from pca_lens.choices.diagnostics import DiagnosticsView
+from pca_lens.choices.export import ExportView
+from pca_lens.choices.lessons import LessonsView
+from pca_lens.choices.questionnaire import QuestionnaireView
+from pca_lens.choices.view import View
+
+INLINE = {"inline": True}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Views:
+    """A view for each page. They change what is shown, and never the fit."""
+
+    view: View = field(default_factory=View, metadata=INLINE)
+    """Explore's."""
+    diagnostics: DiagnosticsView = field(default_factory=DiagnosticsView, metadata=INLINE)
+    lessons: LessonsView = field(default_factory=LessonsView, metadata=INLINE)
+    questionnaire: QuestionnaireView = field(default_factory=QuestionnaireView)
+    export: ExportView = field(default_factory=ExportView)
+    chart: str = "projection"
+    """The one that the Export page shows."""
+
+    def flat_fields(self) -> Iterator[tuple[Field[Any], Any]]:
+        """Yields each field of the flat form, with its value, in the constructor's order."""
+        for outer in sorted(fields(self), key=lambda outer: outer.kw_only is True):
+            part = getattr(self, outer.name)
+            if outer.metadata == INLINE:
+                yield from ((inner, getattr(part, inner.name)) for inner in fields(part))
+            else:
+                yield outer, part
+
+    def flat(self) -> dict[str, Any]:
+        return {declared.name: value for declared, value in self.flat_fields()}
+
+    def changed(self, **changes: Any) -> Self:
+        """Returns a copy with new values for these names of the flat form."""
+        for outer in fields(self):
+            part = getattr(self, outer.name)
+            if outer.metadata == INLINE and (names := changes.keys() & vars(part)):
+                changes[outer.name] = replace(part, **{name: changes.pop(name) for name in names})
+        return replace(self, **changes)
+
+    @staticmethod
+    def from_flat(stored: Mapping[str, Any]) -> "Views":
+        """Returns the views in decoded JSON. Raises msgspec's error for a value of a wrong type."""
+        parts = {outer.name: stored for outer in fields(Views) if outer.metadata == INLINE}
+        return msgspec.convert({**stored, **parts}, Views)
+
+
+@dataclass(frozen=True)
+class Choices(Views):
+    reading: ReadOptions = field(default_factory=ReadOptions, metadata=INLINE)
+    settings: Settings = field(default_factory=Settings, metadata=INLINE)
+
+    @property
+    def views(self) -> Views:
+        return Views(**{outer.name: getattr(self, outer.name) for outer in fields(Views)})
+
+
+@dataclass(frozen=True)
+class StoredChoices:
+    """`Choices` as a link's payload holds them."""
+
+    reading: ReadOptions = field(default_factory=ReadOptions)
+    settings: Settings = field(default_factory=Settings)
+    view: dict[str, Any] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, choices: Choices) -> Self:
+        return cls(choices.reading, choices.settings, choices.views.flat())
+
+    def restored(self) -> Choices:
+        return Choices(self.reading, self.settings, **vars(Views.from_flat(self.view)))
