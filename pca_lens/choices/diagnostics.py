@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from pca_core.declaration import setting
+
 Question = Literal["axes", "count", "groups", "clusters", "rows"]
 
 
@@ -18,6 +20,6 @@ class GroupsView:
 class DiagnosticsView:
     question: Question = "axes"
     level: float = 0.95
-    picked_row: int | None = None
+    picked_row: int | None = setting(None, refers_to="rows")
     interval_component: int = 1
     groups: GroupsView = GroupsView()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from pca_core.declaration import setting
 from pca_core.notices import N_, refusal
 
 SINGLE_COLUMN, PAGE_TEXT, DOUBLE_COLUMN = 89.0, 140.0, 183.0
@@ -24,21 +25,18 @@ class ChartWords:
 class ExportView:
     """A link holds it as one parameter."""
 
-    width: float = PAGE_TEXT
-    """In millimetres."""
-    font_size: float = 7.0
-    """In points."""
-    dpi: int = 600
-    legend: bool = True
-    greyscale: bool = False
-    grid: bool = False
+    width: float = setting(PAGE_TEXT, "--width MM", "A figure's width in millimetres.")
+    font_size: float = setting(7.0, "--font-size POINTS", "The size of a figure's text.")
+    dpi: int = setting(600, "--dpi N", "The resolution of PNG and TIFF.")
+    legend: bool = setting(True, "--legend", "Draw legends.")
+    greyscale: bool = setting(False, "--greyscale", "Draw figures without colour.")
+    grid: bool = setting(False, "--grid", "Draw grid lines.")
     words: tuple[ChartWords, ...] = ()
-    labelled_rows: tuple[int, ...] | None = None
+    labelled_rows: tuple[int, ...] | None = setting(None, refers_to="rows")
     """Positions in the table; None for what Explore shows."""
-    labelled_columns: tuple[str, ...] | None = None
+    labelled_columns: tuple[str, ...] | None = setting(None, refers_to="columns")
     """The columns that get arrows; None for what Explore shows."""
-    distances: bool = False
-    """Whether T², Q and cos² stand beside the scores."""
+    distances: bool = setting(False, "--distances", "Put T², Q and cos² in table-with-scores.csv.")
 
     def __post_init__(self) -> None:
         for option, (least, most) in {

@@ -2,18 +2,20 @@
 
 from dataclasses import dataclass
 
+from pca_core.declaration import setting
+
 
 @dataclass(frozen=True)
 class LessonsView:
-    first_column: str | None = None
-    second_column: str | None = None
+    first_column: str | None = setting(None, refers_to="columns")
+    second_column: str | None = setting(None, refers_to="columns")
     angle: int = 0
     flipped: bool = False
 
-    unit_column: str | None = None
+    unit_column: str | None = setting(None, refers_to="columns")
     unit_power: int = 0
 
-    jacobi_columns: tuple[str, ...] | None = None
+    jacobi_columns: tuple[str, ...] | None = setting(None, refers_to="columns")
     step: int = 0
 
-    target: str | None = None
+    target: str | None = setting(None, refers_to="columns")

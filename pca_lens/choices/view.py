@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from pca_core.declaration import setting
+
 LoadingsKind = Literal["loadings", "correlations", "contributions"]
 Outline = Literal["prediction", "confidence", "hull", "centre"]
 
@@ -11,11 +13,18 @@ Outline = Literal["prediction", "confidence", "hull", "centre"]
 class View:
     """How the analysis is drawn. Components count from 1."""
 
-    colour: str | None = None
-    """A column's name; "" for no colour, None to let the app pick."""
-    shape: str | None = None
-    """A column of groups; without one, the shapes repeat the colours."""
-    label: str | None = None
+    colour: str | None = setting(
+        None,
+        "--colour COLUMN",
+        "Colour by this column, and compare its groups.",
+        refers_to="columns",
+    )
+    """It is "" for no colour, None to let the app pick."""
+    shape: str | None = setting(
+        None, "--shape COLUMN", "Give this column's groups their own markers.", refers_to="columns"
+    )
+    """Without one, the shapes repeat the colours."""
+    label: str | None = setting(None, refers_to="columns")
     """The column that labels the points; without one, the rows' names."""
     x: int = 1
     y: int = 2
@@ -34,5 +43,6 @@ class View:
     noise_line: bool = False
     loadings: LoadingsKind | None = None
     """None shows eigenvectors or, on rotated axes, correlations."""
-    clusters: int | None = None
-    """How many of Ward's clusters to add to the table as a column of groups."""
+    clusters: int | None = setting(
+        None, "--clusters N", "Add Ward's clusters on the kept components as a column of groups."
+    )

@@ -1,21 +1,21 @@
 """The command's flags, and the `ReadOptions` and `Settings` that they build."""
 
 import csv
-from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
-from dataclasses import fields, replace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
 from pca_core.notices import N_, refusal
 from pca_core.offers import recipe_changes
 from pca_core.preparation import RECIPES, settings_for
-from pca_core.settings import MISSING_POLICIES, NORMALIZATIONS, ROTATION_METHODS, Settings
+from pca_core.settings import Settings
 from pca_core.tables import ROLES, ReadOptions, Role, Table
 from pca_lens import __version__
-from pca_lens.choices import Views
+from pca_lens.choices import View, Views
 from pca_lens.choices.export import ExportView
+from pca_lens.cli.flags import add_flags, given
 from pca_lens.present.exports.pictures import FORMATS
 from pca_lens.present.translator import LANGUAGES
 
@@ -35,7 +35,6 @@ def parser() -> ArgumentParser:
     fit.add_argument("files", nargs="+", metavar="FILE", help="a table, or several parts of one")
     fit.add_argument("--samples", type=Path, metavar="FILE", help="a table that describes the rows")
     _analysis_flags(fit)
-    _axis_flags(fit)
     _reading_flags(fit)
     output = fit.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="print the result as JSON")
@@ -61,134 +60,26 @@ def parser() -> ArgumentParser:
 
 
 def _analysis_flags(command: ArgumentParser) -> None:
-    """Each is named as its field of `Settings`, and is absent unless it is given."""
-    flags = command.add_argument_group("analysis", argument_default=SUPPRESS)
-    flags.add_argument(
+    add_flags(command, "analysis", Settings).add_argument(
         "--kind",
         choices=[name.replace(" ", "-") for name in RECIPES],
-        help="a field's routine, which the other flags then change (default: what the file shows)",
-    )
-    flags.add_argument(
-        "--standardize",
-        action=BooleanOptionalAction,
-        help="give every column the same weight (default)",
-    )
-    flags.add_argument(
-        "--missing",
-        choices=MISSING_POLICIES,
-        help="what to do about missing values (default: auto)",
-    )
-    flags.add_argument(
-        "--leave-out",
-        dest="left_out_rows",
-        type=lambda row: int(row) - 1,
-        action="append",
-        metavar="ROW",
-        help="leave out this row of the table, counted from 1 (repeatable)",
-    )
-    flags.add_argument(
-        "--set-aside",
-        dest="left_out_columns",
-        action="append",
-        metavar="COLUMN",
-        help="show this column beside the axes without analysing it (repeatable)",
-    )
-    flags.add_argument(
-        "--reverse",
-        action="append",
-        metavar="COLUMN",
-        help="mirror an item on its scale (repeatable)",
-    )
-    flags.add_argument("--normalize", choices=NORMALIZATIONS, help="for each row")
-    flags.add_argument(
-        "--smooth", type=_filter, metavar="WIDTH,ORDER,DERIVATIVE", help="Savitzky-Golay"
-    )
-    flags.add_argument(
-        "--log",
-        nargs="?",
-        const=True,
-        action="append",
-        metavar="COLUMN",
-        help="take the logarithm of this column (repeatable), or of all",
-    )
-    flags.add_argument("--log-offset", type=float, metavar="C", help="with --log: log(x + C)")
-    flags.add_argument(
-        "--replace-zeros",
-        action=BooleanOptionalAction,
-        help="by half the least value above zero in their column",
-    )
-    flags.add_argument("--top", type=int, metavar="N", help="analyse the N most variable columns")
-    flags.add_argument(
-        "--pareto", action="store_true", help="Pareto scaling instead of standardizing"
-    )
-    flags.add_argument(
-        "--categories",
-        action="store_true",
-        help="analyse every column of groups that has no --role",
-    )
-
-
-def _axis_flags(command: ArgumentParser) -> None:
-    flags = command.add_argument_group("axes", argument_default=SUPPRESS)
-    flags.add_argument(
-        "--variance",
-        type=float,
-        metavar="SHARE",
-        help="variance to keep, above 0 and up to 1 (default: 0.9)",
-    )
-    flags.add_argument(
-        "--keep",
-        type=lambda text: int(text) if text.isdecimal() else text,
-        metavar="N|kaiser|noise",
-        help="instead of --variance: a number, eigenvalues above the mean, or those above noise",
-    )
-    flags.add_argument("--rotate", choices=ROTATION_METHODS, help="rotate the kept components")
-    flags.add_argument(
-        "--flip",
-        dest="flipped_axes",
-        type=int,
-        action="append",
-        metavar="AXIS",
-        help="point this axis, counted from 1, the other way (repeatable)",
+        help="A field's routine, which the other flags then change. Default: what the file shows.",
     )
 
 
 def _view_flags(command: ArgumentParser) -> None:
-    """Each is named as its field of `View` or `ExportView`, and is absent unless it is given."""
-    flags = command.add_argument_group("groups and figures", argument_default=SUPPRESS)
-    flags.add_argument("--colour", metavar="COLUMN", help="colour by it, and compare its groups")
-    flags.add_argument("--shape", metavar="COLUMN", help="give its groups their own markers")
+    flags = add_flags(command, "groups and figures", View, ExportView)
     flags.add_argument(
-        "--clusters", type=int, metavar="N", help="Ward's clusters, on the kept components"
+        "--style", type=Path, metavar="FILE", help="A style.json, which the other flags change."
     )
-    flags.add_argument(
-        "--style", type=Path, metavar="FILE", help="a style.json, which the other flags change"
-    )
-    flags.add_argument("--width", type=float, metavar="MM", help="of a figure (default: 140)")
-    flags.add_argument("--font-size", type=float, metavar="POINTS", help="(default: 7)")
-    flags.add_argument("--dpi", type=int, help="of PNG and TIFF (default: 600)")
-    for name, meaning in {
-        "greyscale": "figures without colour",
-        "grid": "grid lines in figures",
-        "legend": "legends in figures (default)",
-        "distances": "T², Q and cos² in table-with-scores.csv",
-    }.items():
-        flags.add_argument(f"--{name}", action=BooleanOptionalAction, help=meaning)
     flags.add_argument(
         "--format",
         dest="formats",
         choices=FORMATS,
         action="append",
         default=[],
-        help="of figures (repeatable; default: svg and png)",
+        help="The figures' format. Repeatable. Default: svg and png.",
     )
-
-
-def _filter(text: str) -> tuple[int, ...]:
-    parts = text.split(",")
-    if len(parts) != 3 or not all(part.strip().isdecimal() for part in parts):
-        raise ArgumentTypeError("write three whole numbers, such as 11,2,1")
-    return tuple(map(int, parts))
 
 
 def _reading_flags(command: ArgumentParser) -> None:
@@ -279,15 +170,8 @@ def view(arguments: Namespace) -> Views:
         except msgspec.MsgspecError as error:
             text = N_("{path} is not a style file. Choose a style.json that was exported.")
             raise refusal("not_a_style", text, path=str(arguments.style)) from error
-    export = replace(start.export, **_given(arguments, start.export))
-    named = {
-        it: getattr(arguments, it) for it in ("colour", "shape", "clusters") if it in arguments
-    }
-    return start.changed(export=export, **named)
-
-
-def _given(arguments: Namespace, choices: Settings | ExportView) -> dict[str, Any]:
-    return {it.name: getattr(arguments, it.name) for it in fields(choices) if it.name in arguments}
+    export = replace(start.export, **given(arguments, ExportView))
+    return start.changed(export=export, **given(arguments, View))
 
 
 def settings(arguments: Namespace, table: Table | None = None) -> Settings:
@@ -296,16 +180,14 @@ def settings(arguments: Namespace, table: Table | None = None) -> Settings:
     Whoever names a step has a routine of their own, and so starts from the defaults.
     """
     own = settings_for(table.schema) if table else Settings()
-    given = _given(arguments, own)
-    if "log" in given:
-        given["log"] = True in given["log"] or tuple(given["log"])
-    if "variance" in given:
-        given.setdefault("keep", None)
+    flags = given(arguments, Settings)
+    if "variance" in flags:
+        flags.setdefault("keep", None)
     if "kind" in arguments:
-        kind, chosen = arguments.kind.replace("-", " "), given.pop("left_out_columns", ())
+        kind, chosen = arguments.kind.replace("-", " "), flags.pop("left_out_columns", ())
         start = Settings(left_out_columns=chosen)
         changes = recipe_changes(kind, table, start) if table else RECIPES[kind].changes
         own = replace(start, **changes)
-    elif given.keys() & {"normalize", "smooth", "log", "pareto"}:
+    elif flags.keys() & {"normalize", "smooth", "log", "pareto"}:
         own = Settings()
-    return replace(own, **given)
+    return replace(own, **flags)

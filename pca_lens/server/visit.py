@@ -3,10 +3,11 @@
 import secrets
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, get_args
 
 import streamlit as st
 
+from pca_core.declaration import Referent, forgetting
 from pca_core.notices import Notice, Phrase, Remedy
 from pca_core.preparation import settings_for
 from pca_core.settings import Settings
@@ -179,15 +180,7 @@ class Visit:
         if any(getattr(reading, name) != getattr(before, name) for name in _OTHER_TABLE):
             roles = {name: it for name, it in reading.roles.items() if before.roles.get(name) != it}
             reading, views = replace(reading, roles=roles), Views()
-            settings = replace(
-                settings,
-                log=settings.log is True,
-                left_out_rows=(),
-                left_out_columns=(),
-                reverse=(),
-                flipped_axes=(),
-                axis_names=(),
-            )
+            settings = forgetting(settings, get_args(Referent))
             self.results.shown = None
         self._choose(Choices(reading, settings, **vars(views)))
 
@@ -198,7 +191,7 @@ class Visit:
         columns that are no more is forgotten.
         """
         before, self._basis = self._basis, _Basis(settings_for(table.schema), len(table.frame))
-        settings, choices = self.choices.settings, self.choices
+        settings = self.choices.settings
         if before is None:
             if self.source.link and self.source.table is None:
                 # An old link's sender may have left out a last row that the reader now drops.
@@ -210,17 +203,15 @@ class Visit:
             for name, default in vars(self._basis.defaults).items()
             if getattr(settings, name) == getattr(before.defaults, name)
         }
+        choices = self.choices.changed(**changes)
         if before.rows not in (None, self._basis.rows):
-            changes["left_out_rows"] = ()
-            export = replace(choices.export, labelled_rows=None)
-            choices = choices.changed(picked_row=None, export=export)
-        for name in ("log", "reverse", "left_out_columns"):
-            if isinstance(columns := getattr(settings, name), tuple) and columns:
-                analysed = (
-                    table.roles if name == "left_out_columns" else table.columns_with("measurement")
-                )
-                changes[name] = tuple(filter(set(analysed).__contains__, columns))
-        self.choices = choices.changed(**changes)
+            choices = forgetting(choices, ["rows"])
+        roles = table.roles
+        settings = forgetting(choices.settings, ["columns"], unless=roles.__contains__)
+        settings = forgetting(
+            settings, ["measurements"], lambda name: roles.get(name) == "measurement"
+        )
+        self.choices = replace(choices, settings=settings)
 
     def change_new_rows_reading(self, **changes: Any) -> None:
         self.new_rows_reading = replace(self.new_rows_reading, **changes)

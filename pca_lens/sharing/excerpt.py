@@ -1,6 +1,6 @@
 """The part of a table that a picture needs, with choices that draw the same picture from it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
+from pca_core.declaration import COLUMNS, forgetting, translated
 from pca_core.diagnostics import cluster_column
 from pca_core.preparation import Fill, chosen_columns
 from pca_core.settings import Settings
@@ -17,10 +18,6 @@ from pca_core.tables import CHOSEN, ColumnSchema, Schema
 from pca_lens.choices import Choices, View, Views
 
 ROW_NUMBERS, CLUSTERS = "Row", "Cluster"
-_NAME_A_COLUMN = (
-    *("colour", "shape", "label"),
-    *("first_column", "second_column", "unit_column", "target"),
-)
 
 
 @dataclass(frozen=True)
@@ -133,12 +130,8 @@ class Excerpt:
         analysis, settings, held = self.analysis, self.analysis.settings, set(self.columns)
         chosen = chosen_columns(analysis.table.schema, settings)[0]
         dropped = (name for name in chosen if name not in self.inputs)
-        settings = replace(
-            settings,
-            log=settings.log if isinstance(settings.log, bool) else _among(settings.log, held),
-            reverse=_among(settings.reverse, held),
-            left_out_columns=_among((*settings.left_out_columns, *dropped), held),
-        )
+        settings = replace(settings, left_out_columns=(*settings.left_out_columns, *dropped))
+        settings = forgetting(settings, COLUMNS, unless=held.__contains__)
         if self._has_unused_rows:
             return settings
         # Without its emptiest rows and columns, the table might look complete enough not to fill.
@@ -146,41 +139,19 @@ class Excerpt:
         return replace(settings, left_out_rows=(), missing="pca" if is_filled else settings.missing)
 
     def _views(self) -> Views:
-        views, export, scales = self.views, self.views.export, self.views.questionnaire
-        held, gone = set(self.columns), set(self.columns_withheld)
-        names: dict[str | None, str | None] = dict.fromkeys(gone)
+        held, scales = set(self.columns), self.views.questionnaire
+        known = {*self.analysis.table.roles, *self.analysis.matrix.columns, ""}
+        names = {name: name for name in known.difference(self.columns_withheld)}
         if derived := cluster_column(self.analysis):
             names[derived] = _free(CLUSTERS, held)
-        known = {*self.analysis.table.roles, *self.analysis.matrix.columns, ""}
-        wishes = {field: views.flat()[field] for field in _NAME_A_COLUMN}
-        wishes = {field: names.get(it, it) if it in known else None for field, it in wishes.items()}
-        shown, jacobi = known - gone, views.lessons.jacobi_columns
-        return views.changed(
-            **wishes,
-            picked_row=next(iter(self._renumbered([views.diagnostics.picked_row])), None),
-            jacobi_columns=jacobi and _among(jacobi, shown),
-            export=replace(
-                export,
-                labelled_rows=export.labelled_rows and self._renumbered(export.labelled_rows),
-                labelled_columns=export.labelled_columns and _among(export.labelled_columns, shown),
-            ),
-            questionnaire=replace(
-                scales,
-                dropped=tuple(drop for drop in scales.dropped if drop.item in held),
-                grouping=replace(
-                    scales.grouping,
-                    moved=tuple(move for move in scales.grouping.moved if move[0] in held),
-                ),
-            ),
-        )
+        views = translated(translated(self.views, COLUMNS, names.get), ["rows"], self._renumbered)
+        moved = tuple(move for move in scales.grouping.moved if move[0] in held)
+        dropped = tuple(drop for drop in scales.dropped if drop.item in held)
+        scales = replace(scales, dropped=dropped, grouping=replace(scales.grouping, moved=moved))
+        return replace(views, questionnaire=scales)
 
-    def _renumbered(self, positions: Sequence[int | None]) -> tuple[int, ...]:
-        given = [position for position in positions if position is not None]
-        return tuple(np.flatnonzero(np.isin(self.rows, given)).tolist())
-
-
-def _among(names: Sequence[str], held: Collection[str]) -> tuple[str, ...]:
-    return tuple(name for name in names if name in held)
+    def _renumbered(self, row: int) -> int | None:
+        return next(iter(np.flatnonzero(self.rows == row).tolist()), None)
 
 
 def _free(name: str, taken: Collection[str]) -> str:

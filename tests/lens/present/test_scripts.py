@@ -11,7 +11,7 @@ import pytest
 
 from pca_core import Settings, analyze
 from pca_core.preparation import AnyStep
-from pca_core.settings import NORMALIZATIONS
+from pca_core.settings import Normalization
 from pca_lens.choices import Views
 from pca_lens.present.exports.files import Exports
 from pca_lens.present.exports.gallery import Gallery
@@ -84,7 +84,7 @@ CASES = {
     "categories alone": (with_levels(0), {"categories": True, "keep": 2}),
     **{
         method: (with_holes(factors(16, 7)), {"normalize": method, "missing": "mean"})
-        for method in set(NORMALIZATIONS) - {"snv", "sum"}
+        for method in set(get_args(Normalization)) - {"snv", "sum"}
     },
 }
 
