@@ -68,8 +68,10 @@ class Declaration:
         """Returns several values as a tuple, so that equal choices hash alike however given."""
         if not (parts := self.arguments_of(tuple)) or value is None or isinstance(value, bool):
             return value
-        items = (value,) if isinstance(value, str) else tuple(value)
         referent = self.details.get("refers_to")
+        if isinstance(value, str):
+            return (value,) if referent in COLUMNS else value
+        items = tuple(value)
         if parts == (int, ...):
             items = tuple(sorted(set(map(int, items) if referent == "rows" else items)))
         elif referent in COLUMNS:
@@ -86,7 +88,7 @@ class Declaration:
 
     def _allows(self, value: Any) -> bool:
         minimum, parts = self.details.get("minimum"), self.arguments_of(tuple)
-        if parts and ... not in parts and len(value) != len(parts):
+        if parts and (isinstance(value, str) or (... not in parts and len(value) != len(parts))):
             return False
         if minimum is None:
             return not self.choices or value in self.choices

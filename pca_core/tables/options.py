@@ -2,70 +2,16 @@
 
 import io
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
-from pca_core.notices import N_, refusal
+from pca_core.declaration import setting, validate
 
 Role = Literal["measurement", "label", "group", "date", "supplementary", "ignored", "category"]
 """Measurements and categories are analysed. Labels name rows; the others can colour them."""
 ROLES: tuple[Role, ...] = get_args(Role)
 NUMERIC_ROLES: tuple[Role, ...] = ("measurement", "supplementary")
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """Overrides of the reader's guesses; None leaves the guess to the reader."""
-
-    separator: str | None = None
-    """One character; a space stands for runs of white space."""
-    decimal: Literal[".", ","] | None = None
-    header_row: int | None = None
-    """The header's line in the file or row in the sheet, from 1; 0 for no header."""
-    encoding: str | None = None
-    sheet: str | None = None
-    transpose: bool | None = None
-    """Whether the variables are in rows."""
-    roles: Mapping[str, Role] = field(default_factory=dict)
-    missing_codes: bool = True
-    """Read a code such as -999 as missing."""
-    totals: Literal["grand", "all", "none"] = "all"
-    """Which total rows to leave out; "all" includes subtotals."""
-    without_rules: tuple[str, ...] = ()
-    """Rules of the reader that must not apply, by name. This is how one decision is undone."""
-    long: tuple[str, str, str] | None = None
-    """A long table's columns for the name of the row, the name of the variable, and the value."""
-    skip_hidden: bool = False
-    """Leave out a sheet's hidden rows and columns."""
-
-    def __post_init__(self) -> None:
-        separator, line = self.separator, self.header_row
-        checks = [
-            ("separator", separator, separator is None or _is_separator(separator)),
-            ("decimal", self.decimal, self.decimal in (None, ".", ",")),
-            ("header_row", line, line is None or (isinstance(line, int) and line >= 0)),
-            ("encoding", self.encoding, self.encoding is None or _is_encoding(self.encoding)),
-            ("totals", self.totals, self.totals in ("grand", "all", "none")),
-            ("without_rules", self.without_rules, not isinstance(self.without_rules, str)),
-            ("long", self.long, self.long is None or len(self.long) == len(set(self.long)) == 3),
-            *(("role", role, role in ROLES) for role in self.roles.values()),
-        ]
-        for option, value, valid in checks:
-            if not valid:
-                raise refusal(
-                    "bad_reading_option",
-                    N_("“{value}” is not a possible value for {option}."),
-                    option=option,
-                    value=str(value),
-                )
-        object.__setattr__(self, "without_rules", tuple(sorted(set(self.without_rules))))
-        object.__setattr__(self, "long", self.long and tuple(self.long))
-
-    def amended(self, **changes: Any) -> "ReadOptions":
-        """With these changes; `roles` and `without_rules` add to what is there."""
-        roles = {**self.roles, **changes.pop("roles", {})}
-        without_rules = (*self.without_rules, *changes.pop("without_rules", ()))
-        return replace(self, roles=roles, without_rules=without_rules, **changes)
+SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
 def _is_separator(text: str) -> bool:
@@ -78,3 +24,57 @@ def _is_encoding(name: str) -> bool:
     except (LookupError, ValueError):
         return False
     return True
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Overrides of the reader's guesses; None leaves the guess to the reader."""
+
+    separator: str | None = setting(
+        None,
+        "--separator CHARACTER",
+        "One character; a space means runs of white space. The flag also takes tab and space.",
+        valid=_is_separator,
+        parse=lambda text: SEPARATOR_NAMES.get(text, text),
+    )
+    decimal: Literal[".", ","] | None = setting(None, "--decimal MARK", "A point or a comma.")
+    header_row: int | None = setting(
+        None, "--header-row LINE", "The header's line or row, from 1; 0 for no header.", minimum=0
+    )
+    encoding: str | None = setting(
+        None, "--encoding NAME", "Such as utf-8 or cp1258.", valid=_is_encoding
+    )
+    sheet: str | None = setting(None, "--sheet NAME", "The workbook's sheet.")
+    transpose: bool | None = setting(None, "--transpose", "Whether the variables are in rows.")
+    roles: Mapping[str, Role] = setting({}, "--role COLUMN=ROLE", "What a column is for.")
+    missing_codes: bool = setting(
+        True,
+        "--keep-codes",
+        "A code such as -999 is read as missing; the flag keeps it as a number.",
+        inverted=True,
+    )
+    totals: Literal["grand", "all", "none"] = setting(
+        "all", "--totals", "Which total rows to leave out; all includes subtotals."
+    )
+    without_rules: tuple[str, ...] = setting(
+        (), "--without-rule RULE", "Undo a decision of the reader, by the name of its rule."
+    )
+    long: tuple[str, str, str] | None = setting(
+        None,
+        "--long NAME,VARIABLE,VALUE",
+        "The columns of a table that has one value in each row; quote a name with a comma.",
+        valid=lambda names: len(set(names)) == 3,
+    )
+    skip_hidden: bool = setting(
+        False, "--skip-hidden", "Leave out a sheet's hidden rows and columns."
+    )
+
+    def __post_init__(self) -> None:
+        validate(self, "bad_reading_option")
+        object.__setattr__(self, "without_rules", tuple(sorted(set(self.without_rules))))
+
+    def amended(self, **changes: Any) -> "ReadOptions":
+        """With these changes; `roles` and `without_rules` add to what is there."""
+        roles = {**self.roles, **changes.pop("roles", {})}
+        without_rules = (*self.without_rules, *changes.pop("without_rules", ()))
+        return replace(self, roles=roles, without_rules=without_rules, **changes)

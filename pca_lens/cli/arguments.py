@@ -1,7 +1,6 @@
 """The command's flags, and the `ReadOptions` and `Settings` that they build."""
 
-import csv
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from pca_core.notices import N_, refusal
 from pca_core.offers import recipe_changes
 from pca_core.preparation import RECIPES, settings_for
 from pca_core.settings import Settings
-from pca_core.tables import ROLES, ReadOptions, Role, Table
+from pca_core.tables import ReadOptions, Table
 from pca_lens import __version__
 from pca_lens.choices import View, Views
 from pca_lens.choices.export import ExportView
@@ -19,7 +18,7 @@ from pca_lens.cli.flags import add_flags, given
 from pca_lens.present.exports.pictures import FORMATS
 from pca_lens.present.translator import LANGUAGES
 
-SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
+READING = "reading (each is guessed unless given)"
 
 
 def parser() -> ArgumentParser:
@@ -35,7 +34,7 @@ def parser() -> ArgumentParser:
     fit.add_argument("files", nargs="+", metavar="FILE", help="a table, or several parts of one")
     fit.add_argument("--samples", type=Path, metavar="FILE", help="a table that describes the rows")
     _analysis_flags(fit)
-    _reading_flags(fit)
+    add_flags(fit, READING, ReadOptions)
     output = fit.add_argument_group("output")
     output.add_argument("--json", action="store_true", help="print the result as JSON")
     output.add_argument("--out", type=Path, metavar="DIR", help="write every export to this folder")
@@ -50,7 +49,7 @@ def parser() -> ArgumentParser:
     project.add_argument(
         "--out", type=Path, metavar="FILE", help="write the CSV here, not to stdout"
     )
-    _reading_flags(project)
+    add_flags(project, READING, ReadOptions)
 
     for command in (fit, project):
         command.add_argument(
@@ -82,84 +81,8 @@ def _view_flags(command: ArgumentParser) -> None:
     )
 
 
-def _reading_flags(command: ArgumentParser) -> None:
-    flags = command.add_argument_group("reading (each is guessed unless given)")
-    flags.add_argument(
-        "--separator",
-        type=lambda text: SEPARATOR_NAMES.get(text, text),
-        help="one character, or tab, or space",
-    )
-    flags.add_argument("--decimal", choices=(".", ","), metavar="MARK", help="a point or a comma")
-    flags.add_argument("--header-row", type=int, metavar="LINE", help="from 1; 0 for no header")
-    flags.add_argument("--encoding", help="such as utf-8 or cp1258")
-    flags.add_argument("--sheet", metavar="NAME", help="the workbook's sheet")
-    flags.add_argument(
-        "--transpose", action=BooleanOptionalAction, help="the variables are in rows"
-    )
-    flags.add_argument(
-        "--long",
-        type=_three_columns,
-        metavar="NAME,VARIABLE,VALUE",
-        help="the columns of a table that has one value in each row",
-    )
-    flags.add_argument(
-        "--skip-hidden", action="store_true", help="leave out a sheet's hidden rows and columns"
-    )
-    flags.add_argument(
-        "--role",
-        type=_role,
-        action="append",
-        default=[],
-        metavar="COLUMN=ROLE",
-        help=f"one of {', '.join(ROLES)} (repeatable)",
-    )
-    flags.add_argument(
-        "--keep-codes", action="store_true", help="read -999 and its like as numbers"
-    )
-    flags.add_argument(
-        "--totals",
-        choices=("grand", "all", "none"),
-        default=ReadOptions().totals,
-        help="which total rows to leave out (default: %(default)s)",
-    )
-    flags.add_argument(
-        "--without-rule",
-        action="append",
-        default=[],
-        metavar="RULE",
-        help="undo one of the reader's decisions (repeatable)",
-    )
-
-
-def _three_columns(text: str) -> tuple[str, ...]:
-    names = tuple(next(csv.reader([text], skipinitialspace=True), ()))
-    if len(names) != 3:
-        raise ArgumentTypeError("write three names, and quote one that holds a comma")
-    return names
-
-
-def _role(text: str) -> tuple[str, Role]:
-    column, equals, role = text.rpartition("=")
-    if not equals or role not in ROLES:
-        raise ArgumentTypeError(f"write COLUMN=ROLE, with one of {', '.join(ROLES)}")
-    return column, role
-
-
 def read_options(arguments: Namespace) -> ReadOptions:
-    return ReadOptions(
-        separator=arguments.separator,
-        decimal=arguments.decimal,
-        header_row=arguments.header_row,
-        encoding=arguments.encoding,
-        sheet=arguments.sheet,
-        transpose=arguments.transpose,
-        long=arguments.long,
-        skip_hidden=arguments.skip_hidden,
-        roles=dict(arguments.role),
-        missing_codes=not arguments.keep_codes,
-        totals=arguments.totals,
-        without_rules=tuple(arguments.without_rule),
-    )
+    return ReadOptions(**given(arguments, ReadOptions))
 
 
 def view(arguments: Namespace) -> Views:
