@@ -1,8 +1,10 @@
 import os
 import shutil
 import sys
+from unittest import mock
 
 import pytest
+from streamlit.testing.v1.local_script_runner import LocalScriptRunner
 
 from scripts.browser import chromium_path
 
@@ -44,7 +46,17 @@ def _store_of_our_own(tmp_path_factory):
         yield
 
 
-@pytest.fixture(autouse=True)
-def _main_module_restored(monkeypatch):
-    """AppTest leaves app.py as __main__, which any process spawned later would run."""
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+@pytest.fixture(scope="session", autouse=True)
+def _main_module_restored():
+    """AppTest would leave app.py as __main__, which any process spawned later would run."""
+    run = LocalScriptRunner.run
+
+    def restoring(*arguments, **options):
+        main = sys.modules["__main__"]
+        try:
+            return run(*arguments, **options)
+        finally:
+            sys.modules["__main__"] = main
+
+    with mock.patch.object(LocalScriptRunner, "run", restoring):
+        yield
