@@ -93,7 +93,7 @@ class Gallery:
         return self._figures[key]
 
     def _figure(self, name: str, width: int) -> Figure:
-        wishes, plot_width = self.views.export, width - MARGINS[0]
+        options, plot_width = self.views.export, width - MARGINS[0]
         least, most = PLOT_HEIGHTS
         plot_height = min(max(round(plot_width * CHARTS[name].aspect), least), most)
         style = ChartStyle(
