@@ -28,6 +28,7 @@ from pca_core.tables.limits import MAX_FILE_BYTES, MAX_SMALLER_SIDE, check_cells
 from pca_core.tables.options import NUMERIC_ROLES, ROLES, ReadOptions, Role
 from pca_core.tables.preview import headers_by_encoding, written_columns
 from pca_core.tables.reader import open_files, read_table, table_from_frame
+from pca_core.tables.rulebook import all_rules, rules_newer_than
 from pca_core.tables.schema import CHOSEN, SAMPLE_SHEET, ColumnSchema, Schema
 from pca_core.tables.summary import column_summary
 from pca_core.tables.table import Table
@@ -53,6 +54,7 @@ __all__ = [
     "Table",
     "TableInFiles",
     "Variables",
+    "all_rules",
     "check_cells",
     "check_smaller_side",
     "column_summary",
@@ -66,6 +68,7 @@ __all__ = [
     "open_files",
     "read_in_passes",
     "read_table",
+    "rules_newer_than",
     "scale_ends",
     "sheet_names",
     "table_from_frame",

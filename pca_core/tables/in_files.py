@@ -74,7 +74,7 @@ class _Files:
         for cursor in self.cursors:
             yield from cursor.chunks()
 
-    def without(self, positions: Sequence[int]) -> "_Files":
+    def drop(self, positions: Sequence[int]) -> None:
         start = 0
         for at, (cursor, stats) in enumerate(zip(self.cursors, self.files, strict=True)):
             own = np.array([row - start for row in positions if 0 <= row - start < stats.rows], int)
@@ -84,7 +84,6 @@ class _Files:
             self.cursors[at] = replace(cursor, skipped=tuple(sorted([*cursor.skipped, *in_file])))
             start += stats.rows
         self._keep(self._run([cursor.stats for cursor in self.cursors]))
-        return self
 
     def _keep(self, found: Sequence[ColumnStats | None]) -> None:
         filled = [

@@ -58,7 +58,7 @@ class _Store:
     def chunks(self) -> Iterator[Chunk]:
         yield self.whole
 
-    def without(self, positions: Sequence[int]) -> "_Store":
+    def drop(self, positions: Sequence[int]) -> None:
         """Takes the rows out in place, so that the table is never held twice."""
         kept = np.ones(len(self.whole), bool)
         kept[list(positions)] = False
@@ -73,4 +73,3 @@ class _Store:
             part = Chunk(numbers[:, start : start + step], [it[start:] for it in texts])
             stats = stats.merge(ColumnStats.of(part))
         self.files = [stats]
-        return self

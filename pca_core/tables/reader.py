@@ -17,6 +17,7 @@ from pca_core.tables.formats import open_file, open_frame, open_in_place
 from pca_core.tables.in_memory import read_source
 from pca_core.tables.layout import Source, shaped, shaped_as_it_is, unique_names
 from pca_core.tables.options import NUMERIC_ROLES, ReadOptions
+from pca_core.tables.rulebook import check_rule_names
 from pca_core.tables.schema import Schema
 from pca_core.tables.table import Table
 
@@ -48,6 +49,7 @@ def read_table(
         If the file is no table, or past a limit.
     """
     options = ReadOptions(**overrides)
+    check_rule_names(options.without_rules)
     data = source if isinstance(source, bytes) else _contents(Path(source))
     limits.check_file_size(len(data))
     opened = (
@@ -74,6 +76,7 @@ def table_from_frame(frame: pd.DataFrame, schema: Schema | None = None) -> Table
 
 def open_files(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
     """Delimited or Parquet files with the same columns, which stay on disk."""
+    check_rule_names(options.without_rules)
     if not paths:
         raise refusal("no_files", N_("There is no file to read."))
     sources = [_open_in_place(Path(path).absolute(), options) for path in paths]

@@ -1,12 +1,15 @@
 """A rule: one decision that the reader makes unasked, and that a person can undo by its name."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
 from pca_core.notices import Level, Notice, Remedy, Template, Value
 
 Find = TypeVar("Find", covariant=True)
+Key = TypeVar("Key")
+"""What a rule takes: a column, a row, a code in a column."""
+AnyRule = TypeVar("AnyRule", bound="Rule[object]")
 
 
 @dataclass(frozen=True)
@@ -55,3 +58,24 @@ class Rule(Generic[Find]):
 def undoing(label: str, *rules: Rule[object]) -> Remedy:
     """The button that switches these rules off."""
     return Remedy(label, reading={"without_rules": tuple(sorted({rule.name for rule in rules}))})
+
+
+def in_force(taken: Mapping[Key, AnyRule], without_rules: Collection[str]) -> dict[Key, AnyRule]:
+    """What is still taken once these rules are off.
+
+    Every rule has run before, so what one gives back does not fall to the next.
+    """
+    return {key: rule for key, rule in taken.items() if rule.is_on(without_rules)}
+
+
+def report(
+    rules: Iterable[Rule[object]],
+    taken: Mapping[Key, Rule[object]],
+    values_of: Callable[[list[Key]], Mapping[str, Value]],
+) -> list[Notice]:
+    """A notice for each message whose rules took anything, in the order of the rules."""
+    return [
+        message.notice(*(taken[key] for key in keys), **values_of(keys))
+        for message in dict.fromkeys(rule.message for rule in rules if rule.message)
+        if (keys := [key for key, rule in taken.items() if rule.message is message])
+    ]

@@ -10,7 +10,7 @@ import numpy as np
 
 from pca_core.notices import Notice
 from pca_core.tables.layout import Source, no_rows
-from pca_core.tables.meaning import Columns, ColumnStats, Interpretation, Rows, interpret
+from pca_core.tables.meaning import ColumnStats, Interpretation, KnownColumns, TableRows, interpret
 from pca_core.tables.numbers import Chunk, Evidence, NumberFormat, ParseIssues, convert, decide
 from pca_core.tables.schema import Schema
 
@@ -34,7 +34,7 @@ class Survey:
         )
 
 
-class Keeper(Rows, Protocol):
+class Keeper(TableRows, Protocol):
     """Where a table's rows are: in memory, or still in its files."""
 
     def read(self, formats: Sequence[NumberFormat]) -> Sequence[Survey | None]:
@@ -43,7 +43,7 @@ class Keeper(Rows, Protocol):
 
 @dataclass(frozen=True, eq=False)
 class Sniffed:
-    columns: Columns
+    columns: KnownColumns
     number_format: NumberFormat
     """Of the first file. All agree on which columns are numeric."""
     schema: Schema
@@ -73,7 +73,7 @@ def read_chunks(
 
 def sniff(sources: Sequence[Source], keeper: Keeper, stored: Schema | None = None) -> Sniffed:
     """Stages 3 and 4, for files with the same columns."""
-    columns = Columns.of(sources[0], stored)
+    columns = KnownColumns.of(sources[0], stored)
     if stored:
         undone = stored.reading.without_rules
         sources = [replace(it, reading=it.reading.amended(without_rules=undone)) for it in sources]
@@ -90,7 +90,7 @@ def sniff(sources: Sequence[Source], keeper: Keeper, stored: Schema | None = Non
 
 
 def _settle(
-    sources: Sequence[Source], columns: Columns, keeper: Keeper
+    sources: Sequence[Source], columns: KnownColumns, keeper: Keeper
 ) -> tuple[list[NumberFormat], Survey]:
     """Read by formats made from the first rows, and again if later rows overturn them."""
     formats = _formats(sources, columns, [_first_evidence(source) for source in sources])
@@ -115,7 +115,7 @@ def _first_evidence(source: Source) -> Evidence | None:
 
 
 def _formats(
-    sources: Sequence[Source], columns: Columns, evidence: Sequence[Evidence | None]
+    sources: Sequence[Source], columns: KnownColumns, evidence: Sequence[Evidence | None]
 ) -> list[NumberFormat]:
     """A file that shows no decimal mark of its own goes by those with the same separator."""
     if not any(evidence):

@@ -114,8 +114,8 @@ TOTAL = re.compile(
 MEAN = re.compile(
     r"(.* )?(mean|average|avg|trung binh|binh quan|moyenne|mittelwert|promedio)\b.*|tb|media"
 )
-LEAST = re.compile(r"min(imum)?\.?|(nho|thap) nhat")
-MOST = re.compile(r"max(imum)?\.?|(lon|cao) nhat")
+MINIMUM = re.compile(r"min(imum)?\.?|(nho|thap) nhat")
+MAXIMUM = re.compile(r"max(imum)?\.?|(lon|cao) nhat")
 COUNT = re.compile(r"n|count|so mau")
 SPREAD = re.compile(r"s\.?d\.?|std|(std?|standard)[. ]*dev\w*\.?|do lech chuan|ecart.type")
 MEDIAN = re.compile(r"median|50%|trung vi")
@@ -124,13 +124,15 @@ _OTHER_STATISTIC = re.compile(
     r"|[fp].(value|test))[\W\d_]*|[nfp]( ?[(<=][\W\d]*)?|[27]5%|%( .*)?|percent\w*|ty (le|trong).*"
 )
 STATISTIC = re.compile(
-    "|".join(it.pattern for it in (MEAN, LEAST, MOST, COUNT, SPREAD, MEDIAN, _OTHER_STATISTIC))
+    "|".join(
+        name.pattern for name in (MEAN, MINIMUM, MAXIMUM, COUNT, SPREAD, MEDIAN, _OTHER_STATISTIC)
+    )
 )
 SUMMARY = re.compile(f"{TOTAL.pattern}|{STATISTIC.pattern}")
 
 
 def folded(text: str) -> str:
-    """Lower case without accents, to compare words however they were typed."""
+    """The text in lower case without accents, to compare words however they were typed."""
     if text.isascii():
         return text.lower()
     bare = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
@@ -138,7 +140,7 @@ def folded(text: str) -> str:
 
 
 def words(name: str) -> str:
-    """ "CustomerID" and "customer_id" both become "customer id"."""
+    """A name's words: "CustomerID" and "customer_id" both give "customer id"."""
     if name.isascii():
         return " ".join(_ASCII_WORD.findall(name.replace("pH", "ph"))).lower()
     parted = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)", " ", name.replace("pH", "ph"))
@@ -151,7 +153,7 @@ def is_called(pattern: re.Pattern[str], cells: Iterable[str]) -> bool:
 
 
 def summaries_among(cells: pa.Array) -> list[str]:
-    """Those called a total or a mean, picked out of many at Arrow's speed."""
+    """The cells that say total or mean, picked out of many at Arrow's speed."""
     bare = pc.replace_substring_regex(pc.utf8_normalize(cells, "NFKD"), r"\p{Mn}", "")
     bare = pc.utf8_trim(pc.utf8_lower(bare), " :*")
     called = pc.match_substring_regex(bare, f"^({TOTAL.pattern}|{MEAN.pattern})$")
@@ -168,7 +170,7 @@ def names_identifier(name: str) -> bool:
 
 
 def names_numbering(name: str) -> bool:
-    """An identifier if its values agree; "No" is also a gas, and "index" a score."""
+    """Whether the name may be a counter's; "No" is also a gas, and "index" a score."""
     return name != "x" and name != "NO" and _NUMBERING.fullmatch(words(name)) is not None
 
 
@@ -177,13 +179,13 @@ def names_quantity(name: str) -> bool:
 
 
 def names_annotation(name: str) -> bool:
-    """The name of a row whose numbers describe the columns."""
+    """Whether a row of this name holds numbers that describe the columns."""
     said = words(name)
     return bool(CLASS.fullmatch(said)) or said in ("batch", "replicate", "year", "eweight")
 
 
 def names_year(name: str, recent: bool) -> bool:
-    """Only `recent` values make a year of "sowing year"; "hours per year" is never one."""
+    """Whether the name is a year's: "sowing year" for `recent` values, "hours per year" never."""
     if not recent:
         return words(name) == "year"
     return (

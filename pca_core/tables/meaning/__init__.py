@@ -1,9 +1,29 @@
-"""Stage 4: the columns' roles, codes for missing values, and rows that sum up others."""
+"""Stage 4: the columns' roles, codes for missing values, and rows that sum up others.
 
-from pca_core.tables.meaning.codes import blank_codes
+`interpretation` runs the rules of `roles`, `codes`, `totals` and `subtotals`. Beside each of these
+stands an `_evidence` module with its tests of the values.
+"""
+
+from pca_core.tables.meaning.codes import CODE_RULES, blank_codes
 from pca_core.tables.meaning.column_stats import ColumnStats
-from pca_core.tables.meaning.columns import Columns
+from pca_core.tables.meaning.columns import KnownColumns
 from pca_core.tables.meaning.interpretation import Interpretation, interpret
-from pca_core.tables.meaning.rows import Rows
+from pca_core.tables.meaning.roles import ROLE_RULES
+from pca_core.tables.meaning.rows import TableRows
+from pca_core.tables.meaning.subtotals import SUBTOTALS
+from pca_core.tables.meaning.texts import REGION_NA
+from pca_core.tables.meaning.totals import TOTAL_RULES
 
-__all__ = ["ColumnStats", "Columns", "Interpretation", "Rows", "blank_codes", "interpret"]
+__all__ = [
+    "CODE_RULES",
+    "REGION_NA",
+    "ROLE_RULES",
+    "SUBTOTALS",
+    "TOTAL_RULES",
+    "ColumnStats",
+    "Interpretation",
+    "KnownColumns",
+    "TableRows",
+    "blank_codes",
+    "interpret",
+]

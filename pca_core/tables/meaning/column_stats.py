@@ -19,7 +19,9 @@ LABEL_COLUMNS = 4
 """A row's name is sought in the first text columns."""
 
 
-class Row(NamedTuple):
+class CandidateRow(NamedTuple):
+    """A row that could be a total."""
+
     position: int
     values: Floats
     texts: tuple[str, ...]
@@ -27,7 +29,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class ColumnStats:
-    """Every array has an entry for each numeric column."""
+    """Statistics of some rows, in arrays with an entry for each numeric column."""
 
     rows: int
     count: Indices
@@ -43,7 +45,7 @@ class ColumnStats:
     """The range without any value that could be a code."""
     outer: Counter[tuple[int, float]]
     """How often a column holds a possible code outside that range."""
-    notable: tuple[Row, ...]
+    candidates: tuple[CandidateRow, ...]
     """Where a total could be: the first and last rows, and the biggest."""
 
     @classmethod
@@ -71,15 +73,15 @@ class ColumnStats:
             high,
             whole,
             rising,
-            *_without_codes(values, low, high),
-            _notable_rows(chunk, high),
+            *_range_without_codes(values, low, high),
+            _candidate_rows(chunk, high),
         )
 
     def merge(self, later: "ColumnStats") -> "ColumnStats":
         rows, high = self.rows + later.rows, np.fmax(self.high, later.high)
-        moved = (row._replace(position=row.position + self.rows) for row in later.notable)
-        notable = (*self.notable, *moved)
-        biggest = max(notable, key=lambda row: np.sum(row.values == high), default=None)
+        moved = (row._replace(position=row.position + self.rows) for row in later.candidates)
+        candidates = (*self.candidates, *moved)
+        biggest = max(candidates, key=lambda row: np.sum(row.values == high), default=None)
         with np.errstate(over="ignore", invalid="ignore"):
             total = self.total + later.total
         return ColumnStats(
@@ -94,7 +96,7 @@ class ColumnStats:
             np.fmin(self.inner_low, later.inner_low),
             np.fmax(self.inner_high, later.inner_high),
             self.outer + later.outer,
-            tuple(row for row in notable if row is biggest or _at_edge(row.position, rows)),
+            tuple(row for row in candidates if row is biggest or _at_edge(row.position, rows)),
         )
 
 
@@ -102,7 +104,7 @@ def _at_edge(position: int, rows: int) -> bool:
     return position == 0 or position >= rows - EDGE_ROWS
 
 
-def _without_codes(
+def _range_without_codes(
     values: Floats, low: Floats, high: Floats
 ) -> tuple[Floats, Floats, Counter[tuple[int, float]]]:
     columns = np.flatnonzero(is_code(low) | is_code(high))
@@ -117,12 +119,14 @@ def _without_codes(
     return inner_low, inner_high, Counter(found)
 
 
-def _notable_rows(chunk: Chunk, high: Floats) -> tuple[Row, ...]:
+def _candidate_rows(chunk: Chunk, high: Floats) -> tuple[CandidateRow, ...]:
     if not len(chunk):
         return ()
     biggest = int((chunk.numbers == high[:, None]).sum(axis=0, dtype=np.int32).argmax())
     positions = sorted({0, biggest, *range(len(chunk))[-EDGE_ROWS:]})
-    return tuple(Row(at, chunk.numbers[:, at].copy(), texts_of(chunk, at)) for at in positions)
+    return tuple(
+        CandidateRow(row, chunk.numbers[:, row].copy(), texts_of(chunk, row)) for row in positions
+    )
 
 
 def texts_of(chunk: Chunk, row: int) -> tuple[str, ...]:

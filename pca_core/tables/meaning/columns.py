@@ -13,7 +13,9 @@ FROM_FORMAT = "format"
 
 
 @dataclass(frozen=True, eq=False)
-class Columns:
+class KnownColumns:
+    """The columns' names, and the roles that are settled already."""
+
     names: Sequence[str]
     written: Sequence[str]
     """As in the file, so perhaps blank or repeated."""
@@ -25,7 +27,7 @@ class Columns:
     notices: tuple[Notice, ...] = ()
 
     @classmethod
-    def of(cls, source: Source, schema: Schema | None = None) -> "Columns":
+    def of(cls, source: Source, schema: Schema | None = None) -> "KnownColumns":
         names, repeated = unique_names(source.names)
         known = set(names)
         chosen = {
@@ -39,10 +41,16 @@ class Columns:
                 unknown=unknown,
                 columns=tuple(names),
             )
-        stored = {it.name: it for it in schema.columns if it.name in known} if schema else {}
-        roles = {**source.roles, **{name: it.role for name, it in stored.items()}, **chosen}
+        stored = (
+            {column.name: column for column in schema.columns if column.name in known}
+            if schema
+            else {}
+        )
+        roles = {**source.roles, **{name: column.role for name, column in stored.items()}, **chosen}
         rules = dict.fromkeys(source.roles, FROM_FORMAT)
-        rules |= {name: it.rule for name, it in stored.items()} | dict.fromkeys(chosen, CHOSEN)
+        rules |= {name: column.rule for name, column in stored.items()} | dict.fromkeys(
+            chosen, CHOSEN
+        )
         return cls(names, source.names, source.reading, roles, rules, stored, _about(repeated))
 
 

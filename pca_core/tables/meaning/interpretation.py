@@ -2,113 +2,179 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
+from itertools import compress
 
 import msgspec
 import numpy as np
 import pyarrow as pa
 
+from pca_core.arrays import Mask
 from pca_core.notices import Notice
 from pca_core.tables.layout import no_rows
-from pca_core.tables.meaning.codes import Codes, about_codes, codes_by_column, round_bounds
-from pca_core.tables.meaning.columns import Columns
-from pca_core.tables.meaning.judgement import Judgement, judge
-from pca_core.tables.meaning.roles import NAMED_IDENTIFIER, RoleRule, about_roles
-from pca_core.tables.meaning.rows import Rows, part_of
-from pca_core.tables.meaning.subtotals import SUBTOTALS, about_subtotals, find_subtotals
-from pca_core.tables.meaning.texts import best_label, na_is_a_name, text_role
-from pca_core.tables.meaning.totals import Ends, Summary, about_totals, find_totals
-from pca_core.tables.numbers import Evidence, Kind, NumberFormat, as_text
+from pca_core.tables.meaning.code_evidence import CodeKey
+from pca_core.tables.meaning.codes import (
+    CodeCounts,
+    CodeRule,
+    about_codes,
+    codes_by_column,
+    count_cells,
+    find_codes,
+    round_bounds,
+)
+from pca_core.tables.meaning.column_stats import ColumnStats
+from pca_core.tables.meaning.columns import KnownColumns
+from pca_core.tables.meaning.numeric_columns import NumericColumns
+from pca_core.tables.meaning.roles import IDENTIFIER, RoleRule, about_roles, find_roles
+from pca_core.tables.meaning.rows import TableRows, first_rows
+from pca_core.tables.meaning.subtotals import SUBTOTALS, about_subtotals
+from pca_core.tables.meaning.texts import REGION_NA, best_label, text_role
+from pca_core.tables.meaning.totals import about_totals, find_totals
+from pca_core.tables.numbers import Chunk, Evidence, Kind, NumberFormat, as_text
+from pca_core.tables.numbers.rules import DURATIONS, SCALES
 from pca_core.tables.options import NUMERIC_ROLES, Role
-from pca_core.tables.schema import ColumnSchema, Schema
+from pca_core.tables.rule import in_force
+from pca_core.tables.schema import CHOSEN, ColumnSchema, Schema
 
-MOSTLY_DATES = 0.8
-REGION_NA = "region_na"
+MIN_DATE_SHARE = 0.8
 
 
 @dataclass(frozen=True, eq=False)
 class Interpretation:
+    """What the rules made of a table."""
+
     schema: Schema
-    rows: Rows
-    """Without those that were left out."""
     left_out: Sequence[int]
     """Positions among the rows as they were read."""
     notices: tuple[Notice, ...]
 
 
+@dataclass(frozen=True, eq=False)
+class _ColumnFindings:
+    """What the rules for roles and codes find. Columns go by their place among the numeric ones."""
+
+    names: list[str]
+    table: NumericColumns
+    head: Chunk
+    role_rules: Mapping[int, RoleRule]
+    measured: Mask
+    """Columns that no rule takes and that nobody made supplementary."""
+    code_rules: Mapping[CodeKey, CodeRule]
+    codes: CodeCounts
+    """Also those that a person keeps, so that keeping them changes no total."""
+
+
 @np.errstate(over="ignore", invalid="ignore", divide="ignore")
 def interpret(
-    rows: Rows, columns: Columns, number_format: NumberFormat, evidence: Evidence
+    rows: TableRows, columns: KnownColumns, number_format: NumberFormat, evidence: Evidence
 ) -> Interpretation:
-    """Totals would distort every other rule, so the columns are judged again without them."""
-    reading, found = columns.reading, judge(rows, columns, number_format)
-    totals, subtotals = _summaries(rows, found) if reading.totals != "none" else ([], [])
-    totals = [row for row in totals if row.rule not in reading.without_rules]
-    drops_subtotals = reading.totals == "all" and SUBTOTALS not in reading.without_rules
-    left_out = sorted(row.position for row in totals + (subtotals if drops_subtotals else []))
+    """Decide the roles, the codes for missing values and the total rows, which leave `rows`."""
+    reading, found = columns.reading, _examine(rows, columns, number_format)
+    off, seen = reading.without_rules, (found.table.stats, found.head, found.measured, found.codes)
+    totals, subtotals = {}, []
+    if reading.totals != "none":
+        totals = find_totals(rows, *seen)
+        subtotals = SUBTOTALS.find(rows, *seen, [row.position for row in totals])
+    totals, drops_subtotals = (
+        in_force(totals, off),
+        reading.totals == "all" and SUBTOTALS.is_on(off),
+    )
+    left_out = sorted(row.position for row in (*totals, *(subtotals if drops_subtotals else ())))
     if left_out:
-        rows = rows.without(left_out)
-        found = judge(rows, columns, number_format)
+        # Totals distort every other rule, so the columns are examined again without them.
+        rows.drop(left_out)
+        found = _examine(rows, columns, number_format)
 
-    codes = {
-        key: cells
-        for key, cells in found.codes.items()
-        if found.code_rules[key].name not in reading.without_rules
-    }
-    padded = (columns.names[at] for at in np.flatnonzero(number_format.identifiers).tolist())
-    claimed = dict.fromkeys(padded, NAMED_IDENTIFIER)
-    claimed |= {found.names[at]: rule for at, rule in found.claimed.items()}
-    claimed = {name: rule for name, rule in claimed.items() if name not in columns.roles}
+    codes = {key: cells for key, cells in found.codes.items() if found.code_rules[key].is_on(off)}
+    padded = compress(columns.names, number_format.identifiers)
+    taken = in_force(dict.fromkeys(padded, IDENTIFIER), off)
+    taken |= {found.names[column]: rule for column, rule in found.role_rules.items()}
+    taken = {name: rule for name, rule in taken.items() if name not in columns.roles}
     notices = (
         *about_codes(codes, found.code_rules, found.names),
         *about_totals(totals),
         *about_subtotals(subtotals, drops_subtotals),
-        *about_roles(claimed),
+        *about_roles(taken),
     )
-    schema = _schema(found, columns, number_format, evidence, claimed, codes)
-    return Interpretation(schema, rows, left_out, notices)
+    schema = _schema(found, columns, number_format, evidence, taken, codes)
+    return Interpretation(schema, left_out, notices)
 
 
-def _summaries(rows: Rows, found: Judgement) -> tuple[list[Summary], list[Summary]]:
-    """The totals of the whole table and of each of its files, and then the subtotals."""
-    stats, files, measured = found.table.stats, len(rows.files), found.measured
-    whole = Ends.of(stats, found.head, measured, found.codes, files)
-    totals, start = {row.position: row for row in find_totals(whole)}, 0
-    for own in rows.files if files > 1 else ():
-        codes = {key: own.outer[key] for key in found.codes}
-        ends = Ends.of(own, part_of(found.head, slice(own.rows)), measured, codes, files)
-        totals |= {row.position: row for row in find_totals(ends, start)}
-        start += own.rows
-    subtotals = find_subtotals(rows, stats, found.head, measured, found.codes, list(totals))
-    return sorted(totals.values()), subtotals
+def _examine(
+    rows: TableRows, columns: KnownColumns, number_format: NumberFormat
+) -> _ColumnFindings:
+    """Run the rules for roles, and then those for codes in the columns that stay numbers."""
+    stats, head = reduce(ColumnStats.merge, rows.files), first_rows(rows)
+    numeric = np.flatnonzero(number_format.numeric)
+    all_names = np.array(columns.names, object)
+    names, written = all_names[numeric].tolist(), np.array(columns.written, object)[numeric]
+    undecided = np.array([columns.rules.get(name, CHOSEN) == CHOSEN for name in names], bool)
+    # Identifiers are numeric only if that rule is off, and then they fall to no other.
+    undecided &= ~number_format.identifiers[numeric]
+    # Answers in words and durations became numbers only because they are measurements.
+    worded = [
+        column
+        for column, notation in number_format.notations.items()
+        if notation.rule in (SCALES.name, DURATIONS.name)
+    ]
+    in_digits = ~np.isin(numeric, worded)
+    table = NumericColumns(
+        stats,
+        written.tolist(),
+        undecided & in_digits & (stats.count > 0),
+        head.numbers,
+        dict(zip(all_names[~number_format.numeric], head.texts, strict=True)),
+        columns.written,
+        bool(number_format.numeric[0]),
+        rows.files,
+    )
+    role_rules = in_force(find_roles(table), columns.reading.without_rules)
+    # A blank column without a name is only a trailing separator.
+    measured, may_hold_codes = (stats.count > 0) | (written != ""), in_digits.copy()
+    measured &= np.array([columns.roles.get(name) != "supplementary" for name in names], bool)
+    for column, rule in role_rules.items():
+        measured[column] = False
+        may_hold_codes[column] &= columns.roles.get(names[column], rule.role) in NUMERIC_ROLES
+    code_rules: dict[CodeKey, CodeRule] = {}
+    if columns.reading.missing_codes:
+        stored = {
+            column: columns.stored[name]
+            for column, name in enumerate(names)
+            if name in columns.stored
+        }
+        code_rules = find_codes(table, may_hold_codes, stored)
+    codes = count_cells(code_rules, table, rows)
+    return _ColumnFindings(names, table, head, role_rules, measured, code_rules, codes)
 
 
 def _schema(
-    found: Judgement,
-    columns: Columns,
+    found: _ColumnFindings,
+    columns: KnownColumns,
     number_format: NumberFormat,
     evidence: Evidence,
-    claimed: Mapping[str, RoleRule],
-    codes: Codes,
+    taken: Mapping[str, RoleRule],
+    codes: CodeCounts,
 ) -> Schema:
+    """The schema that these decisions make."""
     texts = dict(found.table.texts)
-    for at in found.claimed:
-        if found.names[at] in claimed:
-            texts[found.names[at]] = as_text(found.head.numbers[at])
+    for place in found.role_rules:
+        if (name := found.names[place]) in taken:
+            texts[name] = as_text(found.head.numbers[place])
     roles = {name: text_role(text) for name, text in texts.items()}
-    dates = ~number_format.numeric & (evidence.counts[Kind.DATE] > MOSTLY_DATES * evidence.filled)
-    roles |= {columns.names[at]: "date" for at in np.flatnonzero(dates).tolist()}
-    roles |= {name: rule.finding.role for name, rule in claimed.items() if rule.finding.role}
-    roles |= {found.names[at]: "measurement" for at in np.flatnonzero(found.measured).tolist()}
+    dates = ~number_format.numeric & (evidence.counts[Kind.DATE] > MIN_DATE_SHARE * evidence.filled)
+    roles |= dict.fromkeys(compress(columns.names, dates), "date")
+    roles |= {name: rule.role for name, rule in taken.items() if rule.role}
+    roles |= dict.fromkeys(compress(found.names, found.measured), "measurement")
     roles |= columns.roles
     if not roles:
         raise no_rows()
 
-    rules = {name: rule.name for name, rule in claimed.items()} | dict(columns.rules)
+    rules = {name: rule.name for name, rule in taken.items()} | dict(columns.rules)
     codes_of = _codes_of(found, columns, codes)
     bounds = dict(zip(found.names, round_bounds(found.table.stats, codes), strict=True))
 
-    def described(at: int, name: str, role: Role) -> ColumnSchema:
-        column = number_format.schema_of(at, name, role)
+    def described(index: int, name: str, role: Role) -> ColumnSchema:
+        column = number_format.schema_of(index, name, role)
         rule = rules.get(name, column.rule)
         if role not in NUMERIC_ROLES:
             keeps_na = role != "label" and _keeps_na(name, texts[name], columns)
@@ -117,30 +183,37 @@ def _schema(
             column, rule=rule, codes=codes_of.get(name, ()), bounds=bounds.get(name)
         )
 
-    kept = tuple(described(at, it, roles[it]) for at, it in enumerate(columns.names) if it in roles)
+    kept = tuple(
+        described(index, name, roles[name])
+        for index, name in enumerate(columns.names)
+        if name in roles
+    )
     reading = columns.reading
     if reading.decimal is None and (reading.separator or number_format.comma.any()):
         reading = replace(reading, decimal="," if number_format.comma.any() else ".")
-    return Schema(kept, reading, _label(kept, texts, columns, numbered=claimed))
+    return Schema(kept, reading, _label(kept, texts, columns, numbered=taken))
 
 
-def _codes_of(found: Judgement, columns: Columns, codes: Codes) -> dict[str, tuple[float, ...]]:
-    codes_of = {found.names[at]: its for at, its in codes_by_column(codes, found.table).items()}
+def _codes_of(
+    found: _ColumnFindings, columns: KnownColumns, codes: CodeCounts
+) -> dict[str, tuple[float, ...]]:
+    by_place = codes_by_column(codes, found.table)
+    codes_of = {found.names[place]: own for place, own in by_place.items()}
     for name, column in columns.stored.items() if columns.reading.missing_codes else ():
         codes_of[name] = tuple(sorted({*column.codes, *codes_of.get(name, ())}))
     return codes_of
 
 
-def _keeps_na(name: str, text: pa.ChunkedArray, columns: Columns) -> bool:
+def _keeps_na(name: str, text: pa.ChunkedArray, columns: KnownColumns) -> bool:
     if name in columns.stored:
         return columns.stored[name].na_is_a_name
-    return REGION_NA not in columns.reading.without_rules and na_is_a_name(name, text)
+    return REGION_NA.is_on(columns.reading.without_rules) and REGION_NA.find(name, text)
 
 
 def _label(
     described: Sequence[ColumnSchema],
     texts: Mapping[str, pa.ChunkedArray],
-    columns: Columns,
+    columns: KnownColumns,
     numbered: Collection[str],
 ) -> str | None:
     labels = [column.name for column in described if column.role == "label"]

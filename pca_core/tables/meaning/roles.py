@@ -1,165 +1,152 @@
-"""Which columns of numbers are no measurements, and what they are instead."""
+"""The rules for columns of numbers that are no measurements, and what they are instead."""
 
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 
 from pca_core.arrays import Mask
-from pca_core.notices import Nn_, Notice, Template, Value
-from pca_core.tables.meaning import descriptors, keys
-from pca_core.tables.meaning.candidates import Candidates
-from pca_core.tables.meaning.programs import programs_own
-from pca_core.tables.numbers import measure_anyway
+from pca_core.notices import N_, Nn_, Notice
+from pca_core.tables.meaning import role_evidence as find
+from pca_core.tables.meaning.numeric_columns import NumericColumns
+from pca_core.tables.numbers import IDENTIFIER_RULE, measure_anyway
 from pca_core.tables.options import Role
+from pca_core.tables.rule import Message, Rule, report
 
-FEWEST_MEASUREMENTS = 2
+MIN_MEASUREMENTS = 2
 
 
-@dataclass(frozen=True)
-class Finding:
-    """What a column turned out to be. Columns with one finding share a notice and its undo."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class RoleRule(Rule[Callable[[NumericColumns], Mask]]):
+    """A rule that gives the columns that it takes another role."""
 
-    code: str
-    role: Role | None
+    role: Role | None = None
     """None for a label or a group, as its values would be if they were text."""
-    wording: Template
+    weak: bool = False
+    """It takes nothing if too few measurements would be left."""
 
 
-IDENTIFIER = Finding(
-    "identifier",
-    None,
+_UNDO = N_("Use as measurements")
+_IDENTIFIER = Message(
+    "identifier_columns",
     Nn_(
         "{columns} numbers or identifies the rows, so it is no measurement.",
         "{columns} number or identify the rows, so they are no measurements.",
     ),
+    _UNDO,
 )
-OLD_ROW_NAMES = Finding(
-    "row_name",
-    None,
+_OLD_ROW_NAMES = Message(
+    "row_name_columns",
     Nn_(
         "{columns} holds the row names of an earlier file, so it is not analysed.",
         "{columns} hold the row names of earlier files, so they are not analysed.",
     ),
+    _UNDO,
 )
-DATE = Finding(
-    "date",
-    "date",
+_DATE = Message(
+    "date_columns",
     Nn_(
         "{columns} holds dates or times, so it is not analysed.",
         "{columns} hold dates or times, so they are not analysed.",
     ),
+    _UNDO,
 )
-CLASS = Finding(
-    "class",
-    "group",
+_CLASS = Message(
+    "class_columns",
     Nn_(
         "{columns} holds the numbers of groups, so it is no measurement.",
         "{columns} hold the numbers of groups, so they are no measurements.",
     ),
+    _UNDO,
 )
-UNNAMED = Finding(
-    "unnamed",
-    "ignored",
+_UNNAMED = Message(
+    "unnamed_columns",
     Nn_(
         "{columns} has no name and few values, so it is not analysed.",
         "{columns} have no name and few values, so they are not analysed.",
     ),
+    _UNDO,
 )
-PROGRAM = Finding(
-    "program",
-    "ignored",
+_PROGRAM = Message(
+    "program_columns",
     Nn_(
         "{columns} is a record kept by the program that made the file, so it is no measurement.",
         "{columns} are records kept by the program that made the file, so they are no "
         "measurements.",
     ),
+    _UNDO,
 )
-TWIN = Finding(
-    "twin",
-    "ignored",
+_COPY = Message(
+    "twin_columns",
     Nn_(
         "{columns} only repeats a text column in numbers, so it is no measurement.",
         "{columns} only repeat text columns in numbers, so they are no measurements.",
     ),
+    _UNDO,
 )
-DESIGN = Finding(
-    "design",
-    None,
+_DESIGN = Message(
+    "design_columns",
     Nn_(
         "{columns} numbers a part of the study's design, so it is no measurement.",
         "{columns} number parts of the study's design, so they are no measurements.",
     ),
+    _UNDO,
 )
-RANK = Finding(
-    "rank",
-    "supplementary",
+_RANK = Message(
+    "rank_columns",
     Nn_(
         "{columns} is a rank, so it does not shape the components.",
         "{columns} are ranks, so they do not shape the components.",
     ),
+    _UNDO,
 )
-COORDINATE = Finding(
-    "coordinate",
-    "supplementary",
+_MAP = Message(
+    "coordinate_columns",
     Nn_(
         "{columns} is a map coordinate, so it does not shape the components.",
         "{columns} are map coordinates, so they do not shape the components.",
     ),
+    _UNDO,
 )
 
-
-@dataclass(frozen=True)
-class RoleRule:
-    name: str
-    """Stored in schemas, and switched off through `ReadOptions.without_rules`."""
-    test: Callable[[Candidates], Mask]
-    finding: Finding
-    yields: bool = False
-    """Whether it gives way where too few measurements would be left without these columns."""
-
-
-NAMED_IDENTIFIER = RoleRule("identifier", keys.named_identifiers, IDENTIFIER)
 ROLE_RULES = (
-    RoleRule("unnamed", keys.stray_cells, UNNAMED),
-    RoleRule("date", keys.dates, DATE),
-    RoleRule("calendar", keys.calendar_parts, DATE),
-    NAMED_IDENTIFIER,
-    RoleRule("counted_years", keys.counted_years, DATE),
-    RoleRule("counter", keys.counters, IDENTIFIER),
-    RoleRule("class", descriptors.classes, CLASS),
-    RoleRule("blank_corner", keys.blank_corner, IDENTIFIER),
-    RoleRule("serial", keys.serials, IDENTIFIER),
-    RoleRule("saved_row_names", keys.saved_row_names, OLD_ROW_NAMES, yields=True),
-    RoleRule("program_columns", programs_own, PROGRAM),
-    RoleRule("twin_of_text", descriptors.twins, TWIN, yields=True),
-    RoleRule("class_code", descriptors.class_codes, CLASS, yields=True),
-    RoleRule("design", descriptors.design, DESIGN, yields=True),
-    RoleRule("rank", descriptors.ranks, RANK, yields=True),
-    RoleRule("coordinates", descriptors.coordinates, COORDINATE, yields=True),
+    RoleRule("unnamed", find.stray_cells, _UNNAMED, "0.1.0", role="ignored"),
+    RoleRule("date", find.dates, _DATE, "0.1.0", role="date"),
+    RoleRule("calendar", find.calendar_parts, _DATE, "0.1.0", role="date"),
+    IDENTIFIER := RoleRule(IDENTIFIER_RULE, find.named_identifiers, _IDENTIFIER, "0.1.0"),
+    RoleRule("counted_years", find.counted_years, _DATE, "0.1.0", role="date"),
+    RoleRule("counter", find.counters, _IDENTIFIER, "0.1.0"),
+    RoleRule("class", find.classes, _CLASS, "0.1.0", role="group"),
+    RoleRule("blank_corner", find.blank_corner, _IDENTIFIER, "0.1.0"),
+    RoleRule("serial", find.serials, _IDENTIFIER, "0.1.0"),
+    RoleRule("saved_row_names", find.saved_row_names, _OLD_ROW_NAMES, "0.2.0", weak=True),
+    RoleRule("program_columns", find.program_columns, _PROGRAM, "0.2.0", role="ignored"),
+    RoleRule("twin_of_text", find.copies_of_text, _COPY, "0.2.0", role="ignored", weak=True),
+    RoleRule("class_code", find.class_codes, _CLASS, "0.2.0", role="group", weak=True),
+    RoleRule("design", find.design, _DESIGN, "0.2.0", weak=True),
+    RoleRule("rank", find.ranks, _RANK, "0.2.0", role="supplementary", weak=True),
+    RoleRule("coordinates", find.coordinates, _MAP, "0.2.0", role="supplementary", weak=True),
 )
-"""The first rule that claims a column decides it."""
+"""The first rule that takes a column decides it."""
 
 
-def not_measurements(table: Candidates, without_rules: Collection[str]) -> dict[int, RoleRule]:
-    """By place among the numeric columns."""
-    found: dict[int, RoleRule] = {}
+def find_roles(table: NumericColumns) -> dict[int, RoleRule]:
+    """The rule that takes each column, by its place among the numeric ones."""
+    taken: dict[int, RoleRule] = {}
     left = table.stats.count > 0
     for rule in ROLE_RULES if table.undecided.any() else ():
-        if rule.name in without_rules:
-            continue
-        claimed = rule.test(table) & left
-        if not rule.yields or np.count_nonzero(left & ~claimed) >= FEWEST_MEASUREMENTS:
-            found |= dict.fromkeys(np.flatnonzero(claimed).tolist(), rule)
-            left &= ~claimed
-    return dict(sorted(found.items()))
+        found = rule.find(table) & left
+        if not rule.weak or np.count_nonzero(left & ~found) >= MIN_MEASUREMENTS:
+            taken |= dict.fromkeys(np.flatnonzero(found).tolist(), rule)
+            left &= ~found
+    return dict(sorted(taken.items()))
 
 
-def about_roles(rules: Mapping[str, RoleRule]) -> list[Notice]:
-    notices = []
-    for finding in dict.fromkeys(rule.finding for rule in ROLE_RULES):
-        if columns := tuple(name for name, rule in rules.items() if rule.finding is finding):
-            values: dict[str, Value] = {"count": len(columns), "columns": columns}
-            code, undo = f"{finding.code}_columns", measure_anyway(columns)
-            notices.append(Notice(code, finding.wording, values, undo, "changed"))
-    return notices
+def about_roles(taken: Mapping[str, RoleRule]) -> list[Notice]:
+    """The notices about these columns. Their undo gives roles, which the Data page can show."""
+    notices = report(ROLE_RULES, taken, lambda names: {"count": len(names), "columns": (*names,)})
+    return [
+        replace(notice, remedy=measure_anyway(cast(tuple[str, ...], notice.values["columns"])))
+        for notice in notices
+    ]

@@ -11,11 +11,11 @@ from pca_core.tables.numbers import TEXT, Chunk, Indices
 
 ROWS_SAMPLED = 20_000
 CELLS_SAMPLED = 2_000_000
-FEWEST_ROWS_SAMPLED = 500
+MIN_ROWS_SAMPLED = 500
 
 
-class Rows(Protocol):
-    """A table in memory is one file of one chunk. For a stream, `chunks` reads the files again."""
+class TableRows(Protocol):
+    """A table's rows: in memory, one file of one chunk; for a stream, files that are read again."""
 
     @property
     def files(self) -> Sequence[ColumnStats]:
@@ -23,41 +23,41 @@ class Rows(Protocol):
 
     def chunks(self) -> Iterator[Chunk]: ...
 
-    def without(self, positions: Sequence[int]) -> "Rows":
-        """The other rows. This object must not be used afterwards."""
+    def drop(self, positions: Sequence[int]) -> None:
+        """Take these rows out for good."""
 
 
-def head_of(rows: Rows) -> Chunk:
+def first_rows(rows: TableRows) -> Chunk:
     """The first rows, for evidence that no sum can hold. It may share the table's memory."""
     width = max(1, len(rows.files[0].count))
-    count = min(ROWS_SAMPLED, max(FEWEST_ROWS_SAMPLED, CELLS_SAMPLED // width))
+    count = min(ROWS_SAMPLED, max(MIN_ROWS_SAMPLED, CELLS_SAMPLED // width))
     pieces: list[Chunk] = []
     for chunk in rows.chunks():
-        pieces.append(part_of(chunk, slice(count - sum(map(len, pieces)))))
+        pieces.append(slice_rows(chunk, slice(count - sum(map(len, pieces)))))
         if sum(map(len, pieces)) == count:
             break
     return _joined(pieces)
 
 
-def windows(rows: Rows, columns: Indices, size: int) -> Iterator[tuple[int, Chunk]]:
+def windows(rows: TableRows, columns: Indices, size: int) -> Iterator[tuple[int, Chunk]]:
     """Stretches that overlap by half, each with its start, however the rows arrive."""
     pieces: list[Chunk] = []
     start = 0
     for chunk in rows.chunks():
-        pieces.append(narrowed(chunk, columns))
+        pieces.append(select_columns(chunk, columns))
         while sum(map(len, pieces)) > size:
             held = _joined(pieces)
-            yield start, part_of(held, slice(size))
-            pieces, start = [part_of(held, slice(size // 2, None))], start + size // 2
+            yield start, slice_rows(held, slice(size))
+            pieces, start = [slice_rows(held, slice(size // 2, None))], start + size // 2
     yield start, _joined(pieces)
 
 
-def narrowed(chunk: Chunk, columns: Indices) -> Chunk:
+def select_columns(chunk: Chunk, columns: Indices) -> Chunk:
     """A copy of these numeric columns, with the text that may name the rows."""
     return Chunk(chunk.numbers[columns], chunk.texts[:LABEL_COLUMNS])
 
 
-def part_of(chunk: Chunk, rows: slice) -> Chunk:
+def slice_rows(chunk: Chunk, rows: slice) -> Chunk:
     return Chunk(chunk.numbers[:, rows], [text[rows] for text in chunk.texts])
 
 
@@ -65,7 +65,9 @@ def _joined(pieces: Sequence[Chunk]) -> Chunk:
     if len(pieces) == 1:
         return pieces[0]
     texts = [
-        pa.chunked_array([it for part in parts for it in getattr(part, "chunks", [part])], TEXT)
+        pa.chunked_array(
+            [array for part in parts for array in getattr(part, "chunks", [part])], TEXT
+        )
         for parts in zip(*(piece.texts for piece in pieces), strict=True)
     ]
     return Chunk(np.hstack([piece.numbers for piece in pieces]), texts)

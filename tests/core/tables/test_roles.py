@@ -240,7 +240,7 @@ def test_each_rule_is_recorded_told_and_can_be_undone(columns, claimed, rule, ro
     (told,) = (it for it in table.notices if claimed[0] in it.values["columns"])
     expected = table.roles | dict.fromkeys(claimed, "measurement")
     assert read_table(data, **told.remedy.reading).roles == expected
-    switched_off = read_table(data, without_rules=(rule, "class_code", "twin_of_text"))
+    switched_off = read_table(data, without_rules=(rule,))
     assert switched_off.roles == expected
 
 

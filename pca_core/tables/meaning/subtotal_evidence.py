@@ -1,31 +1,41 @@
-"""Rows that equal the sum of the run of rows that follows them.
+"""Rows that equal the sum of a run of rows, or of a group among the others.
 
 Arrays hold a column of the table in each row, with NaN for a missing cell.
 """
 
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+import pyarrow as pa
 
 from pca_core.arrays import Floats, Mask
-from pca_core.tables.meaning.agreement import ROUNDING, close, digits, last_place
-from pca_core.tables.meaning.summaries import NEARLY_ALL_COLUMNS
+from pca_core.tables.meaning.total_evidence import (
+    NEARLY_ALL_COLUMNS,
+    ROUNDING,
+    agreeing_digits,
+    is_close,
+    last_place,
+)
 from pca_core.tables.numbers import Indices
 
-GUIDES = 4
+GUIDE_COLUMNS = 4
 """Columns in which the ends of runs are sought; the others confirm them."""
-MOST_OF_THE_TABLE = 0.6
+MIN_COVERED_SHARE = 0.6
 CHAIN_DIGITS, NAMED_DIGITS = 4, 3
-MOST_DIGITS_OF_A_SUM = 5
+MAX_DIGITS_OF_A_SUM = 5
 LONE_DIGITS = 6
 """Beyond those of the number of rows, since any row could have matched."""
-LONE_PARTS = 4
+MIN_LONE_PARTS = 4
 """A portion of ten pieces is truly one of four and one of six, and yet no subtotal."""
 UNLIKE_SHARES = 0.05
 """Columns in proportion agree all at once, so together they are only one piece of evidence."""
 
 
-class Runs(NamedTuple):
+class SummedRuns(NamedTuple):
+    """Rows that each sum the run of rows beneath them."""
+
     heads: Indices
     ends: Indices
     """The last row of each run."""
@@ -35,11 +45,11 @@ class Runs(NamedTuple):
     """The share of the columns that add up."""
 
     @classmethod
-    def joined(cls, *several: "Runs") -> "Runs":
+    def joined(cls, *several: "SummedRuns") -> "SummedRuns":
         return cls._make(map(np.concatenate, zip(*several, strict=True)))
 
-    def only(self, chosen: Mask | Indices) -> "Runs":
-        return Runs(
+    def only(self, chosen: Mask | Indices) -> "SummedRuns":
+        return SummedRuns(
             self.heads[chosen], self.ends[chosen], self.evidence[chosen], self.agreeing[chosen]
         )
 
@@ -52,35 +62,35 @@ def _compared(values: Floats, calculated: Floats) -> Indices:
     return np.asarray((~np.isnan(values) & ((values != 0) | (calculated != 0))).sum(axis=0))
 
 
-def evidence_for(
+def evidence_digits(
     values: Floats, calculated: Floats, parts: Indices, agree: Mask, telling: Mask | None = None
 ) -> Floats:
     """The digits of each row that agree, or 0 unless half its columns do, and at least two."""
     enough = agree.sum(axis=0) >= np.maximum(2, _compared(values, calculated) / 2)
     room = np.abs(values[:, enough]) / np.sqrt(parts[enough]) / 2
     found = np.zeros(len(enough))
-    each = digits(values[:, enough], calculated[:, enough], room, MOST_DIGITS_OF_A_SUM)
+    each = agreeing_digits(values[:, enough], calculated[:, enough], room, MAX_DIGITS_OF_A_SUM)
     found[enough] = (each * (agree if telling is None else telling)[:, enough]).sum(axis=0)
     return found
 
 
 def adds_up(values: Floats, sums: Floats) -> Mask:
-    """Up to rounding, which for a small sum with decimals is a unit in its last place."""
-    agree = close(values, sums, ROUNDING)
-    near = ~agree & close(values, sums, 10 * ROUNDING)
+    """Which values equal the sums up to rounding: for a small sum, a unit in its last place."""
+    agree = is_close(values, sums, ROUNDING)
+    near = ~agree & is_close(values, sums, 10 * ROUNDING)
     agree[near] = np.abs(values - sums)[near] <= 1.01 * last_place(values[near])
     return agree
 
 
-def heads_of_runs(values: Floats, named: Mask, proven_table: bool) -> Runs:
-    """Those that chance cannot explain. `named` marks the rows that are called a total.
+def sums_above_runs(values: Floats, named: Mask, proven_table: bool) -> SummedRuns:
+    """The sums that chance cannot explain. `named` marks the rows that are called a total.
 
     `proven_table` says that the table is known to hold subtotals, so that one more is no surprise.
     """
     rows = values.shape[1]
     runs = _candidates(values)
     chain = _chain(runs, rows)
-    covered = (chain.ends - chain.heads + 1).sum() >= MOST_OF_THE_TABLE * rows
+    covered = (chain.ends - chain.heads + 1).sum() >= MIN_COVERED_SHARE * rows
     several = len(chain.heads) > 1 or proven_table
     if not (covered and several and chain.evidence.sum() >= CHAIN_DIGITS):
         chain = chain.only(np.zeros(len(chain.heads), bool))
@@ -90,27 +100,27 @@ def heads_of_runs(values: Floats, named: Mask, proven_table: bool) -> Runs:
         abs(shares)
     )
     alone = varied & (runs.evidence >= LONE_DIGITS + np.log10(rows))
-    alone &= (runs.agreeing >= NEARLY_ALL_COLUMNS) & (runs.ends - runs.heads >= LONE_PARTS)
+    alone &= (runs.agreeing >= NEARLY_ALL_COLUMNS) & (runs.ends - runs.heads >= MIN_LONE_PARTS)
     called = named[runs.heads] & (runs.evidence >= NAMED_DIGITS)
     # Where most rows under such a name add up nothing, it is a brand's or a diagnosis.
     called &= called.sum() * 2 >= named.sum()
     return _with_groups_of_one(runs.only(np.isin(runs.heads, chain.heads) | alone | called), values)
 
 
-def _candidates(values: Floats) -> Runs:
+def _candidates(values: Floats) -> SummedRuns:
     """For each row that has one, the run that fits it best; in the order of the rows."""
     running, size = running_sums(values), np.abs(values)
     # Subtotals tower over their parts, which the rates among the columns do not.
     peaks = np.nan_to_num(np.fmax.reduce(size, axis=1) / np.nansum(size, axis=1))
-    guides = np.lexsort((-peaks, (values < 0).any(axis=1)))[:GUIDES]
+    guides = np.lexsort((-peaks, (values < 0).any(axis=1)))[:GUIDE_COLUMNS]
     filled = np.cumsum(size > 0, axis=1, dtype=np.intp)
-    found = Runs.joined(*(_guided(values, running, filled, guide) for guide in guides))
+    found = SummedRuns.joined(*(_guided(values, running, filled, guide) for guide in guides))
     found = found.only(np.lexsort((-found.ends, -found.evidence, found.heads)))
     return found.only(np.unique(found.heads, return_index=True)[1])
 
 
-def _guided(values: Floats, running: Floats, filled: Indices, guide: int) -> Runs:
-    """Each row's run ends where the guide's running sum has grown by that row's value."""
+def _guided(values: Floats, running: Floats, filled: Indices, guide: int) -> SummedRuns:
+    """The runs that end where the guide column's running sum has grown by their head's value."""
     order = np.argsort(running[guide], kind="stable")
     ordered, wanted = running[guide, order], running[guide] + values[guide]
     above = np.minimum(np.searchsorted(ordered, wanted), len(order) - 1)
@@ -125,12 +135,12 @@ def _guided(values: Floats, running: Floats, filled: Indices, guide: int) -> Run
     agree = adds_up(stated, sums)
     # A value that only one of the parts repeats is what a panel or a duplicate looks like.
     summed = agree & (filled[:, ends] - filled[:, heads] > 1)
-    evidence = evidence_for(stated, sums, ends - heads, agree, summed)
+    evidence = evidence_digits(stated, sums, ends - heads, agree, summed)
     agreeing = agree.sum(axis=0) / _compared(stated, sums)
-    return Runs(heads, ends, evidence, agreeing).only(evidence > 0)
+    return SummedRuns(heads, ends, evidence, agreeing).only(evidence > 0)
 
 
-def _chain(runs: Runs, rows: int) -> Runs:
+def _chain(runs: SummedRuns, rows: int) -> SummedRuns:
     """Runs that meet another or an end of the table, without those that lie inside one."""
     linked = runs.only(
         np.isin(runs.ends + 1, [*runs.heads, rows]) | np.isin(runs.heads - 1, [*runs.ends, -1])
@@ -139,12 +149,54 @@ def _chain(runs: Runs, rows: int) -> Runs:
     return linked.only(linked.heads > reached)
 
 
-def _with_groups_of_one(runs: Runs, values: Floats) -> Runs:
-    """Two equal rows are a subtotal and its only part where they fill the gap between two runs."""
+def _with_groups_of_one(runs: SummedRuns, values: Floats) -> SummedRuns:
+    """The runs, and each pair of equal rows between two: a subtotal and its only part."""
     if len(runs.heads) < 2:
         return runs
     starts, stops = np.r_[0, runs.ends + 1], np.r_[runs.heads, values.shape[1]]
     gaps = starts[stops - starts == 2]
     first, second = np.nan_to_num(values[:, gaps]), np.nan_to_num(values[:, gaps + 1])
     heads = gaps[(first == second).all(axis=0)]
-    return Runs.joined(runs, Runs(heads, heads + 1, np.zeros(len(heads)), np.ones(len(heads))))
+    return SummedRuns.joined(
+        runs, SummedRuns(heads, heads + 1, np.zeros(len(heads)), np.ones(len(heads)))
+    )
+
+
+def block_of_sums(values: Floats, texts: Sequence[pa.ChunkedArray]) -> Indices:
+    """The first or last rows, if each is the sum of its own group among the others.
+
+    That the two blocks balance is only a sign: so do a firm's assets and its liabilities.
+    """
+    values, rows = np.nan_to_num(values), np.arange(values.shape[1])
+    running = values.cumsum(axis=1)
+    halfway = adds_up(running[:, -1:].repeat(len(rows), axis=1), 2 * running)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        off = np.nansum(np.abs(2 * running / running[:, -1:] - 1), axis=0, where=halfway)
+    split = int(np.lexsort((off, -halfway.sum(axis=0)))[0])
+    block, body = sorted((rows[: split + 1], rows[split + 1 :]), key=len)
+    adding = halfway[:, split]
+    if not 1 < len(block) <= len(body) / 2 or adding.sum() < 2:
+        return rows[:0]
+    stated, parts = values[:, block], values[:, body]
+    guide = int(np.argmax(np.abs(running[:, -1]) * adding))
+    stated_in_order = stated[:, np.argsort(stated[guide], kind="stable")]
+    for groups in _groupings(stated[guide], parts[guide], [text.take(body) for text in texts]):
+        sums = np.array([np.bincount(groups, column, len(block)) for column in parts], float)
+        order = np.argsort(sums[guide], kind="stable")
+        sums, sizes = sums[:, order], np.bincount(groups, minlength=len(block))[order]
+        agree = adds_up(stated_in_order, sums)
+        evidence = evidence_digits(stated_in_order, sums, np.maximum(sizes, 1), agree)
+        if evidence.all() and evidence[sizes > 1].sum() >= LONE_DIGITS:
+            return block
+    return rows[:0]
+
+
+def _groupings(
+    stated: Floats, parts: Floats, texts: Sequence[pa.ChunkedArray]
+) -> Iterator[Indices]:
+    """Each part's group: by a text column, or in runs that follow the order of the sums."""
+    for text in texts:
+        groups, levels = pd.factorize(text.to_pandas(), use_na_sentinel=False)
+        if len(levels) == len(stated):
+            yield groups
+    yield np.searchsorted(stated.cumsum()[:-1], parts.cumsum() - parts / 2)

@@ -17,8 +17,8 @@ _SERIAL = re.compile(r"\d{3,}")
 
 
 @dataclass(frozen=True, eq=False)
-class Candidates:
-    """Columns go by their place among the numeric ones."""
+class NumericColumns:
+    """The columns of numbers, which go by their place among themselves."""
 
     stats: ColumnStats
     names: Sequence[str]
@@ -31,7 +31,7 @@ class Candidates:
     """The text columns in those rows."""
     header: Sequence[str]
     """The names of all columns, as written."""
-    first_leads: bool
+    starts_table: bool
     """Whether the first numeric column is also the table's first."""
     files: Sequence[ColumnStats]
     """The statistics of each file that is a part of the table."""
@@ -40,45 +40,46 @@ class Candidates:
     def whole(self) -> Mask:
         return self.undecided & self.stats.whole
 
-    def named(self, test: Callable[[str], object], among: Mask) -> Mask:
-        """Those undecided columns among these whose name passes the test."""
+    def with_name(self, test: Callable[[str], object], among: Mask) -> Mask:
+        """The undecided columns among these whose name passes the test."""
         return self._passing(test, self._distinct[0], among)
 
-    def worded(self, test: Callable[[str], object], among: Mask) -> Mask:
-        """The same for a test of the name's words."""
+    def with_words(self, test: Callable[[str], object], among: Mask) -> Mask:
+        """The undecided columns among these whose name's `words` pass the test."""
         return self._passing(test, self._words, among)
 
-    def called(self, pattern: re.Pattern[str], among: Mask) -> Mask:
-        return self.worded(pattern.fullmatch, among)
+    def matching(self, pattern: re.Pattern[str], among: Mask) -> Mask:
+        """The undecided columns among these whose name's `words` match the pattern."""
+        return self.with_words(pattern.fullmatch, among)
 
-    def is_called(self, pattern: re.Pattern[str], column: int) -> bool:
+    def name_matches(self, pattern: re.Pattern[str], column: int) -> bool:
         return pattern.fullmatch(words(self.names[column])) is not None
 
     def where(self, test: Callable[[int], object], among: Mask) -> Mask:
-        """Those among these that pass a test of one column at a time."""
+        """The columns among these that pass a test of one column at a time."""
         passed = among.copy()
         passed[among] = [bool(test(column)) for column in np.flatnonzero(among).tolist()]
         return passed
 
     def values(self, column: int) -> Floats:
-        """In the first rows, without the missing ones."""
+        """A column's numbers in the first rows, without the missing ones."""
         return np.asarray(self.head[column][~np.isnan(self.head[column])])
 
     def _passing(self, test: Callable[[str], object], texts: list[str], among: Mask) -> Mask:
         kinds, among = self._distinct[1], among & self.undecided
         asked = np.flatnonzero(np.bincount(kinds[among])).tolist()
         passed = np.zeros(len(texts) + 1, bool)
-        passed[asked] = [bool(test(texts[at])) for at in asked]
+        passed[asked] = [bool(test(texts[index])) for index in asked]
         return np.asarray(among & passed[kinds])
 
     @cached_property
     def _distinct(self) -> tuple[list[str], Indices]:
-        """Thousands of names that differ only in a serial number are judged once."""
+        """The names but for their serial numbers, and each column's place among them."""
         seen: dict[str, int] = {}
         kinds = np.zeros(len(self.names), np.intp)
         kinds[self.undecided] = [
-            seen.setdefault(_SERIAL.sub("000", self.names[at]), len(seen))
-            for at in np.flatnonzero(self.undecided).tolist()
+            seen.setdefault(_SERIAL.sub("000", self.names[column]), len(seen))
+            for column in np.flatnonzero(self.undecided).tolist()
         ]
         return list(seen), kinds
 

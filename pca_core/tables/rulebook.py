@@ -1,0 +1,44 @@
+"""All the reader's rules together, for the manual, for old links and for checking a name."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from pca_core.notices import N_, refusal
+from pca_core.tables.layout.rules import LAYOUT_RULES
+from pca_core.tables.meaning import CODE_RULES, REGION_NA, ROLE_RULES, SUBTOTALS, TOTAL_RULES
+from pca_core.tables.numbers.rules import NUMBER_RULES
+from pca_core.tables.rule import Rule
+
+
+def all_rules() -> dict[str, tuple[Rule[object], ...]]:
+    """The rules in their order, under the title of each stage."""
+    return {
+        "Layout": LAYOUT_RULES,
+        "Numbers": NUMBER_RULES,
+        "Roles": ROLE_RULES,
+        "Missing values": (*CODE_RULES, REGION_NA),
+        "Totals": (*TOTAL_RULES, SUBTOTALS),
+    }
+
+
+def rules_newer_than(release: str) -> tuple[str, ...]:
+    """The names to switch off so that a file is read as that release read it."""
+    return tuple(name for name, since in _releases().items() if _parts(since) > _parts(release))
+
+
+def check_rule_names(names: Iterable[str]) -> None:
+    """Refuse a name that no rule has."""
+    known = _releases()
+    for name in names:
+        if name not in known:
+            text = N_("No rule is called “{name}”. The nearest name is “{nearest}”.")
+            nearest = get_close_matches(str(name).lower(), known, n=1, cutoff=0)[0]
+            raise refusal("unknown_rule", text, name=str(name), nearest=nearest)
+
+
+def _releases() -> dict[str, str]:
+    return {rule.name: rule.since for stage in all_rules().values() for rule in stage}
+
+
+def _parts(release: str) -> tuple[int, ...]:
+    return tuple(map(int, release.split(".")))
