@@ -81,6 +81,10 @@ class Analysis:
         analysed = columns.is_named(self.fit.preparation.categories)
         return columns.names_where(columns.is_kind("group", "category") & ~analysed)
 
+    def cells(self, column: str) -> pd.Series:
+        """Return any column of the table, in the analysed rows."""
+        return self.table.frame[column].iloc[self.matrix.rows]
+
     def scores(self, components: int | None = None) -> Floats:
         """The analysed rows on this many leading axes, or on all of them."""
         return self.axes.scores(components)
@@ -118,7 +122,7 @@ class Analysis:
         return np.empty(0, np.intp), np.empty((0, len(self.matrix.columns)))
 
     def saved_model(self) -> SavedModel:
-        """What `project` and `dump_model` take. Its limits cost up to 50 refits."""
+        """Return the model that `project` and `dump_model` take. It costs up to 50 refits."""
         limits = new_row_limits(self.model, self.kept, matrix_folds(self.matrix))
         return SavedModel.of(self.fit, self.axes, limits)
 
@@ -200,6 +204,7 @@ def summarize(
     filled: int,
     notices: Iterable[Notice],
 ) -> dict[str, Any]:
+    """Return the result of an analysis or a stream in JSON's types."""
     model = fitted.model
     summary = {
         "rows_read": int(rows_read),
@@ -215,7 +220,9 @@ def summarize(
         "kept_share": axes.kept_share,
         "axes": list(axes.names),
         "loadings": axes.loadings.tolist(),
-        "notices": [{"code": it.code, "level": it.level, "text": it.text} for it in notices],
+        "notices": [
+            {"code": notice.code, "level": notice.level, "text": notice.text} for notice in notices
+        ],
     }
     if settings.rotate:
         summary["rotated_loadings"] = axes.pattern[:, : axes.kept].tolist()

@@ -116,7 +116,7 @@ def column_names(data: Any) -> tuple[str, ...] | None:
 
 
 def column_labels(names: tuple[str, ...] | None, which: Mask) -> tuple[str, ...]:
-    """What a message calls the marked columns."""
+    """Return the marked columns' names for a message, or their positions without names."""
     return tuple(names[j] if names else f"X[:, {j}]" for j in np.flatnonzero(which))
 
 

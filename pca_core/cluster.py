@@ -49,12 +49,12 @@ def fit_cluster(
 
 
 class _DaskRunner:
-    """A worker streams its file a block at a time, so the file need not fit in its memory."""
+    """Runs each task on a worker, which streams its file and so need not hold it whole."""
 
     def __init__(self, client: Any) -> None:
         self._client = client
 
     def __call__(self, tasks: Sequence[Callable[[Progress | None], Result]]) -> list[Result]:
-        """Results come in the order of the files, whichever worker finishes first."""
+        """Return the results in the order of the files, whichever worker finishes first."""
         futures = [self._client.submit(task, None, pure=False) for task in tasks]
         return list(self._client.gather(futures))

@@ -70,7 +70,7 @@ def recipe_changes(kind: str, table: Table, settings: Settings) -> dict[str, Any
 
 
 def recipe_in_force(table: Table, settings: Settings) -> str | None:
-    """None where the settings are a person's own. How many to keep is always theirs to change."""
+    """Return the recipe that `settings` match, whatever they keep; None for a person's own."""
     for kind, recipe in RECIPES.items():
         changes = _fixed_changes(kind, table)
         # What is done for zeros under a logarithm only mends a routine.
@@ -139,7 +139,7 @@ def _recipe_offer(table: Table, settings: Settings) -> Notice | None:
 
 def _set_aside_offer(table: Table, settings: Settings) -> Notice | None:
     others = tuple(
-        it for it in _columns_outside("spectra", table) if it not in settings.left_out_columns
+        name for name in _columns_outside("spectra", table) if name not in settings.left_out_columns
     )
     if not (others and (settings.normalize or settings.smooth)):
         return None
@@ -166,7 +166,7 @@ def _first_rows(table: Table, columns: tuple[str, ...] = ()) -> Floats:
 
 
 def _first_complete_rows(table: Table, columns: tuple[str, ...] = ()) -> Floats:
-    """Of the rows near the top that are nearly complete, with zeros in their gaps."""
+    """Return the first rows that are nearly complete, with zeros in their gaps."""
     values = _first_rows(table, columns)
     if not (_blanks_mean_zero(values) and _are_integer_counts(values[~np.isnan(values)])):
         values = values[10 * np.isnan(values).sum(axis=1) <= values.shape[1]]
@@ -174,7 +174,7 @@ def _first_complete_rows(table: Table, columns: tuple[str, ...] = ()) -> Floats:
 
 
 def _blanks_mean_zero(values: Floats) -> bool:
-    """Many blanks and not one zero: whoever typed the table left the zeros out."""
+    """Whether there are many blanks and no zero, as when a typist leaves the zeros out."""
     return bool(np.isnan(values).sum() > MIN_BLANK_SHARE * values.size and not (values <= 0).any())
 
 
@@ -208,7 +208,7 @@ def _is_closed(values: Floats) -> bool:
 
 
 def _is_community(values: Floats) -> bool:
-    """Unlike a table of indicators, most of its columns hold more than one amount."""
+    """Whether most columns are sparse and, unlike indicators, hold more than one amount."""
     graded = (values.max(axis=0) > np.where(values > 0, values, np.inf).min(axis=0)).mean()
     sparse = ((values == 0).mean(axis=0) >= MIN_ZERO_SHARE).mean()
     return bool(values.shape[1] >= MIN_SPECIES and values.min() >= 0 and min(graded, sparse) > 0.7)

@@ -8,7 +8,7 @@ Progress: TypeAlias = Callable[[float], None]
 
 
 def stretch(progress: Progress | None, start: float, end: float) -> Progress | None:
-    """For a part of the work that runs from `start` to `end` of the whole."""
+    """Return a callback for the part of the work from `start` to `end` of the whole."""
     if progress is None:
         return None
     return lambda done: progress(min(end, start + done * (end - start)))

@@ -108,11 +108,13 @@ def _best_match(table: Table, sheet: Table) -> _Match:
     texts = table.columns_with("label", "group", "category", "date", "ignored", "supplementary")
     texts.sort(key=lambda name: name != table.schema.label)
     pairs = [
-        (it, key) for it in texts[:MAX_KEY_COLUMNS] for key in list(sheet.roles)[:MAX_KEY_COLUMNS]
+        (own, key) for own in texts[:MAX_KEY_COLUMNS] for key in list(sheet.roles)[:MAX_KEY_COLUMNS]
     ]
     indexes = {key: _KeyIndex(_as_text(sheet.frame[key])) for key in {key for _, key in pairs}}
-    names = {it: _as_text(table.frame[it][:MAX_MATCHED_ROWS]).dropna().unique() for it, _ in pairs}
-    counts = [len({indexes[key].find(name) for name in names[it]} - {None}) for it, key in pairs]
+    names = {
+        own: _as_text(table.frame[own][:MAX_MATCHED_ROWS]).dropna().unique() for own, _ in pairs
+    }
+    counts = [len({indexes[key].find(name) for name in names[own]} - {None}) for own, key in pairs]
     if not any(counts):
         text = N_(
             "No column of the sample sheet holds the names of the table's rows, such as {rows}. "
@@ -128,7 +130,7 @@ def _best_match(table: Table, sheet: Table) -> _Match:
 
 
 class _KeyIndex:
-    """A name is forgiven only where that leaves one key: 1-10 and 11-0 are two samples."""
+    """Finds a name among keys, loosely only if one key fits: 1-10 and 11-0 are two samples."""
 
     def __init__(self, keys: pd.Series) -> None:
         self._exact = set(keys.dropna())
@@ -162,7 +164,9 @@ def _as_text(column: pd.Series) -> pd.Series:
 
 
 def _unused_name(name: str, taken: set[str]) -> str:
-    return next(it for n in range(2, len(taken) + 3) if (it := f"{name} ({n})") not in taken)
+    return next(
+        candidate for n in range(2, len(taken) + 3) if (candidate := f"{name} ({n})") not in taken
+    )
 
 
 def _role(column: pd.Series, read_as: Role, chosen: Role | None) -> Role:

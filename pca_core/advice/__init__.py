@@ -14,7 +14,7 @@ __all__ = ["advice", "off_scale_answers"]
 
 
 def advice(fit: Fit, settings: Settings, rows: RowSource, sample: RowSample) -> tuple[Notice, ...]:
-    """`rows` are the prepared ones, and are gone through again only if there is cause."""
+    """Return the doubts about a fit. The prepared `rows` are read again only if there is cause."""
     found = (
         unused_text(fit),
         few_rows_dominate(fit, settings, rows, sample),

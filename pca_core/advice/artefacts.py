@@ -61,7 +61,7 @@ class _ExtremeRows:
 def few_rows_dominate(
     fit: Fit, settings: Settings, rows: RowSource, sample: RowSample
 ) -> Notice | None:
-    """A missed total, a code or a slipped decimal point makes an axis of its own."""
+    """Warn if a few rows make a component, as a missed total, a code or a typo does."""
     model = fit.model
     components = int(np.count_nonzero(model.explained[:COMPONENTS_CHECKED] >= MIN_EXPLAINED))
     if (
@@ -100,7 +100,7 @@ def few_rows_dominate(
 
 
 def _could_dominate(model: Model, sample: RowSample, components: int) -> bool:
-    """Whether any row within the columns' ranges could score so high: if not, no pass is needed."""
+    """Whether any row within the columns' ranges could score high enough to dominate."""
     reach = np.maximum(sample.highest - model.mean, model.mean - sample.lowest) / model.scale
     largest = reach @ np.abs(model.loadings[:, :components])
     return bool(
@@ -134,7 +134,7 @@ def _stand_apart(standard: Floats, count: int, rows: int, deviations: float) -> 
 
 
 def only_row_totals(fit: Fit, settings: Settings, sample: RowSample) -> Notice | None:
-    """Sequencing depth, dilution or a baseline raises every column of a row together."""
+    """Warn if PC1 is only each row's total, as with sequencing depth, dilution or a baseline."""
     model, block = fit.model, sample.block
     if (
         len(block.columns) < MIN_COLUMNS_FOR_TOTALS

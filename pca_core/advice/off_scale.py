@@ -38,7 +38,7 @@ def off_scale_answers(table: Table, matrix: Matrix, settings: Settings) -> Notic
         "bottom": bottom,
         "top": top,
         "answers": tuple(dict.fromkeys(values.T[off.T].tolist())),
-        "columns": tuple(block.columns[at] for at in np.flatnonzero(off.any(axis=0))),
+        "columns": tuple(block.columns[column] for column in np.flatnonzero(off.any(axis=0))),
         "rows": table.listed_rows(rows),
     }
     left_out = (*settings.left_out_rows, *rows)

@@ -18,6 +18,7 @@ MIN_ROWS_FOR_SKEW = 10
 
 
 def unit_dominates(fit: Fit) -> Notice | None:
+    """Warn if one column makes most of an unstandardized PC1 because of its unit."""
     model, columns = fit.model, fit.model.columns or ()
     if fit.preparation.scales or not fit.preparation.invertible:
         return None
@@ -46,7 +47,7 @@ def unit_dominates(fit: Fit) -> Notice | None:
 
 
 def skewed_columns(fit: Fit, settings: Settings, rows: RowSample) -> Notice | None:
-    """Columns with a long right tail that a logarithm would really mend."""
+    """Offer a logarithm for the columns whose long right tail it would really remove."""
     model, columns, sample = fit.model, rows.block.columns, rows.block.values
     if model.rows < MIN_ROWS_FOR_SKEW or settings.log is True:
         return None

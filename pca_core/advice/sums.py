@@ -21,6 +21,7 @@ RIDGE = 1e-9
 
 
 def columns_that_sum_others(fit: Fit, settings: Settings, sample: RowSample) -> Notice | None:
+    """Warn of the first column that is the sum of other columns."""
     block = sample.block
     if (
         not 2 < len(block.columns) <= MAX_COLUMNS
@@ -40,7 +41,7 @@ def columns_that_sum_others(fit: Fit, settings: Settings, sample: RowSample) -> 
             name = block.columns[column]
             words: dict[str, Value] = {
                 "column": name,
-                "parts": tuple(block.columns[at] for at in parts),
+                "parts": tuple(block.columns[column] for column in parts),
             }
             remedy = Remedy(
                 N_("Set it aside"), {"left_out_columns": (*settings.left_out_columns, name)}
@@ -60,7 +61,7 @@ def _candidate_sums(values: Floats) -> list[int]:
 
 
 def _summands(values: Floats, column: int) -> list[int]:
-    """Weights that cannot be negative come out as ones and zeros where there is a true sum."""
+    """Return the columns that add up to this one, found by non-negative least squares."""
     from scipy.optimize import nnls
 
     total, others = values[:, column], np.delete(np.arange(values.shape[1]), column)
@@ -76,5 +77,5 @@ def _summands(values: Floats, column: int) -> list[int]:
 
 
 def _are_amounts(parts: Floats) -> bool:
-    """A signed part makes the column a difference's other side, and indicators add up by design."""
+    """Whether the parts are neither signed (a difference) nor indicators (a sum by design)."""
     return bool((parts >= 0).all() and not np.isin(parts, (0, 1)).all())

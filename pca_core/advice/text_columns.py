@@ -1,4 +1,4 @@
-"""Columns of text take no part in the analysis, and a person should know how many there are."""
+"""A notice of the text columns that take no part in the analysis."""
 
 from pca_core.fitted import Fit
 from pca_core.notices import Nn_, Notice, Value
@@ -8,7 +8,7 @@ MANY_TEXT_COLUMNS = 5
 
 
 def unused_text(fit: Fit) -> Notice | None:
-    """But for the rows' names, and for columns that a rule or a person has already spoken of."""
+    """List the unanalysed text columns, except the row names and those with a rule."""
     variables = fit.schema.variables
     used = variables.is_named({*fit.preparation.categories, fit.schema.label})
     plain_text = variables.is_kind("group", "label") & (variables.rules == "")

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pca_core.arrays import Floats
 from pca_core.axes.matching import match_axes, reversed_axes
@@ -23,8 +25,9 @@ MAX_PLOTTED_AXES = 3
 
 @dataclass(frozen=True, eq=False)
 class Axes:
-    """Every array has an entry for each component. Only the kept ones are ever rotated.
+    """The components as they are shown, with the variables and rows that they were fitted on.
 
+    Every array has an entry for each component. Only the kept ones are ever rotated.
     A centred, scaled row is always `scores @ loadings.T`.
     """
 
@@ -50,12 +53,12 @@ class Axes:
 
     @property
     def exported(self) -> int:
-        """The kept ones, and the second even when dropped, since the projection shows it."""
+        """How many axes are exported: the kept ones, and the second, which the projection shows."""
         return min(max(self.kept, 2), self.total)
 
     @property
     def has_simple_structure(self) -> bool:
-        """Rotated, or alone: only then can a column be said to belong to one kept axis."""
+        """Whether a column can be said to belong to one kept axis: they are rotated, or one."""
         return self.rotation_matrix is not None or self.kept == 1
 
     @property
@@ -77,10 +80,10 @@ class Axes:
     def names(self) -> tuple[str, ...]:
         """PC1, PC2…, or RC1, RC2… where rotated, unless a person has named them. All differ."""
         rotated = 0 if self.rotation_matrix is None else self.kept
-        names = [f"{'RC' if at < rotated else 'PC'}{at + 1}" for at in range(self.total)]
-        for at, given in enumerate(self.given_names[: self.total]):
-            if given and given != names[at]:
-                names[at] = f"{given} ({names[at]})" if given in names else given
+        names = [f"{'RC' if axis < rotated else 'PC'}{axis + 1}" for axis in range(self.total)]
+        for index, given in enumerate(self.given_names[: self.total]):
+            if given and given != names[index]:
+                names[index] = f"{given} ({names[index]})" if given in names else given
         return tuple(names)
 
     @cached_property
@@ -89,16 +92,15 @@ class Axes:
 
     @cached_property
     def loadings(self) -> Floats:
-        """Columns × axes, of unit length."""
+        """The unit-length weights, as columns × axes."""
         if self.rotation_matrix is None:
             return self._signed(self.model.loadings)
-        return self._signed(
-            self.model.loadings, self._scaled @ self.rotation_matrix / self._lengths
-        )
+        scaled = self.model.loadings[:, : self.kept] * np.sqrt(self.model.eigenvalues[: self.kept])
+        return self._signed(self.model.loadings, scaled @ self.rotation_matrix / self._lengths)
 
     @cached_property
     def correlations(self) -> Floats:
-        """Of each column with each axis: SPSS's loadings, or after promax its structure."""
+        """Each column's correlation with each axis: SPSS's loadings, or promax's structure."""
         plain = self.model.correlations
         if self.rotation_matrix is None:
             return self._signed(plain)
@@ -111,10 +113,9 @@ class Axes:
         They are its correlations, unless promax has made the axes correlate.
         """
         plain = self.model.correlations
-        return self._signed(
-            plain,
-            None if self.rotation_matrix is None else plain[:, : self.kept] @ self.rotation_matrix,
-        )
+        if self.rotation_matrix is None:
+            return self._signed(plain)
+        return self._signed(plain, plain[:, : self.kept] @ self.rotation_matrix)
 
     @property
     def contributions(self) -> Floats:
@@ -148,14 +149,14 @@ class Axes:
 
     @property
     def intercorrelations(self) -> Floats:
-        """Between the kept axes; only promax makes any."""
+        """The correlations between the kept axes; only promax makes any."""
         if self.rotation_matrix is None:
             return np.eye(self.kept)
         signed = self._unmixing * self.signs[: self.kept]
         return signed.T @ signed
 
     def scores(self, components: int | None = None, rows: Floats | None = None) -> Floats:
-        """On the leading axes or on all, of the analysed rows or of other prepared `rows`."""
+        """Return the leading scores of the fitted rows, or of other prepared `rows`."""
         rows = self.values if rows is None else rows
         if self.rotation_matrix is None:
             scores = self.model.scores_of(rows, components)
@@ -171,6 +172,10 @@ class Axes:
         """Return the scores before any rotation or flip, which keep the rows' distances."""
         return self.model.scores_of(self.values, components)
 
+    def frame(self, values: Floats, index: Any = None) -> pd.DataFrame:
+        """Return `values`, which have a column for each leading axis, under the axes' names."""
+        return pd.DataFrame(values, index, list(self.names[: values.shape[1]]))
+
     def flips_like(self, earlier: "Axes") -> tuple[int, ...]:
         """The `flipped_axes` with which an axis that barely moved keeps pointing the same way.
 
@@ -179,20 +184,20 @@ class Axes:
         leading = max(min(self.kept, earlier.kept, MAX_ROTATED), MAX_PLOTTED_AXES)
         now, before = self._shared_loadings(earlier, max((leading, *self.flipped)))
         against = reversed_axes(now * self.signs[: now.shape[1]], before)
-        return tuple(at + 1 for at in against if at < leading or at + 1 in self.flipped)
+        return tuple(axis + 1 for axis in against if axis < leading or axis + 1 in self.flipped)
 
     def names_like(self, earlier: "Axes") -> tuple[str, ...]:
         """The `axis_names` with which a name follows its axis, or goes if that axis is gone.
 
         Rotated axes are of much the same size, so leaving out one item can change their order.
         """
-        given = {at: name for at, name in enumerate(earlier.given_names) if name}
+        given = {axis: name for axis, name in enumerate(earlier.given_names) if name}
         if not given:
             return ()
         count = max(min(self.kept, MAX_ROTATED), max(given) + 1, MAX_PLOTTED_AXES)
         places = match_axes(*self._shared_loadings(earlier, count))
-        names = {places[at]: name for at, name in given.items() if at in places}
-        return tuple(names.get(at, "") for at in range(max(names, default=-1) + 1))
+        names = {places[axis]: name for axis, name in given.items() if axis in places}
+        return tuple(names.get(axis, "") for axis in range(max(names, default=-1) + 1))
 
     def describe(self) -> tuple[Phrase, ...]:
         """Sentences for the methods paragraph."""
@@ -202,20 +207,16 @@ class Axes:
             if self.rotation == "promax":
                 text = N_("They were rotated by promax (power 4) with Kaiser normalization.")
             sentences.append(Phrase(text))
-        if flipped := tuple(self.names[at - 1] for at in self.flipped if at <= self.exported):
+        if flipped := tuple(self.names[axis - 1] for axis in self.flipped if axis <= self.exported):
             sentences.append(Phrase(N_("The sign of {axes} was reversed."), {"axes": flipped}))
         return tuple(sentences)
 
     def _shared_loadings(self, earlier: "Axes", count: int) -> tuple[Floats, Floats]:
         """The loadings of both sets of leading axes, on the columns that they share."""
-        places = {name: at for at, name in enumerate(earlier.columns)}
-        ours = [at for at, name in enumerate(self.columns) if name in places]
-        theirs = [places[self.columns[at]] for at in ours]
+        places = {name: column for column, name in enumerate(earlier.columns)}
+        ours = [column for column, name in enumerate(self.columns) if name in places]
+        theirs = [places[self.columns[column]] for column in ours]
         return self.loadings[ours, :count], earlier.loadings[theirs, :count]
-
-    @property
-    def _scaled(self) -> Floats:
-        return self.model.loadings[:, : self.kept] * np.sqrt(self.model.eigenvalues[: self.kept])
 
     @cached_property
     def _unmixing(self) -> Floats:
@@ -241,24 +242,16 @@ def resolve_axes(
     above_noise: Callable[[], tuple[int, ...]],
     rows: Floats | None = None,
 ) -> Axes:
-    """A single kept component has nothing to be rotated against."""
+    """Apply the settings of the axes to a model. A single kept component is not rotated."""
     found = choose_retention(model, settings, above_noise)
     rotation = settings.rotate if found.kept > 1 else None
-    rotation_matrix = _rotation_matrix(model, found.kept, rotation) if rotation else None
-    return Axes(
-        model,
-        variables,
-        found,
-        rotation,
-        rotation_matrix,
-        settings.flipped_axes,
-        settings.axis_names,
-        rows,
-    )
+    matrix = _rotation_matrix(model, found.kept, rotation) if rotation else None
+    flipped, names = settings.flipped_axes, settings.axis_names
+    return Axes(model, variables, found, rotation, matrix, flipped, names, rows)
 
 
 def _rotation_matrix(model: Model, kept: int, method: RotationMethod) -> Floats:
-    """With the axes in the order of their sums of squares, and with the usual signs."""
+    """Return the rotation, with its axes ordered by sum of squares and conventionally signed."""
     if kept > MAX_ROTATED:
         text = N_("At most {most} components can be rotated, and {kept} are kept. Keep fewer.")
         remedy = Remedy(N_("Do not rotate"), {"rotate": None})
@@ -267,8 +260,6 @@ def _rotation_matrix(model: Model, kept: int, method: RotationMethod) -> Floats:
         )
     eigenvalues = model.eigenvalues[:kept] / model.eigenvalues[0]
     loadings = model.loadings[:, :kept] * np.sqrt(eigenvalues)
-    rotation_matrix = varimax(loadings) if method == "varimax" else promax(loadings)
-    rotation_matrix = rotation_matrix[
-        :, np.argsort(-(np.linalg.inv(rotation_matrix) ** 2 @ eigenvalues), kind="stable")
-    ]
-    return rotation_matrix * conventional_signs(loadings @ rotation_matrix)
+    matrix = varimax(loadings) if method == "varimax" else promax(loadings)
+    matrix = matrix[:, np.argsort(-(np.linalg.inv(matrix) ** 2 @ eigenvalues), kind="stable")]
+    return matrix * conventional_signs(loadings @ matrix)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from pca_core.arrays import Floats
+from pca_core.axes.rotation import unit_rows
 
 MIN_COSINE = 0.8
 """The cosine above which an axis of another fit counts as the same one."""
@@ -16,15 +17,10 @@ def reversed_axes(now: Floats, before: Floats) -> list[int]:
 def match_axes(now: Floats, before: Floats) -> dict[int, int]:
     """For each earlier axis that is still there, its place now."""
     # Squares also recognise an axis whose items have since been reversed.
-    signed, squared = np.abs(now.T @ before), _unit_columns(now**2).T @ _unit_columns(before**2)
+    signed, squared = np.abs(now.T @ before), unit_rows(now.T**2) @ unit_rows(before.T**2).T
     similarity = np.where(np.maximum(signed, squared) > MIN_COSINE, signed + squared, 0)
     return {
         earlier: place
         for earlier, place in enumerate(similarity.argmax(axis=0).tolist())
         if similarity[place, earlier] > 0 and similarity[place].argmax() == earlier
     }
-
-
-def _unit_columns(vectors: Floats) -> Floats:
-    lengths = np.linalg.norm(vectors, axis=0)
-    return np.asarray(vectors / np.where(lengths > 0, lengths, 1.0))

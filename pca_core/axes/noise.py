@@ -36,7 +36,7 @@ def above_noise(matrix: Matrix, model: Model, levels: Floats) -> tuple[int, ...]
 
 
 def has_equal_weights(matrix: Matrix) -> bool:
-    """Beside categories the numbers are standardized, and each level weighs as one of them."""
+    """Whether the columns are standardized, as they always are beside categories."""
     return matrix.preparation.standardize or bool(matrix.preparation.categories)
 
 

@@ -26,7 +26,7 @@ class Retention:
     """How many components met the rule. One is kept even if none did."""
 
     def describe(self, share: float) -> Phrase:
-        """For the methods paragraph; `share` is what the kept components hold."""
+        """Return the methods sentence; `share` is what the kept components hold."""
         values: dict[str, Value] = {"kept": self.kept, "share": Share(share)}
         if self.passing == 0:
             text = N_(
@@ -66,7 +66,7 @@ class Retention:
 def choose_retention(
     model: Model, settings: Settings, above_noise: Callable[[], tuple[int, ...]]
 ) -> Retention:
-    """The one place where the settings become a count. More than there are means all."""
+    """Turn the settings into a number of components. More than there are means all."""
     if settings.keep is None:
         return Retention(model.components_for(settings.variance), "variance", settings.variance)
     if settings.keep == "kaiser":

@@ -1,4 +1,4 @@
-"""Turning the kept components until each column belongs mostly to one of them.
+"""Varimax and promax rotation of the kept components.
 
 Both methods take loadings as SPSS means them, eigenvector × √λ, and give the matrix that these are
 multiplied by.
@@ -21,8 +21,8 @@ PROMAX_POWER = 4
 
 
 def varimax(loadings: Floats) -> Floats:
-    """Kaiser-normalized, by plane rotations of two axes at a time, run to convergence."""
-    rows = _unit_rows(loadings)
+    """Return the Kaiser-normalized varimax matrix, by plane rotations run to convergence."""
+    rows = unit_rows(loadings)
     axes, rotation = rows[rows.any(axis=1)].T.copy(), np.eye(loadings.shape[1])
     for sweep in range(MAX_SWEEPS):
         largest, relaxation = 0.0, 1.0 if sweep < PLAIN_SWEEPS else OVER_RELAXATION
@@ -39,7 +39,7 @@ def varimax(loadings: Floats) -> Floats:
 
 
 def _best_angles(first: Floats, second: Floats) -> Floats:
-    """Kaiser's formula, for each pair of axes."""
+    """Return Kaiser's optimal angle for each pair of axes."""
     u, v = first * first - second * second, 2 * first * second
     sums = u.sum(axis=1) + 1j * v.sum(axis=1)
     criterion = np.vecdot(u, u) - np.vecdot(v, v) + 2j * np.vecdot(u, v) - sums**2 / u.shape[1]
@@ -47,14 +47,14 @@ def _best_angles(first: Floats, second: Floats) -> Floats:
 
 
 def promax(loadings: Floats) -> Floats:
-    """As SPSS and PSPP define it: the target is made from rows of unit length."""
+    """Return the promax matrix as SPSS and PSPP define it, with a target from unit rows."""
     rotated = loadings @ varimax(loadings)
-    target = np.sign(rotated) * np.abs(_unit_rows(rotated)) ** PROMAX_POWER
+    target = np.sign(rotated) * np.abs(unit_rows(rotated)) ** PROMAX_POWER
     # Least squares, which is only a division while the columns are still orthogonal.
     rotation = loadings.T @ target / (loadings**2).sum(axis=0)[:, None]
     return np.asarray(rotation * np.linalg.norm(np.linalg.inv(rotation), axis=1))
 
 
-def _unit_rows(loadings: Floats) -> Floats:
+def unit_rows(loadings: Floats) -> Floats:
     lengths = np.linalg.norm(loadings, axis=1, keepdims=True)
     return np.asarray(loadings / np.where(lengths > 0, lengths, 1.0))

@@ -16,8 +16,10 @@ def column_contributions(analysis: Analysis, components: int | None = None) -> p
     components : int, optional
         How many leading axes; the kept ones by default.
     """
-    values = analysis.axes.contributions[:, : components or analysis.kept]
-    return _named(analysis, analysis.axes.variables.sum_by_source(values))
+    axes = analysis.axes
+    return axes.variables.sum_by_source(
+        axes.frame(axes.contributions[:, : components or analysis.kept])
+    )
 
 
 def column_strengths(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
@@ -25,11 +27,12 @@ def column_strengths(analysis: Analysis, components: int | None = None) -> pd.Da
 
     Parameters are those of `column_contributions`.
     """
-    squares = analysis.axes.correlations[:, : components or analysis.kept] ** 2
-    if analysis.axes.variables.is_level.any():
+    axes = analysis.axes
+    squares = axes.correlations[:, : components or analysis.kept] ** 2
+    if axes.variables.is_level.any():
         # An indicator's variance is one less its level's share, and a number's is 1.
         squares = squares * analysis.model.spread[:, None] ** 2
-    return _named(analysis, analysis.axes.variables.sum_by_source(squares).clip(upper=1))
+    return axes.variables.sum_by_source(axes.frame(squares)).clip(upper=1)
 
 
 def level_centres(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
@@ -44,8 +47,4 @@ def level_centres(analysis: Analysis, components: int | None = None) -> pd.DataF
         places += [(name, level) for level in levels]
         centres.append(groups.centres)
     index = pd.MultiIndex.from_tuples(places, names=["column", "level"])
-    return _named(analysis, pd.DataFrame(np.vstack(centres), index=index))
-
-
-def _named(analysis: Analysis, frame: pd.DataFrame) -> pd.DataFrame:
-    return frame.set_axis(list(analysis.axes.names[: frame.shape[1]]), axis=1)
+    return analysis.axes.frame(np.vstack(centres), index)

@@ -56,7 +56,7 @@ def suggested_clusters(analysis: Analysis, tree: Tree) -> int | None:
 
 
 def _has_valley(points: Floats, tree: Tree, count: int) -> bool:
-    """Along the line between two clusters, one hump would be no lower midway than at both ends."""
+    """Whether the rows thin out midway between the two clusters that this cut separates."""
     branches = tree.branches(count)
     first, second = (points[branches == node] for node in tree.merges[1 - count, :2])
     start = first.mean(axis=0)
@@ -86,7 +86,7 @@ def _gap_statistics(points: Floats, counts: Codes) -> tuple[Floats, Mask]:
 
 
 def _reference_cloud(spread: Floats, noise: Floats) -> Floats:
-    """As scores are: centred, uncorrelated, and with just these spreads."""
+    """Return the noise made like scores: centred, uncorrelated, and with these spreads."""
     if noise.shape[1] < len(noise):
         noise = np.linalg.qr(noise - noise.mean(axis=0)).Q
     return np.asarray(noise * spread)

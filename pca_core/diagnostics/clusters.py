@@ -41,7 +41,7 @@ class Tree:
 
     @property
     def max_clusters(self) -> int:
-        """Rows that coincide are never parted."""
+        """The most clusters that can be formed, since rows that coincide are never parted."""
         heights = self.merges[:, 2]
         return int(np.count_nonzero(heights > ROUNDING * heights[-1])) + 1
 
@@ -118,7 +118,7 @@ def cluster_column(analysis: Analysis) -> str | None:
 
 
 def cluster_names(count: int) -> tuple[str, ...]:
-    """Of one length, so that they sort in order."""
+    """Return the numbers from 1, padded so that they sort in order."""
     return tuple(str(number).zfill(len(str(count))) for number in range(1, count + 1))
 
 
@@ -139,17 +139,17 @@ def _nearest_centres(points: Floats) -> Codes:
 
 
 def _weighted_ward(centres: Floats, sizes: Codes) -> Floats:
-    """SciPy's Ward takes every point for one row, where a centre stands for many."""
+    """Return Ward's linkage of centres that stand for `sizes` rows, which SciPy cannot do."""
     count = len(centres)
     centres, weights = centres.copy(), sizes.astype(np.float64)
     nodes, leaves, active = np.arange(count), np.ones(count), np.ones(count, dtype=bool)
 
-    def costs(at: int) -> Floats:
-        squares = ((centres - centres[at]) ** 2).sum(axis=1)
-        found = 2 * weights * weights[at] / (weights + weights[at]) * squares
-        return np.where(active & (np.arange(count) != at), found, np.inf)
+    def costs(cluster: int) -> Floats:
+        squares = ((centres - centres[cluster]) ** 2).sum(axis=1)
+        found = 2 * weights * weights[cluster] / (weights + weights[cluster]) * squares
+        return np.where(active & (np.arange(count) != cluster), found, np.inf)
 
-    table = np.array([costs(at) for at in range(count)])
+    table = np.array([costs(cluster) for cluster in range(count)])
     merges = np.empty((count - 1, 4))
     for step in range(count - 1):
         kept, gone = pair = list(divmod(int(table.argmin()), count))

@@ -27,7 +27,7 @@ class Expectation:
 
 
 def expectation(values: Floats, row: int, candidates: Mask, tied: bool) -> Expectation:
-    """Ridge regression of each column on the others, fitted without the `row`.
+    """Predict a `row`'s cells by ridge regression of each column on the others, without it.
 
     A suspect, which must be among the `candidates`, gives way to its estimate before the other
     cells are judged, or one slip would make them all look wrong.
@@ -57,7 +57,7 @@ def expectation(values: Floats, row: int, candidates: Mask, tied: bool) -> Expec
             break
         suspects.append(int(t_values.argmax()))
         submatrix = np.array(
-            [precision.times(np.eye(1, columns, at)[0])[suspects] for at in suspects]
+            [precision.times(np.eye(1, columns, column)[0])[suspects] for column in suspects]
         )
         cells[suspects] -= np.linalg.solve(submatrix, precision.times(cells)[suspects])
     expected = cells - precision.times(cells) / precision.diagonal

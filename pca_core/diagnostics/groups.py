@@ -63,7 +63,7 @@ class GroupTest:
 
     @property
     def differ(self) -> bool:
-        """In position. Random labels get False 95 times in 100."""
+        """Whether the groups differ in position. Random labels get False 95 times in 100."""
         along_one = bool(self.axis_p.min() <= ALPHA_OF_ONE_AXIS)
         return self.differ_overall or (along_one and not self.spread_explains)
 
@@ -73,13 +73,13 @@ class GroupTest:
 
     @property
     def axes(self) -> tuple[int, ...]:
-        """Those, from 0, along which the groups differ; the clearest first."""
+        """The axes, from 0, along which the groups differ; the clearest first."""
         order = np.argsort(-self.eta_squared, kind="stable")
         return tuple(order[self.axis_p[order] < ALPHA - TIE].tolist())
 
     @property
     def r2_by_chance(self) -> float:
-        """What random labels give on average."""
+        """The R² that random labels give on average."""
         return (len(self.sizes) - 1) / (sum(self.sizes) - 1)
 
 
@@ -175,7 +175,7 @@ def compare_pairs(analysis: Analysis, test: GroupTest) -> pd.DataFrame | None:
 
 
 def why_untested(analysis: Analysis, column: str) -> Notice | None:
-    """For a `column` of groups whose test would go round in a circle."""
+    """Return why a test of this `column` would be circular, or None if it would not."""
     if column == cluster_column(analysis):
         text = N_("Clusters are made to differ on these very scores, so they are never tested.")
     elif column in analysis.fit.preparation.categories:
@@ -193,7 +193,7 @@ def _labels(analysis: Analysis, column: str) -> pd.Series:
         raise InputError(reason)
     if column not in analysis.groupings:
         raise refusal("not_groups", N_("{column} is not a column of groups."), column=column)
-    return analysis.table.frame[column].iloc[analysis.matrix.rows]
+    return analysis.cells(column)
 
 
 def _max_sample_rows(groups: Partition, shuffles: int) -> int:
@@ -208,7 +208,7 @@ def _r2(groups: Partition) -> float:
 
 
 def _position_p(groups: Partition, shuffles: int) -> tuple[float, Floats]:
-    """Over the whole space; and for each axis, against the largest η² that a shuffle has on any."""
+    """Return p over the whole space, and for each axis against a shuffle's largest η²."""
     per_square = groups.eta_squared(groups.total) / np.where(groups.total > 0, groups.total, 1)
     overall, largest = [], []
     for labellings in groups.shuffles(shuffles):
@@ -221,7 +221,7 @@ def _position_p(groups: Partition, shuffles: int) -> tuple[float, Floats]:
 
 
 def _permutation_p(observed: Floats, draws: list[Floats]) -> Floats:
-    """The table counts as one of its own shuffles."""
+    """Return the share of draws at least as large, counting the table as one of them."""
     ordered = np.sort(np.concatenate(draws))
     as_large = len(ordered) - np.searchsorted(ordered, observed * (1 - TIE))
     return np.asarray((as_large + 1) / (len(ordered) + 1))
@@ -233,7 +233,7 @@ def _spreads(groups: Partition) -> Floats:
 
 
 def _spread_p(groups: Partition) -> float | None:
-    """Shuffles the rows once their groups' centres are taken off, so that position has no say."""
+    """Return p for unequal spreads, by shuffling the rows less their groups' centres."""
     large = np.flatnonzero(groups.sizes >= MIN_ROWS_FOR_SPREAD)
     if len(large) < 2:
         return None
@@ -256,7 +256,7 @@ def _spread_p(groups: Partition) -> float | None:
 
 
 def _wild_bootstrap_rejects(groups: Partition) -> bool:
-    """A wild bootstrap, in which each group keeps its own spread about one common centre.
+    """Whether the centres differ when each group keeps its own spread (a wild bootstrap).
 
     Shuffled labels take a small, scattered group for a shifted one.
     """

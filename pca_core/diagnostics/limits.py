@@ -22,7 +22,7 @@ AT_THE_MEAN = 1e-4
 
 
 def fitted_distances(axes: Axes) -> tuple[Floats, Floats]:
-    """With every component kept, a fitted row's Q would be rounding alone."""
+    """Return T² and Q of the fitted rows. With every component kept, Q is exactly 0."""
     t2, q = distances(axes.model, axes.values, axes.kept)
     return t2, q if axes.kept < axes.total else np.zeros(len(q))
 

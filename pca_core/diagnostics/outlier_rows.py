@@ -75,7 +75,7 @@ def explain_row(analysis: Analysis, position: int) -> pd.DataFrame:
     numbers = {"actual": matrix.values[row], "expected": expected.values, "average": model.mean}
     for name, values in numbers.items():
         explanation[name] = pd.Series(matrix.in_own_units(values), matrix.columns)[numeric]
-    suspects = [matrix.columns[at] for at in expected.suspects]
+    suspects = [matrix.columns[column] for column in expected.suspects]
     explanation["suspect"] = explanation.index.isin(suspects)
     explanation["filled"] = variables.sum_by_source(filled.astype(np.float64))[0] > 0
     if variables.is_level.any():

@@ -54,7 +54,7 @@ class Partition:
         return exp(ways - lgamma(len(self.codes) + 1))
 
     def sums(self, labellings: Codes, weights: Floats | None = None) -> Floats:
-        """Labellings × groups × coordinates, for several ways to label the same points."""
+        """Return the group sums for several labellings, as labellings × groups × coordinates."""
         from scipy.sparse import csc_array
 
         draws, rows = labellings.shape
@@ -65,7 +65,7 @@ class Partition:
         return np.asarray(members @ self.points).reshape(draws, groups, -1)
 
     def between_of(self, sums: Floats) -> Floats:
-        """Labellings × coordinates."""
+        """Return the between-group sums of squares, as labellings × coordinates."""
         mean = sums.sum(axis=1, keepdims=True) / len(self.codes)
         return np.asarray(self.sizes @ (sums / self.sizes[:, None] - mean) ** 2)
 

@@ -15,7 +15,7 @@ MIN_DEVIATION = 0.3
 
 @dataclass(frozen=True, eq=False)
 class Profiles:
-    """Arrays are groups × analysed columns."""
+    """The means of the analysed columns in each group. Arrays are groups × columns."""
 
     names: tuple[str, ...]
     sizes: tuple[int, ...]

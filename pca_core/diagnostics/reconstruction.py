@@ -8,7 +8,7 @@ from pca_core.arrays import Floats
 
 
 def rebuilt(analysis: Analysis) -> pd.DataFrame:
-    """Indexed by position in the table. A logarithm is undone; a normalization cannot be."""
+    """Return the table rebuilt from the kept components, with the steps undone where possible."""
     matrix = analysis.matrix
     return pd.DataFrame(_rebuilt_values(analysis), index=matrix.rows, columns=list(matrix.columns))
 

@@ -27,7 +27,7 @@ ROWS_PER_DATE = 3
 
 @dataclass(frozen=True, eq=False)
 class Relation:
-    """Between one outside column and each leading axis, on the rows that have a value."""
+    """How one outside column goes with each leading axis, on the rows that have a value."""
 
     column: str
     kind: Literal["groups", "number", "time"]
@@ -39,7 +39,7 @@ class Relation:
 
     @property
     def share(self) -> Floats:
-        """Of each axis's variance: η² or r²."""
+        """The explained share of each axis's variance: η² or r²."""
         return self.measure if self.kind == "groups" else self.measure**2
 
     @property
@@ -49,7 +49,7 @@ class Relation:
 
     @property
     def p(self) -> Floats:
-        """Of the F test, uncorrected."""
+        """The uncorrected p of the F test."""
         from scipy.special import betaincc
 
         return np.asarray(betaincc(self.df / 2, self._residual_df / 2, self.share))
@@ -65,7 +65,7 @@ def column_correlations(axes: Axes, columns: Sequence[int]) -> Floats:
 
 
 def supplementary_correlations(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
-    """Of each supplementary column that varies with each axis, on the rows that have a value.
+    """Correlate each supplementary column that varies with each axis, on its measured rows.
 
     Parameters
     ----------
@@ -74,7 +74,7 @@ def supplementary_correlations(analysis: Analysis, components: int | None = None
         How many leading axes; the kept ones by default.
     """
     scores = analysis.scores(components or analysis.kept)
-    found = (_numeric_relation(_cells(analysis, name), scores) for name in analysis.supplementary)
+    found = (_numeric_relation(analysis.cells(name), scores) for name in analysis.supplementary)
     rows = {relation.column: relation.measure for relation in found if relation}
     names = list(analysis.axes.names[: scores.shape[1]])
     return pd.DataFrame(list(rows.values()), index=list(rows), columns=names, dtype=float)
@@ -88,7 +88,7 @@ def outside_relations(analysis: Analysis) -> tuple[Relation, ...]:
     least, most = AXES_RELATED
     scores = analysis.scores(min(max(analysis.kept, least), most, analysis.axes.total))
     found = (
-        relate(_cells(analysis, name), scores)
+        relate(analysis.cells(name), scores)
         for relate, names in (
             (_group_relation, groupings_to_test(analysis)),
             (_numeric_relation, analysis.supplementary),
@@ -96,7 +96,7 @@ def outside_relations(analysis: Analysis) -> tuple[Relation, ...]:
         )
         for name in names
     )
-    return tuple(sorted(filter(None, found), key=lambda it: -it.adjusted_share.max()))
+    return tuple(sorted(filter(None, found), key=lambda relation: -relation.adjusted_share.max()))
 
 
 def clear_relations(relations: Sequence[Relation]) -> dict[str, list[int]]:
@@ -106,14 +106,12 @@ def clear_relations(relations: Sequence[Relation]) -> dict[str, list[int]]:
     """
     tests = sum(len(relation.measure) for relation in relations)
     clear = {
-        it.column: np.flatnonzero((it.p * tests < ALPHA) & (it.adjusted_share >= MIN_SHARE))
-        for it in relations
+        relation.column: np.flatnonzero(
+            (relation.p * tests < ALPHA) & (relation.adjusted_share >= MIN_SHARE)
+        )
+        for relation in relations
     }
     return {column: axes.tolist() for column, axes in clear.items() if len(axes)}
-
-
-def _cells(analysis: Analysis, name: str) -> pd.Series:
-    return analysis.table.frame[name].iloc[analysis.matrix.rows]
 
 
 def _group_relation(cells: pd.Series, scores: Floats) -> Relation | None:

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.arrays import Floats
 
 PARTS = 5
 EQUAL_TO_DECIMALS = 9
@@ -29,13 +28,15 @@ def row_cos2(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
     scores = analysis.axes.principal_scores()
     along = scores @ (model.loadings.T @ analysis.axes.loadings[:, :count])
     lengths = np.einsum("ij,ij->i", scores, scores)[:, None]
-    return _by_row(analysis, along**2 / np.where(lengths > 0, lengths, np.inf))
+    return analysis.axes.frame(
+        along**2 / np.where(lengths > 0, lengths, np.inf), analysis.matrix.rows
+    )
 
 
 def row_contributions(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
     """Each row's part in each axis's variance, in percent. Parameters are those of `row_cos2`."""
     squares = analysis.scores(components or analysis.kept) ** 2
-    return _by_row(analysis, 100 * squares / squares.sum(axis=0))
+    return analysis.axes.frame(100 * squares / squares.sum(axis=0), analysis.matrix.rows)
 
 
 def row_index(analysis: Analysis) -> pd.DataFrame:
@@ -56,8 +57,3 @@ def row_index(analysis: Analysis) -> pd.DataFrame:
     below = pd.Series(index.round(EQUAL_TO_DECIMALS)).rank(method="min").to_numpy(np.int64) - 1
     fifth = PARTS * below // len(index) + 1
     return pd.DataFrame({"index": index, "fifth": fifth}, index=analysis.matrix.rows)
-
-
-def _by_row(analysis: Analysis, values: Floats) -> pd.DataFrame:
-    names = list(analysis.axes.names[: values.shape[1]])
-    return pd.DataFrame(values, index=analysis.matrix.rows, columns=names)

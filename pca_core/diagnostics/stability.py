@@ -38,6 +38,7 @@ class Stability:
 
 
 def bootstrap(analysis: Analysis, progress: Progress | None = None) -> Stability:
+    """Return 95% intervals for the shares and loadings, from resamples of the rows."""
     model = analysis.model
     if model.rows < MIN_ROWS:
         template = N_("Resampling needs at least {least} rows, and there are {rows}.")
@@ -56,11 +57,11 @@ def bootstrap(analysis: Analysis, progress: Progress | None = None) -> Stability
             drawn_columns.append(columns)
             yield table
 
-    for at, draw in enumerate(decompose_draws(tables(), BOOTSTRAP_DRAWS, progress)):
-        overlap, loadings[at] = _aligned(draw, drawn_columns.popleft(), axes, names)
+    for number, draw in enumerate(decompose_draws(tables(), BOOTSTRAP_DRAWS, progress)):
+        overlap, loadings[number] = _aligned(draw, drawn_columns.popleft(), axes, names)
         explained = draw.eigenvalues / draw.eigenvalues.sum()
-        shares[at, : len(explained)] = explained[:count]
-        covariances[at] = overlap * explained @ overlap.T
+        shares[number, : len(explained)] = explained[:count]
+        covariances[number] = overlap * explained @ overlap.T
 
     widening = _t_correction(model.rows)
     share_low, share_high = _share_intervals(model.explained[:count], shares, widening)

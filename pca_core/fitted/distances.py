@@ -36,7 +36,10 @@ def distances(
 
 
 def fitted_t2_limit(rows: int, kept: int, level: float) -> float:
-    """(n − 1)²/n · Beta(k/2, (n − k − 1)/2). With k = n − 1 every fitted row has the largest T²."""
+    """Return the T² limit for a fitted row.
+
+    (n − 1)²/n · Beta(k/2, (n − k − 1)/2). With k = n − 1 every fitted row has the largest T².
+    """
     from scipy.special import betaincinv
 
     share = betaincinv(kept / 2, (rows - kept - 1) / 2, level) if kept < rows - 1 else ABOVE_ONE

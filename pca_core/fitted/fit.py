@@ -27,7 +27,7 @@ class Fit:
     def of(
         cls, schema: Schema, preparation: Preparation, model: Model, columns: tuple[str, ...]
     ) -> "Fit":
-        """The model learns the prepared `columns`, and whether it may be used without the steps."""
+        """Return the fit, with a model that knows its `columns` and whether it needs the steps."""
         prepared = any(step.alters_values for step in preparation.steps)
         return cls(schema, preparation, replace(model, columns=columns, prepared=prepared))
 
@@ -37,7 +37,7 @@ class Fit:
         return self.preparation.variables(self.schema, self.model.columns or ())
 
     def leading(self, count: int) -> "Fit":
-        """With the loadings of only so many components."""
+        """Return the fit with the loadings of only the first `count` components."""
         return replace(self, model=replace(self.model, loadings=self.model.loadings[:, :count]))
 
     def read(self, source: AnyTable) -> Table:

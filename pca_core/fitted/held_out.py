@@ -37,7 +37,7 @@ Folds = Iterator[tuple[Model, Block]]
 
 @dataclass(frozen=True)
 class Limits:
-    """None where a distance cannot tell rows apart; `notices` may then say why."""
+    """The limits of T² and Q. None where a distance cannot tell rows apart, as `notices` say."""
 
     t2: float | None
     q: float | None
@@ -45,6 +45,7 @@ class Limits:
 
 
 def new_row_limits(model: Model, kept: int, folds: Folds) -> Limits:
+    """Return the limits of T² and Q for new rows, from their distances in held-out `folds`."""
     if model.rows < MIN_ROWS:
         return Limits(None, None)
     cheap = min(model.rows, len(model.mean)) <= CHEAP_SIDE
@@ -76,7 +77,7 @@ def matrix_folds(matrix: Matrix) -> Folds:
 
 
 def moment_folds(moments: Moments, sample: Block, standardize: bool) -> Folds:
-    """For a stream, whose steps learn next to nothing: a fold is taken out of the sums."""
+    """Yield a stream's folds by subtracting each from the moments; its steps are not refitted."""
     for fold in _folds(len(sample), moments.count):
         rows = sample.take(fold)
         with suppress(InputError):  # Nothing varies without these rows.
@@ -84,7 +85,7 @@ def moment_folds(moments: Moments, sample: Block, standardize: bool) -> Folds:
 
 
 def _folds(available: int, total: int) -> list[NDArray[np.intp]]:
-    """Each about a fiftieth of all the rows, as far as those at hand reach."""
+    """Split the available rows into folds, each about a fiftieth of the `total`."""
     order = np.random.default_rng(0).permutation(available)
     return np.array_split(order, max(1, min(available, FOLDS * available // total)))
 

@@ -110,7 +110,7 @@ def load_model(data: bytes | str) -> SavedModel:
 
 
 def privacy_notice(rows: int, axes: int) -> Notice:
-    """For whoever is about to pass on a model with this many `axes`, fitted on so many `rows`."""
+    """Say what a model with this many `axes`, fitted on so many `rows`, reveals."""
     if rows >= ROWS_PER_AXIS_FOR_PRIVACY * axes:
         text = N_(
             "The model file holds no row, but gives the names, means and spreads of the columns, "
@@ -126,7 +126,7 @@ def privacy_notice(rows: int, axes: int) -> Notice:
 
 
 def _minimal_schema(fit: Fit) -> Schema:
-    """Nothing about the columns that placing does not use, but for the name of the label."""
+    """Return the schema of only the model's inputs and the label."""
     schema, names = fit.schema, {*fit.preparation.inputs, fit.schema.label}
     columns = tuple(column for column in schema.columns if column.name in names)
     return Schema(columns, replace(schema.reading, roles={}, sheet=None), schema.label)
@@ -140,7 +140,7 @@ def _floats(_kind: Any, cells: Any) -> Floats:
 
 
 def _upgraded(old: _Format1) -> _Format2:
-    """Format 1 kept nothing of the reading, so new rows are read by their own evidence."""
+    """Convert format 1. It stored no reading, so new rows are read by their own evidence."""
     if not set(old.logged) <= set(old.columns):
         raise ValueError("a logged column is not a column")
     return _Format2(
@@ -153,7 +153,7 @@ def _upgraded(old: _Format1) -> _Format2:
 
 
 def _saved_model(file: _Format2) -> SavedModel:
-    """msgspec has checked each part. These are the ways in which they must fit together."""
+    """Build the model, after checking that the parts which msgspec validated fit together."""
     width, stored = file.loadings.shape
     preparation = Preparation(file.inputs, file.categories, file.steps, file.standardized)
     consistent = (

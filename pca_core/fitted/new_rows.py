@@ -48,13 +48,13 @@ class SavedModel:
 
     @classmethod
     def of(cls, fit: Fit, axes: Axes, limits: Limits) -> "SavedModel":
-        """Without the rows, and without the axes that would help to rebuild them."""
+        """Return the model without the rows, and without the axes that would help rebuild them."""
         fit = fit.leading(axes.exported)
         return cls(fit, replace(axes, model=fit.model, rows=None), limits)
 
     @property
     def columns(self) -> tuple[str, ...]:
-        """Those that a table of new rows must have."""
+        """The columns that a table of new rows must have."""
         return self.fit.preparation.inputs
 
 
@@ -81,8 +81,7 @@ def project(saved: SavedModel, rows: AnyTable) -> Placed:
     axes, limits, table = saved.axes, saved.limits, saved.fit.read(rows)
     block, notices = prepared_rows(saved.fit, table)
     t2, q = distances(saved.fit.model, block.values, axes.kept, block.filled)
-    scores = axes.scores(axes.exported, block.values)
-    frame = pd.DataFrame(scores, index=block.rows, columns=list(axes.names[: axes.exported]))
+    frame = axes.frame(axes.scores(axes.exported, block.values), block.rows)
     unlike = (t2 > (limits.t2 or np.inf)) | (q > (limits.q or np.inf))
     frame = pd.concat(
         [frame, pd.DataFrame({"t2": t2, "q": q, "unlike": unlike}, frame.index)], axis=1

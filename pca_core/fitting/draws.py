@@ -21,7 +21,7 @@ SINGLE_FROM = 1_000_000  # cells; a smaller table gains too little from single p
 
 @dataclass(frozen=True, eq=False)
 class Draw:
-    """A wide one is solved among its rows, and only the loadings that are asked for are made."""
+    """The components of one resample. A wide one makes only the loadings that are asked for."""
 
     eigenvalues: Floats
     vectors: Floats
@@ -42,7 +42,7 @@ class Draw:
 
 
 def precision_for(shape: tuple[int, ...], standardized: bool) -> type[np.floating]:
-    """Single halves a draw's time, and its error is far below that of the sampling."""
+    """Return float32 for large standardized draws, where its error is far below sampling's."""
     large = shape[0] < shape[1] and shape[0] * shape[1] >= SINGLE_FROM
     return np.float32 if standardized and large else np.float64
 
@@ -50,7 +50,7 @@ def precision_for(shape: tuple[int, ...], standardized: bool) -> type[np.floatin
 def decompose_draws(
     tables: Iterable[NDArray[Any]], count: int, progress: Progress | None
 ) -> Iterator[Draw]:
-    """Of `count` centred tables T, each scaled so that TᵀT is its covariance matrix."""
+    """Yield the components of `count` centred tables T, each with TᵀT as its covariance matrix."""
     waiting: list[tuple[Floats, NDArray[Any] | None]] = []
     cells = 0
     for done, table in enumerate(tables):
@@ -74,7 +74,7 @@ def decompose_draws(
 
 
 def _products(table: NDArray[Any]) -> Floats:
-    """Along the longer side."""
+    """Return the smaller of TᵀT and TTᵀ."""
     products = table @ table.T if len(table) < table.shape[1] else table.T @ table
     return np.asarray(products, dtype=np.float64)
 
@@ -117,5 +117,7 @@ def _solve_batch(waiting: list[tuple[Floats, NDArray[Any] | None]]) -> Iterator[
         padded[: len(products), : len(products)] = products
     values, vectors = batched_eigh(stack)
     real = values > NULL_VARIANCE * np.einsum("dii,dik->dk", stack, vectors**2)
-    for at, (products, wide) in enumerate(waiting):
-        yield Draw(values[at, real[at]], vectors[at, : len(products)][:, real[at]], wide)
+    for index, (products, wide) in enumerate(waiting):
+        yield Draw(
+            values[index, real[index]], vectors[index, : len(products)][:, real[index]], wide
+        )

@@ -19,7 +19,10 @@ SHARE_ROUNDING = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """scores = (X − mean) / scale @ loadings, and the variance of each score is its eigenvalue."""
+    """A fitted PCA.
+
+    scores = (X − mean) / scale @ loadings, and the variance of each score is its eigenvalue.
+    """
 
     mean: Floats
     spread: Floats
@@ -54,7 +57,7 @@ class Model:
 
     @property
     def correlations(self) -> Floats:
-        """Of each column with each component's scores: loading·√λ·scale / spread."""
+        """Each column's correlation with each component's scores: loading·√λ·scale / spread."""
         inverse_spread = self.scale / np.where(self.spread > 0, self.spread, np.inf)
         roots = np.sqrt(self.eigenvalues[: self.loadings.shape[1]])
         return np.clip(self.loadings * roots * inverse_spread[:, None], -1, 1)
@@ -95,7 +98,7 @@ class Model:
         return self.rebuilt_from(scores)
 
     def scores_of(self, prepared: Floats | ArrayView, components: int | None = None) -> Floats:
-        """For rows of the very matrix that was decomposed, so after every step."""
+        """Return the scores of rows that have been through every step."""
         if column_names(prepared) is not None:
             return self.transform(cast(ArrayLike, prepared), components)
         grid = ArrayView.of(prepared)
@@ -116,7 +119,7 @@ class Model:
         return scores
 
     def rebuilt_from(self, scores: ArrayLike) -> Floats:
-        """The reverse of `scores_of`."""
+        """Return the prepared rows that these `scores` stand for; the reverse of `scores_of`."""
         grid = ArrayView.of(scores)
         values = grid.rows()
         grid.require_finite(values)

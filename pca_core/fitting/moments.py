@@ -22,7 +22,10 @@ _PROBES = np.arange(15) * (5**0.5 - 1) / 2 % 1
 
 @dataclass(frozen=True, eq=False)
 class Moments:
-    """The mean is kept in two parts, so that merging loses nothing on data far from zero."""
+    """The count, mean and centred cross-products of some rows.
+
+    The mean is kept in two parts, so that merging loses nothing on data far from zero.
+    """
 
     count: int
     origin: Floats
@@ -167,7 +170,7 @@ def _probe(grid: ArrayView) -> Floats:
 def _accumulate(
     grid: ArrayView, origin: Floats, unit: Floats | None = None, progress: Progress | None = None
 ) -> tuple[Floats, Floats]:
-    """Sums and cross-products about the origin. Shifting first is what avoids cancellation."""
+    """Return sums and cross-products about the origin, which avoids cancellation."""
     width = grid.shape[1]
     sums, products = np.zeros(width), np.zeros((width, width))
     with np.errstate(over="ignore", invalid="ignore"):
@@ -188,7 +191,7 @@ def _centre(values: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def _units(grid: ArrayView, squares: Floats) -> Floats:
-    """1 for an ordinary column, a power of two for an extreme one; a bad one is refused.
+    """Return each column's scale: 1, or a power of two if it is extreme. Refuse a bad column.
 
     Both kinds show in the sums of squares, so a clean table is read only once.
     """

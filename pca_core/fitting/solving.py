@@ -127,7 +127,7 @@ def conventional_signs(vectors: Floats) -> Floats:
 
 
 def _loadings(vectors: Floats, varies: Mask) -> Floats:
-    """With the usual signs, and zeros for the constant columns."""
+    """Return the vectors with conventional signs, and with zeros for the constant columns."""
     vectors *= conventional_signs(vectors)
     if varies.all():
         return vectors

@@ -19,7 +19,7 @@ MAX_ROUNDING = 5e-7
 
 @dataclass(frozen=True, eq=False)
 class Triangle:
-    """Of the columns in standard scores, after a column of ones that centres them exactly."""
+    """The R of a QR of the standard scores, after a column of ones that centres them exactly."""
 
     upper: Floats
 
@@ -31,7 +31,7 @@ class Triangle:
         spread: Floats,
         progress: Progress | None = None,
     ) -> Triangle:
-        """`mean` and `spread` are those of the whole table, of which these rows may be a part."""
+        """Factor some rows of a table, given the `mean` and `spread` of the whole table."""
         grid, unit = ArrayView.of(values), np.where(spread > 0, spread, np.inf)
         upper = np.zeros((len(mean) + 1, len(mean) + 1), order="F")
         for block in grid.blocks(mean, progress):
@@ -45,7 +45,7 @@ class Triangle:
 
     @property
     def centred(self) -> Floats:
-        """Its products are those of the standard scores about their mean."""
+        """The factor whose products are those of the standard scores about their mean."""
         return self.upper[1:, 1:]
 
 

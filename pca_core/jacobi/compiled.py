@@ -88,7 +88,7 @@ def _rotated(
 
 
 def _share_done(sweeps: int) -> float:
-    """How many sweeps there will be is not known, so this nears 1 without reaching it."""
+    """Estimate the progress after so many sweeps; it nears 1 without reaching it."""
     return float(np.tanh(1.5 * sweeps / USUAL_SWEEPS))
 
 
@@ -99,7 +99,7 @@ def _sweep(rows: Floats, sizes: Floats, progress: Progress | None) -> bool:
 
 
 def _sweep_in_two_threads(rows: Floats, sizes: Floats, progress: Progress | None) -> bool:
-    """With quarters a, b, c and d, three stages meet every pair, and no row has two writers."""
+    """Sweep quarters a, b, c and d in three stages, so that no row has two writers."""
     edges = [len(rows) // GROUP * quarter // 4 * GROUP for quarter in range(5)]
     a, b, c, d = pairwise(edges)
 

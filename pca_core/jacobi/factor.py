@@ -41,7 +41,7 @@ def principal_axes(
 
 
 def scaled_axes(factor: Floats, scale: Floats, progress: Progress | None) -> tuple[Floats, Floats]:
-    """For a pivoted factor of the correlation matrix, which is overwritten."""
+    """Return eigenvalues and vectors from a pivoted correlation factor, which is overwritten."""
     factor *= scale
     if scale.max() > EVEN_SCALES * scale.min():
         factor = graded_factor(factor)
@@ -64,7 +64,7 @@ def cholesky_factor(matrix: Floats, terms: int) -> tuple[Floats, float]:
 
 
 def qr_factor(table: Floats, rounding: Floats) -> Floats:
-    """The same from a table or its triangle, each of whose columns is known to its `rounding`.
+    """Return a pivoted factor of a table or triangle whose columns are known to `rounding`.
 
     Nothing is squared, so this sees components a million times fainter than Cholesky does.
     """

@@ -13,7 +13,7 @@ SIMD_VERSION = crc32((files("pca_core.jacobi") / "simd.py").read_bytes())
 
 
 def kernel(function: Function) -> Function:
-    """Never parallel: each visitor is a thread, and Numba's pool aborts on concurrent use."""
+    """Compile serially, with a cache. Numba's parallel pool aborts when two visitors use it."""
     # Numba files its cache under this name, and watches only the function's own source file.
     function.__qualname__ += f"_{SIMD_VERSION:08x}"
     try:

@@ -187,7 +187,7 @@ def _dots(rows: Floats, xs: Four, ys: Four) -> Four:
 
 @inlined
 def _all_dots(rows: Floats, xs: Four, y: int, dots: Floats) -> None:
-    """In `_pair`'s order. Eight sums at a time: 16 would not fit in AVX2's registers."""
+    """Fill `dots` in `_pair`'s order, eight at a time: 16 would not fit AVX2's registers."""
     for j in (0, 2):
         first, second = y + j, y + j + 1
         a = b = zeros(rows)

@@ -42,7 +42,7 @@ def wide_principal_axes(
 
 
 def _is_well_conditioned(gram: Floats) -> bool:
-    """Judged by how far the matrix, and its inverse, stretch a vector."""
+    """Whether the condition number, estimated by power iteration, is within the limit."""
     from scipy.linalg.lapack import dpotrf, dpotrs
 
     gram = gram / gram.diagonal().max()
@@ -57,7 +57,7 @@ def _is_well_conditioned(gram: Floats) -> bool:
 
 
 def _by_qr(rows: Floats, rounding: Floats, progress: Progress | None) -> tuple[Floats, Floats]:
-    """For nearly dependent rows. Only the small triangle is pivoted, since pivoting is slow."""
+    """Solve nearly dependent rows by QR, pivoting only the small triangle for speed."""
     from scipy.linalg.lapack import dgemqrt, dgeqrt
 
     count, width = rows.shape
@@ -72,7 +72,7 @@ def _by_qr(rows: Floats, rounding: Floats, progress: Progress | None) -> tuple[F
 def _by_sorted_qr(
     rows: Floats, scale: Floats, rounding: Floats, progress: Progress | None
 ) -> tuple[Floats, Floats]:
-    """For uneven units. Pivoted QR keeps each column's own accuracy, if the largest come first."""
+    """Solve uneven units by pivoted QR, largest columns first, which keeps each one's accuracy."""
     from scipy.linalg import qr
 
     if not _is_well_conditioned(rows @ rows.T):

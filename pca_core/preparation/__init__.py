@@ -13,7 +13,7 @@ from pca_core.preparation.counts import (
 )
 from pca_core.preparation.imputation import expected_cells, shrinkage_factors
 from pca_core.preparation.prepare import Matrix, Preparation, fit_steps, prepare, prepare_rows
-from pca_core.preparation.recipes import RECIPES, Recipe, recipe_notices, settings_for
+from pca_core.preparation.recipes import RECIPES, recipe_notices, settings_for
 from pca_core.preparation.resampling import (
     BOOTSTRAP_DRAWS,
     NOISE_DRAWS,
@@ -21,7 +21,6 @@ from pca_core.preparation.resampling import (
     resamples,
     resampling_is_quick,
     shuffles,
-    split_at_shuffle,
 )
 from pca_core.preparation.row_preview import RowPreview, before_and_after
 from pca_core.preparation.row_sample import RowSample
@@ -39,7 +38,6 @@ from pca_core.preparation.steps import (
     Reverse,
     Smooth,
     Step,
-    Varying,
 )
 
 __all__ = [
@@ -61,7 +59,6 @@ __all__ = [
     "Normalize",
     "Pareto",
     "Preparation",
-    "Recipe",
     "Reverse",
     "RowPreview",
     "RowSample",
@@ -69,7 +66,6 @@ __all__ = [
     "Smooth",
     "Statistic",
     "Step",
-    "Varying",
     "before_and_after",
     "chosen_columns",
     "concat_blocks",
@@ -86,5 +82,4 @@ __all__ = [
     "settings_for",
     "shrinkage_factors",
     "shuffles",
-    "split_at_shuffle",
 ]

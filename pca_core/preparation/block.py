@@ -17,7 +17,7 @@ from pca_core.tables import Table
 
 @dataclass(frozen=True, eq=False)
 class Block:
-    """Columns of categories come last, each cell as its place among the column's `levels`."""
+    """Some rows as numbers. Categories come last, each cell as its index in `levels`."""
 
     values: Floats
     """NaN for a missing cell."""
@@ -33,7 +33,7 @@ class Block:
 
     @classmethod
     def of(cls, table: Table, columns: Sequence[str], categories: Collection[str] = ()) -> Block:
-        """The numbers are copied only if the frame holds them apart."""
+        """Take `columns` of a table. Numbers are copied only if the frame holds them apart."""
         frame, levels = table.frame, {}
         numeric = [name for name in columns if name not in categories]
         parts = [frame[numeric].to_numpy(dtype=np.float64)]
@@ -62,7 +62,7 @@ class Block:
         return pd.Series(np.array([*self.levels[column], None], object)[codes], dtype="str")
 
     def with_numbers(self, numbers: Floats, invalid: Mask | None = None) -> Block:
-        """Other values in the numeric columns."""
+        """Return the block with other values in its numeric columns."""
         if self.levels:
             numbers = np.hstack([numbers, self.values[:, numbers.shape[1] :]])
             invalid = None if invalid is None else np.pad(invalid, [(0, 0), (0, len(self.levels))])
@@ -75,7 +75,7 @@ class Block:
         )
 
     def only(self, names: Collection[str]) -> Block:
-        """These columns, in the order that they have here."""
+        """Return the block with only these columns, in the order that they have here."""
         kept = name_mask(self.columns, names)
         if kept.all():
             return replace(self, invalid=None)
@@ -94,7 +94,7 @@ class Block:
         return self.values if self.filled is None else np.where(self.filled, np.nan, self.values)
 
     def row_names(self, rows: NDArray[np.intp]) -> tuple[str, ...]:
-        """For places in this block."""
+        """Return the names of the rows at these indices of the block."""
         positions = self.rows[rows].tolist()
         cells = [None] * len(positions) if self.labels is None else self.labels.loc[positions]
         pairs = zip(positions, cells, strict=True)

@@ -1,4 +1,4 @@
-"""All that the decisions need to know about some rows, in a form that merges over blocks."""
+"""Counts of missing, invalid and filled cells, which merge over blocks."""
 
 from __future__ import annotations
 
@@ -63,6 +63,8 @@ class MarkedCells:
 
 @dataclass(frozen=True, eq=False)
 class ColumnCounts:
+    """What selection and the steps need to know of the columns: gaps and constancy."""
+
     columns: tuple[str, ...]
     levels: Mapping[str, tuple[str, ...]]
     rows: int

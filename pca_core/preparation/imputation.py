@@ -54,7 +54,7 @@ def mean_imputer(mean: Floats) -> Imputer:
 
 
 def fit_imputer(values: Floats, rank: int, tolerance: float = TOLERANCE) -> Imputer:
-    """From `rank` components, or from fewer where that many give implausible estimates.
+    """Fit an imputer of `rank` components, or of fewer if those give implausible estimates.
 
     Where a block of rows lacks the same columns, the later components extrapolate wildly, and
     hiding scattered cells does not reveal it.
@@ -137,7 +137,7 @@ def _max_standard_score(scaled: Floats, missing: Mask) -> float:
 
 
 def _leading_axes(scaled: Floats, rank: int) -> Floats:
-    """At least one component is left over, to measure the noise."""
+    """Return up to `rank` axes, leaving at least one component to measure the noise."""
     if not scaled.any():
         return np.zeros((scaled.shape[1], 0))
     return fit(scaled, standardize=False).loadings[:, :-1][:, :rank]

@@ -50,7 +50,7 @@ class Preparation:
         return blanks.apply(block) if blanks else block
 
     def apply(self, block: Block) -> Block:
-        """A cell that a step cannot take becomes a gap."""
+        """Apply every step. A cell that a step cannot take becomes a gap."""
         for step in self.steps:
             block = step.apply(block)
         return block
@@ -186,7 +186,7 @@ def prepare_rows(
 
 
 def fit_steps(rows: Block, settings: Settings) -> Preparation:
-    """The steps alone, for rows and columns that are chosen already."""
+    """Fit the steps alone, on rows and columns that are already chosen."""
     wanted = steps_for(settings, bool(rows.levels))
     return _fit_in_order(InMemoryRows(rows), wanted, settings).preparation
 

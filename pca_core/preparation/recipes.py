@@ -80,11 +80,11 @@ def settings_for(schema: Schema) -> Settings:
 
 
 def recipe_notices(schema: Schema, settings: Settings) -> tuple[Notice, ...]:
-    """Says so while the recipe that a table gets unasked is in force."""
+    """Return a notice while the recipe that a table gets unasked is in force."""
     own = settings_for(schema)
     if (
         own == Settings()
-        or replace(settings, **{it: getattr(own, it) for it in RECIPE_SETTINGS}) != settings
+        or replace(settings, **{name: getattr(own, name) for name in RECIPE_SETTINGS}) != settings
     ):
         return ()
     text = N_(

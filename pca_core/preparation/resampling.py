@@ -27,7 +27,7 @@ Drawn = tuple[NDArray[Any], tuple[str, ...]]
 
 
 def refit(preparation: Preparation, rows: Block) -> tuple[Preparation, Model] | None:
-    """Everything learnt again from these rows; None if they are too poor for a fit."""
+    """Fit the steps and the model again on these rows; None if they are too poor for a fit."""
     try:
         learnt, block = preparation.refit(rows)
         if constant_columns(block.values).all():
@@ -38,7 +38,7 @@ def refit(preparation: Preparation, rows: Block) -> tuple[Preparation, Model] | 
 
 
 def shuffles(matrix: Matrix) -> Iterator[NDArray[Any]]:
-    """With every column shuffled on its own. Each may overwrite the one before."""
+    """Yield tables with every column shuffled on its own. Each may overwrite the one before."""
     random = np.random.default_rng(0)
     if matrix.fill_rank or matrix.preparation.categories:
         # Gaps travel with their cells and are refilled, or the fill would pass for evidence.
@@ -68,7 +68,7 @@ def shuffles(matrix: Matrix) -> Iterator[NDArray[Any]]:
 
 
 def resamples(matrix: Matrix) -> Iterator[Drawn]:
-    """Rows drawn with replacement. One that is drawn again counts by its weight."""
+    """Yield bootstrap tables. A row that is drawn more than once counts by its weight."""
     random, count = np.random.default_rng(0), len(matrix.rows)
     preparation, rows = _split_at_learning(matrix)
     standardize = preparation.standardize
@@ -111,7 +111,7 @@ def _scaled(values: Floats, standardize: bool) -> Floats:
 def _weighted(
     table: NDArray[Any], counts: NDArray[np.intp], standardize: bool
 ) -> NDArray[Any] | None:
-    """None if nothing varies among the rows with a count."""
+    """Return the drawn rows centred and weighted by their counts; None if nothing varies."""
     rows = table[np.flatnonzero(counts)]
     weights = counts[counts > 0].astype(table.dtype)
     # Measured from one of its own cells, a column that does not vary here is exactly zero.

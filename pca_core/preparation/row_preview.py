@@ -27,7 +27,7 @@ class RowPreview:
         return cls(block.row_names(rows), block.numeric_columns, block.numbers[rows])
 
     def quantiles(self, positive_only: bool) -> Floats:
-        """`QUANTILES` × rows. On a logarithmic axis only the values above zero have a place."""
+        """Return `QUANTILES` × rows; of the values above zero alone for a logarithmic axis."""
         values = np.where(self.values > 0, self.values, np.nan) if positive_only else self.values
         found = np.full((len(QUANTILES), len(values)), np.nan)
         measured = np.isnan(values).sum(axis=1) < values.shape[1]
@@ -45,5 +45,5 @@ class RowPreview:
 
 
 def before_and_after(matrix: Matrix) -> tuple[RowPreview, RowPreview]:
-    """After the normalization, smoothing and logarithm, and before columns are chosen or scaled."""
+    """Return rows as read, and after normalizing, smoothing and logarithms."""
     return RowPreview.of(matrix.source), RowPreview.of(split_at_shuffle(matrix)[1])

@@ -27,7 +27,9 @@ class RowSample:
     @classmethod
     def of(cls, block: Block) -> RowSample:
         measured = block.measured()
-        lowest, highest = (it.reduce(measured, initial=np.nan) for it in (np.fmin, np.fmax))
+        lowest, highest = (
+            extreme.reduce(measured, initial=np.nan) for extreme in (np.fmin, np.fmax)
+        )
         return cls(_subsample(block), lowest, highest)
 
     def merge(self, later: RowSample) -> RowSample:

@@ -19,6 +19,8 @@ Statistic = TypeVar("Statistic", bound=Mergeable)
 
 
 class RowSource(Protocol):
+    """Rows that can be transformed and summarized block by block."""
+
     @property
     def counts(self) -> ColumnCounts: ...
 

@@ -68,7 +68,7 @@ def chosen_columns(schema: Schema, settings: Settings) -> tuple[tuple[str, ...],
 
 
 def select(rows: RowSource, total: int, settings: Settings, keeps_constants: bool) -> Selection:
-    """`rows` are the `total` rows of the chosen columns."""
+    """Choose among the `total` rows of the chosen columns, by the settings and the gaps."""
     if total == 1:
         raise refusal("one_row", N_("The table has only one row of values. Add at least one more."))
     wording = Nn_(
@@ -117,7 +117,7 @@ def _require_known(settings: Settings, option: str, variables: Variables) -> Non
     if unknown := tuple(name for name in names if name not in known):
         text = N_("The settings name columns that this table lacks: {columns}.")
         remedy = Remedy(
-            N_("Forget these columns"), {option: tuple(it for it in names if it in known)}
+            N_("Forget these columns"), {option: tuple(name for name in names if name in known)}
         )
         raise InputError(Notice("unknown_columns", text, {"columns": unknown}, remedy))
 

@@ -13,15 +13,15 @@ _CASE_MATTERS = re.compile(r".|(?:([a-z])\W?\1\W*)+", re.IGNORECASE)
 
 
 def spelling_key(level: str) -> str:
-    """Equal for the spellings of one level. Mixed case, as in mM, is taken to be meant."""
+    """Return a key that all spellings of a level share. Mixed case, as in mM, is kept."""
     typed = level in (level.lower(), level.upper(), level.title(), level.capitalize())
     return level.lower() if typed and not _CASE_MATTERS.fullmatch(level) else level
 
 
 def respellings(column: pd.Series) -> dict[str, str]:
-    """Each rarer spelling, with the commonest one of its level."""
+    """Map each rarer spelling to the commonest one of its level."""
     usual: dict[str, str] = {}
-    levels = [it for it in column.value_counts().index if isinstance(it, str)]
+    levels = [level for level in column.value_counts().index if isinstance(level, str)]
     spelled = {level: usual.setdefault(spelling_key(level), level) for level in levels}
     return {level: to for level, to in spelled.items() if level != to}
 

@@ -52,25 +52,34 @@ def placements(axes: Axes, criteria: Criteria | None = None) -> tuple[Placement,
     crossing = close | (second >= criteria.least_loading)
     return tuple(
         Placement(
-            axes.columns[at],
-            at,
-            int(strongest[at]),
-            float(largest[at]),
-            float(second[at]),
-            "weak" if largest[at] < criteria.least_loading else "cross" if crossing[at] else None,
+            axes.columns[index],
+            index,
+            int(strongest[index]),
+            float(largest[index]),
+            float(second[index]),
+            "weak"
+            if largest[index] < criteria.least_loading
+            else "cross"
+            if crossing[index]
+            else None,
         )
-        for at in np.lexsort((-largest, strongest)).tolist()
+        for index in np.lexsort((-largest, strongest)).tolist()
     )
 
 
 def worst_first(placed: tuple[Placement, ...]) -> tuple[Placement, ...]:
-    """The faulty ones, in the order in which to drop them: weak, then least distinct."""
-    weak = sorted((it for it in placed if it.fault == "weak"), key=lambda it: it.largest)
-    cross = (it for it in placed if it.fault == "cross")
-    return (*weak, *sorted(cross, key=lambda it: it.largest - it.second))
+    """Return the faulty items in the order in which to drop them: weak, then least distinct."""
+    weak = sorted(
+        (placement for placement in placed if placement.fault == "weak"),
+        key=lambda placement: placement.largest,
+    )
+    cross = (placement for placement in placed if placement.fault == "cross")
+    return (*weak, *sorted(cross, key=lambda placement: placement.largest - placement.second))
 
 
 def lone_items(placed: tuple[Placement, ...]) -> tuple[Placement, ...]:
-    """Those that have a component to themselves: they load highly, and share nothing."""
-    members = Counter(it.axis for it in placed)
-    return tuple(it for it in placed if members[it.axis] == 1 and not it.fault)
+    """Return the items that have a component to themselves."""
+    members = Counter(placement.axis for placement in placed)
+    return tuple(
+        placement for placement in placed if members[placement.axis] == 1 and not placement.fault
+    )

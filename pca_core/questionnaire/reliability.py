@@ -22,7 +22,7 @@ ZERO_VARIANCE = 1e-12
 
 @dataclass(frozen=True, eq=False)
 class Reliability:
-    """Arrays have an entry for each item. NaN stands for a figure that does not exist."""
+    """Cronbach's alpha of a scale, with arrays by item. NaN is a figure that does not exist."""
 
     scale: Scale
     rows: int
@@ -42,11 +42,13 @@ class Reliability:
         if self.opposed:
             return ()
         order = np.argsort(self.item_total)
-        return tuple(self.scale.items[at] for at in order if self.item_total[at] < MIN_ITEM_TOTAL)
+        return tuple(
+            self.scale.items[index] for index in order if self.item_total[index] < MIN_ITEM_TOTAL
+        )
 
 
 def reliabilities(analysis: Analysis, scales: Sequence[Scale]) -> tuple[Reliability, ...]:
-    """Of each scale, from the answers as given: estimates for gaps would inflate alpha.
+    """Return each scale's reliability, without filled gaps, which would inflate alpha.
 
     Parameters
     ----------

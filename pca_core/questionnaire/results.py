@@ -26,8 +26,12 @@ def further_results(analysis: Analysis, grouping: Grouping | None = None) -> dic
             results["kmo"] = found.kmo
             results["bartlett"] = {"chi2": found.chi2, "df": found.df, "p": found.p}
     scales = reliabilities(analysis, scales_of(analysis, grouping))
-    if alpha := {it.scale.name: it.alpha for it in scales if math.isfinite(it.alpha)}:
+    if alpha := {
+        reliability.scale.name: reliability.alpha
+        for reliability in scales
+        if math.isfinite(reliability.alpha)
+    }:
         results["alpha"] = alpha
-    if opposed := [item for it in scales for item in it.opposed]:
+    if opposed := [item for reliability in scales for item in reliability.opposed]:
         results["to_reverse"] = opposed
     return results

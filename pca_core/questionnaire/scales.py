@@ -79,7 +79,7 @@ def analysed_numbers(axes: Axes) -> tuple[str, ...]:
 
 
 def analysed_items(analysis: Analysis) -> tuple[str, ...]:
-    """Those of them that share a short answer scale, if most do."""
+    """Return the analysed columns that share a short answer scale, if most do."""
     return items_among(analysis.table, list(analysed_numbers(analysis.axes)))
 
 
@@ -111,6 +111,6 @@ def _detect_scales(
 
 
 def _could_be_answers(analysis: Analysis, columns: Iterable[str]) -> bool:
-    """Sliders and yes-or-no items form scales too. Temperatures T9, T12 and T15 do not."""
+    """Whether the values are whole and up to 100, as sliders are and temperatures are not."""
     values = analysis.table.frame.head(SAMPLE_ROWS)[list(columns)].fillna(0).to_numpy()
     return bool(np.isin(values, np.arange(MAX_SLIDER_VALUE + 1)).all())

@@ -33,7 +33,7 @@ class Suitability:
     def poor(self) -> tuple[str, ...]:
         """The columns whose own KMO is too low, worst first."""
         order = np.argsort(self.item_kmo)
-        return tuple(self.columns[at] for at in order if self.item_kmo[at] < MIN_KMO)
+        return tuple(self.columns[column] for column in order if self.item_kmo[column] < MIN_KMO)
 
 
 def suitability(analysis: Analysis) -> Suitability:
@@ -86,7 +86,7 @@ def _standardized_model(analysis: Analysis) -> Model:
 
 
 def _off_diagonal_squares(matrix: Floats) -> Floats:
-    """By row, once the diagonal is scaled to 1. An inverse then holds partial correlations."""
+    """Return each row's sum of squares off the diagonal, once that is scaled to 1."""
     squares = matrix**2 / np.outer(np.diag(matrix), np.diag(matrix))
     np.fill_diagonal(squares, 0)
     return np.asarray(squares.sum(axis=1))

@@ -24,7 +24,7 @@ from pca_core.tables import ReadOptions, Runner, check_smaller_side, open_files,
 
 @dataclass(frozen=True, eq=False)
 class Streamed:
-    """What `Analysis` is for a table in memory."""
+    """The result of a streamed fit, as `Analysis` is for a table in memory."""
 
     fit: Fit
     axes: Axes
@@ -43,12 +43,12 @@ class Streamed:
         return self.axes.columns
 
     def to_dict(self) -> dict[str, Any]:
-        """The keys of `Analysis.to_dict`."""
+        """Return the result in JSON's types, with the keys of `Analysis.to_dict`."""
         filled = int(self._rows.counts.filled.cells.sum())
         return summarize(self.fit, self.axes, self.settings, self.rows_read, filled, self.notices)
 
     def saved_model(self) -> SavedModel:
-        """What `project` and `dump_model` take."""
+        """Return the model that `project` and `dump_model` take."""
         sample = self._rows.summary.sample.block
         folds = moment_folds(self._moments, sample, self.model.standardized)
         return SavedModel.of(self.fit, self.axes, new_row_limits(self.model, self.axes.kept, folds))
@@ -58,10 +58,11 @@ class Streamed:
         kept, inputs = self.axes.kept, set(self.fit.preparation.inputs)
         for table, block in self._rows.pieces(progress):
             if len(block):
-                others = table.frame.loc[block.rows, [it for it in table.roles if it not in inputs]]
+                others = table.frame.loc[
+                    block.rows, [name for name in table.roles if name not in inputs]
+                ]
                 scores = self.axes.scores(kept, block.values)
-                named = pd.DataFrame(scores, others.index, list(self.axes.names[:kept]))
-                yield pd.concat([others, named], axis=1)
+                yield pd.concat([others, self.axes.frame(scores, others.index)], axis=1)
 
 
 def fit_stream(

@@ -34,13 +34,14 @@ class LocalRunner:
         progress = stretch(self._progress, start, self._done)
         count = len(tasks)
         return [
-            task(stretch(progress, at / count, (at + 1) / count)) for at, task in enumerate(tasks)
+            task(stretch(progress, index / count, (index + 1) / count))
+            for index, task in enumerate(tasks)
         ]
 
 
 @dataclass(frozen=True, eq=False)
 class PassSummary:
-    """Every pass also sums up the rows for a fit, since it may turn out to be the last."""
+    """The counts, sample and moments that every pass gathers, since it may be the last."""
 
     counts: ColumnCounts
     sample: RowSample
@@ -89,9 +90,11 @@ class Stream:
         raise cannot_stream(option)
 
     def pieces(self, progress: Progress | None = None) -> Iterator[tuple[Table, Block]]:
-        """In this process: each piece of the table, with what has become of its rows."""
-        for at, file in enumerate(self.files):
-            for table in file(stretch(progress, at / len(self.files), (at + 1) / len(self.files))):
+        """Yield each piece of the table with its transformed rows, in this process."""
+        for index, file in enumerate(self.files):
+            for table in file(
+                stretch(progress, index / len(self.files), (index + 1) / len(self.files))
+            ):
                 yield table, _changed(self.to_block(table), self.changes)
 
 
@@ -107,7 +110,7 @@ def _measured(
 
 
 def _tall_blocks(blocks: Iterator[Block]) -> Iterator[Block]:
-    """No fewer rows than columns at a time, or merging would cost more than the sums."""
+    """Join blocks until they have as many rows as columns, or merging would cost too much."""
     waiting: list[Block] = []
     for block in blocks:
         waiting.append(block)

@@ -90,9 +90,9 @@ class Variables:
         sources = pd.Series(self.sources)
         return np.asarray(sources.map(sources.value_counts()) == 2)
 
-    def sum_by_source(self, values: Floats) -> pd.DataFrame:
+    def sum_by_source(self, values: Floats | pd.DataFrame) -> pd.DataFrame:
         """Add up the rows of `values` that belong to the levels of one column."""
-        return pd.DataFrame(values, index=self.sources.tolist()).groupby(level=0, sort=False).sum()
+        return pd.DataFrame(values).groupby(self.sources, sort=False).sum()
 
     @cached_property
     def positions(self) -> Floats:

@@ -31,7 +31,9 @@ SHORTLIST = 200
 
 @dataclass(frozen=True, eq=False)
 class LassoComparison:
-    """Weights are in standard deviations of the target for each standard deviation of a predictor.
+    """Lasso beside regression on the components, for one target.
+
+    Weights are in standard deviations of the target for each standard deviation of a predictor.
 
     Errors are cross-validated root mean squares in the target's unit, after any logarithm.
     """
@@ -113,7 +115,7 @@ def compare_with_lasso(analysis: Analysis, target: str) -> LassoComparison:
 def _regression_problem(
     analysis: Analysis, target: str
 ) -> tuple[Preparation, Block, Floats, tuple[Notice, ...]]:
-    """The predictors are prepared without the target, which must help no fill and no total."""
+    """Return the predictors, prepared without any help from the target, and the target."""
     matrix, table, settings = analysis.matrix, analysis.table, analysis.settings
     if target not in (*matrix.source.numeric_columns, *analysis.supplementary):
         template = N_("{column} is not a numeric column of this analysis. Pick another to predict.")
@@ -164,7 +166,7 @@ def _notices(X: Floats, target: str, rows: int, known: int, logged: bool) -> Ite
 
 
 def _folds(count: int) -> list[tuple[NDArray[np.intp], NDArray[np.intp]]]:
-    """Shuffled, because tables are often sorted."""
+    """Return shuffled folds, because tables are often sorted."""
     from sklearn.model_selection import KFold
 
     return list(KFold(FOLDS, shuffle=True, random_state=0).split(np.arange(count)))

@@ -33,12 +33,12 @@ def for_plotly(text: str) -> str:
 
 
 def for_csv(text: str) -> str:
-    """A spreadsheet runs a CSV cell that begins like a formula, unless an apostrophe leads."""
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     return f"'{text}" if _is_like_formula(text) else text
 
 
 def for_grid(text: str) -> str:
-    """A grid's cells can be copied or downloaded into a spreadsheet, so the guard is invisible."""
+    """Guard formula-like text invisibly, since a grid can be copied into a spreadsheet."""
     return _WORD_JOINER + text if _is_like_formula(text) else text
 
 
@@ -47,5 +47,5 @@ def _is_like_formula(text: str) -> bool:
 
 
 def for_terminal(text: str) -> str:
-    """Without the control characters by which text would steer the terminal."""
+    """Replace the control characters by which text would steer the terminal."""
     return _CONTROL.sub(" ", text)

@@ -46,10 +46,10 @@ def group_answers(analysis: Analysis, colour: str | None, translator: Translator
         )
         if tree.is_of_centres:
             answers.append(centres_note(tree, _))
-        for at, name in enumerate(profiles.names):
+        for index, name in enumerate(profiles.names):
             title = _("Cluster {name}", name=name)
             answers.append(
-                f"{title} · {profile_sentence(analysis.axes.variables, profiles, at, _)}"
+                f"{title} · {profile_sentence(analysis.axes.variables, profiles, index, _)}"
             )
     return answers
 
@@ -64,7 +64,7 @@ def centres_note(tree: Tree, translator: Translator) -> str:
 
 
 def group_verdict(axes: Axes, test: GroupTest, translator: Translator) -> str:
-    """Yes or no, and then where and how the groups differ."""
+    """Say whether the groups differ, and then where and how."""
     _ = translator.listing_up_to(MAX_NAMED)
     sentences = [_answer(test, _)]
     if test.axes and not test.spread_explains:
@@ -120,7 +120,7 @@ def relations_verdict(axes: Axes, relations: Sequence[Relation], translator: Tra
     _ = translator
     names = axes.names
     found = [
-        _("{column} goes with {axes}.", column=column, axes=tuple(names[at] for at in axes))
+        _("{column} goes with {axes}.", column=column, axes=tuple(names[axis] for axis in axes))
         for column, axes in clear_relations(relations).items()
     ]
     none = _("None of these columns goes clearly with any of these components.")
@@ -147,7 +147,7 @@ def cluster_verdict(suggested: int | None, variables: Variables, translator: Tra
 def profile_sentence(
     variables: Variables, profiles: Profiles, group: int, translator: Translator
 ) -> str:
-    """What is high and low in one group. A level's absence only repeats another's presence."""
+    """Say what is high and low in one group. Of a category, only its common levels are named."""
     _ = translator
     high, low = (variables[np.array(profiles.notable(group, sign), np.intp)] for sign in (1, -1))
     levels = high[high.is_level]

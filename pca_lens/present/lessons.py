@@ -19,6 +19,7 @@ FLAT = 1e-9
 
 
 def peak(pair: Pair, standardized: bool, translator: Translator) -> str:
+    """Say at which angle the pair keeps the most variance."""
     _ = translator
     best = float(pair.share_along(pair.best_angle))
     if best - 0.5 < FLAT:
@@ -35,6 +36,7 @@ def peak(pair: Pair, standardized: bool, translator: Translator) -> str:
 
 
 def weighted_sum(axes: Axes, sign: int, translator: Translator) -> str:
+    """Write PC1 as a weighted sum of the columns."""
     _ = translator
     weights, names = sign * axes.model.loadings[:, 0], axes.columns
     shown = strongest(np.abs(weights), MAX_TERMS)
@@ -102,10 +104,10 @@ def first_component(model: Model, columns: Sequence[str], translator: Translator
 def in_new_unit(
     columns: Sequence[str], column: str, power: int, translator: Translator
 ) -> tuple[str, ...]:
-    """The names, of which one must no longer claim its old unit alone."""
+    """Return the names, with the change of unit added to that of `column`."""
     change = f"{'×' if power > 0 else '÷'} {10 ** abs(power)}"
     name = translator.plain.name(column)
-    return tuple(f"{name} {change}" if power and it == column else it for it in columns)
+    return tuple(f"{name} {change}" if power and other == column else other for other in columns)
 
 
 def variances_note(matrix: Matrix, translator: Translator) -> str:
@@ -121,7 +123,7 @@ def variances_note(matrix: Matrix, translator: Translator) -> str:
 
 
 def prepared_unit_note(matrix: Matrix, column: str, translator: Translator) -> str:
-    """Where the preparation changes what a new unit does; otherwise nothing."""
+    """Say how the preparation changes what a new unit does; "" if it does not."""
     _, preparation = translator, matrix.preparation
     log = preparation.step(Log)
     if not preparation.invertible or preparation.step(MostVariable) or preparation.step(Reverse):
@@ -195,6 +197,7 @@ def lapack_difference(replay: Replay, translator: Translator) -> str:
 
 
 def droppable(comparison: LassoComparison, target: str, translator: Translator) -> str:
+    """Say which columns Lasso does without."""
     _ = translator
     dropped, total = comparison.droppable, len(comparison.predictors)
     if not dropped:

@@ -12,7 +12,7 @@ UNLIKE = N_("Unlike the fit")
 
 
 def parts(placed: Placed) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The scores; and t2, q and unlike. Split by place, since a person may call an axis "q"."""
+    """Split the scores from t2, q and unlike; by position, since an axis may be called "q"."""
     return placed.frame.iloc[:, :-3], placed.frame.iloc[:, -3:]
 
 

@@ -17,11 +17,11 @@ def at_level(notices: Sequence[Notice], level: Level) -> list[Notice]:
 
 
 def in_plain_view(notices: Sequence[Notice]) -> list[Notice]:
-    """With the gravest first."""
+    """Return the doubts, then the changes."""
     return [*at_level(notices, "doubt"), *at_level(notices, "changed")]
 
 
 def grouped(notices: Sequence[Notice]) -> dict[str, list[Notice]]:
-    """Under their headings, which are templates, with the gravest first."""
+    """Group the notices under their headings, which are templates, with the gravest first."""
     groups = {heading: at_level(notices, level) for level, heading in HEADINGS.items()}
     return {heading: found for heading, found in groups.items() if found}

@@ -13,7 +13,7 @@ from pca_lens.present.charts.style import ChartStyle
 
 
 def plotted_columns(analysis: Analysis, views: Views, page: str, style: ChartStyle) -> set[str]:
-    """`page` is the name of its file. Analysed columns may be among the result."""
+    """Return the columns that a `page`, named by its file, draws. Some may be analysed ones."""
     view = views.view
     colour = colour_column(analysis.table, view.colour)
     names = {colour, view.shape}

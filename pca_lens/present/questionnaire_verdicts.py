@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 
 from pca_core.axes import Axes
+from pca_core.diagnostics import ALPHA
 from pca_core.notices import N_, Nn_, Phrase, Share
 from pca_core.questionnaire import MIN_KMO, Placement, Reliability, Suitability
 from pca_lens.choices.questionnaire import Drop
 from pca_lens.present.translator import Translator
 
 DECIMALS = 3
-SIGNIFICANCE = 0.05
 MIN_EXTRACTED = Share(0.5)
 ALPHA_GRADES = (
     (0.95, N_("Very high: some items may only repeat each other.")),
@@ -33,18 +33,14 @@ REASONS = {
 }
 
 
-def format_statistic(value: float, translator: Translator) -> str:
+def rounded(value: float, translator: Translator) -> str:
     return translator.formatted(value, f".{DECIMALS}f") if math.isfinite(value) else "–"
 
 
 def p_value(p: float, translator: Translator) -> str:
-    """With its = or <. SPSS prints .000, which no p is."""
+    """Write p with its = or <, never as the .000 that SPSS prints."""
     smallest = 10.0**-DECIMALS
-    return (
-        f"< {format_statistic(smallest, translator)}"
-        if p < smallest
-        else f"= {format_statistic(p, translator)}"
-    )
+    return f"< {rounded(smallest, translator)}" if p < smallest else f"= {rounded(p, translator)}"
 
 
 def alpha_verdict(found: Reliability, translator: Translator) -> str:
@@ -94,7 +90,7 @@ def item_kmo_verdict(found: Suitability, translator: Translator) -> str:
 def bartlett_verdict(found: Suitability, translator: Translator) -> str:
     _ = translator
     text = N_("Bartlett's test does not show that the items are correlated (p {p}).")
-    if found.p < SIGNIFICANCE:
+    if found.p < ALPHA:
         text = N_("Bartlett's test shows that the items are correlated (p {p}).")
     return _(text, p=Phrase(p_value(found.p, _)))
 
@@ -131,7 +127,7 @@ def matrix_verdict(axes: Axes, faulty: Sequence[Placement], translator: Translat
 
 
 def drop_for(placed: Placement, least_loading: float) -> Drop:
-    """For one of `worst_first` or of `lone_items`."""
+    """Return the reason to drop one of `worst_first` or of `lone_items`."""
     if placed.fault == "cross":
         return Drop(placed.item, "cross", placed.largest, placed.second)
     if placed.fault == "weak":
@@ -157,5 +153,5 @@ def _reason(drop: Drop, translator: Translator) -> str:
 
 
 def _written(value: float, translator: Translator) -> Phrase:
-    """As our own words, which are not escaped as a person's are."""
-    return Phrase(format_statistic(value, translator))
+    """Return the number as a phrase, which is not escaped as a person's text is."""
+    return Phrase(rounded(value, translator))

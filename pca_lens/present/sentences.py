@@ -38,7 +38,7 @@ def headline(axes: Axes, translator: Translator) -> str:
 
 
 def input_summary(analysis: Analysis, translator: Translator) -> str:
-    """What went in, in a line."""
+    """Say in one line which rows, columns and steps went into the analysis."""
     _ = translator
     matrix = analysis.matrix
     rows_read, preparation = len(analysis.table.frame), matrix.preparation
@@ -73,6 +73,7 @@ def _filled_cells(filled: Mask, variables: Variables) -> int:
 
 
 def axis_meaning(axes: Axes, component: int, translator: Translator) -> str:
+    """Say which columns an axis rises and falls with."""
     _, variables = translator, axes.variables
     loadings, correlations = axes.loadings[:, component], axes.correlations[:, component]
     # After promax a column's weight and its correlation can disagree, even for the largest weight.
@@ -113,12 +114,12 @@ def axis_meaning(axes: Axes, component: int, translator: Translator) -> str:
 
 
 def _named(variables: Variables, side: NDArray[np.intp]) -> tuple[Value, ...]:
-    """The strongest first: columns, a category with its levels, or stretches of a spectrum."""
+    """Name the strongest first: columns, a category with its levels, or stretches of a spectrum."""
     is_along = variables.on_axis[side]
     bands = _stretches(variables, side[is_along]) if is_along.any() else []
     others = [] if is_along.all() else _with_levels(variables, side[~is_along])
     things = [*bands, *others] if is_along[0] else [*others, *bands]
-    lengths = np.cumsum([len(Phrasing().value(it)) for it in things[:MAX_COLUMNS_EACH_WAY]])
+    lengths = np.cumsum([len(Phrasing().value(thing)) for thing in things[:MAX_COLUMNS_EACH_WAY]])
     count = max(int((lengths <= CHARACTERS_EACH_WAY).sum()), 2)
     # "1 more" would be hardly shorter than the name.
     if len(things) <= count + 1:

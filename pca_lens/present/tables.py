@@ -17,12 +17,8 @@ MAX_UNUSED_COLUMNS = 20
 """More measurements than this outside the analysis are unchosen genes, not facts about a row."""
 
 
-def by_axis(values: Floats, axes: Axes) -> pd.DataFrame:
-    return pd.DataFrame(values, columns=list(axes.names[: values.shape[1]]))
-
-
 def variance_table(axes: Axes, translator: Translator) -> pd.DataFrame:
-    """Of the principal components, before any rotation."""
+    """Tabulate the variance of the principal components, before any rotation."""
     _, model = translator, axes.model
     count, kept = axes.total, axes.kept
     return pd.DataFrame(
@@ -40,7 +36,7 @@ def loadings_table(
     columns: Sequence[str], values: Floats, axes: Axes, translator: Translator
 ) -> pd.DataFrame:
     _ = translator
-    table = by_axis(values, axes)
+    table = axes.frame(values)
     table.insert(0, _("Column"), [_.name(column) for column in columns], allow_duplicates=True)
     return table
 
@@ -48,9 +44,9 @@ def loadings_table(
 def by_column(
     values: Floats, axes: Axes, components: Sequence[int], translator: Translator
 ) -> pd.DataFrame:
-    """`values` has a row for each analysed column and a column for every axis."""
+    """Tabulate some `components` of `values`, which are analysed columns × axes."""
     table = loadings_table(axes.columns, values[:, : max(components) + 1], axes, translator)
-    return table.iloc[:, [0, *(at + 1 for at in components)]]
+    return table.iloc[:, [0, *(axis + 1 for axis in components)]]
 
 
 def beside_rows(
@@ -70,7 +66,7 @@ def beside_rows(
 def beside_analysed_rows(
     analysis: Analysis, results: pd.DataFrame, translator: Translator
 ) -> pd.DataFrame:
-    """Behind the columns that describe the rows."""
+    """Put the columns that describe the analysed rows in front of their `results`."""
     table, analysed = analysis.table, set(analysis.matrix.columns)
     unused = set(table.columns_with("measurement")) - analysed - set(analysis.supplementary)
     omitted = analysed | unused if len(unused) > MAX_UNUSED_COLUMNS else analysed
@@ -116,7 +112,7 @@ def numbered_row_names(table: Table, rows: Sequence[int]) -> list[str]:
 
 
 def with_text_escaped(table: pd.DataFrame, escape: Callable[[str], str]) -> pd.DataFrame:
-    """Headers and text cells go through `escape`; numbers stay numbers."""
+    """Pass headers and text cells through `escape`; numbers stay numbers."""
     safe = table.set_axis(range(table.shape[1]), axis=1)
     for column in safe.select_dtypes(exclude=["number", "bool", "datetime"]):
         safe[column] = safe[column].map(lambda cell: escape(str(cell)), na_action="ignore")

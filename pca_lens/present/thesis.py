@@ -18,8 +18,8 @@ from pca_core.questionnaire import (
 from pca_lens.choices.questionnaire import Drop, QuestionnaireView
 from pca_lens.present.questionnaire_verdicts import (
     alpha_verdict,
-    format_statistic,
     p_value,
+    rounded,
     why_dropped,
 )
 from pca_lens.present.thesis_axes import (
@@ -35,12 +35,15 @@ from pca_lens.present.translator import Translator
 def thesis_tables(
     analysis: Analysis, view: QuestionnaireView, translator: Translator
 ) -> list[ThesisTable]:
-    """A questionnaire gets its whole routine; any other table gets eigenvalues and loadings."""
+    """Return a questionnaire's whole routine, or eigenvalues and loadings for other tables."""
     _, axes = translator.plain, analysis.axes
     if not is_questionnaire(analysis, view.grouping):
         return [variance_explained(axes, _), *loadings_tables(axes, _)]
     scales = reliabilities(analysis, scales_of(analysis, view.grouping))
-    tables = [_with_reversal_warning(reliability_table(it, analysis, _), it, _) for it in scales]
+    tables = [
+        _with_reversal_warning(reliability_table(reliability, analysis, _), reliability, _)
+        for reliability in scales
+    ]
     if drops := dropped_items(analysis, view):
         tables.append(dropped_table(drops, _))
     found = None
@@ -71,9 +74,9 @@ def reliability_table(
     rows = tuple(
         (
             _.name(_item_label(scale.name, item)),
-            *(format_statistic(column[at], _) for column in columns),
+            *(rounded(column[index], _) for column in columns),
         )
-        for at, item in enumerate(scale.items)
+        for index, item in enumerate(scale.items)
     )
     notes = [_("Respondents who answered every item: {count}.", count=found.rows)]
     if reversed_items := tuple(item for item in scale.items if item in analysis.settings.reverse):
@@ -83,13 +86,13 @@ def reliability_table(
     title = _(
         "Reliability of {scale}: Cronbach's alpha = {alpha}",
         scale=scale.name,
-        alpha=format_statistic(found.alpha, _),
+        alpha=rounded(found.alpha, _),
     )
     return ThesisTable(title, header, rows, " ".join(notes))
 
 
 def _item_label(scale: str, item: str) -> str:
-    """Of a Google Forms grid, "Heading [row]", the title has the heading already."""
+    """Shorten a Google Forms item, "Heading [row]", to its row if the heading names the scale."""
     row = item.removeprefix(f"{scale} [")
     return row.removesuffix("]") if row != item else item
 
@@ -97,7 +100,7 @@ def _item_label(scale: str, item: str) -> str:
 def _with_reversal_warning(
     table: ThesisTable, found: Reliability, translator: Translator
 ) -> ThesisTable:
-    """A file is read without the page that says which items are still to be reversed."""
+    """Add which items are still to be reversed, since a file is read without the page."""
     if not found.opposed:
         return table
     return replace(table, note=f"{table.note} {alpha_verdict(found, translator)}")
@@ -123,8 +126,8 @@ def dropped_table(drops: tuple[Drop, ...], translator: Translator) -> ThesisTabl
 def suitability_table(found: Suitability, translator: Translator) -> ThesisTable:
     _ = translator
     rows = (
-        (_("Kaiser–Meyer–Olkin measure (KMO)"), format_statistic(found.kmo, _)),
-        (_("Bartlett's test of sphericity: χ²"), format_statistic(found.chi2, _)),
+        (_("Kaiser–Meyer–Olkin measure (KMO)"), rounded(found.kmo, _)),
+        (_("Bartlett's test of sphericity: χ²"), rounded(found.chi2, _)),
         (_("Degrees of freedom (df)"), str(found.df)),
         (_("p (Sig.)"), p_value(found.p, _).removeprefix("= ")),
     )
@@ -139,8 +142,8 @@ def communalities_table(
     if found is not None:
         columns[_("KMO of the item")] = found.item_kmo
     rows = tuple(
-        (_.name(name), *(format_statistic(column[at], _) for column in columns.values()))
-        for at, name in enumerate(axes.columns[:MAX_ROWS])
+        (_.name(name), *(rounded(column[index], _) for column in columns.values()))
+        for index, name in enumerate(axes.columns[:MAX_ROWS])
     )
     note = _("A communality is the share of an item's variance that the kept components hold.")
     if len(rows) < len(axes.columns):

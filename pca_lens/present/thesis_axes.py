@@ -11,7 +11,7 @@ from pca_core.arrays import Floats
 from pca_core.axes import Axes
 from pca_core.questionnaire import MOST_ITEMS, SALIENT, placements
 from pca_lens.choices.questionnaire import QuestionnaireView
-from pca_lens.present.questionnaire_verdicts import format_statistic
+from pca_lens.present.questionnaire_verdicts import rounded
 from pca_lens.present.thesis_table import ThesisTable
 from pca_lens.present.translator import Translator
 
@@ -26,7 +26,7 @@ MARKS = {None: "", "weak": " †", "cross": " ‡"}
 
 
 def variance_explained(axes: Axes, translator: Translator, in_full: bool = False) -> ThesisTable:
-    """`in_full` lays it out as SPSS does: every eigenvalue, and the extracted ones again."""
+    """Tabulate the eigenvalues; `in_full` as SPSS does, with the extracted ones again."""
     _, model, kept = translator, axes.model, axes.kept
     wanted = MAX_ROWS if in_full else min(max(kept, MIN_EIGENVALUES), MAX_PLAIN_ROWS)
     count = min(axes.total, wanted)
@@ -35,11 +35,11 @@ def variance_explained(axes: Axes, translator: Translator, in_full: bool = False
         percents = (100 * shares[:length]).tolist()
         columns = (
             [
-                format_statistic(it, _) if model.standardized else _.number(it)
-                for it in variances[:length]
+                rounded(value, _) if model.standardized else _.number(value)
+                for value in variances[:length]
             ],
-            [format_statistic(it, _) for it in percents],
-            [format_statistic(it, _) for it in accumulate(percents)],
+            [rounded(value, _) for value in percents],
+            [rounded(value, _) for value in accumulate(percents)],
         )
         return [column + [""] * (count - len(column)) for column in columns]
 
@@ -59,10 +59,10 @@ def variance_explained(axes: Axes, translator: Translator, in_full: bool = False
     return ThesisTable(
         _("Total variance explained"),
         (_("Component"), *(text for found in blocks.values() for text in headings[: len(found)])),
-        tuple((str(at + 1), *(column[at] for column in columns)) for at in range(count)),
+        tuple((str(axis + 1), *(column[axis] for column in columns)) for axis in range(count)),
         " ".join(notes),
         (("", 1), *((title, len(found)) for title, found in blocks.items())),
-        strong=frozenset((at, 1) for at in range(kept)),
+        strong=frozenset((axis, 1) for axis in range(kept)),
     )
 
 
@@ -73,10 +73,13 @@ def sorted_matrices(
     _, criteria = translator, view.criteria
     placed = placements(axes, criteria)[:MAX_ROWS]
     if not axes.has_simple_structure:
-        placed = tuple(replace(it, fault=None) for it in placed)
-    order, faults = [it.position for it in placed], {it.fault for it in placed}
-    labels = [_.name(it.item) for it in placed]
-    marked = [_.name(it.item) + MARKS[it.fault] for it in placed]
+        placed = tuple(replace(placement, fault=None) for placement in placed)
+    order, faults = (
+        [placement.position for placement in placed],
+        {placement.fault for placement in placed},
+    )
+    labels = [_.name(placement.item) for placement in placed]
+    marked = [_.name(placement.item) + MARKS[placement.fault] for placement in placed]
     blanks, notes = "", []
     if view.blank_below > 0:
         blanks = _("Values below {limit} are left blank.", limit=view.blank_below)
@@ -104,7 +107,7 @@ def loadings_tables(axes: Axes, translator: Translator) -> list[ThesisTable]:
     _ = translator
     weights = axes.loadings[:, : axes.kept] ** 2 @ axes.shares[: axes.kept]
     order = sorted(np.argsort(-weights, kind="stable")[:MAX_PLAIN_ROWS].tolist())
-    labels = [_.name(axes.columns[at]) for at in order]
+    labels = [_.name(axes.columns[column]) for column in order]
     note = ""
     if len(order) < len(axes.columns):
         note = _("They are the columns that weigh most in the kept components.")
@@ -163,7 +166,7 @@ def _paginated(
     translator: Translator,
     blank_below: float | None = None,
 ) -> list[ThesisTable]:
-    """In as many parts as a page needs. With `blank_below`, each row's largest value is bold."""
+    """Fill a table, in parts that fit a page. With `blank_below`, each row's largest is bold."""
     _, count = translator, min(axes.kept, MAX_AXES)
     shown = values[list(order), : axes.kept]
     notes = []
@@ -179,7 +182,7 @@ def _paginated(
         rows = tuple(
             (
                 label,
-                *("" if abs(it) < (blank_below or 0) else format_statistic(it, _) for it in row),
+                *("" if abs(value) < (blank_below or 0) else rounded(value, _) for value in row),
             )
             for label, row in zip(labels, shown[:, start:end], strict=True)
         )
@@ -190,7 +193,9 @@ def _paginated(
             rows=rows,
             note=" ".join([*notes, whole.note]).strip(),
             strong=frozenset(
-                (at, axis - start + 1) for at, axis in enumerate(strongest) if start <= axis < end
+                (index, axis - start + 1)
+                for index, axis in enumerate(strongest)
+                if start <= axis < end
             ),
         )
         parts.append(part)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from html import escape
+from itertools import starmap
 
 from pca_lens.present.escape import for_grid
 
@@ -24,7 +25,7 @@ TABLE_CSS = """
 
 @dataclass(frozen=True)
 class ThesisTable:
-    """Every cell is finished text: translated, rounded, and not yet escaped."""
+    """A table of finished text: translated, rounded, and not yet escaped."""
 
     title: str
     header: tuple[str, ...]
@@ -39,7 +40,7 @@ class ThesisTable:
 
 
 def table_html(table: ThesisTable, caption: str | None = None) -> str:
-    """To be styled by `TABLE_CSS`. A `caption` replaces the title, and "" omits it."""
+    """Render a table for `TABLE_CSS`. A `caption` replaces the title, and "" omits it."""
     caption = table.title if caption is None else caption
 
     def cell(tag: str, text: str, column: int, scope: str = "", strong: bool = False) -> str:
@@ -48,9 +49,9 @@ def table_html(table: ThesisTable, caption: str | None = None) -> str:
         attributes = ' class="words"' * is_words + f' scope="{scope}"' * bool(scope)
         return f"<{tag}{attributes}>{f'<b>{text}</b>' if strong else text}</{tag}>"
 
-    def row(at: int, texts: tuple[str, ...]) -> str:
+    def row(index: int, texts: tuple[str, ...]) -> str:
         rest = (
-            cell("td", text, column, strong=(at, column) in table.strong)
+            cell("td", text, column, strong=(index, column) in table.strong)
             for column, text in enumerate(texts[1:], 1)
         )
         return f"<tr>{cell('th', texts[0], 0, 'row')}{''.join(rest)}</tr>"
@@ -59,12 +60,12 @@ def table_html(table: ThesisTable, caption: str | None = None) -> str:
         f'<th colspan="{count}">{escape(text)}</th>' if text else f'<td colspan="{count}"></td>'
         for text, count in table.spans
     )
-    header = "".join(cell("th", text, at, "col") for at, text in enumerate(table.header))
+    header = "".join(cell("th", text, index, "col") for index, text in enumerate(table.header))
     parts = (
         f'<div class="thesis" tabindex="0" role="group" aria-label="{escape(table.title)}"><table>',
         caption and f"<caption>{escape(caption)}</caption>",
         f"<thead>{spans and f'<tr>{spans}</tr>'}<tr>{header}</tr></thead>",
-        f"<tbody>{''.join(row(at, texts) for at, texts in enumerate(table.rows))}</tbody></table>",
+        f"<tbody>{''.join(starmap(row, enumerate(table.rows)))}</tbody></table>",
         table.note and f"<p>{escape(table.note)}</p>",
         "</div>",
     )

@@ -36,7 +36,7 @@ def best_language(*preferences: str | None) -> str:
 
 @cache
 def _translations(language: str) -> gettext.NullTranslations:
-    """Compiled on first use, so that a bare clone needs no build step."""
+    """Compile a language's catalogue on first use, so that a bare clone needs no build step."""
     if language == "en":
         return gettext.NullTranslations()
     compiled = io.BytesIO()
@@ -53,7 +53,7 @@ def _marks(language: str) -> str:
 
 @dataclass(frozen=True)
 class Translator(Phrasing):
-    """Call it like gettext's `_`, with the template's values as keywords."""
+    """Translates and fills templates. Call it like gettext's `_`, with values as keywords."""
 
     language: str = "en"
     our_names: frozenset[str] = frozenset()

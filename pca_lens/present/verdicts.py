@@ -31,8 +31,10 @@ def noise_verdict(analysis: Analysis, levels: Floats, translator: Translator) ->
         return _(
             "Above noise: {rising}. No larger than unrelated columns with these spreads could "
             "give: {others}. The analysis keeps {kept}.",
-            rising=tuple(names[at] for at in rising),
-            others=tuple(names[at] for at in range(rising[-1]) if at not in rising),
+            rising=tuple(names[component] for component in rising),
+            others=tuple(
+                names[component] for component in range(rising[-1]) if component not in rising
+            ),
             kept=analysis.kept,
         )
     return _(
@@ -100,7 +102,7 @@ def outlier_verdict(
 
 
 def row_verdict(reasons: pd.DataFrame, translator: Translator) -> str:
-    """`reasons` come from `explain_row`."""
+    """Say what is odd in one row, from the result of `explain_row`."""
     _ = translator
     suspects = reasons[reasons["suspect"]]
     if suspects.empty and "level" in reasons:
@@ -119,8 +121,12 @@ def row_verdict(reasons: pd.DataFrame, translator: Translator) -> str:
 
 
 def principal_names(axes: Axes) -> tuple[str, ...]:
-    """Resampling judges the components before any rotation."""
-    return tuple(f"PC{at + 1}" for at in range(axes.total)) if axes.rotation else axes.names
+    """Return the components' names before any rotation, which is how resampling judges them."""
+    return (
+        tuple(f"PC{component + 1}" for component in range(axes.total))
+        if axes.rotation
+        else axes.names
+    )
 
 
 def units_note(preparation: Preparation, translator: Translator) -> str:

@@ -47,7 +47,7 @@ AnyStep: TypeAlias = (
 
 
 def steps_for(settings: Settings, has_categories: bool) -> list[Step]:
-    """Not yet fitted. They follow the choice of rows and columns."""
+    """Return the unfitted steps that the settings ask for, in the order in which they apply."""
     logged = None if isinstance(settings.log, bool) else settings.log
     steps = (
         settings.missing == "zero" and BlanksAreZeros(),

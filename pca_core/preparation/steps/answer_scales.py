@@ -50,14 +50,14 @@ def answer_scales(rows: RowSource, items: Sequence[str]) -> dict[str, tuple[floa
         for name in family
     }
     return {
-        name: _commonest_range(low, high, at, ceilings.get(name, np.inf))
-        for at, name in enumerate(columns)
+        name: _commonest_range(low, high, index, ceilings.get(name, np.inf))
+        for index, name in enumerate(columns)
         if name in items
     }
 
 
 def _ranges_without_typos(rows: RowSource) -> tuple[Floats, Floats]:
-    """One 44 typed for 4 must not move everybody else's answer."""
+    """Return each column's range without typos: a 44 for 4 must not move other answers."""
     whole = rows.gather(Ranges.of)
     short = whole.high - whole.low <= LONGEST_SCALE
     if short.sum() < FEWEST_ITEMS - 1:
@@ -69,7 +69,7 @@ def _ranges_without_typos(rows: RowSource) -> tuple[Floats, Floats]:
 
 
 def _commonest_range(low: Floats, high: Floats, item: int, ceiling: float) -> tuple[float, float]:
-    """Of the columns whose range holds the item's own: nobody may have ticked its 1."""
+    """Return the common range that holds the item's own, since nobody may have ticked its 1."""
     near = (low <= low[item]) & (high >= high[item]) & (high - low <= 2 * (high - low)[item] + 2)
     near &= high <= ceiling
     ranges, counts = np.unique(np.column_stack([low, high])[near], axis=0, return_counts=True)

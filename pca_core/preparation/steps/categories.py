@@ -56,7 +56,7 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
                 values: dict[str, Value] = {"column": name, "count": len(seen), "most": MAX_LEVELS}
                 remedy = Remedy(N_("Do not analyse it"), reading={"roles": {name: "group"}})
                 raise InputError(Notice("too_many_levels", text, values, remedy))
-            found = tuple(levels[at] for at in seen)
+            found = tuple(levels[code] for code in seen)
             categories.append(Category(name, found, tuple(counts[seen].tolist())))
         spread = block.numbers.std(axis=0, ddof=1)
         return Indicators(tuple(categories), np.where(spread > 0, spread, 1.0))
@@ -92,7 +92,7 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
         )
 
     def invert(self, values: Floats, columns: Sequence[str]) -> Floats:
-        """An indicator comes back as 0 or 1, or as something between."""
+        """Undo the scaling. An indicator comes back as 0 or 1, or as something between."""
         shares, weights = zip(*map(_shares_and_weights, self.categories), strict=True)
         factors = np.concatenate([self.spread, *(1 / weight for weight in weights)])
         return np.asarray(values * factors + np.concatenate([0 * self.spread, *shares]))
@@ -142,7 +142,7 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
 
 
 def _shares_and_weights(category: Category) -> tuple[Floats, Floats]:
-    """The weights give a column the variance of its levels less one, with the divisor n − 1."""
+    """Return the levels' shares, and weights that give the column a variance of levels − 1."""
     rows = sum(category.counts)
     shares = np.array(category.counts) / max(rows, 1)
     return shares, np.sqrt(max(rows - 1, 1) / max(rows, 1) / shares)

@@ -67,7 +67,7 @@ class Fill(Step, frozen=True, eq=False, tag="fill"):
         return Fill(self.policy, fit_imputer(values, choose_rank(values)))
 
     def refit(self, rows: RowSource) -> Step:
-        """At the table's own rank: choosing it again would cost many times the fill."""
+        """Fit again at the same rank, since choosing it would cost many times the fill."""
         if not self.rank:
             return self._by_means(rows)
         values = rows.whole("--missing pca").numbers

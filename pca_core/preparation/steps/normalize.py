@@ -107,9 +107,6 @@ class Normalize(Step, frozen=True, eq=False, tag="normalize"):
             raise InputError(Notice("no_reference", text, remedy=remedy))
         return Normalize(self.method, self.offset, reference)
 
-    def refit(self, rows: RowSource) -> Step:
-        return self.fit(rows)
-
     @np.errstate(divide="ignore", invalid="ignore")
     def apply(self, block: Block) -> Block:
         values = block.numbers
@@ -120,7 +117,7 @@ class Normalize(Step, frozen=True, eq=False, tag="normalize"):
         return block.with_numbers(np.where(invalid, np.nan, result), invalid)
 
     def _normalized(self, values: Floats) -> Floats:
-        """Not finite wherever the method does not apply."""
+        """Return the normalized values, which are not finite wherever the method does not apply."""
         if self.method == "snv":
             mean = _by_row(np.mean, np.nanmean, values)
             centred = values - mean

@@ -1,4 +1,4 @@
-"""The columns' ranges, and the mend that would let a logarithm take their zeros."""
+"""The columns' ranges, and the remedy that would let a logarithm take their zeros."""
 
 from dataclasses import dataclass
 
@@ -27,7 +27,7 @@ class Ranges:
         return Ranges(np.fmin(self.low, later.low), np.fmax(self.high, later.high), least)
 
     def zeros_notice(self, code: str, zeros: MarkedCells) -> Notice | None:
-        """Why they stop a logarithm, and the mend; None where negative values forbid any."""
+        """Return why zeros stop a logarithm, with a remedy; None if negative values forbid any."""
         least = float(self.min_positive.min(initial=np.inf))
         if (self.low < 0).any() or least == np.inf:
             return None

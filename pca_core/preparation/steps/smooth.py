@@ -48,7 +48,7 @@ class Smooth(Step, frozen=True, eq=False, tag="smooth"):
         return self
 
     def apply(self, block: Block) -> Block:
-        """A gap is bridged by a straight line for its neighbours' sake, and stays a gap."""
+        """Filter each row. A gap is interpolated for its neighbours' sake, and stays a gap."""
         from scipy.signal import savgol_filter
 
         if not len(block):
@@ -71,7 +71,7 @@ class Smooth(Step, frozen=True, eq=False, tag="smooth"):
             "The spectrum has a stretch missing, and smoothing treats its two sides as neighbours: "
             "{stretches}. Do not trust the loadings near it."
         )
-        stretches = tuple(f"{names[at]} … {names[at + 1]}" for at in jumps.tolist())
+        stretches = tuple(f"{names[index]} … {names[index + 1]}" for index in jumps.tolist())
         notice = Notice("spectrum_jumps", text, {"stretches": stretches}, NO_SMOOTHING, "doubt")
         return (notice,) if stretches else ()
 

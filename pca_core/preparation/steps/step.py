@@ -14,7 +14,7 @@ from pca_core.settings import Settings
 
 
 class Step(msgspec.Struct, frozen=True, eq=False, tag_field="step"):
-    """A small frozen value. Model files store its tag and fields, so those are part of a format."""
+    """One transformation of the rows. Model files store its tag and fields, so those are fixed."""
 
     mixes_columns: ClassVar[bool] = False
     """Whether a cell's result depends on the other cells of its row."""
@@ -29,11 +29,11 @@ class Step(msgspec.Struct, frozen=True, eq=False, tag_field="step"):
         return self
 
     def refit(self, rows: RowSource) -> "Step":
-        """For a resample or a fold, in which the step must still apply to any row."""
+        """Fit again on a resample or a fold, giving a step that still applies to any row."""
         return self.fit(rows) or self
 
     def apply(self, block: Block) -> Block:
-        """Cells that the step cannot take are marked in the result's `invalid`."""
+        """Transform a block, marking the cells that the step cannot take as `invalid`."""
         raise NotImplementedError
 
     def invert(self, values: Floats, columns: Sequence[str]) -> Floats:

@@ -16,7 +16,7 @@ from pca_core.preparation.steps.step import Step
 
 
 class BlanksAreZeros(Step, frozen=True, eq=False, tag="blanks are zeros"):
-    """It acts before rows and columns are chosen, so that none is left out for its blanks."""
+    """Turns blanks into zeros, before any row or column could be left out for them."""
 
     alters_values: ClassVar[bool] = False
 
@@ -39,7 +39,7 @@ class BlanksAreZeros(Step, frozen=True, eq=False, tag="blanks are zeros"):
 
 
 class ReplaceZeros(Step, frozen=True, eq=False, tag="replace zeros"):
-    """A zero lies below its own column's limit of detection.
+    """Replaces zeros by half the least positive value of their own column.
 
     One constant for all columns would put an abundant compound's zeros so far below its other
     values, after a logarithm, that they made the first component.

@@ -42,7 +42,7 @@ def needs_browser(name: str) -> bool:
 
 @dataclass(frozen=True, eq=False)
 class Exports:
-    """Nothing is computed until a file is asked for."""
+    """The files that can be exported. Nothing is computed until one is asked for."""
 
     gallery: Gallery
     source: str
@@ -53,7 +53,7 @@ class Exports:
 
     @property
     def names(self) -> list[str]:
-        """Of every file but the archive. A picture that was not drawn is none."""
+        """The name of every file but the archive and the pictures that were not drawn."""
         drawn = [
             f"{chart}.{kind}"
             for chart, kind in self._pictures
@@ -63,7 +63,7 @@ class Exports:
 
     @property
     def picture_names(self) -> list[str]:
-        """Drawn or not."""
+        """The name of every picture, drawn or not."""
         return [f"{chart}.{kind}" for chart, kind in self._pictures]
 
     def pictures_for(self, name: str) -> list[Picture]:
@@ -92,7 +92,7 @@ class Exports:
 
     def _picture(self, name: str) -> Picture | None:
         pictures = self._pictures if is_picture(name) else []
-        return next((it for it in pictures if ".".join(it) == name), None)
+        return next((picture for picture in pictures if ".".join(picture) == name), None)
 
     @cached_property
     def _makers(self) -> dict[str, Maker]:

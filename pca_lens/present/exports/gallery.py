@@ -86,7 +86,7 @@ class Gallery:
         return [name for name in self._builders if CHARTS[name].in_word_file]
 
     def figure(self, name: str, width: int | None = None) -> Figure:
-        """In the person's style, and at their width unless one is given in pixels."""
+        """Return a chart in the person's style, at their width unless one is given in pixels."""
         key = name, width or pixel_width(self.views.export)
         if key not in self._figures:
             self._figures[key] = self._figure(*key)
@@ -157,7 +157,7 @@ class Gallery:
         return builders
 
     def _cluster_charts(self) -> dict[str, ChartBuilder]:
-        """Only for whoever has asked about clusters, since the tree takes time."""
+        """Return the cluster charts, only if clusters were asked about: the tree takes time."""
         analysis, chosen = self.analysis, self.views.diagnostics
         count = self.view.clusters or chosen.groups.cluster_count
         if count is None and chosen.question != "clusters":

@@ -51,13 +51,13 @@ class Figure:
 
     @property
     def pixels(self) -> tuple[int, int]:
-        """Of its PNG and TIFF."""
+        """The width and height of its PNG and TIFF."""
         dots = self.dpi / MM_PER_INCH
         return round(self.width_mm * dots), round(self.height_mm * dots)
 
     @property
     def scale(self) -> float:
-        """A browser rounds its canvas down, so this aims at the middle of the last pixel."""
+        """The scale to draw at. A browser rounds down, so it aims at the last pixel's middle."""
         return (self.pixels[0] + 0.5) / self.width
 
 
@@ -68,7 +68,7 @@ def pixel_width(view: ExportView) -> int:
 def for_print(
     chart: go.Figure, caption: str, size: tuple[int, int], view: ExportView, words: ChartWords
 ) -> Figure:
-    """On white, with axis lines and ticks. The `chart` is changed."""
+    """Restyle the `chart` in place for paper: on white, with axis lines and ticks."""
     width, height = size
     chart.update_layout(paper_bgcolor="white", plot_bgcolor="white", font_family=FONT)
     _rule_axes(chart, view.grid)
@@ -104,7 +104,7 @@ def _rule_axes(chart: go.Figure, grid: bool) -> None:
 
 
 def _add_title(chart: go.Figure, title: str, size: tuple[int, int]) -> None:
-    """Plotly widens the margin for a legend or an axis on top, but not for a title above them."""
+    """Add a title and its margin, which Plotly does not widen above a legend or an axis."""
     layout, (width, height) = chart.layout, size
     lines = _legend_lines(chart, width - (layout.margin.l or 0))
     if layout.xaxis.side == "top":
@@ -115,7 +115,7 @@ def _add_title(chart: go.Figure, title: str, size: tuple[int, int]) -> None:
 
 
 def _legend_lines(chart: go.Figure, width: int) -> int:
-    """A legend that passes one line is set in columns as wide as its widest entry."""
+    """Count the legend's lines. Past one, it is set in columns as wide as its widest entry."""
     if not chart.layout.showlegend or chart.layout.legend.orientation != "h":
         return 0
     names = [trace.name or "" for trace in chart.data if trace.showlegend is not False]
@@ -125,7 +125,7 @@ def _legend_lines(chart: go.Figure, width: int) -> int:
 
 
 def _in_grey(part: Any, is_colour: bool = False) -> Any:
-    """Only under keys that hold colours: a person's group may be called #ff0000."""
+    """Turn colours grey, only under keys that hold colours: a group may be called #ff0000."""
     if isinstance(part, dict):
         return {
             key: _in_grey(value, key.endswith(("color", "colorscale", "colors", "colorway")))
@@ -135,6 +135,8 @@ def _in_grey(part: Any, is_colour: bool = False) -> Any:
         return [_in_grey(value, is_colour) for value in part]
     if is_colour and isinstance(part, str) and (found := _COLOUR.fullmatch(part)):
         channels = found.groups()[:3] if found[1] else ImageColor.getrgb(part)
-        grey = round(sum(int(it) * weight for it, weight in zip(channels, _LUMINANCE, strict=True)))
+        grey = round(
+            sum(int(channel) * weight for channel, weight in zip(channels, _LUMINANCE, strict=True))
+        )
         return f"rgba({grey},{grey},{grey}{found[4] or ',1'})"
     return part

@@ -33,7 +33,7 @@ _SVG_SIZE = re.compile(rb'width="[\d.]+" height="[\d.]+"')
 
 
 def drawn_as(kind: Format) -> Format:
-    """No browser writes TIFF."""
+    """Return the format to ask a browser for, since none writes TIFF."""
     return "png" if kind == "tiff" else kind
 
 
@@ -55,7 +55,7 @@ def finish_picture(drawing: bytes, figure: Figure, kind: Format) -> bytes:
 
 @contextmanager
 def _flags_hidden() -> Iterator[None]:
-    """Kaleido's logger parses the command line on import, and exits over our --log."""
+    """Hide the command line, which Kaleido's logger parses on import, exiting over --log."""
     flags, sys.argv = sys.argv, sys.argv[:1]
     try:
         yield
@@ -72,7 +72,7 @@ def has_browser() -> bool:
 
 
 def draw_locally(figures: Mapping[str, Figure], wanted: Sequence[Picture]) -> Drawings:
-    """With Chrome or Chromium on this computer. Raises `InputError` if there is none that works."""
+    """Draw with this computer's Chrome or Chromium. Raise `InputError` if neither works."""
     import asyncio
 
     with _flags_hidden():

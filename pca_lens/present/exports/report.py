@@ -21,7 +21,7 @@ PHONE_WIDTH = 360
 
 
 def report_html(gallery: Gallery, source: str, progress: Progress | None = None) -> bytes:
-    """`source` names the table."""
+    """Render the report on the table called `source`."""
     _, analysis = gallery.translator, gallery.analysis
     axes, charts = analysis.axes, []
     for done, name in enumerate(gallery.names):
@@ -51,8 +51,12 @@ def report_html(gallery: Gallery, source: str, progress: Progress | None = None)
         ],
         verdicts=_verdicts(gallery),
         axes=[
-            (axes.names[at], _.number(Share(share)), sentences.axis_meaning(analysis.axes, at, _))
-            for at, share in enumerate(axes.shares[: min(axes.kept, MAX_COMPONENTS_LISTED)])
+            (
+                axes.names[axis],
+                _.number(Share(share)),
+                sentences.axis_meaning(analysis.axes, axis, _),
+            )
+            for axis, share in enumerate(axes.shares[: min(axes.kept, MAX_COMPONENTS_LISTED)])
         ],
         methods=methods(analysis, _),
         charts=charts,

@@ -29,7 +29,7 @@ class ResultTables:
 
     @cached_property
     def components(self) -> list[int]:
-        """The kept ones, and any other that is on screen."""
+        """The axes to export: the kept ones, and any other that is on screen."""
         on_screen = shown_components(self.analysis, self.views.view)
         return sorted({*range(self.analysis.axes.exported), *on_screen})
 
@@ -60,7 +60,7 @@ class ResultTables:
         return Sheet(_("Table with scores"), pd.concat([frame, results], axis=1), results.shape[1])
 
     def sheets(self) -> list[Sheet]:
-        """For the workbook. The last says what the others hold."""
+        """Return the workbook's sheets. The last says what the others hold."""
         _, axes = self.translator, self.analysis.axes
         described = [
             (self.scores(), _("Each analysed row's place on the axes.")),
@@ -92,7 +92,7 @@ class ResultTables:
     @cached_property
     def _scores(self) -> pd.DataFrame:
         analysis = self.analysis
-        scores = tables.by_axis(analysis.scores(self.components[-1] + 1), analysis.axes)
+        scores = analysis.axes.frame(analysis.scores(self.components[-1] + 1))
         return scores.iloc[:, self.components].set_axis(analysis.matrix.rows)
 
     def _index(self) -> list[pd.DataFrame]:
@@ -122,15 +122,17 @@ class ResultTables:
         return parts
 
     def _scale_means(self) -> pd.DataFrame:
-        """A column is pasted elsewhere without any notice, so its name says what spoils it."""
+        """Return the scale means. A name says if items are unreversed, as no notice follows it."""
         _, analysis, grouping = self.translator, self.analysis, self.views.questionnaire.grouping
         names = {
-            it.scale.name: _(
-                "{scale} mean (not yet reversed: {items})", scale=it.scale.name, items=it.opposed
+            reliability.scale.name: _(
+                "{scale} mean (not yet reversed: {items})",
+                scale=reliability.scale.name,
+                items=reliability.opposed,
             )
-            if it.opposed
-            else _("{scale} mean", scale=it.scale.name)
-            for it in reliabilities(analysis, scales_of(analysis, grouping))
+            if reliability.opposed
+            else _("{scale} mean", scale=reliability.scale.name)
+            for reliability in reliabilities(analysis, scales_of(analysis, grouping))
         }
         return scale_means(analysis, grouping).rename(columns=names)
 
@@ -145,7 +147,7 @@ class ResultTables:
 
 
 def _whole_columns(frame: pd.DataFrame) -> list[str]:
-    """An answer of 3 or a year should come back as it was written, not as 3.0."""
+    """Return the columns of whole numbers, so that a 3 or a year is not written as 3.0."""
     if frame.shape[1] > MAX_RETYPED_COLUMNS:
         return []
     numbers = frame.select_dtypes("float").fillna(0)

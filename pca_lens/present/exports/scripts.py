@@ -23,7 +23,7 @@ def input_name(analysis: Analysis) -> str:
 
 
 def script(name: str, analysis: Analysis, shown: Sequence[int], translator: Translator) -> bytes:
-    """It writes the scores and loadings of the `shown` axes."""
+    """Render the script that writes the scores and loadings of the `shown` axes."""
     _, axes, source = translator, analysis.axes, analysis.matrix.source
     return render(
         name,
@@ -53,7 +53,7 @@ def script(name: str, analysis: Analysis, shown: Sequence[int], translator: Tran
 
 
 def _steps(analysis: Analysis, translator: Translator) -> Iterator[dict[str, Any]]:
-    """Each with its template's name, and with the places of any columns that it names."""
+    """Yield each step with its template's name, and the positions of any columns it names."""
     source = analysis.matrix.source
     block = source.take(np.arange(1))
     for step in analysis.fit.preparation.steps:

@@ -39,7 +39,7 @@ class Sheet:
 def csv_bytes(
     table: pd.DataFrame, progress: Progress | None = None, *, continued: bool = False
 ) -> bytes:
-    """With a byte-order mark, which Excel needs to keep accents. A continuation has no header."""
+    """Write CSV with the byte-order mark that Excel needs. A continuation has no header."""
     output = io.BytesIO()
     for piece in _pieces(with_text_escaped(table, for_csv), progress):
         is_first = not continued and not output.tell()
@@ -51,7 +51,7 @@ def csv_bytes(
 def workbook_bytes(
     sheets: Sequence[Sheet], translator: Translator, progress: Progress | None = None
 ) -> bytes:
-    """Cells hold every digit, whatever their format shows."""
+    """Write a workbook whose cells hold every digit, whatever their format shows."""
     _, output = translator, io.BytesIO()
     cells, done = max(sum(sheet.table.size for sheet in sheets), 1), 0
     # The cells wait in files, which must go also when the work is stopped.
@@ -97,7 +97,7 @@ def _write(workbook: Any, sheet: Sheet, progress: Progress | None) -> None:
 
 
 def _patterns(sheet: Sheet) -> Iterator[str | None]:
-    """Three decimals, or as many more as a column of small numbers needs."""
+    """Yield each column's number format: three decimals, or more for small numbers."""
     given = sheet.table.shape[1] - sheet.results
     yield from [None] * given
     for name, column in sheet.table.iloc[:, given:].items():

@@ -9,7 +9,9 @@ _TEMPLATES = Environment(
     trim_blocks=True,
     keep_trailing_newline=True,
 )
-_TEMPLATES.filters["r_places"] = lambda places: f"c({', '.join(str(at + 1) for at in places)})"
+_TEMPLATES.filters["r_places"] = lambda places: (
+    f"c({', '.join(str(place + 1) for place in places)})"
+)
 
 
 def render(name: str, /, **values: object) -> bytes:

@@ -43,7 +43,7 @@ def word_bytes(
     source: str,
     figures: Sequence[tuple[str, bytes, float]] = (),
 ) -> bytes:
-    """`source` names the table. A figure is its caption, a PNG and its width in mm."""
+    """Write the Word file on `source`. A figure is its caption, a PNG and its width in mm."""
     _ = translator.plain
     document = _blank(_.language)
     document.add_heading(_text(_("Principal component analysis of {table}", table=source)), 1)
@@ -101,7 +101,7 @@ def _blank(language: str) -> Document:
 def _add_caption(
     document: Document, kind: str, number: int, title: str, leads: bool = True
 ) -> None:
-    """The number is a field, so Word counts on from the thesis that it is pasted into."""
+    """Add a caption numbered by a field, so Word counts on in the thesis it is pasted into."""
     caption = document.add_paragraph(f"{kind} ", "Caption")
     field = OxmlElement("w:fldSimple", {qn("w:instr"): f"SEQ {kind} \\* ARABIC"})
     field.append(caption.add_run(str(number))._r)
@@ -111,7 +111,7 @@ def _add_caption(
 
 
 def _add_table(document: Document, table: ThesisTable) -> None:
-    """Ruled above, under the header and below, with no upright lines."""
+    """Add a table ruled above, under the header and below, with no upright lines."""
     grid = document.add_table(0, len(table.header))
     grid.autofit = False
     for column, width in zip(grid.columns, _widths(table), strict=True):
@@ -121,13 +121,13 @@ def _add_table(document: Document, table: ThesisTable) -> None:
     def add_row(texts: Sequence[str], strong: Sequence[bool] = (), keep: bool = True) -> _Row:
         row: _Row = grid.add_row()
         row._tr.get_or_add_trPr().append(OxmlElement("w:cantSplit"))
-        for at, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
+        for index, (cell, text) in enumerate(zip(row.cells, texts, strict=True)):
             paragraph = cell.paragraphs[0]
             # By its id: looking a style up by name for each cell takes most of the time.
             paragraph._p.style = style
-            paragraph.add_run(_text(text)).bold = (bool(strong) and strong[at]) or None
+            paragraph.add_run(_text(text)).bold = (bool(strong) and strong[index]) or None
             paragraph.paragraph_format.keep_with_next = keep
-            if at >= table.word_columns:
+            if index >= table.word_columns:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
         return row
 
@@ -142,12 +142,12 @@ def _add_table(document: Document, table: ThesisTable) -> None:
         heading.paragraphs[0].alignment = WD_ALIGN_PARAGRAPH.CENTER
         start += count
     heads.append(add_row(table.header))
-    for at, texts in enumerate(table.rows):
-        strong = [(at, column) in table.strong for column in range(len(texts))]
+    for row_index, texts in enumerate(table.rows):
+        strong = [(row_index, column) in table.strong for column in range(len(texts))]
         add_row(texts, strong, keep=len(table.rows) <= ROWS_ON_A_PAGE)
     for row in heads:
         row._tr.get_or_add_trPr().append(OxmlElement("w:tblHeader"))
-        for cell in {it._tc: it for it in row.cells}.values():
+        for cell in {merged._tc: merged for merged in row.cells}.values():
             if cell.text:
                 _rule_under(cell)
     rules = "".join(f'<w:{edge} w:val="single" w:sz="8"/>' for edge in ("top", "bottom"))
@@ -167,7 +167,7 @@ def _rule_under(cell: _Cell) -> None:
 
 
 def _widths(table: ThesisTable) -> list[float]:
-    """In mm. Long names get what the figures can spare."""
+    """Return the columns' widths in mm. Long names get what the figures can spare."""
     others = len(table.header) - 1
     if table.word_columns > 1:
         return [TEXT_MM / 3, *[TEXT_MM * 2 / 3 / others] * others]
