@@ -102,6 +102,29 @@ def test_switching_a_rule_off_brings_back_every_column_row_and_cell_that_it_took
     assert reads_every_number(without_rules=(name,))
 
 
+def genes(extra_row="ENSG00000000099", **columns):
+    names = [*(f"ENSG{row:011}" for row in range(1, ROWS)), extra_row]
+    return pd.concat([pd.DataFrame({"gene": names, **columns}), amounts().round()], axis=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "with_rule", "without_rule"),
+    [
+        ("annotation columns", genes(length=COUNT * 37 + 500), (6, ROWS), (7, ROWS)),
+        ("counter rows", genes("__no_feature"), (6, ROWS - 1), (6, ROWS)),
+        ("decoy rows", genes("REV__P12345"), (6, ROWS - 1), (6, ROWS)),
+        ("describing rows", named((0, "LOD", [0.01] * 6)), (ROWS, 6), (ROWS + 1, 6)),
+        ("classes", beside({"form": [f"{n + 9}A" for n in LEVELS]}), (ROWS, 6), (ROWS, 7)),
+    ],
+)
+def test_so_does_switching_off_a_rule_of_an_earlier_stage(name, written, with_rule, without_rule):
+    def shape(**options):
+        table = read_table(written.to_csv(index=False).encode(), **options)
+        return len(table.frame), len(table.columns_with("measurement"))
+
+    assert (shape(), shape(without_rules=(name,))) == (with_rule, without_rule)
+
+
 def test_every_rule_has_its_own_name_and_a_line_for_the_manual():
     assert len({rule.name for rule in RULES}) == len(RULES)
     for rule in RULES:
