@@ -34,7 +34,7 @@ with block:
     if source.table is not None:
         st.caption(_("This table came in a link, already read. Only its roles can be changed."))
     else:
-        sheets = () if table else context.table_memo.get("sheets", lambda: sheet_names(source.data))
+        sheets = () if table else context.table_memo.call(sheet_names, source.data)
         controls = ReadingControls(chosen, table, visit.change_reading, _, sheets)
         controls.show(partial(file_choices.show_long_toggle, context))
         file_choices.show_long_columns(context)

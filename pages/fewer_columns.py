@@ -7,7 +7,6 @@ from pca_core.notices import NAMES_LISTED, Notice
 from pca_core.teaching import compare_with_lasso, example_pair
 from pca_lens.present import lessons
 from pca_lens.present.charts.lessons import lasso_path_chart, predictor_loadings_chart
-from pca_lens.server.caches import or_refusal
 from pca_lens.web import shell
 from pca_lens.web.controls import pick_column
 from pca_lens.web.views.display import card, show_chart, show_frame, side_by_side
@@ -31,10 +30,7 @@ suggested = example_pair(analysis.axes)[0]
 suggested = suggested if suggested in choices else choices[0]
 target = pick_column(_("Column to predict"), "target", choices, suggested, study.translator)
 
-comparison = study.derived(
-    ("lasso", target, analysis.axes.retention),
-    lambda: or_refusal(lambda: compare_with_lasso(analysis, target)),
-)
+comparison = study.attempt(compare_with_lasso, analysis, target)
 if isinstance(comparison, Notice):
     st.info(_.say(comparison))
     st.stop()

@@ -8,7 +8,6 @@ from pca_core.jacobi import readable
 from pca_core.notices import Notice
 from pca_core.teaching import MAX_REPLAY_COLUMNS, replay
 from pca_lens.present.charts.loadings import leading_columns
-from pca_lens.server.caches import or_refusal
 from pca_lens.web import shell
 from pca_lens.web.controls import bound, can_type, column_titles
 from pca_lens.web.views import player
@@ -51,10 +50,7 @@ with st.container():
             ),
         )
 
-steps = study.derived(
-    ("replay", *names),
-    lambda: or_refusal(lambda: replay(analysis.axes, [columns.index(name) for name in names])),
-)
+steps = study.attempt(replay, study.uncut.axes, [columns.index(name) for name in names])
 if isinstance(steps, Notice):
     st.info(_.say(steps))
 elif not steps.steps:

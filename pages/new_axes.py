@@ -29,10 +29,7 @@ with st.container(horizontal=True):
     default = next(name for name in reversed(suggested) if name != first)
     second = pick_column(_("Second column"), "second_column", others, default, study.translator)
 
-pair = study.derived(
-    ("pair", first, second),
-    lambda: column_pair(analysis.axes, columns.index(first), columns.index(second)),
-)
+pair = study.cached(column_pair, study.uncut.axes, columns.index(first), columns.index(second))
 angle = min(max(view.angle, 0), 180)
 left, right = side_by_side(study.style)
 with left, st.container(border=True, height="stretch"):

@@ -7,7 +7,6 @@ from pca_core.notices import Notice
 from pca_core.teaching import with_unit_changed
 from pca_lens.present import lessons
 from pca_lens.present.charts.loadings import loading_bars_chart, strongest
-from pca_lens.server.caches import or_refusal
 from pca_lens.web import shell
 from pca_lens.web.controls import pick_column, to_view
 from pca_lens.web.views.display import card, show_chart, show_cut, show_frame, side_by_side
@@ -23,9 +22,7 @@ columns = analysis.matrix.source.numeric_columns
 st.title(_("Why standardize"), anchor=False)
 st.markdown(_("Measure one column in another unit, and see which of the two answers moves."))
 
-as_it_is = study.derived(
-    "unit", lambda: or_refusal(lambda: with_unit_changed(analysis.matrix, "", 1.0))
-)
+as_it_is = study.attempt(with_unit_changed, analysis.matrix, "", 1.0)
 if isinstance(as_it_is, Notice):
     st.info(_.say(as_it_is))
     st.stop()
@@ -41,13 +38,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         **to_view("unit_power", titles, power),
     )
 
-changed = study.derived(
-    ("unit", column, power),
-    lambda: (
-        or_refusal(lambda: with_unit_changed(analysis.matrix, column, 10.0**power))
-        if power
-        else as_it_is
-    ),
+changed = (
+    study.attempt(with_unit_changed, analysis.matrix, column, 10.0**power) if power else as_it_is
 )
 if isinstance(changed, Notice):
     st.error(_.say(changed))

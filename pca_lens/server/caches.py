@@ -5,15 +5,16 @@ import threading
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, ParamSpec, cast
 
 from pca_core.analysis import Analysis
+from pca_core.notices import InputError, Notice
 from pca_core.progress import Progress
 from pca_lens.choices import Choices
 from pca_lens.server.jobs import Job, Lane, Result, or_refusal
 from pca_lens.server.source import Source
 
-__all__ = ["Memo", "Results", "fit_key", "or_refusal", "reading_key"]
+Arguments = ParamSpec("Arguments")
 
 MOST_DERIVED = 24
 MOST_FITS = 2
@@ -25,20 +26,46 @@ class Memo:
     """What has been derived from one table or one fit; it goes when that does."""
 
     def __init__(self) -> None:
-        self._recent: OrderedDict[Hashable, Any] = OrderedDict()
+        self._recent: OrderedDict[Hashable, tuple[Any, Notice | None]] = OrderedDict()
         self._jobs: dict[str, tuple[Hashable, Job[Any]]] = {}
         self._lock = threading.RLock()
 
+    def call(
+        self,
+        function: Callable[Arguments, Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        """Returns the function's result for these arguments, which is computed once.
+
+        The function and its arguments are the key, so it must have no other inputs.
+        """
+        return self.get(call_key(function, args, kwargs), lambda: function(*args, **kwargs))
+
+    def attempt(
+        self,
+        function: Callable[Arguments, Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result | Notice:
+        """Like `call`, but returns the notice of a refusal."""
+        return or_refusal(lambda: self.call(function, *args, **kwargs))
+
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        result: Result | None = self._recent.get(key)
-        if result is None:
-            result = compute()
+        if (outcome := self._recent.get(key)) is None:
+            try:
+                outcome = compute(), None
+            except InputError as error:
+                outcome = None, error.notice
         with self._lock:
-            self._recent[key] = result
+            self._recent[key] = outcome
             self._recent.move_to_end(key)
             if len(self._recent) > MOST_DERIVED:
                 self._recent.popitem(last=False)
-        return result
+        result, refusal = outcome
+        if refusal is not None:
+            raise InputError(refusal)
+        return cast(Result, result)
 
     def started(self, name: str, version: Hashable = None) -> Job[Any] | None:
         """The job of this name, under way or done, if it is for this version of its inputs."""
@@ -117,6 +144,16 @@ class Results:
         return self._fit
 
 
+def call_key(
+    function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> Hashable:
+    """Returns the key of a call. Raises TypeError for a function that may have hidden inputs."""
+    # Streamlit runs a page as __main__, whose globals are those of one rerun.
+    if "<" in function.__qualname__ or function.__module__ == "__main__":
+        raise TypeError(f"Define {function.__qualname__} at the top of a module to cache it.")
+    return _key((function, args, tuple(kwargs.items())))
+
+
 def reading_key(source: Source, sheet: Source | None, choices: Choices) -> str:
     return _digest(source.digest, sheet and sheet.digest, choices.reading)
 
@@ -124,6 +161,27 @@ def reading_key(source: Source, sheet: Source | None, choices: Choices) -> str:
 def fit_key(table: str, choices: Choices) -> str:
     """The settings of the axes only slice a fit, so they are no part of the key."""
     return _digest(table, choices.settings.for_fitting())
+
+
+class _Identity:
+    """Stands in a key for a value without a hash, such as an array, and keeps its id from reuse."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __hash__(self) -> int:
+        return id(self.value)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Identity) and other.value is self.value
+
+
+def _key(value: object) -> Hashable:
+    try:
+        hash(value)
+    except TypeError:
+        return tuple(map(_key, value)) if isinstance(value, tuple | list) else _Identity(value)
+    return value
 
 
 def _digest(*parts: object) -> str:

@@ -115,6 +115,11 @@ class Visit:
         files = (self.own, self.given, *self.uploads.values(), *sheets)
         return {file for file in files if file is not None and file.sample is None}
 
+    @property
+    def is_untouched_sample(self) -> bool:
+        """Whether the person has brought and chosen nothing, so that results can be shared."""
+        return not self.files and self.choices == Choices(settings=self.source.known_defaults)
+
     def drop_files(self) -> None:
         """The choices stay, for when the same file comes again, and so do the stored links."""
         self.close_own()

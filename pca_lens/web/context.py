@@ -1,18 +1,19 @@
 """What the shell hands to a page."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 
 from pca_core.analysis import Analysis
 from pca_core.notices import Notice
+from pca_core.settings import Settings
 from pca_core.tables import Table
 from pca_lens.choices import Choices, View
 from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.translator import Translator
-from pca_lens.server.caches import Memo
-from pca_lens.server.jobs import Result
+from pca_lens.server.caches import Arguments, Memo, call_key
+from pca_lens.server.jobs import Result, or_refusal
 from pca_lens.server.visit import Visit
 
 
@@ -23,6 +24,8 @@ class Study:
     visit: Visit
     style: ChartStyle
     analysis: Analysis
+    fitted: Analysis
+    """Before the settings of the axes, and without clusters."""
     colour: str | None
     memo: Memo
     """This visitor's, for this fit."""
@@ -44,6 +47,38 @@ class Study:
         """Explore's view."""
         return self.visit.choices.view
 
+    @property
+    def uncut(self) -> Analysis:
+        """The analysis for results that use every axis, which then outlast the slider's moves."""
+        if self.analysis.settings.rotate or self.view.clusters:
+            return self.analysis
+        settings = replace(self.analysis.settings, variance=Settings.variance, keep=None)
+        return self._results.call(Analysis.with_settings, self.fitted, settings)
+
+    def cached(
+        self,
+        function: Callable[Arguments, Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result:
+        """Returns the function's result, computed once for these arguments; see `Memo.call`."""
+
+        def with_spinner() -> Result:
+            _ = self.translator
+            with st.spinner(_("Computing…"), show_time=True):
+                return function(*args, **kwargs)
+
+        return self._results.get(call_key(function, args, kwargs), with_spinner)
+
+    def attempt(
+        self,
+        function: Callable[Arguments, Result],
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Result | Notice:
+        """Like `cached`, but returns the notice of a refusal."""
+        return or_refusal(lambda: self.cached(function, *args, **kwargs))
+
     def derived(self, key: Hashable, compute: Callable[[], Result]) -> Result:
         """`key` holds whatever the result depends on, besides the fit and where its axes point.
 
@@ -60,18 +95,14 @@ class Study:
             with st.spinner(_("Computing…"), show_time=True):
                 return compute()
 
-        memo = self.common if self._is_everyones else self.memo
-        return memo.get((key, axes), with_progress)
+        return self._results.get((key, axes), with_progress)
 
     def drawn(self, key: Hashable, draw: Callable[[ChartStyle], Result]) -> Result:
         return self.derived((key, self.style), lambda: draw(self.style.in_markdown))
 
     @property
-    def _is_everyones(self) -> bool:
-        """A sample as it opens, before the person has brought or chosen anything."""
-        visit = self.visit
-        untouched = Choices(settings=visit.source.known_defaults)
-        return not visit.files and visit.choices == untouched
+    def _results(self) -> Memo:
+        return self.common if self.visit.is_untouched_sample else self.memo
 
 
 @dataclass(frozen=True, eq=False)

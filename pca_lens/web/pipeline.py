@@ -42,18 +42,15 @@ def context_for(visit: Visit, translator: Translator) -> Context:
     except InputError as error:
         outcome = error.notice
     else:
-        view = visit.choices.view
-        colour = table_memo.get(
-            ("colour", view.colour, analysis.table is table),
-            lambda: colour_column(analysis.table, view.colour) or "",
-        )
-        outcome = Study(visit, style, analysis, colour or None, run.memo, run.common, run.key)
+        colour = table_memo.call(colour_column, analysis.table, visit.choices.view.colour)
+        outcome = Study(visit, style, analysis, run.fitted, colour, run.memo, run.common, run.key)
     return Context(visit, style, table, table_memo, outcome, sheet_problem)
 
 
 class _Run:
     """One rerun's way through the caches. `key`, `memo` and `common` are those of the fit."""
 
+    fitted: Analysis
     key: str
     memo: Memo
     common: Memo
@@ -79,7 +76,8 @@ class _Run:
 
     def analysis(self, table: Table) -> Analysis:
         """Raises InputError for a refusal of the fit or of its axes."""
-        visit, fit = self._visit, self._fit(table)
+        visit = self._visit
+        fit = self.fitted = self._fit(table)
         analysis = self._with_axes(fit, visit.choices.settings)
         if (shown := self.results.shown) is not None and shown is not analysis:
             visit.choices = replace(visit.choices, settings=_steadied(analysis, shown))
@@ -104,7 +102,8 @@ class _Run:
             _unless_refused(
                 self._obtain(self.common, NOISE.name, fit.noise_levels, NOISE.working, 0)
             )
-        analysis = self.memo.get(("axes", settings), lambda: fit.with_settings(settings))
+        memo = self.common if self._visit.is_untouched_sample else self.memo
+        analysis = memo.call(Analysis.with_settings, fit, settings)
         _ = analysis.axes
         return analysis
 
@@ -115,8 +114,7 @@ class _Run:
             tree = _unless_refused(
                 self._obtain(self.memo, "tree", lambda _: ward_tree(analysis), text, 0, version)
             )
-            key = ("clusters", analysis.settings, count)
-            return self.memo.get(key, lambda: with_clusters(analysis, count, tree=tree))
+            return self.memo.call(with_clusters, analysis, count, tree=tree)
         return analysis
 
     def _obtain(

@@ -121,7 +121,7 @@ def _has_items(context: Context) -> bool:
     if context.visit.choices.settings.rotate:
         return True
     table = context.table
-    return table is not None and bool(context.table_memo.get("items", lambda: items_of(table)))
+    return table is not None and bool(context.table_memo.call(items_of, table))
 
 
 def _pages(translator: Translator, has_items: bool = False) -> dict[str, list[Any]]:

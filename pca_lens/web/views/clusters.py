@@ -30,9 +30,9 @@ MOST_COLUMNS_LISTED = 2000
 
 
 def show(study: Study) -> None:
-    _, analysis, view, kept = study.translator, study.analysis, study.view, study.analysis.kept
-    tree = study.derived(("tree", kept), lambda: ward_tree(analysis))
-    suggested = study.derived(("suggested", kept), lambda: suggested_clusters(analysis, tree))
+    _, analysis, view = study.translator, study.analysis, study.view
+    tree = study.cached(ward_tree, analysis)
+    suggested = study.cached(suggested_clusters, analysis, tree)
     wishes = view.clusters, study.choices.diagnostics.groups.cluster_count, suggested
     count = next((wish for wish in wishes if wish and 2 <= wish <= tree.max_clusters), None)
 
@@ -46,16 +46,15 @@ def show(study: Study) -> None:
         show_chart(chart, _("Dendrogram"), 360)
     if count is None:
         return
-    clustered = study.derived(
-        ("clusters", kept, count), lambda: with_clusters(analysis, count, tree=tree)
-    )
+    clustered = study.cached(with_clusters, analysis, count, tree=tree)
     column = cluster_column(clustered) or ""
     with right:
         _projection_card(study, clustered, column, count)
-    cells = clustered.table.frame[column]
-    _profile_card(
-        study, study.derived(("profiles", kept, count), lambda: profiles_by(analysis, cells))
-    )
+    _profile_card(study, study.cached(_cluster_profiles, analysis, clustered, column))
+
+
+def _cluster_profiles(analysis: Analysis, clustered: Analysis, column: str) -> Profiles:
+    return profiles_by(analysis, clustered.table.frame[column])
 
 
 def _count_picker(study: Study, tree: Tree, count: int | None, title_row: DeltaGenerator) -> None:
@@ -87,10 +86,7 @@ def _projection_card(study: Study, clustered: Analysis, column: str, count: int)
             visit.change_view(clusters=None, colour=None if colour == column else colour)
 
     view = View(colour=column, x=study.view.x, y=study.view.y, arrows=False)
-    chart = study.drawn(
-        ("clusters", clustered.kept, count, view),
-        lambda style: projection_chart(clustered, view, style),
-    )
+    chart = study.cached(projection_chart, clustered, view, study.style.in_markdown)
     with card(_("Projection"), fill=True)[0]:
         st.toggle(
             _("Use these clusters as a column, for colour and in the exports"),

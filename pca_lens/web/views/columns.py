@@ -68,11 +68,14 @@ def _page(total: int, size: int, label: str, translator: Translator) -> slice:
     return slice(first - 1, last)
 
 
+def _summary(table: Table, names: list[str]) -> pd.DataFrame:
+    return column_summary(Table.of(table.frame[names], {name: table.roles[name] for name in names}))
+
+
 def _editor(context: Context, table: Table, names: list[str]) -> None:
     _, visit = context.translator, context.visit
-    shown = Table.of(table.frame[names], {name: table.roles[name] for name in names})
     with st.spinner(_("Computing…")):
-        summary = context.table_memo.get(("summary", *names), lambda: column_summary(shown))
+        summary = context.table_memo.call(_summary, table, names)
     analysed = set()
     if isinstance(study := context.outcome, Study):
         analysed = {*study.analysis.matrix.columns, *study.analysis.fit.preparation.categories}

@@ -44,17 +44,14 @@ class _Order:
 
 
 def gallery_of(study: Study) -> Gallery:
-    return Gallery(
-        study.analysis,
-        study.choices.views,
-        study.translator,
-        NOISE.ready(study),
-        STABILITY.ready(study),
+    resampled = NOISE.ready(study), STABILITY.ready(study)
+    return study.memo.call(
+        Gallery, study.analysis, study.choices.views, study.translator, *resampled
     )
 
 
 def on_paper(study: Study) -> Hashable:
-    """Everything that an exported file depends on."""
+    """Returns everything that an exported file depends on."""
     resampled = NOISE.ready(study) is None, STABILITY.ready(study) is None
     return study.key, study.analysis.settings, study.choices.views, study.translator, resampled
 
@@ -132,7 +129,7 @@ def _fill(order: _Order, study: Study, name: str) -> bytes | Notice | None:
     job = study.memo.started("download", order.serial)
     if job is None:
         slot.progress(0.0, _("Drawing…"))
-        exports = study.memo.get(("exports", order.serial), lambda: _exports(study, name))
+        exports = _exports(study, name)
         if (drawings := _drawings(order, exports, name)) is None:
             return None
         needs = BYTES_PER_CELL.get(name.rpartition(".")[2], 0) * _cells(study)

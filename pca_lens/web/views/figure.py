@@ -14,7 +14,7 @@ from pca_lens.present.tables import numbered_row_names
 from pca_lens.web.context import Study
 from pca_lens.web.controls import MOST_OPTIONS, Titles, bound, can_type, column_titles, to_view
 from pca_lens.web.views.display import card
-from pca_lens.web.views.downloads import download_button, gallery_of, on_paper, show_figure
+from pca_lens.web.views.downloads import download_button, gallery_of, show_figure
 from pca_lens.web.views.resampling import NOISE, STABILITY
 
 USUAL_DPIS = (300, 600, 1200)
@@ -40,7 +40,7 @@ def show(study: Study) -> None:
         if resampling.obtain(study, slot) is not None:
             slot.empty()
     with st.spinner(_("Computing…")):
-        gallery = study.memo.get(("gallery", on_paper(study)), lambda: gallery_of(study))
+        gallery = gallery_of(study)
         titles = {option: _(CHARTS[option].title) for option in gallery.names}
         name = study.choices.chart if study.choices.chart in titles else gallery.names[0]
         figure = gallery.figure(name)
@@ -128,9 +128,7 @@ def _words(study: Study, chart: str) -> None:
 def _rows_on_offer(study: Study) -> list[int]:
     """Of very many, those furthest out, since those are the ones that people label."""
     analysis, chosen = study.analysis, study.choices.export.labelled_rows or ()
-    furthest = study.derived(
-        ("furthest", analysis.kept), lambda: outliers(analysis)["t2"].nlargest(MOST_OPTIONS).index
-    )
+    furthest = study.cached(outliers, analysis)["t2"].nlargest(MOST_OPTIONS).index
     return sorted(
         {*furthest.tolist(), *(row for row in chosen if row in analysis.table.frame.index)}
     )

@@ -24,9 +24,7 @@ def show_encodings(context: Context) -> None:
         return
     current = codecs.lookup(current).name
     names = dict.fromkeys(it for it in (*ENCODINGS, current) if it != "utf-16" or it == current)
-    headers = context.table_memo.get(
-        "headers", lambda: headers_by_encoding(visit.source.data, chosen, names)
-    )
+    headers = context.table_memo.call(headers_by_encoding, visit.source.data, chosen, tuple(names))
     looks: dict[str, str] = {}
     for encoding, header in headers.items():
         telling = [name for name in header if not name.isascii()][:NAMES_SHOWN]
@@ -81,4 +79,4 @@ def _long(context: Context) -> tuple[str, str, str] | None:
 
 def _columns(context: Context) -> list[str]:
     data, reading = context.visit.source.data, context.visit.choices.reading
-    return context.table_memo.get("written", lambda: written_columns(data, reading))
+    return context.table_memo.call(written_columns, data, reading)

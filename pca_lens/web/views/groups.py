@@ -17,7 +17,6 @@ from pca_core.notices import Notice
 from pca_lens.present.charts.groups import relations_chart
 from pca_lens.present.charts.projection import shown_components
 from pca_lens.present.group_verdicts import group_verdict, pairs_verdict, relations_verdict
-from pca_lens.server.caches import or_refusal
 from pca_lens.web.context import Study
 from pca_lens.web.controls import bound, column_titles
 from pca_lens.web.views.display import card, show_chart, show_frame, side_by_side
@@ -47,16 +46,14 @@ def show(study: Study) -> None:
 
 def relations_card(study: Study, fill: bool = False) -> None:
     _, analysis = study.translator, study.analysis
-    relations = study.derived(("relations", analysis.kept), lambda: outside_relations(analysis))
+    relations = study.cached(outside_relations, analysis)
     if not relations:
         return
     title = _("Columns outside the analysis")
     block, title_row = card(title, fill)
     with block:
         st.markdown(relations_verdict(analysis.axes, relations, _.markdown))
-        chart = study.drawn(
-            ("relations", analysis.kept), lambda style: relations_chart(analysis, relations, style)
-        )
+        chart = study.cached(relations_chart, analysis, relations, study.style.in_markdown)
         show_chart(chart, title, chart.height(0, margins=50))
     if title_row.button(_("Full table"), type="tertiary", icon=":material/table:", key="outside"):
         kinds = {"groups": "η²", "number": _("correlation"), "time": _("correlation with time")}
@@ -83,16 +80,14 @@ def _answer_card(study: Study, column: str, columns: tuple[str, ...]) -> None:
             ),
         )
     with block:
-        test = study.derived(
-            ("groups", column), lambda: or_refusal(lambda: compare_groups(analysis, column))
-        )
+        test = study.attempt(compare_groups, study.uncut, column)
         if isinstance(test, Notice):
             st.markdown(_.markdown.say(test))
             return
         sentences = [group_verdict(analysis.axes, test, _.markdown)]
         pairs = None
         if test.differ:
-            pairs = study.derived(("pairs", column), lambda: compare_pairs(analysis, test))
+            pairs = study.cached(compare_pairs, study.uncut, test)
         if pairs is not None:
             sentences.append(pairs_verdict(pairs, _.markdown))
         st.markdown(" ".join(sentences))

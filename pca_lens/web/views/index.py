@@ -2,17 +2,22 @@
 
 import streamlit as st
 
-from pca_core.diagnostics import profiles_by, row_index
+from pca_core.analysis import Analysis
+from pca_core.diagnostics import Profiles, profiles_by, row_index
 from pca_lens.present.charts.groups import profile_chart
 from pca_lens.web.context import Study
 from pca_lens.web.controls import bound
 from pca_lens.web.views.display import card, show_chart
 
 
+def _fifths(analysis: Analysis) -> Profiles:
+    return profiles_by(analysis, row_index(analysis)["fifth"])
+
+
 def index_card(study: Study) -> None:
     _, analysis = study.translator.markdown, study.analysis
     flipped = set(analysis.settings.flipped_axes)
-    fifths = study.derived("fifths", lambda: profiles_by(analysis, row_index(analysis)["fifth"]))
+    fifths = study.cached(_fifths, analysis)
     leading = analysis.matrix.columns[int(analysis.model.correlations[:, 0].argmax())]
 
     def point(against: bool) -> None:

@@ -40,10 +40,8 @@ def show(study: Study) -> None:
     level = (
         study.choices.diagnostics.level if study.choices.diagnostics.level in LEVELS else LEVELS[0]
     )
-    distances, limits = study.derived(
-        ("outliers", analysis.kept, level),
-        lambda: (outliers(analysis, level), outlier_limits(analysis.axes, level)),
-    )
+    distances = study.cached(outliers, analysis, level)
+    limits = study.cached(outlier_limits, analysis.axes, level)
     beyond = distances[distances["t2_beyond"] | distances["q_beyond"]]
     multiples = excess(distances, limits)
     listed = beyond.loc[multiples[beyond.index].nlargest(MOST_ROWS_LISTED).index]
@@ -82,9 +80,8 @@ def _pick(study: Study, rows: list[int]) -> None:
 
 def _chart_card(study: Study, distances: pd.DataFrame, level: float) -> None:
     _, analysis = study.translator, study.analysis
-    chart = study.drawn(
-        ("odd", analysis.kept, study.colour, level),
-        lambda style: outlier_chart(analysis, distances, study.colour, style, level),
+    chart = study.cached(
+        outlier_chart, analysis, distances, study.colour, study.style.in_markdown, level
     )
     block, title_row = card(_("Odd rows"))
     if title_row.button(_("Full table"), type="tertiary", icon=":material/table:", key="all-rows"):
@@ -185,7 +182,7 @@ def _explanation_card(study: Study, rows: list[int], row: int | None) -> None:
 
 def _explanation(study: Study, row: int) -> None:
     _, analysis = study.translator, study.analysis
-    reasons = study.derived(("why", analysis.kept, row), lambda: explain_row(analysis, row))
+    reasons = study.cached(explain_row, analysis, row)
     st.markdown(verdicts.row_verdict(reasons, _.markdown))
     if chart := residual_chart(analysis, row, study.style.in_markdown):
         show_chart(chart, _("Residual"), 280)

@@ -13,7 +13,6 @@ from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.exports.spreadsheets import csv_bytes
 from pca_lens.present.new_rows import new_rows_verdict, placed_table
 from pca_lens.present.notices import HEADINGS, at_level
-from pca_lens.server.caches import or_refusal
 from pca_lens.server.source import Source
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import uploader
@@ -62,10 +61,7 @@ def show(context: Context, rows: Source | None, model_file: Source | None) -> No
         return
     reading = visit.new_rows_reading
     with st.spinner(_("Reading and analysing the table…")):
-        placed = context.table_memo.get(
-            ("placed", saved, rows.digest, repr(reading)),
-            lambda: or_refusal(lambda: _place(saved, rows, reading)),
-        )
+        placed = context.table_memo.attempt(_place, saved, rows, reading)
     with st.expander(_("How to read it"), type="compact"):
         read = None if isinstance(placed, Notice) else placed.table
         ReadingControls(reading, read, visit.change_new_rows_reading, _.plain).show()
@@ -114,8 +110,7 @@ def _place(saved: SavedModel, rows: Source, reading: ReadOptions) -> Placed:
 def _origin(context: Context, file: Source | None) -> SavedModel | Study | Notice:
     if file is None:
         return context.outcome
-    key = ("model", file.digest)
-    return context.table_memo.get(key, lambda: or_refusal(lambda: load_model(file.data)))
+    return context.table_memo.attempt(load_model, file.data)
 
 
 def _saved_model(study: Study) -> SavedModel | Notice:

@@ -53,7 +53,7 @@ def picture_card(study: Study) -> None:
     _ = study.translator
     if not study.analysis.fit.preparation.mixes_columns:
         return
-    charts = study.drawn("preparation", lambda style: preparation_charts(study.analysis, style))
+    charts = study.cached(preparation_charts, study.uncut, study.style.in_markdown)
     titles = (_("The rows as read"), _("The rows as prepared"))
     for side, title, chart in zip(side_by_side(study.style), titles, charts, strict=True):
         with side, card(title, fill=True)[0]:
@@ -63,9 +63,7 @@ def picture_card(study: Study) -> None:
 def _kind(context: Context, table: Table) -> None:
     _, visit = context.translator, context.visit
     settings = visit.choices.settings
-    kind = context.table_memo.get(
-        ("kind", settings), lambda: recipe_in_force(table, settings) or NONE
-    )
+    kind = context.table_memo.call(recipe_in_force, table, settings) or NONE
     titles = {key: _(recipe.title) for key, recipe in RECIPES.items()}
 
     def picked(new: str) -> None:

@@ -18,7 +18,6 @@ from pca_lens.choices.questionnaire import Drop
 from pca_lens.present import questionnaire_verdicts as words
 from pca_lens.present import thesis, thesis_axes
 from pca_lens.present.thesis_table import TABLE_CSS
-from pca_lens.server.caches import or_refusal
 from pca_lens.web import shell
 from pca_lens.web.context import Study
 from pca_lens.web.controls import bound
@@ -138,7 +137,7 @@ def show_scores(study: Study) -> None:
 
 
 def _suitability(study: Study) -> Suitability | Notice:
-    return study.derived("suitability", lambda: or_refusal(lambda: suitability(study.analysis)))
+    return study.attempt(suitability, study.fitted)
 
 
 def _threshold(label: str, name: str, value: float, on_change: Callable[[float], None]) -> None:

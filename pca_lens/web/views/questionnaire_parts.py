@@ -7,7 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from pca_core.questionnaire import Reliability, reliabilities, scales_of
+from pca_core.analysis import Analysis
+from pca_core.questionnaire import Grouping, Reliability, reliabilities, scales_of
 from pca_lens.choices.questionnaire import Drop
 from pca_lens.present.questionnaire_verdicts import why_dropped
 from pca_lens.present.thesis import dropped_items
@@ -25,11 +26,11 @@ def change(visit: Visit, **changes: Any) -> None:
 
 
 def reliabilities_of(study: Study) -> tuple[Reliability, ...]:
-    analysis, grouping = study.analysis, study.choices.questionnaire.grouping
-    return study.derived(
-        ("reliability", analysis.settings, grouping),
-        lambda: reliabilities(analysis, scales_of(analysis, grouping)),
-    )
+    return study.cached(_reliabilities, study.analysis, study.choices.questionnaire.grouping)
+
+
+def _reliabilities(analysis: Analysis, grouping: Grouping) -> tuple[Reliability, ...]:
+    return reliabilities(analysis, scales_of(analysis, grouping))
 
 
 def show_table(table: ThesisTable, caption: str | None = None) -> None:

@@ -45,9 +45,7 @@ def show_axes(study: Study) -> None:
                 chart = circle_chart(analysis, plane, study.style.in_markdown)
                 show_chart(chart, _("Correlation circle"), 440)
     with card(_("Correlations between columns"))[0]:
-        chart = study.drawn(
-            ("matrix", analysis.kept), lambda style: correlation_matrix_chart(analysis, style)
-        )
+        chart = study.cached(correlation_matrix_chart, analysis, study.style.in_markdown)
         show_chart(chart, _("Correlations between columns"), chart.height(300, margins=130))
     relations_card(study)
 
@@ -107,7 +105,7 @@ def _cost_card(study: Study) -> None:
         if analysis.kept == analysis.axes.total:
             st.markdown(_("Every component is kept, so nothing is lost."))
             return
-        errors = study.derived(("cost", analysis.kept), lambda: rebuild_error(analysis))
+        errors = study.cached(rebuild_error, analysis)
         worst = errors.nsmallest(MOST_COSTS_LISTED, "kept")
         lead = _(
             "Rebuilt from the kept components, a value is typically off by this much. The columns "
