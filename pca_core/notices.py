@@ -95,7 +95,7 @@ def listing(first: tuple[Value, ...], count: int) -> tuple[Value, ...]:
 
 
 def _percent(share: float) -> str:
-    """With as many decimals as it takes not to pass for everything."""
+    """The percentage, with as many decimals as it takes not to pass for 100%."""
     if not 0.9995 <= share < 1 - WHOLE_BUT_FOR_ROUNDING:
         return f"{share:.1%}"
     written = (f"{share:.{decimals}%}" for decimals in range(2, 5))

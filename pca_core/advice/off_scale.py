@@ -5,7 +5,7 @@ import numpy as np
 from pca_core.notices import N_, Nn_, Notice, Remedy, Value
 from pca_core.preparation import Matrix
 from pca_core.settings import Settings
-from pca_core.tables import Table, items_among, most_strays, scale_ends
+from pca_core.tables import Table, items_among, max_off_scale, scale_ends
 
 MIN_SHARE_AT_TOP = 0.03
 """Answers gather at a scale's end. Scores that merely thin out there may go a little further."""
@@ -23,7 +23,7 @@ def off_scale_answers(table: Table, matrix: Matrix, settings: Settings) -> Notic
     bottom, top = scale_ends(np.nanmin(values, axis=0), np.nanmax(values, axis=0))
     highest = top if np.mean(values == top) >= MIN_SHARE_AT_TOP else 2 * top
     off = (values > highest) | (values < bottom)
-    off &= off.sum(axis=0) <= most_strays(len(values))
+    off &= off.sum(axis=0) <= max_off_scale(len(values))
     if not off.any():
         return None
     rows = block.rows[off.any(axis=1)].tolist()

@@ -20,12 +20,12 @@ from pca_core.questionnaire.scales import (
     scales_of,
 )
 from pca_core.questionnaire.suitability import MIN_KMO, Suitability, suitability
-from pca_core.tables import MOST_ITEMS, items_of
+from pca_core.tables import MAX_ITEMS, items_of
 
 __all__ = [
+    "MAX_ITEMS",
     "MIN_ITEM_TOTAL",
     "MIN_KMO",
-    "MOST_ITEMS",
     "SALIENT",
     "Criteria",
     "Grouping",

@@ -9,7 +9,7 @@ import pandas as pd
 from pca_core.analysis import Analysis
 from pca_core.axes import Axes
 from pca_core.preparation import Matrix, Reverse
-from pca_core.tables import MOST_ITEMS, families, items_among, only_counts
+from pca_core.tables import MAX_ITEMS, families, items_among, only_counts
 
 MAX_SLIDER_VALUE = 100
 SAMPLE_ROWS = 5_000
@@ -43,7 +43,7 @@ def scales_of(analysis: Analysis, grouping: Grouping | None = None) -> tuple[Sca
     """
     grouping = grouping or Grouping()
     columns = analysed_numbers(analysis.axes)
-    if len(columns) > MOST_ITEMS:
+    if len(columns) > MAX_ITEMS:
         return ()
     scale_of = _detect_scales(analysis, columns, grouping.by_components) | dict(grouping.moved)
     members: dict[str, list[str]] = {}

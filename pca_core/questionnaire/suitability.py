@@ -10,7 +10,7 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.fitting import Model, fit
 from pca_core.notices import N_, refusal
-from pca_core.tables import MOST_ITEMS
+from pca_core.tables import MAX_ITEMS
 
 MIN_KMO = 0.5
 """Kaiser's floor, for the whole and for an item."""
@@ -79,9 +79,9 @@ def _standardized_model(analysis: Analysis) -> Model:
             "{columns} columns."
         )
         raise refusal("suitability_needs_rows", text, rows=rows, columns=width)
-    if width > MOST_ITEMS:
+    if width > MAX_ITEMS:
         text = N_("KMO and Bartlett's test are computed for at most {most} columns.")
-        raise refusal("suitability_too_wide", text, most=MOST_ITEMS)
+        raise refusal("suitability_too_wide", text, most=MAX_ITEMS)
     return analysis.model if analysis.model.standardized else fit(analysis.matrix.values)
 
 

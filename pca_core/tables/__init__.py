@@ -15,12 +15,12 @@ from pca_core.tables.formats import sheet_names
 from pca_core.tables.in_files import Blocks, Runner, TableInFiles, read_in_passes
 from pca_core.tables.item_names import families, only_counts
 from pca_core.tables.items import (
-    FEWEST_ITEMS,
-    LONGEST_SCALE,
-    MOST_ITEMS,
+    MAX_ITEMS,
+    MAX_SCALE_SPAN,
+    MIN_ITEMS,
     items_among,
     items_of,
-    most_strays,
+    max_off_scale,
     scale_ends,
 )
 from pca_core.tables.layout import LONG_TABLE
@@ -36,12 +36,12 @@ from pca_core.tables.variables import Variables, numbered_series
 
 __all__ = [
     "CHOSEN",
-    "FEWEST_ITEMS",
-    "LONGEST_SCALE",
     "LONG_TABLE",
     "MAX_FILE_BYTES",
+    "MAX_ITEMS",
+    "MAX_SCALE_SPAN",
     "MAX_SMALLER_SIDE",
-    "MOST_ITEMS",
+    "MIN_ITEMS",
     "NUMERIC_ROLES",
     "ROLES",
     "SAMPLE_SHEET",
@@ -62,7 +62,7 @@ __all__ = [
     "headers_by_encoding",
     "items_among",
     "items_of",
-    "most_strays",
+    "max_off_scale",
     "numbered_series",
     "only_counts",
     "open_files",

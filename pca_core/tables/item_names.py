@@ -25,7 +25,7 @@ _BACKGROUND = re.compile(
     | thu\ ?nhap | nghe\ ?nghiep | hon\ ?nhan | tham\ ?nien | nam\ ?hoc | chuc\ ?vu | nhom )\b""",
     re.VERBOSE,
 )
-MOST_BACKGROUND_WORDS = 5
+MAX_BACKGROUND_WORDS = 5
 """A longer name that mentions income is a statement to agree with."""
 _ASKS_A_FACT = re.compile(
     rf"""\b( how\ (old|many|long) | bao\ (nhieu|lau) | (nam|thu|lop)\ may$ )\b
@@ -45,23 +45,23 @@ def families(names: Iterable[str]) -> dict[str, tuple[str, ...]]:
 
 
 def only_counts(stem: str) -> bool:
-    """Q1…Q25 are numbered, and no more than that."""
-    return _plain(stem) in _COUNTING_WORDS
+    """Whether a stem only numbers its items, as the Q of Q1…Q25 does."""
+    return _ascii_words(stem) in _COUNTING_WORDS
 
 
 def is_background(name: str) -> bool:
-    """It describes the respondent, as age or income does."""
-    words = _plain(name)
-    return len(words.split()) <= MOST_BACKGROUND_WORDS and bool(_BACKGROUND.search(words))
+    """Whether the column describes the respondent, as age or income does."""
+    words = _ascii_words(name)
+    return len(words.split()) <= MAX_BACKGROUND_WORDS and bool(_BACKGROUND.search(words))
 
 
 def asks_a_fact(name: str) -> bool:
-    """As "How many children do you have?" does, whose answers may well run from 1 to 5."""
-    return bool(_ASKS_A_FACT.search(_plain(name)))
+    """Whether it asks for a fact, such as how many children, which may also run from 1 to 5."""
+    return bool(_ASKS_A_FACT.search(_ascii_words(name)))
 
 
 def _stem(name: str) -> str | None:
-    """Google Forms writes a grid as "Heading [row]", and the code may be in either part."""
+    """The stem of an item's code, which may be in either part of Google Forms' "Heading [row]"."""
     bracketed = _BRACKETED.fullmatch(name)
     inside = bracketed and _CODE.match(bracketed["inside"])
     if code := inside or _CODE.match(name.lstrip("[(")) or _NUMBERED.match(name):
@@ -69,6 +69,6 @@ def _stem(name: str) -> str | None:
     return bracketed["before"] if bracketed and name.endswith("]") else None
 
 
-def _plain(name: str) -> str:
+def _ascii_words(name: str) -> str:
     letters = unicodedata.normalize("NFD", name.casefold().replace("đ", "d"))
     return " ".join(re.findall("[a-z]+", letters.encode("ascii", "ignore").decode()))

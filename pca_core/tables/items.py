@@ -9,20 +9,20 @@ from pca_core.arrays import Floats
 from pca_core.tables.item_names import asks_a_fact, families, is_background, only_counts
 from pca_core.tables.table import Table
 
-FEWEST_ITEMS = 4
-MOST_ITEMS = 500
+MIN_ITEMS = 4
+MAX_ITEMS = 500
 """The longest personality inventories are about this long."""
-ROWS_LOOKED_AT = 5_000
-LONGEST_SCALE = 10
+SAMPLE_ROWS = 5_000
+MAX_SCALE_SPAN = 10
 """From end to end, as in 0 to 10."""
-STRAY_SHARE = 0.02
+MAX_OFF_SCALE_SHARE = 0.02
 """A 55 typed for 5, or a gap that was filled with a mean, leaves an item an item."""
 REACHING_SHARE = 0.2
 """The scale ends at the highest answer that this share of the items has had."""
 
 
 @dataclass(frozen=True)
-class _Answers:
+class _AnswerRange:
     top: int
     points: int
     """How many different answers were given."""
@@ -40,11 +40,11 @@ def items_of(table: Table) -> tuple[str, ...]:
 
 
 def items_among(table: Table, names: list[str]) -> tuple[str, ...]:
-    """As if the table had only these numeric columns."""
-    if not FEWEST_ITEMS <= len(names) <= MOST_ITEMS:
+    """The items, as if the table had only these numeric columns."""
+    if not MIN_ITEMS <= len(names) <= MAX_ITEMS:
         return ()
-    looked_at = table.frame.iloc[:: len(table.frame) // ROWS_LOOKED_AT + 1]
-    columns = zip(names, looked_at[names].to_numpy(np.float64).T, strict=True)
+    sample = table.frame.iloc[:: len(table.frame) // SAMPLE_ROWS + 1]
+    columns = zip(names, sample[names].to_numpy(np.float64).T, strict=True)
     short = {name: found for name, values in columns if (found := _on_short_scale(values))}
     if not short:
         return ()
@@ -72,29 +72,29 @@ def items_among(table: Table, names: list[str]) -> tuple[str, ...]:
 
     items = tuple(filter(is_item, short))
     graded = sum(short[name].points > 2 for name in items)
-    enough = len(items) >= FEWEST_ITEMS and 2 * len(items) > len(names)
+    enough = len(items) >= MIN_ITEMS and 2 * len(items) > len(names)
     return items if enough and 2 * graded > len(items) else ()
 
 
 def scale_ends(low: Floats, high: Floats) -> tuple[float, float]:
-    """Of the scale that items with these ranges share, whatever slips a few of them hold."""
+    """The ends of the scale that items with these ranges share, whatever slips a few hold."""
     reaching = max(2, round(REACHING_SHARE * len(low)))
     # Few people give the lowest answer, so a lone 1 is no slip.
     return min(float(np.sort(low)[reaching - 1]), 1.0), float(np.sort(high)[-reaching])
 
 
-def most_strays(rows: int) -> float:
-    """An item with more answers off the shared scale is on a longer one of its own."""
-    return max(1, STRAY_SHARE * rows)
+def max_off_scale(rows: int) -> float:
+    """How many answers may be off the shared scale before an item has a longer one of its own."""
+    return max(1, MAX_OFF_SCALE_SHARE * rows)
 
 
-def _on_short_scale(values: Floats) -> _Answers | None:
+def _on_short_scale(values: Floats) -> _AnswerRange | None:
     given = values[~np.isnan(values)]
-    answers = given[(given == np.round(given)) & (np.abs(given) <= LONGEST_SCALE)]
-    strays = len(given) - len(answers)
-    if len(answers) <= strays or strays > most_strays(len(given)):
+    answers = given[(given == np.round(given)) & (np.abs(given) <= MAX_SCALE_SPAN)]
+    off_scale = len(given) - len(answers)
+    if len(answers) <= off_scale or off_scale > max_off_scale(len(given)):
         return None
     points = np.unique(answers)
-    if not 0 < points[-1] - points[0] <= LONGEST_SCALE:
+    if not 0 < points[-1] - points[0] <= MAX_SCALE_SPAN:
         return None
-    return _Answers(int(points[-1]), len(points))
+    return _AnswerRange(int(points[-1]), len(points))

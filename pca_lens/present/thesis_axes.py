@@ -9,13 +9,13 @@ import numpy as np
 
 from pca_core.arrays import Floats
 from pca_core.axes import Axes
-from pca_core.questionnaire import MOST_ITEMS, SALIENT, placements
+from pca_core.questionnaire import MAX_ITEMS, SALIENT, placements
 from pca_lens.choices.questionnaire import QuestionnaireView
 from pca_lens.present.questionnaire_verdicts import rounded
 from pca_lens.present.thesis_table import ThesisTable
 from pca_lens.present.translator import Translator
 
-MAX_ROWS = MOST_ITEMS
+MAX_ROWS = MAX_ITEMS
 MAX_PLAIN_ROWS = 50
 """Of a table that is no questionnaire, where the columns may be thousands of genes."""
 MIN_EIGENVALUES = 20

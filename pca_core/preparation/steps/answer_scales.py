@@ -12,10 +12,10 @@ from pca_core.preparation.block import Block, name_mask
 from pca_core.preparation.rows import RowSource
 from pca_core.preparation.steps.ranges import Ranges
 from pca_core.tables import (
-    FEWEST_ITEMS,
-    LONGEST_SCALE,
+    MAX_SCALE_SPAN,
+    MIN_ITEMS,
     families,
-    most_strays,
+    max_off_scale,
     only_counts,
     scale_ends,
 )
@@ -59,12 +59,12 @@ def answer_scales(rows: RowSource, items: Sequence[str]) -> dict[str, tuple[floa
 def _ranges_without_typos(rows: RowSource) -> tuple[Floats, Floats]:
     """Return each column's range without typos: a 44 for 4 must not move other answers."""
     whole = rows.gather(Ranges.of)
-    short = whole.high - whole.low <= LONGEST_SCALE
-    if short.sum() < FEWEST_ITEMS - 1:
+    short = whole.high - whole.low <= MAX_SCALE_SPAN
+    if short.sum() < MIN_ITEMS - 1:
         return whole.low, whole.high
     bottom, top = scale_ends(whole.low[short], whole.high[short])
     found = rows.gather(partial(_OnScale.of, bottom=bottom, top=top))
-    typos, ranges = found.off_scale <= most_strays(found.rows), found.ranges
+    typos, ranges = found.off_scale <= max_off_scale(found.rows), found.ranges
     return np.where(typos, ranges.low, whole.low), np.where(typos, ranges.high, whole.high)
 
 

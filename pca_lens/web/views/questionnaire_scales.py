@@ -6,8 +6,8 @@ import streamlit as st
 
 from pca_core.notices import N_
 from pca_core.questionnaire import (
+    MAX_ITEMS,
     MIN_ITEM_TOTAL,
-    MOST_ITEMS,
     Grouping,
     Reliability,
     analysed_numbers,
@@ -29,7 +29,7 @@ from pca_lens.web.views.questionnaire_parts import (
 
 def show(study: Study) -> None:
     _, analysis, scales = study.translator, study.analysis, reliabilities_of(study)
-    if len(analysed_numbers(analysis.axes)) <= MOST_ITEMS:
+    if len(analysed_numbers(analysis.axes)) <= MAX_ITEMS:
         with st.container(horizontal=True):
             _grouping_controls(study, [found.scale.name for found in scales])
             _item_controls(study)
