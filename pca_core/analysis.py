@@ -172,7 +172,7 @@ def analyze(
     Raises
     ------
     InputError
-        If the table cannot be analysed so. Its `notice.remedy` may hold the mend.
+        If the table cannot be analysed so. Its `notice.remedy` may hold the remedy.
 
     Examples
     --------

@@ -73,7 +73,7 @@ def recipe_in_force(table: Table, settings: Settings) -> str | None:
     """Return the recipe that `settings` match, whatever they keep; None for a person's own."""
     for kind, recipe in RECIPES.items():
         changes = _fixed_changes(kind, table)
-        # What is done for zeros under a logarithm only mends a routine.
+        # What is done for zeros under a logarithm only adapts a routine.
         for option in ("log_offset", "replace_zeros"):
             if not getattr(recipe.settings, option):
                 changes[option] = getattr(settings, option)

@@ -54,7 +54,7 @@ def skewed_columns(fit: Fit, settings: Settings, rows: RowSample) -> Notice | No
     skew = _skewness(sample)
     logged = name_mask(columns, fit.preparation.logged(columns))
     skewed = (skew > STRONG_SKEW) & ~logged & (rows.lowest > 0)
-    # One wild value, such as a slip of the hand, is no tail.
+    # One wild value, such as a typo, is no tail.
     skewed[skewed] = _skewness(np.sort(sample[:, skewed], axis=0)[:-1]) > MIN_TRIMMED_SKEW
     # Estimated cells can fall below zero; they are estimated afresh after a logarithm.
     tails = sample[:, skewed]

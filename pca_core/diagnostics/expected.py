@@ -1,7 +1,7 @@
 """What a row's cells should be, judged by the other rows and by its other cells.
 
-Rebuilding from the components will not do: a gross slip makes a component of its own, which then
-rebuilds the slip.
+Rebuilding from the components will not do: a gross typo makes a component of its own, which then
+rebuilds the typo.
 """
 
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ FALSE_ALARM = 0.001
 """For a whole row. The rows that are explained were picked for being odd, so this is strict."""
 MIN_RIDGE = 1e-6
 RIDGE_FOR_TIED_COLUMNS = 1.0
-"""Where a step ties a row's cells, as a sum of 1 does, the others would give a slip back."""
+"""Where a step ties a row's cells, as a sum of 1 does, the others would give a typo back."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +30,7 @@ def expectation(values: Floats, row: int, candidates: Mask, tied: bool) -> Expec
     """Predict a `row`'s cells by ridge regression of each column on the others, without it.
 
     A suspect, which must be among the `candidates`, gives way to its estimate before the other
-    cells are judged, or one slip would make them all look wrong.
+    cells are judged, or one typo would make them all look wrong.
     """
     from scipy.special import stdtrit
 

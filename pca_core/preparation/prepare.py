@@ -70,7 +70,7 @@ class Preparation:
 
     def invert(self, values: Floats, columns: Sequence[str]) -> Floats:
         """Undo the steps, from the last back to the first that cannot be undone."""
-        width, values = len(self._numeric(columns)), values.copy() if self.steps else values
+        width, values = len(self._numeric(columns)), values.copy("K") if self.steps else values
         for step in takewhile(lambda step: step.invertible, reversed(self.steps)):
             # The steps before the indicators never saw them.
             seen = slice(None if isinstance(step, Indicators) else width)

@@ -15,7 +15,7 @@ MIN_ROWS = 3
 MIN_ITEM_TOTAL = 0.3
 """The corrected item-total correlation below which theses drop an item."""
 MIN_OPPOSED_CORRELATION = 0.2
-"""An item that merely measures nothing is not mended by reversing it."""
+"""An item that merely measures nothing is not helped by reversing it."""
 ZERO_VARIANCE = 1e-12
 """A sum's variance, as a share of its items' variances, that is only rounding."""
 

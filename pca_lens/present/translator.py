@@ -25,7 +25,7 @@ def language_name(language: str) -> str:
 
 
 def best_language(*preferences: str | None) -> str:
-    """The first wish that we can meet; a wish may carry a region, as in vi-VN."""
+    """The first preferred language that we have; one may carry a region, as in vi-VN."""
     codes = (
         preference.replace("_", "-").partition("-")[0].lower()
         for preference in preferences

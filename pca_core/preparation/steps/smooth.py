@@ -21,7 +21,7 @@ class Smooth(Step, frozen=True, eq=False, tag="smooth"):
     order: int
     derivative: int
     set_aside: tuple[str, ...] = ()
-    """The columns that are left out already, which a mend must keep so."""
+    """The columns that are left out already, which a remedy must keep so."""
 
     mixes_columns: ClassVar[bool] = True
 

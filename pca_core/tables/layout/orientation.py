@@ -9,7 +9,7 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_core.notices import N_, Nn_, Notice, Remedy, Value
 from pca_core.tables.layout import rules
-from pca_core.tables.layout.header import are_years, unique_names
+from pca_core.tables.layout.header import unique_names
 from pca_core.tables.layout.opening import Opening
 from pca_core.tables.layout.programs import ANNOTATION, GENE_IDENTIFIER, PROGRAMS, Program
 from pca_core.tables.layout.source import Source
@@ -17,6 +17,7 @@ from pca_core.tables.layout.turning import Sideways, turned
 from pca_core.tables.numbers import Indices, Kind, is_text
 from pca_core.tables.options import Role
 from pca_core.tables.rule import undoing
+from pca_core.tables.variables import Variables
 from pca_core.tables.vocabulary import names_identifier, words
 
 NAMING_COLUMNS = 3
@@ -29,6 +30,7 @@ FEWEST_SIGNS = 3
 SHORTEST_AXIS = 20
 LOWEST_WAVELENGTH = 150
 """A header of smaller numbers may as well count days, ages or items."""
+_WAVELENGTH = re.compile(r"X?\d+(?:[.,]\d+)? ?(?:nm|cm-1)?")
 MOSTLY = 0.9
 SIZES_APART = 30
 """Samples differ in depth or dilution by less than this; a length and a share differ by more."""
@@ -228,7 +230,7 @@ def _with_content(source: Source) -> Source:
         counts = np.nan_to_num(opening.values(columns))
         whole = (counts % 1 == 0).all() and (counts >= 0).all()
         return replace(source, content="gene counts" if whole else None)
-    numbers = (re.fullmatch(r"X?(\d+(?:[.,]\d+)?) ?(?:nm|cm-1)?", name) for name in names)
-    axis = np.array([float(it[1].replace(",", ".")) for it in numbers if it])
-    spectra = _is_axis(axis) and axis.min() >= LOWEST_WAVELENGTH and axis.max() < 100_000
-    return replace(source, content="spectra") if spectra and not are_years(axis) else source
+    # Only names that state a wavelength make it certain; m/z values may be separate compounds.
+    axis = Variables.of([name for name in names if _WAVELENGTH.fullmatch(name)])
+    plausible = (axis.positions >= LOWEST_WAVELENGTH) & (axis.positions < 100_000)
+    return replace(source, content="spectra") if axis.has_spectrum and plausible.all() else source

@@ -115,11 +115,11 @@ def test_profiles_are_group_means_in_standard_scores_and_in_own_units():
 
 def test_the_dendrogram_has_scipys_order_and_heights_and_each_cluster_its_own_tips():
     tree = ward_tree(analysis_of(plane(0, 20, 4)))
-    drawing = dendrogram(tree, 3, most_tips=20)
+    drawing = dendrogram(tree, 3, max_tips=20)
     assert drawing.rows.tolist() == hierarchy.leaves_list(tree.merges).tolist()
     assert np.nanmax(drawing.paths[None][:, 1]) == tree.merges[-1, 2]
     for cluster in range(3):
         x, y = drawing.paths[cluster].T
         tips = drawing.rows[x[y == 0].astype(int)]
         assert sorted(tips) == np.flatnonzero(tree.cut(3) == cluster).tolist()
-    assert dendrogram(tree, None, most_tips=8).rows is None
+    assert dendrogram(tree, None, max_tips=8).rows is None
