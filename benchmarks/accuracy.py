@@ -86,5 +86,5 @@ if __name__ == "__main__":
     print_table(
         "The same by the table's condition",
         ("table", "solver", *(f"{condition:.0e}" for condition in CONDITIONS)),
-        report([partial(collinear_table, condition=it) for it in CONDITIONS], "full"),
+        report([partial(collinear_table, condition=condition) for condition in CONDITIONS], "full"),
     )

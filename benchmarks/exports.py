@@ -26,8 +26,8 @@ def main() -> None:
         "Exports",
         (f"{ROWS:,} × {COLUMNS}", "ours", "pandas", "ratio"),
         [
-            (name, duration(it.ours), duration(it.peer), f"{it.ratio:.2f}")
-            for name, it in cases.items()
+            (name, duration(case.ours), duration(case.peer), f"{case.ratio:.2f}")
+            for name, case in cases.items()
         ],
     )
 

@@ -18,10 +18,10 @@ SPECTRA, POINTS = 500, 20_000
 
 def gene_counts() -> Comparison:
     """Half of the genes are never counted, as in a real run."""
-    random, names = np.random.default_rng(0), [f"SRR{at}" for at in range(SAMPLES)]
+    random, names = np.random.default_rng(0), [f"SRR{index}" for index in range(SAMPLES)]
     levels = np.exp(random.normal(3, 3, (GENES, 1))) * (random.random((GENES, 1)) < 0.5)
     counts = random.poisson(levels * random.gamma(10, 0.1, (GENES, SAMPLES)))
-    genes = pd.Index([f"ENSG{at:011}" for at in range(GENES)], name="gene")
+    genes = pd.Index([f"ENSG{index:011}" for index in range(GENES)], name="gene")
     data = pd.DataFrame(counts, genes, names).to_csv().encode()
     sheet = pd.DataFrame({"id": names, "dose": ["no", "yes"] * 4}).to_csv(index=False).encode()
 
@@ -37,7 +37,7 @@ def gene_counts() -> Comparison:
 
 def spectra() -> Comparison:
     values = np.random.default_rng(0).normal(size=(SPECTRA, POINTS)).cumsum(axis=1)
-    frame = pd.DataFrame(values, columns=[str(400 + at) for at in range(POINTS)])
+    frame = pd.DataFrame(values, columns=[str(400 + index) for index in range(POINTS)])
     settings = Settings(standardize=False, normalize="snv", smooth=(11, 2, 1))
 
     def peer() -> object:

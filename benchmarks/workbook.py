@@ -21,8 +21,8 @@ def write_workbook(path: Path, rows: int, columns: int) -> Path:
     with xlsxwriter.Workbook(path, {"constant_memory": True}) as book:
         sheet = book.add_worksheet()
         sheet.write_row(0, 0, ["name", *(f"v{column}" for column in range(columns))])
-        for at, row in enumerate(values.tolist(), 1):
-            sheet.write_row(at, 0, [f"row {at}", *row])
+        for number, row in enumerate(values.tolist(), 1):
+            sheet.write_row(number, 0, [f"row {number}", *row])
     return path
 
 

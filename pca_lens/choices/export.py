@@ -49,9 +49,9 @@ class ExportView:
                 raise refusal("bad_figure", text, option=option, least=least, most=most)
 
     def words_for(self, chart: str) -> ChartWords:
-        return next((it for it in self.words if it.chart == chart), ChartWords(chart))
+        return next((words for words in self.words if words.chart == chart), ChartWords(chart))
 
     def with_words(self, chart: str, **changes: str) -> "ExportView":
         changed = replace(self.words_for(chart), **changes)
-        others = tuple(it for it in self.words if it.chart != chart)
+        others = tuple(words for words in self.words if words.chart != chart)
         return replace(self, words=others if changed == ChartWords(chart) else (*others, changed))

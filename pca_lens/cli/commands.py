@@ -136,8 +136,8 @@ def _write_exports(exports: Exports, out: Path, inputs: list[Path]) -> None:
         _remark(f"{_.say(error.notice)} {note}")
     names = exports.names
     with folder.replacing_exports(out, inputs) as drafts, _progress_bar(_("Writing")) as progress:
-        for at, name in enumerate(names):
-            part = stretch(progress, at / len(names), (at + 1) / len(names))
+        for index, name in enumerate(names):
+            part = stretch(progress, index / len(names), (index + 1) / len(names))
             (drafts / name).write_bytes(exports.make(name, part))
     _say_what_the_model_reveals(gallery.analysis.axes, _)
 

@@ -35,7 +35,7 @@ def replacing_exports(folder: Path, inputs: Sequence[Path]) -> Iterator[Path]:
     with _drafts(folder, folder) as drafts:
         yield drafts
         made = sorted(drafts.iterdir())
-        (drafts / RECORD).write_text("".join(f"{_digest(it)}  {it.name}\n" for it in made), "utf-8")
+        (drafts / RECORD).write_text("".join(f"{_digest(path)}  {path.name}\n" for path in made), "utf-8")
         # In this order, wherever it stops, the folder holds files of one run, all on record.
         for earlier in check_folder(folder, [path.name for path in made], inputs):
             earlier.unlink()

@@ -36,7 +36,7 @@ def offered(table: Table, settings: Settings, translator: Translator) -> list[st
     lines = []
     for offer in offers(table, settings):
         wanted = offer.remedy and offer.remedy.settings
-        kind = next((it for it in RECIPES if recipe_changes(it, table, settings) == wanted), None)
+        kind = next((name for name in RECIPES if recipe_changes(name, table, settings) == wanted), None)
         flags = ["--kind", kind.replace(" ", "-")] if kind else None
         lines.append(with_remedy(offer, translator, flags))
     return lines

@@ -72,7 +72,7 @@ class Source:
             if not options.roles:
                 raise
         table = self.read(replace(options, roles={}), progress)
-        if not (roles := {name: it for name, it in options.roles.items() if name in table.roles}):
+        if not (roles := {name: role for name, role in options.roles.items() if name in table.roles}):
             return table
         return read_table(self.data, progress=progress, **vars(replace(options, roles=roles)))
 
@@ -83,8 +83,8 @@ def _with_roles(table: Table, options: ReadOptions) -> Table:
     if all(roles.get(name, role) == role for name, role in table.roles.items()):
         return table
     columns = tuple(
-        msgspec.structs.replace(it, role=roles[it.name], rule=CHOSEN) if it.name in roles else it
-        for it in table.schema.columns
+        msgspec.structs.replace(column, role=roles[column.name], rule=CHOSEN) if column.name in roles else column
+        for column in table.schema.columns
     )
     schema = msgspec.structs.replace(table.schema, columns=columns)
     return replace(table_from_frame(table.frame, schema), notices=table.notices)

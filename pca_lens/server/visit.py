@@ -101,7 +101,7 @@ class Visit:
             self.open(Source.of_sample(FIRST_SAMPLE))
         if aside := self._set_aside.get(own.digest):
             self._set_aside[own.digest] = replace(aside, sheet=None)
-        self.uploads = {name: it for name, it in self.uploads.items() if it is not own}
+        self.uploads = {name: upload for name, upload in self.uploads.items() if upload is not own}
         self.own, self.given = None, None if self.given is own else self.given
 
     def attach_sheet(self, sheet: Source | None) -> None:
@@ -146,7 +146,7 @@ class Visit:
     def table_key(self) -> int:
         """Changes whenever the rows and columns may be other ones."""
         options = vars(self.choices.reading).items()
-        return hash((self.source.digest, *(it for name, it in options if name not in _SAME_ROWS)))
+        return hash((self.source.digest, *(value for name, value in options if name not in _SAME_ROWS)))
 
     def for_this_table(self, action: Callable[..., None]) -> Callable[..., None]:
         """For a control that names rows or columns, and stays on screen while another table loads.
@@ -183,7 +183,7 @@ class Visit:
     def _read_as(self, reading: ReadOptions) -> None:
         before, settings, views = self.choices.reading, self.choices.settings, self.choices.views
         if any(getattr(reading, name) != getattr(before, name) for name in _OTHER_TABLE):
-            roles = {name: it for name, it in reading.roles.items() if before.roles.get(name) != it}
+            roles = {name: role for name, role in reading.roles.items() if before.roles.get(name) != role}
             reading, views = replace(reading, roles=roles), Views()
             settings = forgetting(settings, get_args(Referent))
             self.results.shown = None

@@ -156,4 +156,4 @@ class Excerpt:
 
 def _free(name: str, taken: Collection[str]) -> str:
     tries = (f"{name} ({number})" for number in range(2, len(taken) + 2))
-    return next(it for it in (name, *tries) if it not in taken)
+    return next(candidate for candidate in (name, *tries) if candidate not in taken)

@@ -30,8 +30,8 @@ def notes_on(excerpt: Excerpt, worded: Callable[[Notice], Mapping[str, str]]) ->
 
 def _about_held_columns(excerpt: Excerpt, held: Collection[str]) -> set[str]:
     """Their units and codes, which the link's schema holds in any case."""
-    columns = [it for it in excerpt.analysis.table.schema.columns if it.name in held]
-    return {it.unit for it in columns} | {f"{code:.10g}" for it in columns for code in it.codes}
+    columns = [column for column in excerpt.analysis.table.schema.columns if column.name in held]
+    return {column.unit for column in columns} | {f"{code:.10g}" for column in columns for code in column.codes}
 
 
 def _about_withheld(excerpt: Excerpt) -> Iterator[Notice]:
@@ -76,5 +76,5 @@ def _redacted(value: Value, harmless: Collection[str]) -> Value:
         return replace(value, values=_redacted_values(value.values, harmless))
     if isinstance(value, tuple):
         items = [_redacted(item, harmless) for item in value]
-        return (*(it for it in items if it != WITHHELD), *[WITHHELD][: WITHHELD in items])
+        return (*(item for item in items if item != WITHHELD), *[WITHHELD][: WITHHELD in items])
     return value

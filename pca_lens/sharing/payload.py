@@ -163,7 +163,7 @@ def _of_format_1(stream: _Stream) -> Opened:
 def _of_format_2(stream: _Stream, payload: bytes) -> Opened:
     header = msgspec.json.decode(stream.line(), type=_Header)
     schema, rows = header.schema, header.rows
-    names, (numeric, written) = [it.name for it in schema.columns], _by_kind(schema)
+    names, (numeric, written) = [column.name for column in schema.columns], _by_kind(schema)
     # One more, for the column of the sender's row numbers.
     check_cells(rows, len(names) - 1)
     if header.text_bytes > MAX_TEXT_BYTES:
@@ -176,7 +176,7 @@ def _of_format_2(stream: _Stream, payload: bytes) -> Opened:
     values = numbers.restored(planes, header.decimals, rows)
     if np.isinf(values).any():
         raise damaged()
-    cells = {name: pd.array(it, dtype="str") for name, it in zip(written, texts, strict=True)}
+    cells = {name: pd.array(column, dtype="str") for name, column in zip(written, texts, strict=True)}
     parts = [
         pd.DataFrame(values.T, columns=pd.Index(numeric, dtype="str"), copy=False),
         pd.DataFrame(cells, index=range(rows)),

@@ -6,8 +6,8 @@ from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 import psutil
 
 _LOCAL_NETWORKS = tuple(
-    ip_network(it)
-    for it in (
+    ip_network(network)
+    for network in (
         *("127.0.0.0/8", "10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"),
         *("169.254.0.0/16", "::1/128", "fc00::/7", "fe80::/10"),
     )
@@ -21,7 +21,7 @@ def is_this_computer(peer: str | None) -> bool:
         return True
     if (address := _parsed(peer)) is None:
         return False
-    own = (_parsed(it.address) for card in psutil.net_if_addrs().values() for it in card)
+    own = (_parsed(interface.address) for card in psutil.net_if_addrs().values() for interface in card)
     return address.is_loopback or address in own
 
 
@@ -31,7 +31,7 @@ def visitor_address(peer: str | None, forwarded_for: str) -> str | None:
     Each proxy appends whom it heard from to X-Forwarded-For. What stands before the last outside
     address is the visitor's own claim, and is not believed.
     """
-    forwarded = [address for it in forwarded_for.split(",") if (address := _parsed(it))]
+    forwarded = [address for hop in forwarded_for.split(",") if (address := _parsed(hop))]
     for address in filter(None, (_parsed(peer or ""), *reversed(forwarded))):
         if not any(address in network for network in _LOCAL_NETWORKS):
             return str(address)

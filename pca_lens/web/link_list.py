@@ -87,7 +87,7 @@ def show(visit: Visit, on_screen: tuple[object, ...], page: str, translator: Tra
         receipt = Receipt(opened[links.STORED], opened[links.DELETE_KEY])
         _delete_button(_("Delete link"), receipt, "opened", visit, _)
     current = [made for made in visit.links if made.shows == on_screen]
-    earlier = [it for it in reversed(visit.links) if it.shows != on_screen and it.link.receipt]
+    earlier = [made for made in reversed(visit.links) if made.shows != on_screen and made.link.receipt]
     if not current + earlier:
         return
     st.html(_COPY_IN_VIEW)

@@ -57,7 +57,7 @@ class _Run:
 
     def __init__(self, visit: Visit, translator: Translator) -> None:
         self._visit, self._translator, self._slot = visit, translator, st.empty()
-        self._is_sample = all(it is None or it.sample for it in (visit.source, visit.sheet))
+        self._is_sample = all(file is None or file.sample for file in (visit.source, visit.sheet))
         key = caches.reading_key(visit.source, visit.sheet, visit.choices)
         if visit.results.key != key:
             visit.results.replace(key)

@@ -104,9 +104,9 @@ def _profile_card(study: Study, profiles: Profiles) -> None:
         lines = (
             (
                 _("Cluster {name}", name=name),
-                profile_sentence(analysis.axes.variables, profiles, at, _.markdown),
+                profile_sentence(analysis.axes.variables, profiles, index, _.markdown),
             )
-            for at, name in enumerate(profiles.names)
+            for index, name in enumerate(profiles.names)
         )
         left.markdown("\n".join(f"- **{name}** · {sentence}" for name, sentence in lines))
         left.caption(
@@ -123,7 +123,7 @@ def _means(study: Study, profiles: Profiles) -> None:
     _, analysis = study.translator, study.analysis
     shown = profiles.most_distinctive(MOST_COLUMNS_LISTED)
     frame = {
-        _("Column"): [_.name(analysis.matrix.columns[at]) for at in shown],
+        _("Column"): [_.name(analysis.matrix.columns[index]) for index in shown],
         _("All rows"): profiles.overall[shown],
     }
     for name, means in zip(profiles.names, profiles.means, strict=True):

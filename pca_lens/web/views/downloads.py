@@ -89,12 +89,12 @@ def _exports(study: Study, name: str) -> Exports:
 def _at_once(study: Study, name: str) -> Callable[[], bytes]:
     """Streamlit calls it in a thread that knows no visitor, so the jobs are looked up now."""
     exports = _exports(study, name)
-    jobs: list[Any] = [it.job(study) if name == REPORT else None for it in (NOISE, STABILITY)]
+    jobs: list[Any] = [resampling.job(study) if name == REPORT else None for resampling in (NOISE, STABILITY)]
 
     def make() -> bytes:
         wait([job.outcome for job in jobs if job])
         found = [job and job.ready() for job in jobs]
-        noise, stability = (None if isinstance(it, Notice) else it for it in found)
+        noise, stability = (None if isinstance(outcome, Notice) else outcome for outcome in found)
         gallery = replace(exports.gallery, noise=noise, stability=stability)
         return replace(exports, gallery=gallery).make(name)
 

@@ -107,7 +107,7 @@ def _words(study: Study, chart: str) -> None:
         def change(new: list[Any]) -> None:
             _change(study, **{name: tuple(new) or None})
 
-        value = [it for it in getattr(export, name) or () if it in titles]
+        value = [chosen for chosen in getattr(export, name) or () if chosen in titles]
         arguments = bound(f"export-{name}", value, study.visit.for_this_table(change), titles)
         st.multiselect(label, placeholder=_("As on Explore"), **arguments, **options)
 

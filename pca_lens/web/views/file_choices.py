@@ -23,7 +23,7 @@ def show_encodings(context: Context) -> None:
     if current is None or (not chosen.encoding and current.startswith("utf")):
         return
     current = codecs.lookup(current).name
-    names = dict.fromkeys(it for it in (*ENCODINGS, current) if it != "utf-16" or it == current)
+    names = dict.fromkeys(name for name in (*ENCODINGS, current) if name != "utf-16" or name == current)
     headers = context.table_memo.call(headers_by_encoding, visit.source.data, chosen, tuple(names))
     looks: dict[str, str] = {}
     for encoding, header in headers.items():
@@ -38,7 +38,7 @@ def show_encodings(context: Context) -> None:
         if look
     }
     if current in titles:
-        change = bound("header_look", current, lambda it: visit.change_reading(encoding=it), titles)
+        change = bound("header_look", current, lambda encoding: visit.change_reading(encoding=encoding), titles)
         st.radio(_("Which of these is your header?"), **change)
 
 

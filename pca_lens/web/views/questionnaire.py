@@ -57,7 +57,7 @@ def show_suitability(study: Study) -> None:
         st.markdown(words.bartlett_verdict(found, _.markdown))
         st.markdown(words.item_kmo_verdict(found, _.markdown))
         figures = dict(zip(found.columns, found.item_kmo.tolist(), strict=True))
-        offer_drops(study, [Drop(it, "kmo", figures[it], MIN_KMO) for it in found.poor], "kmo")
+        offer_drops(study, [Drop(item, "kmo", figures[item], MIN_KMO) for item in found.poor], "kmo")
 
 
 def show_variance(study: Study) -> None:
@@ -103,7 +103,7 @@ def show_matrix(study: Study) -> None:
         st.markdown(words.matrix_verdict(axes, faulty, _.markdown))
         if axes.has_simple_structure and not study.analysis.fit.preparation.categories:
             unfit = (*faulty, *lone_items(placed))
-            drops = [words.drop_for(it, criteria.least_loading) for it in unfit]
+            drops = [words.drop_for(placement, criteria.least_loading) for placement in unfit]
             offer_drops(study, drops, "matrix")
         show_dropped(study)
 
@@ -115,7 +115,7 @@ def show_scores(study: Study) -> None:
         for axis in range(min(axes.kept, thesis_axes.MAX_AXES)):
             with st.container(width=200, gap="xsmall"):
                 _name_box(study, axis)
-                items = tuple(it.item for it in placed if it.axis == axis)
+                items = tuple(placement.item for placement in placed if placement.axis == axis)
                 st.caption(_.markdown.listing_up_to(ITEMS_UNDER_A_NAME).value(items))
     st.markdown(
         _(
@@ -123,7 +123,7 @@ def show_scores(study: Study) -> None:
             "that was not analysed has blanks."
         )
     )
-    if unturned := tuple(it.scale.name for it in reliabilities_of(study) if it.opposed):
+    if unturned := tuple(reliability.scale.name for reliability in reliabilities_of(study) if reliability.opposed):
         text = N_("Items of {scales} still run the other way, which spoils the scale means.")
         st.warning(_.markdown(text, scales=unturned), icon=":material/swap_vert:")
     st.toggle(_("Add T², Q and cos² to your table"), **figure.to_export(study, "distances"))
@@ -152,8 +152,8 @@ def _name_box(study: Study, axis: int) -> None:
 
     def named(name: str) -> None:
         names = dict(enumerate(visit.choices.settings.axis_names)) | {axis: name.strip()}
-        count = max((at + 1 for at in names if names[at]), default=0)
-        visit.change_settings(axis_names=tuple(names.get(at, "") for at in range(count)))
+        count = max((index + 1 for index in names if names[index]), default=0)
+        visit.change_settings(axis_names=tuple(names.get(index, "") for index in range(count)))
 
     given = dict(enumerate(study.analysis.settings.axis_names)).get(axis, "")
     st.text_input(

@@ -38,7 +38,7 @@ def show_table(table: ThesisTable, caption: str | None = None) -> None:
 
 
 def drop_item(visit: Visit, drop: Drop) -> None:
-    others = (it for it in visit.choices.questionnaire.dropped if it.item != drop.item)
+    others = (other for other in visit.choices.questionnaire.dropped if other.item != drop.item)
     change(visit, dropped=(*others, drop))
     visit.change_settings(left_out_columns=(*visit.choices.settings.left_out_columns, drop.item))
 
@@ -73,9 +73,9 @@ def show_dropped(study: Study) -> None:
 
 def _put_back(visit: Visit, drop: Drop) -> None:
     dropped, settings = visit.choices.questionnaire.dropped, visit.choices.settings
-    change(visit, dropped=tuple(it for it in dropped if it.item != drop.item))
+    change(visit, dropped=tuple(other for other in dropped if other.item != drop.item))
     visit.change_settings(
-        left_out_columns=tuple(it for it in settings.left_out_columns if it != drop.item)
+        left_out_columns=tuple(name for name in settings.left_out_columns if name != drop.item)
     )
 
 
