@@ -25,7 +25,7 @@ CONDITIONS = (1e2, 1e4, 1e6, 1e8, 1e10)
 
 
 def collinear_table(shape: tuple[int, int], condition: float, seed: int) -> Floats:
-    """Centred, its singular values fall evenly from 1 to 1 / condition."""
+    """Return a centred table whose singular values fall evenly from 1 to 1 / condition."""
     rng = np.random.default_rng(seed)
     rank = min(shape[0] - 1, shape[1])
     left, right = (rng.normal(size=(side, rank)) for side in shape)
@@ -34,7 +34,7 @@ def collinear_table(shape: tuple[int, int], condition: float, seed: int) -> Floa
 
 
 def awkward_table(shape: tuple[int, int], span: float, offset: float, seed: int) -> Floats:
-    """Correlated columns, in units that span the given ratio, in no order."""
+    """Return correlated columns, in units that span the given ratio, in no order."""
     rng = np.random.default_rng(seed)
     rows, columns = shape
     values = rng.normal(size=shape) + rng.normal(size=(rows, 2)) @ rng.normal(size=(2, columns))
@@ -43,7 +43,7 @@ def awkward_table(shape: tuple[int, int], span: float, offset: float, seed: int)
 
 
 def exact_eigenvalues(values: Floats, standardize: bool = False) -> Floats:
-    """Of the stored floats' covariance or correlation matrix, without its null ones."""
+    """Return the stored floats' nonzero covariance or correlation eigenvalues."""
     rows, columns = values.shape
     with mpmath.workdps(DIGITS):
         centred = []

@@ -19,7 +19,10 @@ PATIENCE_SECONDS = 300
 
 
 class Visitor:
-    """Each action returns the seconds until its page was finished."""
+    """A client of the app without a browser.
+
+    Each action returns the seconds until its page was finished.
+    """
 
     def __init__(self, server: Server, socket: ClientConnection) -> None:
         self.server, self.socket, self.session = server, socket, ""
@@ -30,14 +33,18 @@ class Visitor:
     def headline(self) -> str:
         if any(element.HasField("exception") for element in self.page):
             raise RuntimeError("The page has an error.")
-        return str(next(element.heading.body for element in self.page if element.heading.tag == "h1"))
+        return str(
+            next(element.heading.body for element in self.page if element.heading.tag == "h1")
+        )
 
     async def open(self, page_name: str = "") -> float:
         self.page_name = page_name
         return await self._rerun()
 
     async def standardize(self, is_on: bool) -> float:
-        toggle = next(element.checkbox for element in self.page if element.checkbox.label == "Standardize")
+        toggle = next(
+            element.checkbox for element in self.page if element.checkbox.label == "Standardize"
+        )
         return await self._rerun(id=toggle.id, bool_value=is_on)
 
     async def keep(self, percent: int) -> float:
@@ -49,7 +56,9 @@ class Visitor:
     async def upload(self, data: bytes) -> float:
         start, file_id = time.perf_counter(), secrets.token_hex(8)
         await asyncio.to_thread(self._put, file_id, data)
-        uploader = next(element.file_uploader for element in self.page if element.HasField("file_uploader"))
+        uploader = next(
+            element.file_uploader for element in self.page if element.HasField("file_uploader")
+        )
         file = {"file_id": file_id, "name": "survey.csv", "size": len(data)}
         await self._rerun(id=uploader.id, file_uploader_state_value={"uploaded_file_info": [file]})
         return time.perf_counter() - start

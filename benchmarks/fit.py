@@ -33,7 +33,7 @@ FACTORS = 5
 
 
 def table(rows: int, columns: int) -> Floats:
-    """A few shared factors plus noise, in mixed units and away from zero."""
+    """Return a few shared factors plus noise, in mixed units and away from zero."""
     rng = np.random.default_rng(0)
     values = rng.normal(size=(rows, FACTORS)) @ rng.normal(size=(FACTORS, columns))
     values += rng.normal(size=(rows, columns))
@@ -59,7 +59,7 @@ def fit_times() -> Iterator[tuple[str, ...]]:
 
 
 def solver_times() -> Iterator[tuple[str, ...]]:
-    """From the same correlation matrix, so our time includes the Cholesky factor."""
+    """Time the solvers from one correlation matrix, so ours includes the Cholesky factor."""
     for columns, target in SOLVER_TARGETS.items():
         matrix = np.asarray(np.corrcoef(table(5_000, columns), rowvar=False))
         ours = partial(principal_axes, matrix, np.ones(columns), rows=5_000)
@@ -67,7 +67,7 @@ def solver_times() -> Iterator[tuple[str, ...]]:
 
 
 def extra_memory(values: ArrayLike) -> int:
-    """The peak of what NumPy and Python allocate during one fit, in bytes."""
+    """Return the peak of what NumPy and Python allocate during one fit, in bytes."""
     fit(values)
     tracemalloc.start()
     fit(values)

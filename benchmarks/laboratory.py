@@ -17,7 +17,7 @@ SPECTRA, POINTS = 500, 20_000
 
 
 def gene_counts() -> Comparison:
-    """Half of the genes are never counted, as in a real run."""
+    """Simulate gene counts. Half of the genes are never counted, as in a real run."""
     random, names = np.random.default_rng(0), [f"SRR{index}" for index in range(SAMPLES)]
     levels = np.exp(random.normal(3, 3, (GENES, 1))) * (random.random((GENES, 1)) < 0.5)
     counts = random.poisson(levels * random.gamma(10, 0.1, (GENES, SAMPLES)))

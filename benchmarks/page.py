@@ -6,7 +6,7 @@ from statistics import median
 
 from playwright.sync_api import Browser, Locator, Page
 
-from benchmarks.served import megabytes, survey
+from benchmarks.served import megabytes, simulated_table
 from benchmarks.timing import print_table
 from scripts.browser import ROOT, chromium, serving, settle, upload
 
@@ -89,14 +89,14 @@ def main() -> None:
         with serving(ROOT / "benchmarks" / "bare_page.py") as peer, serving() as server:
             bare = opened(browser, peer.url)
             for size in SIZES:
-                survey(size).to_csv(file, index=False)
+                simulated_table(size).to_csv(file, index=False)
                 page = opened(browser, server.url)
                 upload(page, file)
                 rows.append([f"{size:,}", *speeds(bare, page)])
                 print(*rows[-1], flush=True)
                 page.close()
         print_table("Redraws", ["rows", "bare page", "new target", "toggle", "first toggle"], rows)
-        survey(HUNDRED_MB_ROWS).to_csv(file, index=False)
+        simulated_table(HUNDRED_MB_ROWS).to_csv(file, index=False)
         print_table("Memory", ["server", "peak memory"], memory(browser, file))
 
 

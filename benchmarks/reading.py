@@ -71,7 +71,7 @@ def _measured(work: Callable[[Path], Floats], path: Path) -> tuple[Floats, float
 
 
 def in_new_process(work: Callable[[Path], Floats], path: Path) -> tuple[Floats, float, float]:
-    """The result, its seconds, and the whole process's peak memory in MB."""
+    """Return the result, its seconds, and the whole process's peak memory in MB."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(_measured, work, path).result()
 
@@ -86,7 +86,7 @@ def time_rows(folder: Path) -> Iterator[list[str]]:
 
 
 def with_limits(tidy: bytes, columns: int) -> bytes:
-    """With "<0.5" in one cell of every 5,000 rows, going round so many columns."""
+    """Put "<0.5" in one cell of every 5,000 rows, going round so many columns."""
     lines = tidy.split(b"\n")
     for turn, row in enumerate(range(ROWS_TO_AN_ODD_CELL, len(lines) - 1, ROWS_TO_AN_ODD_CELL)):
         cells = lines[row].split(b",")

@@ -21,7 +21,7 @@ PEER_DRAWS = 3  # timed, and then multiplied up
 
 
 def peer_draw(values: Floats, shuffle: bool) -> object:
-    """Through the products of the shorter side and LAPACK, which is NumPy's quickest way."""
+    """Make one draw in NumPy's quickest way: the shorter side's products, then LAPACK."""
     random = np.random.default_rng(0)
     drawn = random.permuted(values, axis=0) if shuffle else random.choice(values, len(values))
     drawn = (drawn - drawn.mean(axis=0)) / drawn.std(axis=0)

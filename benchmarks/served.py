@@ -9,8 +9,8 @@ import pandas as pd
 from scripts.browser import Server
 
 
-def survey(rows: int, seed: int = 0, columns: int = 10) -> pd.DataFrame:
-    """Three factors and some noise, in columns of different sizes, and a column of groups."""
+def simulated_table(rows: int, seed: int = 0, columns: int = 10) -> pd.DataFrame:
+    """Simulate three factors and noise, in columns of different sizes, and a column of groups."""
     generator = np.random.default_rng(seed)
     values = generator.normal(size=(rows, 3)) @ generator.normal(size=(3, columns))
     values = (values + 0.4 * generator.normal(size=values.shape)) * np.linspace(1, 3, columns)
@@ -20,6 +20,6 @@ def survey(rows: int, seed: int = 0, columns: int = 10) -> pd.DataFrame:
 
 
 def megabytes(server: Server, measure: str = "VmRSS") -> float:
-    """The server's resident memory now, or with VmHWM at its peak. Linux only."""
+    """Return the server's resident memory now, or with VmHWM at its peak. Linux only."""
     status = Path(f"/proc/{server.process.pid}/status").read_text()
     return int(re.findall(rf"{measure}:\s+(\d+) kB", status)[0]) / 1024

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from statistics import median
 from time import perf_counter
 
-FEWEST_ROUNDS = 5
+MIN_ROUNDS = 5
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ def compare(
     peer()
     rounds: list[tuple[float, float]] = []
     deadline = perf_counter() + seconds
-    while len(rounds) < FEWEST_ROUNDS or perf_counter() < deadline:
+    while len(rounds) < MIN_ROUNDS or perf_counter() < deadline:
         rounds.append((elapsed(ours), elapsed(peer)))
     return Comparison(
         ours=median(mine for mine, _ in rounds),

@@ -14,7 +14,7 @@ import pandas as pd
 import psutil
 
 from benchmarks.client import Visitor, visiting
-from benchmarks.served import megabytes, survey
+from benchmarks.served import megabytes, simulated_table
 from benchmarks.timing import print_table
 from scripts.browser import Server, serving
 
@@ -62,7 +62,7 @@ async def classroom(server: Server) -> None:
             check(visitor, frame, True)
             return seconds
 
-    tables = (survey(CLASS_ROWS, seed) for seed in range(1000))
+    tables = (simulated_table(CLASS_ROWS, seed) for seed in range(1000))
     await arrive(next(tables))
     alone, rows = [await arrive(next(tables)) for _ in range(LONE_ARRIVALS)], []
     for count, within in CLASSES:
@@ -75,7 +75,7 @@ async def classroom(server: Server) -> None:
 
 async def ten(server: Server) -> None:
     async def work(seed: int, pause: float) -> list[float]:
-        frame, generator, times = survey(ROWS, seed), np.random.default_rng(seed), []
+        frame, generator, times = simulated_table(ROWS, seed), np.random.default_rng(seed), []
         standardize, percent = True, 90
         async with visiting(server) as visitor:
             await visitor.open()
@@ -99,7 +99,7 @@ async def ten(server: Server) -> None:
 
 async def neighbour(server: Server) -> None:
     """One visitor toggles while another works on a wide table."""
-    frame, wide = survey(CLASS_ROWS), as_csv(survey(WIDE[0], 1, WIDE[1]).round(2))
+    frame, wide = simulated_table(CLASS_ROWS), as_csv(simulated_table(WIDE[0], 1, WIDE[1]).round(2))
     async with visiting(server) as light:
         standardize = True
 
@@ -136,8 +136,8 @@ async def leaving(server: Server) -> None:
     """How soon the work and the memory of those who have left are given up."""
     async with visiting(server) as visitor:
         await visitor.open()
-        await visitor.upload(as_csv(survey(ROWS)))
-    rows, data = [["before", f"{megabytes(server):.0f} MB"]], as_csv(survey(400_000))
+        await visitor.upload(as_csv(simulated_table(ROWS)))
+    rows, data = [["before", f"{megabytes(server):.0f} MB"]], as_csv(simulated_table(400_000))
     for extra in range(3):
         async with visiting(server) as visitor:
             await visitor.open()
@@ -149,7 +149,9 @@ async def leaving(server: Server) -> None:
     async with visiting(server) as visitor:
         await visitor.open()
         with suppress(TimeoutError):
-            await asyncio.wait_for(visitor.upload(as_csv(survey(2_100, 2, 2_000).round(2))), 6)
+            await asyncio.wait_for(
+                visitor.upload(as_csv(simulated_table(2_100, 2, 2_000).round(2))), 6
+            )
     closed, used = time.perf_counter(), -1.0
     while cpu_seconds(server) - used > 0.05:
         used = cpu_seconds(server)

@@ -12,7 +12,7 @@ from pca_lens.web.controls import pick_column, to_view
 from pca_lens.web.views.display import card, show_chart, show_cut, show_frame, side_by_side
 
 POWERS = (-3, 0, 3)
-MOST_VARIANCES_LISTED = 200
+MAX_VARIANCES_LISTED = 200
 
 study = shell.study()
 analysis = study.analysis
@@ -60,7 +60,7 @@ if power and (caveat := lessons.prepared_unit_note(analysis.matrix, column, _)):
 left, right = side_by_side(study.style)
 with left, card(_("Each column's variance"), fill=True)[0]:
     variances = changed.variances
-    listed = strongest(variances, MOST_VARIANCES_LISTED)
+    listed = strongest(variances, MAX_VARIANCES_LISTED)
     frame = {
         _("Column"): [study.translator.name(names[index]) for index in listed],
         _("Variance"): variances[listed],

@@ -65,7 +65,7 @@ class Declaration:
         return next((get_args(kind) for kind in self.types if get_origin(kind) is origin), ())
 
     def normalized(self, value: Any) -> Any:
-        """Returns several values as a tuple, so that equal choices hash alike however given."""
+        """Return several values as a tuple, so that equal choices hash alike however given."""
         if not (parts := self.arguments_of(tuple)) or value is None or isinstance(value, bool):
             return value
         referent = self.details.get("refers_to")
@@ -79,7 +79,7 @@ class Declaration:
         return items or (False if bool in self.types else ())
 
     def faults(self, value: Any) -> Iterator[Any]:
-        """Yields a value other than the default, or those in a mapping, if they are not allowed."""
+        """Yield a value other than the default, or those in a mapping, if they are not allowed."""
         valid = self.details.get("valid", lambda _value: True)
         if isinstance(value, Mapping):
             yield from (item for item in value.values() if not self._allows(item))
@@ -101,7 +101,7 @@ class Declaration:
 def setting(
     default: Default, usage: str = "", help: str = "", **details: Unpack[Details]
 ) -> Default:
-    """Declares a field. `usage` is its flag as the manual shows it, such as "--top N"."""
+    """Declare a field. `usage` is its flag as the manual shows it, such as "--top N"."""
     metadata = {Declaration: (usage, help, details, default)}
     if isinstance(default, dict):
         return cast(Default, field(default_factory=default.copy, metadata=metadata))
@@ -110,7 +110,7 @@ def setting(
 
 @cache
 def declarations(owner: type) -> tuple[Declaration, ...]:
-    """Returns the declared fields of a dataclass, in their order."""
+    """Return the declared fields of a dataclass, in their order."""
     return tuple(
         Declaration(entry.name, _members(entry), *entry.metadata[Declaration])
         for entry in fields(owner)
@@ -119,7 +119,7 @@ def declarations(owner: type) -> tuple[Declaration, ...]:
 
 
 def validate(owner: Any, code: str) -> None:
-    """Normalizes a frozen dataclass's values, and raises InputError for the first bad one."""
+    """Normalize a frozen dataclass's values, and raise InputError for the first bad one."""
     for declared in declarations(owner.__class__):
         if (value := getattr(owner, declared.name)) is declared.default:
             continue
@@ -133,7 +133,7 @@ def validate(owner: Any, code: str) -> None:
 def translated(
     owner: Owner, referents: Collection[Referent], translate: Callable[[Any], Any]
 ) -> Owner:
-    """Returns `owner` with each such row or column translated, or dropped where that gives None."""
+    """Return `owner` with each such row or column translated, or dropped where that gives None."""
 
     def change(value: Any, _default: Any) -> Any:
         if isinstance(value, tuple):
@@ -148,7 +148,7 @@ def forgetting(
     referents: Collection[Referent],
     unless: Callable[[Any], bool] = lambda _name: False,
 ) -> Owner:
-    """Returns `owner` without such rows or columns. A setting with none left has its default."""
+    """Return `owner` without such rows or columns. A setting with none left has its default."""
 
     def change(value: Any, default: Any) -> Any:
         if isinstance(value, tuple):
@@ -159,7 +159,7 @@ def forgetting(
 
 
 def _changed(owner: Any, referents: Collection[Referent], change: Callable[[Any, Any], Any]) -> Any:
-    """Applies `change` to the values that have these referents, in nested dataclasses too."""
+    """Apply `change` to the values that have these referents, in nested dataclasses too."""
     values = vars(owner)
     changes = {
         name: _changed(part, referents, change)

@@ -115,6 +115,6 @@ class Settings:
         validate(self, "bad_setting")
 
     def for_fitting(self) -> "Settings":
-        """Returns these without the settings of the axes. Where that is equal, so is the fit."""
+        """Return these without the settings of the axes. Where that is equal, so is the fit."""
         later = (entry for entry in declarations(Settings) if entry.details.get("after_fit"))
         return replace(self, **{entry.name: entry.default for entry in later})

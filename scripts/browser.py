@@ -65,7 +65,7 @@ def free_port() -> int:
 def listening(
     command: Sequence[str], port: int, env: Mapping[str, str] | None = None, cwd: Path = ROOT
 ) -> Iterator[Server]:
-    """Runs a server until the block ends. It is then killed outright, as a host might do."""
+    """Run a server until the block ends. It is then killed outright, as a host might do."""
     process = subprocess.Popen(command, cwd=cwd, env={**os.environ, **(env or {})}, stdout=2)
     try:
         deadline = time.monotonic() + START_SECONDS

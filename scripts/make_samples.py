@@ -45,14 +45,17 @@ PENGUIN_COLUMNS = {
 
 
 def draw_chance(rng: np.random.Generator) -> Floats:
-    """Rooms, floor and three sources of noise, which calibration leaves as they are."""
+    """Draw rooms, floor and three sources of noise, which calibration leaves as they are."""
     rooms = rng.choice([1, 2, 3, 4, 5], APARTMENTS, p=[0.14, 0.32, 0.30, 0.16, 0.08])
     floor = 1 + rng.binomial(19, rng.beta(2, 4 + 0.3 * rooms))
     return np.vstack([rooms, floor, rng.normal(size=(3, APARTMENTS)).clip(-2, 2)])
 
 
 def market(parameters: Floats, chance: Floats) -> Floats:
-    """Area follows rooms; price follows both, falls with distance and shifts with the floor."""
+    """Build the apartments' columns.
+
+    Area follows rooms; price follows both, falls with distance and shifts with the floor.
+    """
     area_per_room, area_noise, area_per_floor = parameters[:3]
     distance_per_room, distance_per_floor, distance_noise = parameters[3:6]
     price_per_km, price_per_floor, price_per_room = parameters[6:]
@@ -87,7 +90,7 @@ def calibrated(chance: Floats) -> pd.DataFrame:
 
 
 def apartments() -> pd.DataFrame:
-    """The first draw that, rounded as it is saved, is plausible and prints every figure right."""
+    """Return the first draw that, rounded as saved, is plausible and gives every figure right."""
     rng = np.random.default_rng(SEED)
     for _ in range(DRAWS):
         table = calibrated(draw_chance(rng))

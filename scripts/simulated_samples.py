@@ -54,7 +54,7 @@ def _absorbance(constituent: str) -> Floats:
 
 
 def spectra() -> pd.DataFrame:
-    """Near-infrared absorbance, in which scatter by particle size hides the chemistry."""
+    """Simulate near-infrared absorbance, in which scatter by particle size hides the chemistry."""
     rng = np.random.default_rng(SEED)
     mill = np.arange(FLOURS) % 3
     protein = 9.5 + 2 * mill + rng.normal(0, 0.7, FLOURS)
@@ -85,7 +85,7 @@ def counts_samples() -> pd.DataFrame:
 
 
 def counts() -> pd.DataFrame:
-    """Negative binomial, with a treatment, a weaker batch effect and unequal depths."""
+    """Simulate negative binomial counts, with a treatment, a weaker batch and unequal depths."""
     rng, sheet = np.random.default_rng(SEED), counts_samples()
     logs = rng.normal(4, 2, (GENES, 1)) + rng.normal(0, 0.45, LIBRARIES)
     for affected, share, size in (

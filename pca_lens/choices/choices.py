@@ -34,7 +34,7 @@ class Views:
     """The one that the Export page shows."""
 
     def flat_fields(self) -> Iterator[tuple[Field[Any], Any]]:
-        """Yields each field of the flat form, with its value, in the constructor's order."""
+        """Yield each field of the flat form, with its value, in the constructor's order."""
         for outer in sorted(fields(self), key=lambda outer: outer.kw_only is True):
             part = getattr(self, outer.name)
             if outer.metadata == INLINE:
@@ -46,7 +46,7 @@ class Views:
         return {declared.name: value for declared, value in self.flat_fields()}
 
     def changed(self, **changes: Any) -> Self:
-        """Returns a copy with new values for these names of the flat form."""
+        """Return a copy with new values for these names of the flat form."""
         for outer in fields(self):
             part = getattr(self, outer.name)
             if outer.metadata == INLINE and (names := changes.keys() & vars(part)):
@@ -55,7 +55,7 @@ class Views:
 
     @staticmethod
     def from_flat(stored: Mapping[str, Any]) -> "Views":
-        """Returns the views in decoded JSON. Raises msgspec's error for a value of a wrong type."""
+        """Return the views in decoded JSON. Raise msgspec's error for a value of a wrong type."""
         parts = {outer.name: stored for outer in fields(Views) if outer.metadata == INLINE}
         return msgspec.convert({**stored, **parts}, Views)
 

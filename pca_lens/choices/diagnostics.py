@@ -10,7 +10,7 @@ Question = Literal["axes", "count", "groups", "clusters", "rows"]
 
 @dataclass(frozen=True)
 class GroupsView:
-    """A link holds it as one parameter."""
+    """The choices about clusters. A link holds them as one parameter."""
 
     cluster_count: int | None = None
     """How many clusters to look at, before they are made a column; None for the suggestion."""

@@ -23,7 +23,7 @@ class ChartWords:
 
 @dataclass(frozen=True)
 class ExportView:
-    """A link holds it as one parameter."""
+    """The look of exported figures and tables. A link holds it as one parameter."""
 
     width: float = setting(PAGE_TEXT, "--width MM", "A figure's width in millimetres.")
     font_size: float = setting(7.0, "--font-size POINTS", "The size of a figure's text.")

@@ -23,7 +23,7 @@ class Drop:
 
 @dataclass(frozen=True)
 class QuestionnaireView:
-    """A link holds it as one parameter."""
+    """The scales, criteria and dropped items. A link holds them as one parameter."""
 
     grouping: Grouping = field(default_factory=Grouping)
     criteria: Criteria = field(default_factory=Criteria)

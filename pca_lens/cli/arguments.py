@@ -98,7 +98,7 @@ def view(arguments: Namespace) -> Views:
 
 
 def settings(arguments: Namespace, table: Table | None = None) -> Settings:
-    """The flags change the routine that was asked for, or else the `table`'s own settings.
+    """Return the routine that was asked for, or else the `table`'s own, changed by the flags.
 
     Whoever names a step has a routine of their own, and so starts from the defaults.
     """

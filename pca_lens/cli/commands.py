@@ -55,7 +55,7 @@ def project(arguments: Namespace, translator: Translator) -> None:
         folder.replace_file(arguments.out, text, [arguments.model, arguments.file], _is_placed)
     else:
         sys.stdout.buffer.write(text)
-    _remark(new_rows.new_rows_verdict(saved, placed, _), *notice_blocks(placed.notices, _))
+    _print_remarks(new_rows.new_rows_verdict(saved, placed, _), *notice_blocks(placed.notices, _))
 
 
 def _is_placed(header: bytes) -> bool:
@@ -64,7 +64,7 @@ def _is_placed(header: bytes) -> bool:
 
 
 def _expanded(patterns: list[str]) -> list[Path]:
-    """Patterns arrive unexpanded when quoted, and always on Windows."""
+    """Expand patterns, which arrive as they are when quoted, and always on Windows."""
     paths: list[Path] = []
     for pattern in patterns:
         matches = [pattern] if Path(pattern).exists() else sorted(glob.glob(pattern))  # noqa: PTH207
@@ -133,13 +133,13 @@ def _write_exports(exports: Exports, out: Path, inputs: list[Path]) -> None:
         exports = replace(exports, drawings=draw_locally(figures, exports.pictures_for(ARCHIVE)))
     except InputError as error:
         note = _("No picture was written. The report has buttons that save each chart.")
-        _remark(f"{_.say(error.notice)} {note}")
+        _print_remarks(f"{_.say(error.notice)} {note}")
     names = exports.names
     with folder.replacing_exports(out, inputs) as drafts, _progress_bar(_("Writing")) as progress:
         for index, name in enumerate(names):
             part = stretch(progress, index / len(names), (index + 1) / len(names))
             (drafts / name).write_bytes(exports.make(name, part))
-    _say_what_the_model_reveals(gallery.analysis.axes, _)
+    _print_model_caution(gallery.analysis.axes, _)
 
 
 def _fit_in_pieces(paths: list[Path], arguments: Namespace, translator: Translator) -> None:
@@ -161,12 +161,12 @@ def _fit_in_pieces(paths: list[Path], arguments: Namespace, translator: Translat
             basis = _("{count} of {total} rows", count=result.model.rows, total=result.rows_read)
             _print(summary(result.axes, basis, result.notices, _))
         if shown.view.colour:
-            _remark(_("When streaming, no chart is drawn and no groups are compared."))
+            _print_remarks(_("When streaming, no chart is drawn and no groups are compared."))
         if arguments.out:
             with folder.replacing_exports(arguments.out, paths) as drafts:
                 _write_streamed(result, drafts, _)
                 check_unchanged()
-            _say_what_the_model_reveals(result.axes, _)
+            _print_model_caution(result.axes, _)
 
 
 def _streamed(paths: list[Path], arguments: Namespace, translator: Translator) -> Streamed:
@@ -191,12 +191,12 @@ def _write_streamed(result: Streamed, out: Path, translator: Translator) -> None
             file.write(csv_bytes(piece, continued=index > 0))
 
 
-def _say_what_the_model_reveals(axes: Axes, translator: Translator) -> None:
-    _remark(translator.say(fitted.privacy_notice(axes.model.rows, axes.exported)))
+def _print_model_caution(axes: Axes, translator: Translator) -> None:
+    _print_remarks(translator.say(fitted.privacy_notice(axes.model.rows, axes.exported)))
 
 
 def _print(result: str) -> None:
-    """A reader that has had enough, as `head` has, must not stop the files from being written."""
+    """Print the result. A closed pipe, as after `head`, must not stop the files being written."""
     try:
         print(result, flush=True)
     except BrokenPipeError:
@@ -207,13 +207,13 @@ def silence_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _remark(*lines: str) -> None:
+def _print_remarks(*lines: str) -> None:
     print(for_terminal("\n".join(lines)), file=sys.stderr)
 
 
 @contextmanager
 def _progress_bar(title: str) -> Iterator[Progress]:
-    """On standard error, and only in a terminal."""
+    """Show a progress bar on standard error, if that is a terminal."""
     shape = "{l_bar}{bar}| {elapsed}<{remaining}"
     with tqdm(desc=title, total=1.0, bar_format=shape, disable=None, leave=False) as bar:
         yield lambda fraction: bar.update(min(fraction, 1.0) - bar.n)

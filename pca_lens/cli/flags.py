@@ -10,7 +10,7 @@ from pca_core.declaration import Declaration, declarations
 
 
 def add_flags(command: ArgumentParser, title: str, *owners: type) -> Any:
-    """Adds and returns a group with these classes' flags. Each is absent unless it is given."""
+    """Add and return a group with these classes' flags. Each is absent unless it is given."""
     group = command.add_argument_group(title, argument_default=SUPPRESS)
     for declared in (entry for owner in owners for entry in declarations(owner) if entry.flag):
         shows_default = declared.default and declared.types != (bool,)
@@ -21,7 +21,7 @@ def add_flags(command: ArgumentParser, title: str, *owners: type) -> Any:
 
 
 def given(arguments: Namespace, owner: type) -> dict[str, Any]:
-    """Returns the values that flags gave for the fields of `owner`."""
+    """Return the values that flags gave for the fields of `owner`."""
     values = {}
     for declared in declarations(owner):
         if declared.flag and declared.name in arguments:
@@ -35,7 +35,7 @@ def given(arguments: Namespace, owner: type) -> dict[str, Any]:
 
 
 def as_flags(declared: Declaration, value: Any) -> list[str]:
-    """Returns the words that set this value on the command line; none if it cannot be typed."""
+    """Return the words that set this value on the command line; none if it cannot be typed."""
     flag = declared.flag
     if not flag or value is None:
         return []
@@ -53,7 +53,7 @@ def as_flags(declared: Declaration, value: Any) -> list[str]:
 
 
 def manual_table(*owners: type) -> str:
-    """Returns a Markdown table of these classes' settings, with flag, default and meaning."""
+    """Return a Markdown table of these classes' settings, with flag, default and meaning."""
     rows = ["| setting | flag | default | meaning |", "|---|---|---|---|"]
     for declared in (entry for owner in owners for entry in declarations(owner) if entry.help):
         usage = declared.usage and f"`{declared.usage}`"
@@ -100,7 +100,7 @@ def _options(declared: Declaration) -> dict[str, Any]:
 
 
 def _parsed(declared: Declaration, text: str) -> Any:
-    """Returns one flag's value, or one item of it if the flag repeats."""
+    """Return one flag's value, or one item of it if the flag repeats."""
     parts = declared.arguments_of(tuple)
     try:
         if declared.arguments_of(Mapping):

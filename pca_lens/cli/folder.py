@@ -16,7 +16,7 @@ _RECORD_LINE = re.compile(r"^([0-9a-f]{64})  ([\w-]+\.\w+)$", re.MULTILINE)
 
 
 def check_folder(folder: Path, names: Collection[str], inputs: Sequence[Path]) -> list[Path]:
-    """The earlier exports that will go. Refuses if a file of these `names` is not one of them."""
+    """Return the earlier exports. Refuse if a file of these `names` is not one of them."""
     if folder.exists() and not folder.is_dir():
         raise refusal("not_a_folder", N_("{path} is a file, not a folder."), path=str(folder))
     wanted = [folder / name for name in names]
@@ -30,12 +30,14 @@ def check_folder(folder: Path, names: Collection[str], inputs: Sequence[Path]) -
 
 @contextmanager
 def replacing_exports(folder: Path, inputs: Sequence[Path]) -> Iterator[Path]:
-    """Gives an empty folder to fill. If that ends well, its files replace the earlier exports."""
+    """Yield an empty folder to fill. If that ends well, its files replace the earlier exports."""
     folder.mkdir(parents=True, exist_ok=True)
     with _drafts(folder, folder) as drafts:
         yield drafts
         made = sorted(drafts.iterdir())
-        (drafts / RECORD).write_text("".join(f"{_digest(path)}  {path.name}\n" for path in made), "utf-8")
+        (drafts / RECORD).write_text(
+            "".join(f"{_digest(path)}  {path.name}\n" for path in made), "utf-8"
+        )
         # In this order, wherever it stops, the folder holds files of one run, all on record.
         for earlier in check_folder(folder, [path.name for path in made], inputs):
             earlier.unlink()
@@ -46,7 +48,7 @@ def replacing_exports(folder: Path, inputs: Sequence[Path]) -> Iterator[Path]:
 def replace_file(
     path: Path, content: bytes, inputs: Sequence[Path], is_ours: Callable[[bytes], bool]
 ) -> None:
-    """`is_ours` recognises an earlier result by its first line."""
+    """Write a file in place of an earlier result, which `is_ours` knows by its first line."""
     _protect(inputs, [path])
     if path.exists() and not path.is_file():  # A pipe or a device cannot be replaced.
         path.write_bytes(content)
@@ -62,7 +64,7 @@ def replace_file(
 
 @contextmanager
 def unchanged(paths: Sequence[Path]) -> Iterator[Callable[[], None]]:
-    """Gives a check that the files are as they were, and lays a failure to any change in them."""
+    """Yield a check that the files are as they were, and blame a failure on any change."""
     before = [_state(path) for path in paths]
 
     def check() -> None:
@@ -87,7 +89,7 @@ def _state(path: Path) -> tuple[int, ...]:
 
 @contextmanager
 def _drafts(folder: Path, target: Path) -> Iterator[Path]:
-    """On the same disk as the `target`, which is what any error then names."""
+    """Yield a temporary folder on the disk of `target`, which is what any error then names."""
     try:
         with (
             _ending_as_on_ctrl_c(),
@@ -102,7 +104,7 @@ def _drafts(folder: Path, target: Path) -> Iterator[Path]:
 
 @contextmanager
 def _ending_as_on_ctrl_c() -> Iterator[None]:
-    """Otherwise `kill` or a closed terminal would leave the drafts behind, hidden."""
+    """Treat `kill` and a closed terminal like Ctrl-C, so that no hidden drafts are left."""
     # Windows has no SIGHUP, and under `nohup` it stays ignored.
     known = (getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name))
     fatal = [number for number in known if signal.getsignal(number) == signal.SIG_DFL]
@@ -116,7 +118,7 @@ def _ending_as_on_ctrl_c() -> Iterator[None]:
 
 
 def _earlier_exports(folder: Path) -> list[Path]:
-    """A file that a person has edited since is theirs."""
+    """List the files of an earlier export, but for those that a person has edited since."""
     if not (folder / RECORD).is_file():
         return []
     lines = _RECORD_LINE.findall((folder / RECORD).read_text("utf-8", errors="replace"))

@@ -11,7 +11,7 @@ from pca_core.tables import ReadOptions, Table
 from pca_lens.cli.flags import as_flags
 from pca_lens.present.translator import Translator
 
-MOST_WORDS = 12
+MAX_WORDS = 12
 """Nobody retypes more."""
 _DECLARED = {
     entry.name: entry for owner in (ReadOptions, Settings) for entry in declarations(owner)
@@ -19,24 +19,26 @@ _DECLARED = {
 
 
 def with_remedy(notice: Notice, translator: Translator, flags: list[str] | None = None) -> str:
-    """The notice, and its remedy if flags can say all of it."""
+    """Return the notice, and its remedy if flags can say all of it."""
     _, remedy = translator, notice.remedy
     if remedy is None:
         return _.say(notice)
     changes = {**remedy.reading, **remedy.settings}.items()
     parts = [flags] if flags else [as_flags(_DECLARED[name], value) for name, value in changes]
     words = [word for part in parts for word in part]
-    if not all(parts) or not 0 < len(words) <= MOST_WORDS:
+    if not all(parts) or not 0 < len(words) <= MAX_WORDS:
         return _.say(notice)
     return f"{_.say(notice)} [{_(remedy.label)}: {shlex.join(words)}]"
 
 
 def offered(table: Table, settings: Settings, translator: Translator) -> list[str]:
-    """What the table looks as if it needs. A whole recipe has one flag."""
+    """List what the table looks as if it needs. A whole recipe has one flag."""
     lines = []
     for offer in offers(table, settings):
         wanted = offer.remedy and offer.remedy.settings
-        kind = next((name for name in RECIPES if recipe_changes(name, table, settings) == wanted), None)
+        kind = next(
+            (name for name in RECIPES if recipe_changes(name, table, settings) == wanted), None
+        )
         flags = ["--kind", kind.replace(" ", "-")] if kind else None
         lines.append(with_remedy(offer, translator, flags))
     return lines

@@ -18,7 +18,7 @@ from pca_lens.present.notices import grouped
 from pca_lens.present.thesis import reliability_table
 from pca_lens.present.translator import Translator
 
-MOST_COMPONENTS, MOST_COLUMNS, MOST_LOADED = 12, 25, 6
+MAX_COMPONENTS, MAX_COLUMNS, MAX_LOADED = 12, 25, 6
 
 
 def summary(
@@ -29,14 +29,14 @@ def summary(
     found: Sequence[str] = (),
 ) -> str:
     _, columns = translator, axes.columns
-    variance = tables.variance_table(axes, _).head(MOST_COMPONENTS)
+    variance = tables.variance_table(axes, _).head(MAX_COMPONENTS)
     for name in (_("Share of variance"), _("Cumulative")):
         variance[name] = [_.number(Share(share)) for share in variance[name]]
     meaning, loadings = _("Loadings: weights whose squares sum to 1."), axes.loadings
     if axes.rotation:
         meaning, loadings = _("Rotated loadings, as SPSS gives them."), axes.pattern
-    loadings = loadings[:, : min(axes.kept, MOST_LOADED)]
-    rows = leading_columns(loadings, MOST_COLUMNS)
+    loadings = loadings[:, : min(axes.kept, MAX_LOADED)]
+    rows = leading_columns(loadings, MAX_COLUMNS)
     weights = tables.loadings_table([columns[row] for row in rows], loadings[rows], axes, _)
     blocks = [
         f"{sentences.headline(axes, _)}\n{basis}",
@@ -59,7 +59,7 @@ def notice_blocks(notices: Sequence[Notice], translator: Translator) -> list[str
 
 
 def findings(analysis: Analysis, views: Views, translator: Translator) -> list[str]:
-    """The answers to what the flags asked, besides the axes, and what the table may need."""
+    """List the answers to what the flags asked, besides the axes, and what the table may need."""
     found = group_answers(analysis, views.view.colour, translator)
     return [
         *_routine(analysis, views, translator),
@@ -69,7 +69,7 @@ def findings(analysis: Analysis, views: Views, translator: Translator) -> list[s
 
 
 def _routine(analysis: Analysis, views: Views, translator: Translator) -> list[str]:
-    """A questionnaire's alpha, KMO and Bartlett's test, once its routine has been asked for."""
+    """List a questionnaire's alpha, KMO and Bartlett's test, if its routine was asked for."""
     _, grouping = translator, views.questionnaire.grouping
     if not (analysis.settings.rotate and is_questionnaire(analysis, grouping)):
         return []

@@ -13,8 +13,8 @@ from babel.messages.pofile import read_po
 from babel.numbers import get_decimal_symbol, get_group_symbol
 
 from pca_core.notices import NAMES_LISTED, Notice, Phrase, Phrasing, Template
+from pca_lens.multilingual import MultilingualText
 from pca_lens.present.escape import for_markdown, for_plotly
-from pca_lens.worded import Worded
 
 CATALOGUES = Path(__file__).parent / "locale"
 LANGUAGES = ("en", *sorted(path.stem for path in CATALOGUES.glob("*.po")))
@@ -88,7 +88,7 @@ class Translator(Phrasing):
         return catalogue.ngettext(*template, int(str(count)))
 
     def name(self, text: str) -> str:
-        if isinstance(text, Worded):
+        if isinstance(text, MultilingualText):
             return self.escape(text.by_language.get(self.language, text))
         return self.escape(self.wording(text, None) if text in self.our_names else text)
 

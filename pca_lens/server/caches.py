@@ -16,10 +16,10 @@ from pca_lens.server.source import Source
 
 Arguments = ParamSpec("Arguments")
 
-MOST_DERIVED = 24
-MOST_FITS = 2
+MAX_DERIVED = 24
+MAX_FITS = 2
 """So that a toggle can go back and forth."""
-MOST_SHARED = 32
+MAX_SHARED = 32
 
 
 class Memo:
@@ -36,7 +36,7 @@ class Memo:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        """Returns the function's result for these arguments, which is computed once.
+        """Return the function's result for these arguments, which is computed once.
 
         The function and its arguments are the key, so it must have no other inputs.
         """
@@ -48,7 +48,7 @@ class Memo:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result | Notice:
-        """Like `call`, but returns the notice of a refusal."""
+        """Like `call`, but return the notice of a refusal."""
         return or_refusal(lambda: self.call(function, *args, **kwargs))
 
     def get(self, key: Hashable, compute: Callable[[], Result]) -> Result:
@@ -60,7 +60,7 @@ class Memo:
         with self._lock:
             self._recent[key] = outcome
             self._recent.move_to_end(key)
-            if len(self._recent) > MOST_DERIVED:
+            if len(self._recent) > MAX_DERIVED:
                 self._recent.popitem(last=False)
         result, refusal = outcome
         if refusal is not None:
@@ -68,7 +68,7 @@ class Memo:
         return cast(Result, result)
 
     def started(self, name: str, version: Hashable = None) -> Job[Any] | None:
-        """The job of this name, under way or done, if it is for this version of its inputs."""
+        """Return the job of this name, running or done, if for this version of its inputs."""
         its_version, job = self._jobs.get(name, (None, None))
         if job is None or job.stopped or its_version != version:
             return None
@@ -83,7 +83,7 @@ class Memo:
         lane: Lane = "long",
         needs: int = 0,
     ) -> Job[Result]:
-        """Unless it has been started. A job of this name for another version is dropped."""
+        """Start a job, unless it has been. One of this name for another version is dropped."""
         with self._lock:
             if (job := self.started(name, version)) is None or job.failed:
                 if name in self._jobs:
@@ -93,7 +93,7 @@ class Memo:
             return job
 
     def release(self) -> None:
-        """This visitor no longer waits for any of its jobs."""
+        """Stop waiting for any of the jobs, on this visitor's part."""
         with self._lock:
             for _version, job in self._jobs.values():
                 job.release()
@@ -116,28 +116,28 @@ class ResultCache:
             return memo
 
 
-SAMPLE_RESULTS = ResultCache(MOST_SHARED)
+SAMPLE_RESULTS = ResultCache(MAX_SHARED)
 
 
 @dataclass(eq=False)
-class Results:
-    """One visitor's, for one table as it was read."""
+class VisitResults:
+    """One visitor's memos, for one table as it was read."""
 
     key: str = ""
     table: Memo = field(default_factory=Memo)
-    fits: ResultCache = field(default_factory=lambda: ResultCache(MOST_FITS))
+    fits: ResultCache = field(default_factory=lambda: ResultCache(MAX_FITS))
     shown: Analysis | None = None
     """What was last on screen, so that the next axes can point the same way."""
     _fit: Memo | None = None
 
     def replace(self, key: str) -> None:
-        """Makes room for another table, and stops the work on this one."""
+        """Make room for another table, and stop the work on this one."""
         for memo in filter(None, (self.table, self._fit)):
             memo.release()
-        self.key, self.table, self.fits, self._fit = key, Memo(), ResultCache(MOST_FITS), None
+        self.key, self.table, self.fits, self._fit = key, Memo(), ResultCache(MAX_FITS), None
 
     def fit(self, key: str) -> Memo:
-        """The work on the fit that was on screen before is no longer wanted."""
+        """Return the memo of this fit, and release the jobs of the one before."""
         before, self._fit = self._fit, self.fits[key]
         if before is not None and before is not self._fit:
             before.release()
@@ -147,7 +147,7 @@ class Results:
 def call_key(
     function: Callable[..., Any], args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> Hashable:
-    """Returns the key of a call. Raises TypeError for a function that may have hidden inputs."""
+    """Return the key of a call. Raise TypeError for a function that may have hidden inputs."""
     # Streamlit runs a page as __main__, whose globals are those of one rerun.
     if "<" in function.__qualname__ or function.__module__ == "__main__":
         raise TypeError(f"Define {function.__qualname__} at the top of a module to cache it.")
@@ -159,7 +159,7 @@ def reading_key(source: Source, sheet: Source | None, choices: Choices) -> str:
 
 
 def fit_key(table: str, choices: Choices) -> str:
-    """The settings of the axes only slice a fit, so they are no part of the key."""
+    """Return a fit's key. The settings of the axes only slice a fit, so they are not in it."""
     return _digest(table, choices.settings.for_fitting())
 
 

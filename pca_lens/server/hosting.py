@@ -12,7 +12,7 @@ from pca_lens.sharing.links import is_community_cloud
 from pca_lens.sharing.store import DEFAULT_CAPACITY_MB, DEFAULT_LINKS_A_DAY, LinkStore
 
 
-def setting(name: str) -> str | None:
+def host_option(name: str) -> str | None:
     if name in os.environ:
         return os.environ[name]
     return (
@@ -27,22 +27,25 @@ def _store(url: str | None, capacity_mb: float, links_a_day: int) -> LinkStore:
 
 def link_store() -> LinkStore:
     return _store(
-        setting("PCA_LENS_DATABASE_URL"),
-        float(setting("PCA_LENS_STORE_MB") or DEFAULT_CAPACITY_MB),
-        int(setting("PCA_LENS_LINKS_A_DAY") or DEFAULT_LINKS_A_DAY),
+        host_option("PCA_LENS_DATABASE_URL"),
+        float(host_option("PCA_LENS_STORE_MB") or DEFAULT_CAPACITY_MB),
+        int(host_option("PCA_LENS_LINKS_A_DAY") or DEFAULT_LINKS_A_DAY),
     )
 
 
 def lasting_store() -> LinkStore | None:
-    """None where the host wants none, or it would be a file on a disk that does not last."""
-    if float(setting("PCA_LENS_STORE_MB") or DEFAULT_CAPACITY_MB) == 0:
+    """Return the link store; None if the host wants none, or its disk does not last."""
+    if float(host_option("PCA_LENS_STORE_MB") or DEFAULT_CAPACITY_MB) == 0:
         return None
-    is_file = (setting("PCA_LENS_DATABASE_URL") or "sqlite").startswith("sqlite")
+    is_file = (host_option("PCA_LENS_DATABASE_URL") or "sqlite").startswith("sqlite")
     return None if is_file and is_community_cloud(page_url()) else link_store()
 
 
 def admits_visitor() -> bool:
-    """Streamlit listens on every network unless told otherwise. Saying nothing invites nobody."""
+    """Return whether this visitor may use the app.
+
+    Streamlit listens on every network unless told otherwise. Saying nothing invites nobody.
+    """
     is_open = bool(st.get_option("server.address")) or is_community_cloud()
     return is_open or visitors.is_this_computer(_peer())
 
@@ -53,7 +56,7 @@ def visitor_address() -> str | None:
 
 
 def _peer() -> str | None:
-    """None on loopback, and under `AppTest`, whose connection is a mock."""
+    """Return the peer's address; None on loopback, and under `AppTest`."""
     address = st.context.ip_address
     return address if isinstance(address, str) else None
 
@@ -65,8 +68,11 @@ def page_url() -> str:
 
 
 @cache
-def share_the_cores() -> None:
-    """Each visitor is a thread already. BLAS's own threads spin while they wait for a busy core."""
+def limit_blas_threads() -> None:
+    """Limit BLAS to one thread.
+
+    Each visitor is a thread already. BLAS's own threads spin while they wait for a busy core.
+    """
     import scipy.linalg  # noqa: F401 - loads SciPy's BLAS, so that the limit reaches it too
 
     threadpool_limits(1, "blas")

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from pca_lens.server import hosting, internals, memory
-from pca_lens.server.caches import Results
+from pca_lens.server.caches import VisitResults
 from pca_lens.server.internals import Session
 from pca_lens.server.visit import Visit
 
@@ -16,19 +16,19 @@ RESULTS_SECONDS = 60.0
 """Results can be made again."""
 LINKS_SECONDS = 24 * 3600.0
 """For what is left without the files: the choices and the means to delete stored links."""
-MOST_HELD = 10_000
+MAX_HELD = 10_000
 SWEEP_SECONDS = 3.0
 
 
 @dataclass(eq=False)
-class _Held:
+class _Entry:
     visit: Visit
     session: Session
     seen_at: float
     has_results: bool = True
 
     def drop_results(self) -> None:
-        self.visit.results, self.has_results = Results(), False
+        self.visit.results, self.has_results = VisitResults(), False
         self.session.end()
 
 
@@ -37,25 +37,25 @@ class VisitRegistry:
 
     def __init__(self) -> None:
         self.keep_minutes = DEFAULT_KEEP_MINUTES
-        self._held: dict[str, _Held] = {}
+        self._held: dict[str, _Entry] = {}
         self._lock = threading.Lock()
 
     def hold(self, visit: Visit, session: Session) -> None:
         with self._lock:
-            self._held[visit.token] = _Held(visit, session, time.monotonic())
+            self._held[visit.token] = _Entry(visit, session, time.monotonic())
 
     def claim(self, token: str, session: Session) -> Visit | None:
-        """The visit itself or, while another tab is still showing it, a copy."""
+        """Return the token's visit or, while another tab is still showing it, a copy."""
         with self._lock:
             if (held := self._held.get(token)) is None:
                 return None
             visit = held.visit.copy() if held.session.is_connected else held.visit
             held.session.end()
-            self._held[visit.token] = _Held(visit, session, time.monotonic())
+            self._held[visit.token] = _Entry(visit, session, time.monotonic())
             return visit
 
     def sweep(self, now: float) -> bool:
-        """Lets go of what has had its time. Returns whether a person's table was among it."""
+        """Let go of what has had its time. Return whether a person's table was among it."""
         keep, has_freed = 60 * self.keep_minutes, False
         with self._lock:
             for held in self._absent(now):
@@ -66,7 +66,7 @@ class VisitRegistry:
                 if away >= keep and visit.files:
                     visit.drop_files()
                     has_freed = True
-                is_over = away >= max(LINKS_SECONDS, keep) or len(self._held) > MOST_HELD
+                is_over = away >= max(LINKS_SECONDS, keep) or len(self._held) > MAX_HELD
                 if not held.has_results and (
                     is_over or not (visit.files or visit.lost_files or visit.links)
                 ):
@@ -74,7 +74,7 @@ class VisitRegistry:
         return has_freed
 
     def make_room(self, needs: int) -> bool:
-        """Whether `needs` bytes are free, at the cost of those who have been away longest.
+        """Free `needs` bytes, from those who have been away longest. Return whether that worked.
 
         All their results go before any of their files.
         """
@@ -84,7 +84,7 @@ class VisitRegistry:
             for held in self._absent(time.monotonic()):
                 if held.has_results:
                     held.drop_results()
-        _give_back()
+        _release_memory()
         with self._lock:
             visits = [held.visit for held in self._absent(time.monotonic()) if not held.has_results]
             sizes = {visit: sum(len(file.data) for file in visit.files) for visit in visits}
@@ -97,7 +97,7 @@ class VisitRegistry:
                     short -= size
         return True
 
-    def _absent(self, now: float) -> list[_Held]:
+    def _absent(self, now: float) -> list[_Entry]:
         absent = []
         for held in self._held.values():
             if held.session.is_connected:
@@ -110,27 +110,29 @@ class VisitRegistry:
 VISITS = VisitRegistry()
 
 
-def _give_back() -> None:
+def _release_memory() -> None:
     # Sessions are closed on the server's own thread.
     time.sleep(0.1)
-    memory.give_back()
+    memory.release_unused()
 
 
 @cache
 def start() -> None:
-    VISITS.keep_minutes = float(hosting.setting("PCA_LENS_KEEP_MINUTES") or DEFAULT_KEEP_MINUTES)
-    if megabytes := hosting.setting("PCA_LENS_MEMORY_MB"):
+    VISITS.keep_minutes = float(
+        hosting.host_option("PCA_LENS_KEEP_MINUTES") or DEFAULT_KEEP_MINUTES
+    )
+    if megabytes := hosting.host_option("PCA_LENS_MEMORY_MB"):
         memory.BUDGET.limit = int(float(megabytes) * memory.MEGABYTE)
     if internals.is_served():
         memory.use_system_allocator()
-        threading.Thread(target=_keep_house, name="pca-lens-housekeeping", daemon=True).start()
+        threading.Thread(target=_sweep_forever, name="pca-lens-housekeeping", daemon=True).start()
 
 
-def _keep_house() -> None:
+def _sweep_forever() -> None:
     while True:
         time.sleep(SWEEP_SECONDS)
         try:
             if VISITS.sweep(time.monotonic()):
-                _give_back()
+                _release_memory()
         except Exception:
             logging.getLogger(__name__).exception("A sweep of the visits failed.")

@@ -7,7 +7,7 @@ from streamlit.runtime.state import SessionState
 
 
 def session_id() -> str:
-    """That of the tab whose script is running; empty in any other thread."""
+    """Return the id of the session whose script is running; empty in any other thread."""
     run = get_script_run_ctx(suppress_warning=True)
     return run.session_id if run else ""
 
@@ -19,24 +19,24 @@ def came_by_history() -> bool:
 
 
 def is_served() -> bool:
-    """False under `AppTest`, which only imitates a server."""
+    """Return whether a real server runs, which `AppTest` only imitates."""
     return runtime.exists() and type(runtime.get_instance()) is runtime.Runtime
 
 
 def is_connected(session: str) -> bool:
-    """Without a server there is no connection to lose."""
+    """Return whether the session's tab is connected; always so without a server."""
     return not is_served() or runtime.get_instance().is_active_session(session)
 
 
 def release_upload(file_id: str) -> None:
-    """Streamlit would keep a file as long as its session, and copy it on every rerun."""
+    """Free an upload, which Streamlit would keep for the session and copy on every rerun."""
     run = get_script_run_ctx()
     if run is not None and isinstance(run.uploaded_file_mgr, MemoryUploadedFileManager):
         run.uploaded_file_mgr.remove_file(run.session_id, file_id)
 
 
 class Session:
-    """That of the running script, for use from any thread later."""
+    """The running script's session, for use from any thread later."""
 
     def __init__(self) -> None:
         run = get_script_run_ctx()
@@ -49,7 +49,7 @@ class Session:
         return is_connected(self._id)
 
     def end(self) -> None:
-        """Unless it is connected again.
+        """Close the session, unless it is connected again.
 
         Streamlit lets a session expire only when another one ends, so never on an idle server.
         """

@@ -13,18 +13,18 @@ from streamlit.delta_generator import DeltaGenerator
 from pca_core.notices import InputError, Notice
 from pca_core.progress import Progress
 from pca_lens.server import internals
-from pca_lens.server.memory import BUDGET, SPENT
+from pca_lens.server.memory import BUDGET, OUT_OF_MEMORY
 
 Result = TypeVar("Result")
 Lane: TypeAlias = Literal["page", "quick", "long"]
 """A page cannot be drawn without it; it was started unasked and takes a moment; it may be long."""
 
-GLANCE_SECONDS = 0.25
+POLL_SECONDS = 0.25
 GRACE_SECONDS = 1.0
 """A connection that is back within this time has not cost the work."""
 TURN_SECONDS = 0.05
 """Work runs this long between checks on whether it should go on."""
-MOST_PAUSE_SECONDS = 0.25
+MAX_PAUSE_SECONDS = 0.25
 """After each turn, so that a server that is always drawing still gets its work done."""
 CHECKED_FROM_BYTES = 2**20
 """Work that needs less is not what overdraws the memory, so it is never stopped for that."""
@@ -39,7 +39,7 @@ _POOL = {
 
 
 def or_refusal(compute: Callable[[], Result]) -> Result | Notice:
-    """A refusal as a value, so that it is cached like a result."""
+    """Return the result, or the notice of a refusal."""
     try:
         return compute()
     except InputError as error:
@@ -63,7 +63,7 @@ class _Drawing:
 
     def give_way(self) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: not self._threads, MOST_PAUSE_SECONDS)
+            self._changed.wait_for(lambda: not self._threads, MAX_PAUSE_SECONDS)
 
     def _mark(self, is_drawing: bool) -> bool:
         thread = threading.get_ident()
@@ -79,7 +79,7 @@ DRAWING = _Drawing()
 
 
 class Job(Generic[Result]):
-    """`compute` is given a `Progress`, and is stopped through it.
+    """Work in another thread. `compute` is given a `Progress`, and is stopped through it.
 
     `needs` is about how many bytes it will take; without room for them it is refused.
     """
@@ -106,18 +106,18 @@ class Job(Generic[Result]):
             self._wanted_by.add(internals.session_id())
 
     def release(self) -> None:
-        """This visitor no longer wants it. It stops unless another does."""
+        """Withdraw this visitor's wish for the job. It stops unless another wants it."""
         self._wanted_by.discard(internals.session_id())
 
     def ready(self) -> Result | Notice | None:
-        """The result or the refusal, if it is there already."""
+        """Return the result or the refusal, if it is there already."""
         return self.outcome.result() if self.outcome.done() and not self.stopped else None
 
     def wait(self, slot: DeltaGenerator, text: str) -> Result | Notice:
-        """Shows a bar in `slot`, an `st.empty()`, meanwhile; the caller then fills or clears it."""
+        """Show a bar in `slot`, an `st.empty()`, meanwhile; the caller then fills or clears it."""
         with DRAWING.marked(False):
             # Each update of the bar also lets a newer rerun take over.
-            while not wait([self.outcome], GLANCE_SECONDS).done:
+            while not wait([self.outcome], POLL_SECONDS).done:
                 slot.progress(min(self.fraction, 1.0), text)
         if self.stopped:
             st.rerun()
@@ -131,7 +131,7 @@ class Job(Generic[Result]):
                 outcome = or_refusal(lambda: compute(self._report))
         except MemoryError:
             self.failed = True
-            self.outcome.set_result(SPENT)
+            self.outcome.set_result(OUT_OF_MEMORY)
         except CancelledError:
             # A new one, since the frames of the stopped work would keep its arrays.
             self.outcome.set_exception(CancelledError())

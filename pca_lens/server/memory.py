@@ -18,7 +18,7 @@ SHARE_OF_MACHINE = 0.8
 """The rest is for the system, and for uploads that are still arriving."""
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
-SPENT = Notice(
+OUT_OF_MEMORY = Notice(
     "memory_spent",
     N_(
         "The server does not have enough free memory for this table just now. Try again in a few "
@@ -27,12 +27,12 @@ SPENT = Notice(
 )
 
 
-def not_taken(name: str) -> Notice:
-    values: dict[str, Value] = {"name": name, "reason": Phrase(SPENT.template)}
-    return Notice(SPENT.code, N_("{name} was not opened. {reason}"), values)
+def upload_refused(name: str) -> Notice:
+    values: dict[str, Value] = {"name": name, "reason": Phrase(OUT_OF_MEMORY.template)}
+    return Notice(OUT_OF_MEMORY.code, N_("{name} was not opened. {reason}"), values)
 
 
-class Budget:
+class MemoryBudget:
     """The process's resident memory, and what work under way has said that it will need."""
 
     def __init__(self) -> None:
@@ -52,7 +52,7 @@ class Budget:
 
     @contextmanager
     def reserved(self, needs: int) -> Iterator[None]:
-        """Raises MemoryError where there is no room for `needs` bytes."""
+        """Reserve `needs` bytes for the block. Raise MemoryError where there is no room."""
         with self._lock:
             if needs and not self.has_room(needs):
                 raise MemoryError
@@ -69,12 +69,15 @@ def resident() -> int:
 
 
 def use_system_allocator() -> None:
-    """Arrow's own keeps hundreds of megabytes that threads now ended had used."""
+    """Make Arrow use the system's allocator.
+
+    Arrow's own keeps hundreds of megabytes that threads now ended had used.
+    """
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())
 
 
-def give_back() -> None:
-    """Collects cycles, which no rerun does, and returns the freed pages to the system."""
+def release_unused() -> None:
+    """Collect cycles, which no rerun does, and return the freed pages to the system."""
     gc.collect()
     pyarrow.default_memory_pool().release_unused()
     if sys.platform == "linux":
@@ -90,4 +93,4 @@ def _machine_memory() -> int:
     return min(limits)
 
 
-BUDGET = Budget()
+BUDGET = MemoryBudget()

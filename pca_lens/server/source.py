@@ -57,13 +57,16 @@ class Source:
 
     @property
     def memory_to_read(self) -> int:
-        """Nothing for a sample, which is read once for everyone."""
+        """About how many bytes reading takes; none for a sample, which is read once for all."""
         if self.sample is not None:
             return 0
         return len(self.data) * (PACKED_GROWTH if self.data.startswith(PACKED) else TEXT_GROWTH)
 
     def read(self, options: ReadOptions, progress: Progress | None = None) -> Table:
-        """A role for a column that it lacks is passed over: another header may bring it back."""
+        """Read the table with these options.
+
+        A role for a column that it lacks is passed over: another header may bring it back.
+        """
         if self.table is not None:
             return _with_roles(self.table, options)
         try:
@@ -72,18 +75,22 @@ class Source:
             if not options.roles:
                 raise
         table = self.read(replace(options, roles={}), progress)
-        if not (roles := {name: role for name, role in options.roles.items() if name in table.roles}):
+        if not (
+            roles := {name: role for name, role in options.roles.items() if name in table.roles}
+        ):
             return table
         return read_table(self.data, progress=progress, **vars(replace(options, roles=roles)))
 
 
 def _with_roles(table: Table, options: ReadOptions) -> Table:
-    """Of the options, only roles mean anything without a file."""
+    """Apply the options' roles, which alone mean anything without a file."""
     roles = options.roles
     if all(roles.get(name, role) == role for name, role in table.roles.items()):
         return table
     columns = tuple(
-        msgspec.structs.replace(column, role=roles[column.name], rule=CHOSEN) if column.name in roles else column
+        msgspec.structs.replace(column, role=roles[column.name], rule=CHOSEN)
+        if column.name in roles
+        else column
         for column in table.schema.columns
     )
     schema = msgspec.structs.replace(table.schema, columns=columns)

@@ -14,7 +14,7 @@ from pca_core.settings import Settings
 from pca_core.tables import ReadOptions, Table
 from pca_lens.choices import Choices, Views
 from pca_lens.present.samples import FIRST_SAMPLE
-from pca_lens.server.caches import Results
+from pca_lens.server.caches import VisitResults
 from pca_lens.server.source import Source
 from pca_lens.sharing.links import STORED, Link
 from pca_lens.sharing.store import Receipt
@@ -36,7 +36,7 @@ class MadeLink:
 
 
 @dataclass(frozen=True)
-class _Basis:
+class _TableBasis:
     """The reading of a table on which the choices were made."""
 
     defaults: Settings
@@ -44,9 +44,9 @@ class _Basis:
 
 
 @dataclass(frozen=True)
-class _SetAside:
+class _SavedChoices:
     choices: Choices
-    basis: _Basis | None
+    basis: _TableBasis | None
     sheet: Source | None
 
 
@@ -62,7 +62,7 @@ class Visit:
     """The last one that came from no link: Back from a link's address returns to it."""
     language: str | None = None
     address_problem: Notice | None = None
-    mishap: Notice | None = None
+    warning: Notice | None = None
     """Why the table on screen is not the one that they expect."""
     lost_files: bool = False
     """They were let go while the person was away, who has not been told yet."""
@@ -74,16 +74,19 @@ class Visit:
     playing: bool = False
     token: str = field(default_factory=secrets.token_hex)
     """A secret by which their browser's tab finds this visit again."""
-    results: Results = field(default_factory=Results, repr=False)
-    _set_aside: dict[str, _SetAside] = field(default_factory=dict, repr=False)
-    _basis: _Basis | None = None
+    results: VisitResults = field(default_factory=VisitResults, repr=False)
+    _saved: dict[str, _SavedChoices] = field(default_factory=dict, repr=False)
+    _basis: _TableBasis | None = None
 
     def open(self, source: Source, choices: Choices | None = None) -> None:
-        """`choices` are taken literally. Without them a table has its earlier ones, or its own."""
-        self._set_aside[self.source.digest] = _SetAside(self.choices, self._basis, self.sheet)
+        """Switch to another table.
+
+        `choices` are taken literally. Without them a table has its earlier ones, or its own.
+        """
+        self._saved[self.source.digest] = _SavedChoices(self.choices, self._basis, self.sheet)
         defaults = source.known_defaults
-        opened = self._set_aside.pop(source.digest, None) or _SetAside(
-            Choices(settings=defaults), _Basis(defaults), source.own_sheet
+        opened = self._saved.pop(source.digest, None) or _SavedChoices(
+            Choices(settings=defaults), _TableBasis(defaults), source.own_sheet
         )
         if choices is not None:
             opened = replace(opened, choices=choices, basis=None)
@@ -99,8 +102,8 @@ class Visit:
             return
         if self.source is own:
             self.open(Source.of_sample(FIRST_SAMPLE))
-        if aside := self._set_aside.get(own.digest):
-            self._set_aside[own.digest] = replace(aside, sheet=None)
+        if aside := self._saved.get(own.digest):
+            self._saved[own.digest] = replace(aside, sheet=None)
         self.uploads = {name: upload for name, upload in self.uploads.items() if upload is not own}
         self.own, self.given = None, None if self.given is own else self.given
 
@@ -111,7 +114,7 @@ class Visit:
     @property
     def files(self) -> set[Source]:
         """Everything of the person's own that is here."""
-        sheets = (self.sheet, *(aside.sheet for aside in self._set_aside.values()))
+        sheets = (self.sheet, *(aside.sheet for aside in self._saved.values()))
         files = (self.own, self.given, *self.uploads.values(), *sheets)
         return {file for file in files if file is not None and file.sample is None}
 
@@ -121,35 +124,37 @@ class Visit:
         return not self.files and self.choices == Choices(settings=self.source.known_defaults)
 
     def drop_files(self) -> None:
-        """The choices stay, for when the same file comes again, and so do the stored links."""
+        """Drop the files. The stored links stay, and the choices, for when a file returns."""
         self.close_own()
         self.given, self.sheet, self.uploads = None, self.source.own_sheet, {}
-        self._set_aside = {
+        self._saved = {
             digest: aside if aside.sheet and aside.sheet.sample else replace(aside, sheet=None)
-            for digest, aside in self._set_aside.items()
+            for digest, aside in self._saved.items()
         }
         self.links = [made for made in self.links if made.link.receipt is not None]
-        self.results, self.lost_files = Results(), True
+        self.results, self.lost_files = VisitResults(), True
 
     def copy(self) -> "Visit":
-        """For a duplicated tab, which goes its own way from here."""
+        """Return a copy for a duplicated tab, which goes its own way from here."""
         return replace(
             self,
             links=list(self.links),
             uploads=dict(self.uploads),
             token=secrets.token_hex(),
-            results=Results(),
-            _set_aside=dict(self._set_aside),
+            results=VisitResults(),
+            _saved=dict(self._saved),
         )
 
     @property
     def table_key(self) -> int:
-        """Changes whenever the rows and columns may be other ones."""
+        """A number that changes whenever the rows and columns may be other ones."""
         options = vars(self.choices.reading).items()
-        return hash((self.source.digest, *(value for name, value in options if name not in _SAME_ROWS)))
+        return hash(
+            (self.source.digest, *(value for name, value in options if name not in _SAME_ROWS))
+        )
 
     def for_this_table(self, action: Callable[..., None]) -> Callable[..., None]:
-        """For a control that names rows or columns, and stays on screen while another table loads.
+        """Guard a control's action, so that it does nothing once another table has loaded.
 
         Its key must hold `table_key`, or the click goes to the next table's control instead.
         """
@@ -168,7 +173,7 @@ class Visit:
         self._choose(replace(self.choices, settings=replace(self.choices.settings, **changes)))
 
     def change_reading(self, **changes: Any) -> None:
-        """`roles` and `without_rules` add to what is there."""
+        """Change the reading options. `roles` and `without_rules` add to what is there."""
         reading = self.choices.reading
         if changes.get("sheet", reading.sheet) != reading.sheet:
             reading = ReadOptions()
@@ -183,19 +188,21 @@ class Visit:
     def _read_as(self, reading: ReadOptions) -> None:
         before, settings, views = self.choices.reading, self.choices.settings, self.choices.views
         if any(getattr(reading, name) != getattr(before, name) for name in _OTHER_TABLE):
-            roles = {name: role for name, role in reading.roles.items() if before.roles.get(name) != role}
+            roles = {
+                name: role for name, role in reading.roles.items() if before.roles.get(name) != role
+            }
             reading, views = replace(reading, roles=roles), Views()
             settings = forgetting(settings, get_args(Referent))
             self.results.shown = None
         self._choose(Choices(reading, settings, **vars(views)))
 
     def settle_on(self, table: Table) -> None:
-        """Brings the choices in line with the table as it has now been read.
+        """Bring the choices in line with the table as it has now been read.
 
         Its own settings replace those that the person has not touched, and what names rows or
         columns that are no more is forgotten.
         """
-        before, self._basis = self._basis, _Basis(settings_for(table.schema), len(table.frame))
+        before, self._basis = self._basis, _TableBasis(settings_for(table.schema), len(table.frame))
         settings = self.choices.settings
         if before is None:
             if self.source.link and self.source.table is None:
@@ -238,7 +245,7 @@ class Visit:
         self.language = language
 
     def _choose(self, choices: Choices) -> None:
-        self.choices, self.address_problem, self.mishap = choices, None, None
+        self.choices, self.address_problem, self.warning = choices, None, None
 
 
 def current_visit() -> Visit:

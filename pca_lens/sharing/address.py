@@ -16,7 +16,7 @@ VERSION = "v"
 
 
 def to_address(sample: str, choices: Choices, start: Choices) -> dict[str, str]:
-    """Choices stand beside the version of the defaults from which they differ."""
+    """Return a sample's parameters, with the version of the defaults that they differ from."""
     parameters = to_parameters(choices, start)
     return {"sample": sample, **parameters, **({VERSION: str(FORMAT)} if parameters else {})}
 
@@ -24,7 +24,10 @@ def to_address(sample: str, choices: Choices, start: Choices) -> dict[str, str]:
 def from_address(
     parameters: Mapping[str, str], sample: str, start: Choices
 ) -> tuple[Choices, tuple[str, ...]]:
-    """Choices with no version are those of format 1. A sample's name alone opens it as it is."""
+    """Return the choices in a sample's address, and the names of unusable parameters.
+
+    Choices with no version are those of format 1. A sample's name alone opens it as it is.
+    """
     has_choices = parameters.keys() & start.flat()
     if has_choices and VERSION not in parameters and sample in format_1.SAMPLES:
         start = replace(start, view=format_1.VIEW)
@@ -32,7 +35,7 @@ def from_address(
 
 
 def to_parameters(choices: Choices, start: Choices | None = None) -> dict[str, str]:
-    """One parameter for each choice that differs from `start`: text as it is, the rest as JSON."""
+    """Return a parameter for each choice that differs from `start`: plain text, or JSON."""
     defaults = (start or Choices()).flat()
     return {
         name: value if isinstance(value, str) else msgspec.json.encode(value).decode()
@@ -44,7 +47,7 @@ def to_parameters(choices: Choices, start: Choices | None = None) -> dict[str, s
 def from_parameters(
     parameters: Mapping[str, str], start: Choices | None = None
 ) -> tuple[Choices, tuple[str, ...]]:
-    """The choices, and the names of the parameters whose values made no sense."""
+    """Return the choices, and the names of the parameters whose values made no sense."""
     choices, unusable = start or Choices(), []
     for field, _value in choices.flat_fields():
         if field.name in parameters:

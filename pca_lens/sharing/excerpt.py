@@ -43,7 +43,7 @@ class Excerpt:
 
     @cached_property
     def rows(self) -> NDArray[np.intp]:
-        """Positions in the sender's table."""
+        """The positions, in the sender's table, of the rows that go."""
         if self.extras.left_out_rows or self.view.show_left_out:
             return np.arange(len(self.analysis.table.frame))
         return self.analysis.matrix.rows
@@ -66,7 +66,7 @@ class Excerpt:
 
     @cached_property
     def columns(self) -> tuple[str, ...]:
-        """Those that go whole."""
+        """The columns that go whole."""
         wanted = {*self.inputs, *self.pictured, *self.extras.columns}
         if self.extras.row_names or self.view.row_labels:
             wanted.add(self.naming_column or "")
@@ -79,13 +79,13 @@ class Excerpt:
 
     @property
     def naming_column(self) -> str | None:
-        """The one whose cells the picture would write beside the rows."""
+        """The column whose cells the picture would write beside the rows."""
         table, label = self.analysis.table, self.view.label
         return label if label in table.roles else table.schema.label
 
     @cached_property
     def rows_named(self) -> tuple[int, ...]:
-        """Where that column stays behind, the few rows that a figure labels keep their names."""
+        """The few rows that a figure labels, which keep their names if that column stays behind."""
         if self.naming_column not in self.columns_withheld:
             return ()
         return tuple(np.intersect1d(self.views.export.labelled_rows or (), self.rows).tolist())
@@ -97,7 +97,7 @@ class Excerpt:
         label = table.schema.label if table.schema.label in held else None
         if label is None and (self.rows_named or self.rows[-1] >= len(self.rows)):
             # So that row 17 is row 17 to both of them.
-            label = _free(ROW_NUMBERS, held)
+            label = _unused_name(ROW_NUMBERS, held)
             frame = pd.concat([self._row_numbers().rename(label), frame], axis=1)
             columns = (ColumnSchema(label, "label", CHOSEN), *columns)
         reading = replace(table.reading, sheet=None, long=None, roles={})
@@ -106,7 +106,7 @@ class Excerpt:
         )
 
     def choices(self) -> Choices:
-        """They name nothing that stays behind."""
+        """Return the choices for the link, which name nothing that stays behind."""
         return Choices(settings=self._settings(), **vars(self._views()))
 
     @property
@@ -115,7 +115,7 @@ class Excerpt:
 
     @cached_property
     def _own_columns(self) -> list[str]:
-        """The clusters are found again from the view."""
+        """The table's columns but for the clusters, which are found again from the view."""
         derived = cluster_column(self.analysis)
         return [name for name in self.analysis.table.roles if name != derived]
 
@@ -143,7 +143,7 @@ class Excerpt:
         known = {*self.analysis.table.roles, *self.analysis.matrix.columns, ""}
         names = {name: name for name in known.difference(self.columns_withheld)}
         if derived := cluster_column(self.analysis):
-            names[derived] = _free(CLUSTERS, held)
+            names[derived] = _unused_name(CLUSTERS, held)
         views = translated(translated(self.views, COLUMNS, names.get), ["rows"], self._renumbered)
         moved = tuple(move for move in scales.grouping.moved if move[0] in held)
         dropped = tuple(drop for drop in scales.dropped if drop.item in held)
@@ -154,6 +154,6 @@ class Excerpt:
         return next(iter(np.flatnonzero(self.rows == row).tolist()), None)
 
 
-def _free(name: str, taken: Collection[str]) -> str:
+def _unused_name(name: str, taken: Collection[str]) -> str:
     tries = (f"{name} ({number})" for number in range(2, len(taken) + 2))
     return next(candidate for candidate in (name, *tries) if candidate not in taken)

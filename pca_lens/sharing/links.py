@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 
 from pca_core.notices import N_, InputError, refusal
 from pca_lens.paths import APP_ROOT
-from pca_lens.sharing.payload import Opened, Snapshot, damaged, pack, unpack
+from pca_lens.sharing.payload import OpenedLink, Snapshot, damaged, pack, unpack
 from pca_lens.sharing.store import LinkStore, Receipt
 
 # Proxies commonly refuse a request line over 8 KB.
-LONGEST_LINK = 7500
+MAX_LINK_LENGTH = 7500
 CARRIED, STORED, DELETE_KEY = "table", "link", "delete"
 
 
@@ -30,7 +30,7 @@ class Link:
 def create_link(
     snapshot: Snapshot, page_url: str, store: LinkStore | None, visitor: str, carry: bool = False
 ) -> Link:
-    """A stored link, since only that can be withdrawn, unless the person would `carry` the table.
+    """Make a link: a stored one, which can be withdrawn, unless it is to `carry` the table.
 
     A small table is also carried if the store refuses it, or is None because nothing would last.
     """
@@ -61,17 +61,17 @@ def create_link(
 
 
 def _carried(payload: bytes, page_url: str) -> Link | None:
-    if len(payload) >= LONGEST_LINK:
+    if len(payload) >= MAX_LINK_LENGTH:
         return None
     url = f"{page_url}?{CARRIED}={base64.urlsafe_b64encode(payload).decode().rstrip('=')}"
-    return Link(url) if len(url) <= LONGEST_LINK else None
+    return Link(url) if len(url) <= MAX_LINK_LENGTH else None
 
 
-def open_link(parameters: Mapping[str, str], store: LinkStore) -> Opened:
+def open_link(parameters: Mapping[str, str], store: LinkStore) -> OpenedLink:
     if STORED in parameters:
         return unpack(store.get(parameters[STORED]))
     # No longer one was ever made, and a short one cannot unpack to much.
-    if len(parameters[CARRIED]) > LONGEST_LINK:
+    if len(parameters[CARRIED]) > MAX_LINK_LENGTH:
         raise damaged()
     try:
         payload = base64.urlsafe_b64decode(parameters[CARRIED] + "==")
@@ -90,6 +90,6 @@ def is_loopback(url: str) -> bool:
 
 
 def is_community_cloud(url: str = "") -> bool:
-    """Told by the folder into which it clones apps, or by its domain, which a browser reports."""
+    """Return whether Community Cloud is the host, by its folder for apps or by its domain."""
     host = urlsplit(url).hostname or ""
     return host.endswith(".streamlit.app") or APP_ROOT.is_relative_to("/mount/src")

@@ -4,37 +4,41 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 
 from pca_core.notices import Nn_, Notice, Phrase, Value
+from pca_lens.multilingual import MultilingualText
 from pca_lens.sharing.excerpt import Excerpt
 from pca_lens.sharing.payload import Note
-from pca_lens.worded import Worded
 
 WITHHELD = "…"
 OUR_OWN_TEXT = frozenset({"line", "lines", "program"})
 """Placeholders for line numbers and programs' names, which quote nothing from the file."""
 
 
-def notes_on(excerpt: Excerpt, worded: Callable[[Notice], Mapping[str, str]]) -> tuple[Note, ...]:
-    """`worded` writes a notice in every language."""
+def notes_on(
+    excerpt: Excerpt, in_every_language: Callable[[Notice], Mapping[str, str]]
+) -> tuple[Note, ...]:
+    """Return the notices that may go with a link, each in every language."""
     held, gone = set(excerpt.columns), set(excerpt.columns_withheld)
-    harmless, notes = held | _about_held_columns(excerpt, held), []
-    for notice in (*excerpt.analysis.table.notices, *_about_withheld(excerpt)):
+    harmless, notes = held | _units_and_codes(excerpt, held), []
+    for notice in (*excerpt.analysis.table.notices, *_withheld_notice(excerpt)):
         texts = set(_texts(tuple(notice.values.values())))
-        if carried := next((text for text in texts if isinstance(text, Worded)), None):
+        if carried := next((text for text in texts if isinstance(text, MultilingualText)), None):
             if not any(name in carried for name in gone):
                 notes.append(Note(notice.level, carried.by_language))
         elif notice.level != "decided" and (texts & held or not texts & gone):
             safe = replace(notice, values=_redacted_values(notice.values, harmless))
-            notes.append(Note(notice.level, worded(safe)))
+            notes.append(Note(notice.level, in_every_language(safe)))
     return tuple(notes)
 
 
-def _about_held_columns(excerpt: Excerpt, held: Collection[str]) -> set[str]:
-    """Their units and codes, which the link's schema holds in any case."""
+def _units_and_codes(excerpt: Excerpt, held: Collection[str]) -> set[str]:
+    """Collect the held columns' units and codes, which the link's schema has in any case."""
     columns = [column for column in excerpt.analysis.table.schema.columns if column.name in held]
-    return {column.unit for column in columns} | {f"{code:.10g}" for column in columns for code in column.codes}
+    return {column.unit for column in columns} | {
+        f"{code:.10g}" for column in columns for code in column.codes
+    }
 
 
-def _about_withheld(excerpt: Excerpt) -> Iterator[Notice]:
+def _withheld_notice(excerpt: Excerpt) -> Iterator[Notice]:
     if excerpt.rows_withheld:
         text = Nn_(
             "{count} row of {total} was left out of the analysis, and stayed with the sender.",
@@ -69,7 +73,7 @@ def _redacted_values(values: Mapping[str, Value], harmless: Collection[str]) -> 
 
 
 def _redacted(value: Value, harmless: Collection[str]) -> Value:
-    """Of a person's own text, only what is `harmless` remains."""
+    """Redact a person's own text, but for what is `harmless`."""
     if isinstance(value, str):
         return value if value in harmless else WITHHELD
     if isinstance(value, Phrase):

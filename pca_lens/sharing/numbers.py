@@ -6,36 +6,36 @@ import numpy as np
 
 from pca_core.arrays import Floats, Mask
 
-MOST_DECIMALS = 12
+MAX_DECIMALS = 12
 ROWS_TRIED = 200
 FLOAT = np.dtype("<f8")
 
 
 def as_whole_numbers(columns: Floats) -> tuple[Floats, list[int]]:
-    """Each column (a row of `columns`) times the power of ten that makes it whole, if one does.
+    """Multiply each column (a row of `columns`) by the power of ten that makes it whole, if any.
 
     The bits of 5.1 look random, and most of those of 51.0 are zero.
     """
     decimals = np.zeros(len(columns), np.intp)
     with np.errstate(over="ignore"):
-        for trial in range(MOST_DECIMALS, -1, -1):
+        for trial in range(MAX_DECIMALS, -1, -1):
             head = columns[:, :ROWS_TRIED]
-            decimals[_comes_back(np.rint(head * 10.0**trial), 10.0**trial, head)] = trial
+            decimals[_round_trips(np.rint(head * 10.0**trial), 10.0**trial, head)] = trial
         powers: Floats = np.power(10.0, decimals[:, None])
         whole: Floats = np.rint(columns * powers)
-    inexact = ~_comes_back(whole, powers, columns)
+    inexact = ~_round_trips(whole, powers, columns)
     whole[inexact], decimals[inexact] = columns[inexact], 0
     return whole, decimals.tolist()
 
 
 def byte_planes(numbers: Floats) -> Iterator[bytes]:
-    """The first byte of every number, then the second, and so on, so that like stands by like."""
+    """Split numbers into their first bytes, their second, and so on, which compress better."""
     octets = np.ascontiguousarray(numbers, FLOAT).reshape(-1, 1).view(np.uint8)
     return (plane.tobytes() for plane in octets.T)
 
 
 def restored(planes: Iterator[bytes], decimals: Sequence[int], rows: int) -> Floats:
-    """Undoes both. Raises ValueError if the planes are of another size."""
+    """Undo `byte_planes` and `as_whole_numbers`. Raise ValueError for planes of another size."""
     octets = np.empty((len(decimals) * rows, FLOAT.itemsize), np.uint8)
     for place in range(FLOAT.itemsize):
         octets[:, place] = np.frombuffer(next(planes), np.uint8).reshape(len(octets))
@@ -44,5 +44,5 @@ def restored(planes: Iterator[bytes], decimals: Sequence[int], rows: int) -> Flo
     return columns
 
 
-def _comes_back(whole: Floats, powers: Floats | float, columns: Floats) -> Mask:
+def _round_trips(whole: Floats, powers: Floats | float, columns: Floats) -> Mask:
     return np.asarray(((whole / powers == columns) | np.isnan(columns)).all(axis=1))

@@ -20,8 +20,8 @@ import pandas as pd
 from pca_core.notices import N_, InputError, Level, Notice, refusal
 from pca_core.tables import MAX_FILE_BYTES, NUMERIC_ROLES, Schema, Table, check_cells
 from pca_lens.choices import Choices, StoredChoices
+from pca_lens.multilingual import MultilingualText
 from pca_lens.sharing import format_1, numbers
-from pca_lens.worded import Worded
 
 MAGIC = b"PL"
 FORMAT = 2
@@ -42,7 +42,9 @@ class Note:
 
     @property
     def notice(self) -> Notice:
-        return Notice("from_link", FROM_LINK, {"text": Worded.of(self.texts)}, level=self.level)
+        return Notice(
+            "from_link", FROM_LINK, {"text": MultilingualText.of(self.texts)}, level=self.level
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,7 +59,7 @@ class Snapshot:
 
 
 @dataclass(frozen=True, eq=False)
-class Opened:
+class OpenedLink:
     """What comes out of a link."""
 
     name: str
@@ -69,7 +71,7 @@ class Opened:
 
 @dataclass(frozen=True)
 class _FileHeader:
-    """It spells out every choice of its release, `transpose` and `totals` among them."""
+    """Format 1's header. It spells out every choice, `transpose` and `totals` among them."""
 
     name: str
     choices: StoredChoices
@@ -83,7 +85,7 @@ class _Header:
     notes: tuple[Note, ...]
     rows: Annotated[int, msgspec.Meta(ge=1)]
     text_bytes: Annotated[int, msgspec.Meta(ge=1)]
-    decimals: tuple[Annotated[int, msgspec.Meta(ge=0, le=numbers.MOST_DECIMALS)], ...]
+    decimals: tuple[Annotated[int, msgspec.Meta(ge=0, le=numbers.MAX_DECIMALS)], ...]
 
 
 def pack(snapshot: Snapshot) -> bytes:
@@ -109,7 +111,7 @@ def pack(snapshot: Snapshot) -> bytes:
     return b"".join([*parts, packer.flush()])
 
 
-def unpack(payload: bytes) -> Opened:
+def unpack(payload: bytes) -> OpenedLink:
     if not payload.startswith(MAGIC) or len(payload) <= len(MAGIC):
         raise damaged()
     if (version := payload[len(MAGIC)]) > FORMAT:
@@ -129,7 +131,7 @@ def unpack(payload: bytes) -> Opened:
 
 
 class _Stream:
-    """Unpacks no more than is asked for."""
+    """A zlib stream that unpacks no more than is asked for."""
 
     def __init__(self, packed: bytes) -> None:
         self._unpacker, self._packed, self._ahead = zlib.decompressobj(), packed, b""
@@ -153,14 +155,14 @@ class _Stream:
             raise damaged()
 
 
-def _of_format_1(stream: _Stream) -> Opened:
+def _of_format_1(stream: _Stream) -> OpenedLink:
     header = msgspec.json.decode(stream.line(), type=_FileHeader)
     if len(data := stream.read(MAX_FILE_BYTES + 1)) > MAX_FILE_BYTES:
         raise _too_large()
-    return Opened(header.name, format_1.migrated(header.choices.restored()), data)
+    return OpenedLink(header.name, format_1.migrated(header.choices.restored()), data)
 
 
-def _of_format_2(stream: _Stream, payload: bytes) -> Opened:
+def _of_format_2(stream: _Stream, payload: bytes) -> OpenedLink:
     header = msgspec.json.decode(stream.line(), type=_Header)
     schema, rows = header.schema, header.rows
     names, (numeric, written) = [column.name for column in schema.columns], _by_kind(schema)
@@ -176,18 +178,20 @@ def _of_format_2(stream: _Stream, payload: bytes) -> Opened:
     values = numbers.restored(planes, header.decimals, rows)
     if np.isinf(values).any():
         raise damaged()
-    cells = {name: pd.array(column, dtype="str") for name, column in zip(written, texts, strict=True)}
+    cells = {
+        name: pd.array(column, dtype="str") for name, column in zip(written, texts, strict=True)
+    }
     parts = [
         pd.DataFrame(values.T, columns=pd.Index(numeric, dtype="str"), copy=False),
         pd.DataFrame(cells, index=range(rows)),
     ]
     notices = tuple(note.notice for note in header.notes)
     table = Table(pd.concat(parts, axis=1)[names], schema, notices)
-    return Opened(header.name, header.choices.restored(), payload, table)
+    return OpenedLink(header.name, header.choices.restored(), payload, table)
 
 
 def _by_kind(schema: Schema) -> tuple[list[str], list[str]]:
-    """The names of the columns of numbers, and of those of text."""
+    """Return the names of the columns of numbers, and of those of text."""
     return (
         [column.name for column in schema.columns if column.role in NUMERIC_ROLES],
         [column.name for column in schema.columns if column.role not in NUMERIC_ROLES],

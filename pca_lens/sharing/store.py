@@ -47,14 +47,14 @@ _links = sql.Table(
 
 @dataclass(frozen=True)
 class Receipt:
-    """The id opens a link; the key, which only its maker gets, deletes it."""
+    """A stored link's id, and the key that deletes it, which only its maker gets."""
 
     id: str
     delete_key: str
 
 
 class LinkStore:
-    """Connects on first use, so that a database that is down holds up nothing else."""
+    """The database of links. It connects on first use, so an outage holds up nothing else."""
 
     def __init__(
         self,
@@ -68,7 +68,7 @@ class LinkStore:
         self._engine: sql.Engine | None = None
 
     def put(self, payload: bytes, visitor: str) -> Receipt:
-        """Returns once the payload is on disk. A full store refuses; it never evicts."""
+        """Store a payload, and return once it is on disk. A full store refuses; it never evicts."""
         receipt = Receipt(secrets.token_hex(SECRET_BYTES), secrets.token_hex(SECRET_BYTES))
         now = int(time.time())
         with self._transaction() as connection:

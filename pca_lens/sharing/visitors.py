@@ -16,17 +16,22 @@ _LOCAL_NETWORKS = tuple(
 
 
 def is_this_computer(peer: str | None) -> bool:
-    """Streamlit gives None for loopback. The owner may also come by the computer's own address."""
+    """Return whether a peer is the computer that the app runs on.
+
+    Streamlit gives None for loopback. The owner may also come by the computer's own address.
+    """
     if peer is None:
         return True
     if (address := _parsed(peer)) is None:
         return False
-    own = (_parsed(interface.address) for card in psutil.net_if_addrs().values() for interface in card)
+    own = (
+        _parsed(interface.address) for card in psutil.net_if_addrs().values() for interface in card
+    )
     return address.is_loopback or address in own
 
 
 def visitor_address(peer: str | None, forwarded_for: str) -> str | None:
-    """None where the only address may be a proxy's, which would make all visitors one.
+    """Return the visitor's address; None if it may be a proxy's, which all visitors share.
 
     Each proxy appends whom it heard from to X-Forwarded-For. What stands before the last outside
     address is the visitor's own claim, and is not believed.

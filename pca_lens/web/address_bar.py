@@ -17,11 +17,11 @@ from pca_lens.server.visit import Visit
 from pca_lens.sharing import links
 from pca_lens.sharing.address import from_address, to_address
 
-LOWEST_TARGET = 50
+MIN_TARGET = 50
 
 
-def lead(visit: Visit, arrived_with: Mapping[str, str] | None) -> None:
-    """The address leads on arrival and after Back or Forward."""
+def follow_address(visit: Visit, arrived_with: Mapping[str, str] | None) -> None:
+    """Make the visit follow the address, on arrival and after Back or Forward."""
     # A lagging browser sends an old address too, so a difference alone does not mean Back.
     found = st.query_params.to_dict() if internals.came_by_history() else arrived_with
     if found is None:
@@ -29,11 +29,11 @@ def lead(visit: Visit, arrived_with: Mapping[str, str] | None) -> None:
     if _leads_to_deleted_copy(found, visit):
         visit.close_own()
     if found != parameters_of(visit):
-        _follow(found, visit)
+        _open_address(found, visit)
 
 
 def synchronize(visit: Visit) -> None:
-    """At all other times the address follows the visit."""
+    """Make the address follow the visit."""
     wanted = parameters_of(visit)
     # A link that failed stays in the address, so that a reload can try it again.
     if st.query_params.to_dict() != wanted and visit.address_problem is None:
@@ -41,7 +41,7 @@ def synchronize(visit: Visit) -> None:
 
 
 def shareable_parameters(visit: Visit) -> dict[str, str]:
-    """Nothing about a person's own table enters the address unless they make a link."""
+    """Return the visit's parameters. A person's own table has none unless it is from a link."""
     if visit.source.sample is None:
         # Without the key, which would otherwise be passed on with a copied address.
         return {
@@ -56,7 +56,7 @@ def parameters_of(visit: Visit) -> dict[str, str]:
 
 
 def _leads_to_deleted_copy(found: Mapping[str, str], visit: Visit) -> bool:
-    """A visit outlasts a reload, but must not keep a withdrawn link working."""
+    """Return whether the visit holds the table of a link that has been withdrawn."""
     stored = found.get(links.STORED)
     if stored and visit.own is not None and visit.own.link.get(links.STORED) == stored:
         with suppress(InputError):  # A store that is down has deleted nothing.
@@ -64,7 +64,7 @@ def _leads_to_deleted_copy(found: Mapping[str, str], visit: Visit) -> bool:
     return False
 
 
-def _follow(found: Mapping[str, str], visit: Visit) -> None:
+def _open_address(found: Mapping[str, str], visit: Visit) -> None:
     if "lang" in found:
         visit.language = best_language(found["lang"])
     link = {
@@ -105,5 +105,5 @@ def _open_sample(found: Mapping[str, str], visit: Visit) -> None:
 
 
 def _on_slider(choices: Choices) -> Choices:
-    percent = max(round(choices.settings.variance * 100), LOWEST_TARGET)
+    percent = max(round(choices.settings.variance * 100), MIN_TARGET)
     return replace(choices, settings=replace(choices.settings, variance=percent / 100))

@@ -61,7 +61,7 @@ class Study:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result:
-        """Returns the function's result, computed once for these arguments; see `Memo.call`."""
+        """Return the function's result, computed once for these arguments; see `Memo.call`."""
 
         def with_spinner() -> Result:
             _ = self.translator
@@ -76,7 +76,7 @@ class Study:
         *args: Arguments.args,
         **kwargs: Arguments.kwargs,
     ) -> Result | Notice:
-        """Like `cached`, but returns the notice of a refusal."""
+        """Like `cached`, but return the notice of a refusal."""
         return or_refusal(lambda: self.cached(function, *args, **kwargs))
 
     def derived(self, key: Hashable, compute: Callable[[], Result]) -> Result:

@@ -13,12 +13,12 @@ from streamlit.typing import UploadedFile
 from pca_lens.present.translator import Translator
 from pca_lens.server import internals
 from pca_lens.server.housekeeping import VISITS
-from pca_lens.server.memory import not_taken
+from pca_lens.server.memory import upload_refused
 from pca_lens.server.source import Source
 from pca_lens.server.visit import current_visit
 from pca_lens.web.tab import current_tab
 
-MOST_OPTIONS = 500
+MAX_OPTIONS = 500
 
 Titles = Mapping[Any, str]
 
@@ -26,7 +26,7 @@ Titles = Mapping[Any, str]
 def bound(
     name: str, value: Any, on_change: Callable[[Any], None], titles: Titles | None = None
 ) -> dict[str, Any]:
-    """Arguments for a toggle or, with the options' `titles`, for a widget that picks among them.
+    """Return arguments for a toggle or, with `titles`, for a widget that picks among options.
 
     A widget whose value or titles change behind its back is replaced by a new one. Were it only
     updated, a browser that missed the update would send the old value back as a person's choice.
@@ -54,7 +54,7 @@ def bound(
 
 
 def table_button(name: str, on_click: Callable[[], None]) -> dict[str, Any]:
-    """Arguments for a button that acts on this table's rows or columns, and on no later table's."""
+    """Return arguments for a button that acts on this table's rows or columns, not the next's."""
     visit = current_visit()
     return {"key": f"{name}-{visit.table_key}", "on_click": visit.for_this_table(on_click)}
 
@@ -65,7 +65,7 @@ def offered(titles: Titles) -> dict[str, Any]:
 
 
 def to_view(name: str, titles: Titles | None = None, shown: Any = None) -> dict[str, Any]:
-    """`shown` is the value in effect, where the view only holds a wish."""
+    """Bind a widget to a field of any page's view. `shown` is the value in effect, if another."""
     visit = current_visit()
     value = visit.choices.flat()[name] if shown is None else shown
     return bound(name, value, lambda new: visit.change_view(**{name: new}), titles)
@@ -78,18 +78,18 @@ def to_settings(name: str, titles: Titles | None = None) -> dict[str, Any]:
 
 
 def column_titles(names: Sequence[str], translator: Translator, *chosen: str) -> dict[str, str]:
-    """Of very many columns the first are listed; see `can_type`."""
-    return {name: translator.plain.name(name) for name in (*names[:MOST_OPTIONS], *chosen)}
+    """Return titles for the columns; of very many, for the first. See `can_type`."""
+    return {name: translator.plain.name(name) for name in (*names[:MAX_OPTIONS], *chosen)}
 
 
 def can_type(names: Sequence[str]) -> bool:
-    return len(names) > MOST_OPTIONS
+    return len(names) > MAX_OPTIONS
 
 
 def pick_column(
     label: str, field: str, names: Sequence[str], default: str, translator: Translator
 ) -> str:
-    """A select box for one of the view's columns."""
+    """Show a select box for one of the view's columns, and return the choice."""
     wish = current_visit().choices.flat()[field]
     chosen: str = wish if wish in names else default
     arguments = to_view(field, column_titles(names, translator, chosen), chosen)
@@ -100,7 +100,7 @@ def pick_column(
 def uploader(
     label: str, name: str, on_change: Callable[[Source | None], None], **options: Any
 ) -> bool:
-    """Hands over each file once, or None when it is removed. Returns whether it shows a file.
+    """Hand over each file once, or None when it is removed. Return whether it shows a file.
 
     `options` go to Streamlit's uploader.
     """
@@ -119,7 +119,7 @@ def uploader(
                 on_change(source)
             else:
                 tab.widget_generations[name] += 1
-                current_visit().mishap = not_taken(source.name)
+                current_visit().warning = upload_refused(source.name)
 
     # Its own answer is None once the file is released, though the browser still shows it.
     st.file_uploader(label, key=key, on_change=changed, **options)

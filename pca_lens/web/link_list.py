@@ -29,7 +29,7 @@ setTimeout(() => document.querySelector(".st-key-links > div")?.scrollIntoView(f
 
 
 def identity(excerpt: Excerpt) -> Phrase:
-    """What tells two links of one file apart."""
+    """Say what tells two links of one file apart."""
     analysis = excerpt.analysis
     values: dict[str, Value] = {"rows": len(excerpt.rows), "columns": len(excerpt.columns)}
     values |= {"count": analysis.kept, "share": Share(analysis.kept_share)}
@@ -44,7 +44,7 @@ def identity(excerpt: Excerpt) -> Phrase:
 
 
 def contents(excerpt: Excerpt) -> tuple[Phrase, ...]:
-    """Sentences on what a link holds and what it does not."""
+    """Say what a link holds and what it does not."""
     analysed = Phrase(N_("the {count} columns of the analysis"), {"count": len(excerpt.inputs)})
     added = tuple(name for name in excerpt.columns if name not in excerpt.inputs)
     text = N_("Anyone with the link can see {rows} rows of {columns}.")
@@ -69,7 +69,7 @@ def _listed(things: tuple[Value, ...]) -> tuple[Value, ...]:
 
 
 def forget_deleted(visit: Visit, at_once: bool) -> None:
-    """A link can also be deleted from another tab or computer."""
+    """Drop from the list the links that were deleted from another tab or computer."""
     receipts = {
         made.link.receipt.id: made.link.receipt for made in visit.links if made.link.receipt
     }
@@ -87,7 +87,9 @@ def show(visit: Visit, on_screen: tuple[object, ...], page: str, translator: Tra
         receipt = Receipt(opened[links.STORED], opened[links.DELETE_KEY])
         _delete_button(_("Delete link"), receipt, "opened", visit, _)
     current = [made for made in visit.links if made.shows == on_screen]
-    earlier = [made for made in reversed(visit.links) if made.shows != on_screen and made.link.receipt]
+    earlier = [
+        made for made in reversed(visit.links) if made.shows != on_screen and made.link.receipt
+    ]
     if not current + earlier:
         return
     st.html(_COPY_IN_VIEW)
@@ -107,7 +109,7 @@ def scroll_into_view() -> None:
 def _link(
     made: MadeLink, visit: Visit, translator: Translator, cautions: list[str] | None = None
 ) -> None:
-    """Without `cautions` it is an earlier link, whose contents are folded away."""
+    """Show a link. Without `cautions` it is an earlier one, whose contents are folded away."""
     _, receipt = translator, made.link.receipt
     with st.container(border=receipt is not None, gap="xsmall"):
         with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="xsmall"):

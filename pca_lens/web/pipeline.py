@@ -17,7 +17,7 @@ from pca_core.tables import ReadOptions, Table
 from pca_lens.present.charts.points import colour_column
 from pca_lens.present.translator import Translator
 from pca_lens.server import caches
-from pca_lens.server.caches import SAMPLE_RESULTS, Memo, Results
+from pca_lens.server.caches import SAMPLE_RESULTS, Memo, VisitResults
 from pca_lens.server.housekeeping import VISITS
 from pca_lens.server.jobs import Result
 from pca_lens.server.source import Source
@@ -61,7 +61,7 @@ class _Run:
         key = caches.reading_key(visit.source, visit.sheet, visit.choices)
         if visit.results.key != key:
             visit.results.replace(key)
-        self.results: Results = visit.results
+        self.results: VisitResults = visit.results
 
     def table(self) -> tuple[Table, Notice | None] | Notice:
         visit, results = self._visit, self.results
@@ -75,12 +75,12 @@ class _Run:
         return outcome
 
     def analysis(self, table: Table) -> Analysis:
-        """Raises InputError for a refusal of the fit or of its axes."""
+        """Return the analysis as chosen. Raise InputError if the fit or its axes are refused."""
         visit = self._visit
         fit = self.fitted = self._fit(table)
         analysis = self._with_axes(fit, visit.choices.settings)
         if (shown := self.results.shown) is not None and shown is not analysis:
-            visit.choices = replace(visit.choices, settings=_steadied(analysis, shown))
+            visit.choices = replace(visit.choices, settings=_with_axes_as_shown(analysis, shown))
             analysis = self._with_axes(fit, visit.choices.settings)
         self.results.shown = analysis
         count = visit.choices.view.clusters
@@ -108,7 +108,7 @@ class _Run:
         return analysis
 
     def _with_clusters(self, analysis: Analysis, count: int) -> Analysis:
-        """Without them where the rows cannot form so many."""
+        """Add the column of clusters, unless the rows cannot form so many."""
         version, text = (analysis.kept, analysis.settings.rotate), N_("Computing…")
         with suppress(InputError):
             tree = _unless_refused(
@@ -139,7 +139,7 @@ class _Run:
 def _read(
     source: Source, sheet: Source | None, options: ReadOptions, progress: Progress
 ) -> tuple[Table, Notice | None]:
-    """A sheet that does not suit the table must not cost the table."""
+    """Read a table with its sample sheet. A sheet that does not suit it gives only a notice."""
     table = source.read(options, progress)
     try:
         return with_sample_sheet(table, sheet.data, options.roles) if sheet else table, None
@@ -147,8 +147,11 @@ def _read(
         return table, error.notice
 
 
-def _steadied(analysis: Analysis, shown: Analysis) -> Settings:
-    """An axis that barely moved keeps its direction and its name, unless a person changed them."""
+def _with_axes_as_shown(analysis: Analysis, shown: Analysis) -> Settings:
+    """Return settings that keep the axes as they were shown.
+
+    An axis that barely moved keeps its direction and its name, unless a person changed them.
+    """
     settings, before = analysis.settings, shown.settings
     if (settings.flipped_axes, settings.axis_names) != (before.flipped_axes, before.axis_names):
         return settings

@@ -46,7 +46,7 @@ def show(context: Context) -> None:
     if wanted and not any(made.shows == on_screen for made in visit.links):
         if is_address:
             url = f"{hosting.page_url()}?{urlencode(shareable_parameters(visit))}"
-            _keep(MadeLink(links.Link(url), visit.source.name, on_screen), visit)
+            _add_to_list(MadeLink(links.Link(url), visit.source.name, on_screen), visit)
         elif study is not None:
             _create(study, extras, carry, on_screen)
     link_list.show(visit, on_screen, _page(), _)
@@ -55,7 +55,7 @@ def show(context: Context) -> None:
 
 
 def _options(study: Study) -> tuple[Extras, bool]:
-    """They last as long as the table is on screen, so that the next one starts private."""
+    """Show what a link can also hold. The choices end with the table, so the next is private."""
     _, visit = study.translator, study.visit
 
     def of_this_table(name: str) -> dict[str, Any]:
@@ -104,23 +104,23 @@ def _create(study: Study, extras: Extras, carry: bool, on_screen: tuple[object, 
                 carry,
             )
             about = link_list.identity(excerpt), link_list.contents(excerpt)
-            _keep(MadeLink(link, visit.source.name, on_screen, *about), visit)
+            _add_to_list(MadeLink(link, visit.source.name, on_screen, *about), visit)
     except InputError as error:
         st.error(_.say(error.notice))
         download_button(study, "report.html", _("Download the report"), "sidebar")
 
 
 def _snapshot(excerpt: Excerpt, study: Study) -> Snapshot:
-    def worded(notice: Notice) -> dict[str, str]:
+    def in_every_language(notice: Notice) -> dict[str, str]:
         plain = study.translator.plain
         return {code: replace(plain, language=code).say(notice) for code in LANGUAGES}
 
-    notes = notes_on(excerpt, worded)
+    notes = notes_on(excerpt, in_every_language)
     return Snapshot(study.visit.source.name, *excerpt.table(), excerpt.choices(), notes)
 
 
-def _keep(made: MadeLink, visit: Visit) -> None:
-    """Stored links stay on the list, since only their receipts can delete them."""
+def _add_to_list(made: MadeLink, visit: Visit) -> None:
+    """Add a link to the list. Stored ones stay, since only their receipts can delete them."""
     stored = [earlier for earlier in visit.links if earlier.link.receipt]
     number = 1 + max((earlier.number for earlier in visit.links), default=0)
     visit.links = [*stored, replace(made, number=number)]

@@ -24,16 +24,16 @@ _context: ContextVar[Context | None] = ContextVar("context", default=None)
 def run() -> None:
     _configure_page()
     if not hosting.admits_visitor():
-        _turn_away()
+        _refuse_visitor()
         return
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
-    hosting.share_the_cores()
+    hosting.limit_blas_threads()
     housekeeping.start()
     with DRAWING.marked(True):
         _draw()
 
 
-def _turn_away() -> None:
+def _refuse_visitor() -> None:
     _ = translator = Translator(best_language(st.context.locale))
     st.navigation(_pages(translator), position="hidden")
     text = N_(
@@ -73,8 +73,8 @@ def _draw() -> None:
             _.say(visit.address_problem) + " " + _("What you see below is not from that link."),
             icon=":material/link_off:",
         )
-    if visit.mishap is not None:
-        remarks.warning(_.say(visit.mishap), icon=":material/warning:")
+    if visit.warning is not None:
+        remarks.warning(_.say(visit.warning), icon=":material/warning:")
     token = _context.set(page_context)
     try:
         page.run()
@@ -83,7 +83,7 @@ def _draw() -> None:
 
 
 def context() -> Context:
-    """For a page that works even when the table was refused."""
+    """Return the context, for a page that works even when the table was refused."""
     found = _context.get()
     if found is None:
         # On a fresh server, a deep link runs a file in pages/ without app.py. Declaring the
@@ -95,7 +95,7 @@ def context() -> Context:
 
 
 def study() -> Study:
-    """For a page that needs the analysis. Without one, the page says why and ends here."""
+    """Return the analysis for a page. Without one, the page says why and ends here."""
     page_context = context()
     if isinstance(page_context.outcome, Notice):
         _ = page_context.translator
@@ -107,7 +107,7 @@ def study() -> Study:
 
 
 def _configure_page() -> None:
-    """Before any navigation: without an icon of ours, the browser fetches one from Google."""
+    """Set the title and icon before any navigation, or the browser fetches an icon from Google."""
     st.set_page_config("PCA Lens", str(ASSETS / "icon.svg"), layout="wide")
 
 

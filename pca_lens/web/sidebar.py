@@ -11,7 +11,7 @@ from pca_lens.present.translator import LANGUAGES, Translator, language_name
 from pca_lens.server.source import Source
 from pca_lens.server.visit import Visit
 from pca_lens.web import share
-from pca_lens.web.address_bar import LOWEST_TARGET
+from pca_lens.web.address_bar import MIN_TARGET
 from pca_lens.web.components import live_slider, watch_screen
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import bound, can_type, column_titles, to_settings, to_view, uploader
@@ -108,7 +108,7 @@ def _source(visit: Visit, translator: Translator) -> None:
 
 def _target(context: Context) -> None:
     _, visit = context.translator, context.visit
-    percents = range(LOWEST_TARGET, 101)
+    percents = range(MIN_TARGET, 101)
     counts, captions = None, None
     if isinstance(study := context.outcome, Study):
         model = study.analysis.model
@@ -117,13 +117,13 @@ def _target(context: Context) -> None:
         cumulative = model.cumulative
         captions = [_(template, count=k, share=Share(cumulative[k - 1])) for k in counts]
     settings = visit.choices.settings
-    value = max(round(settings.variance * 100), LOWEST_TARGET)
+    value = max(round(settings.variance * 100), MIN_TARGET)
     if captions and settings.keep is not None:
-        captions[value - LOWEST_TARGET] = _("Not in use: another rule decides")
+        captions[value - MIN_TARGET] = _("Not in use: another rule decides")
     live_slider(
         _("Variance to keep"),
         key="target",
-        minimum=LOWEST_TARGET,
+        minimum=MIN_TARGET,
         value=value,
         labels=[f"{percent}%" for percent in percents],
         captions=captions,

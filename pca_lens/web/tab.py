@@ -19,7 +19,7 @@ from pca_lens.web import address_bar
 from pca_lens.web.components import mount
 
 COOKIE = "pca_lens_returning"
-LONGEST_NAME = 255
+MAX_NAME_LENGTH = 255
 
 
 @dataclass(eq=False)
@@ -34,22 +34,22 @@ class Tab:
     """Of the person's own table, as the browser last knew it."""
 
     def key(self, name: str) -> str:
-        """For a widget. After a sleep, a browser sends the widgets of a session that is gone."""
+        """Return a widget's key in this session. After a sleep, a browser sends older ones."""
         return f"{name}-{self._stamp}"
 
     def find_visit(self) -> bool:
-        """Takes up the tab's earlier visit. False until the browser has said if it has one."""
+        """Take up the tab's earlier visit. False until the browser has said if it has one."""
         answer = st.session_state.get(self.key("tab"), {}).get("stored")
         if isinstance(answer, dict) and not self._has_answered:
             self._has_answered = True
-            self._take_up(answer)
+            self._resume(answer)
         return self._has_answered or not self.is_returning
 
     def follow_address(self, visit: Visit) -> None:
-        address_bar.lead(visit, None if self._has_arrived else self.arrived_with)
+        address_bar.follow_address(visit, None if self._has_arrived else self.arrived_with)
         self._has_arrived = True
         if self._table_name and visit.own is None and visit.lost_files:
-            visit.mishap = _gone(self._table_name)
+            visit.warning = _table_gone(self._table_name)
         visit.lost_files = False
 
     def remember(self, visit: Visit, is_found: bool) -> None:
@@ -66,11 +66,11 @@ class Tab:
         reports = dict.fromkeys(("on_stored_change", "on_woke_change"), lambda: None)
         mount("tab", key=self.key("tab"), data=data, **reports)
 
-    def _take_up(self, stored: dict[str, Any]) -> None:
+    def _resume(self, stored: dict[str, Any]) -> None:
         # What they have brought in the meantime counts for more.
         if not stored.get("token") or current_visit().files:
             return
-        self._table_name = str(stored.get("table") or "")[:LONGEST_NAME]
+        self._table_name = str(stored.get("table") or "")[:MAX_NAME_LENGTH]
         self._has_arrived = False
         visit = VISITS.claim(str(stored["token"]), internals.Session())
         st.session_state["visit"] = visit or Visit(lost_files=True)
@@ -84,7 +84,7 @@ def current_tab() -> Tab:
     return tab
 
 
-def _gone(name: str) -> Notice:
+def _table_gone(name: str) -> Notice:
     text = N_(
         "{name} is no longer on the server, so what you see below is not your table. Please open "
         "it again. A table is kept for {minutes} minutes after its tab disconnects, unless the "

@@ -1,6 +1,8 @@
 """The steps, and the one order in which settings turn into them."""
 
-from typing import TypeAlias
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, TypeAlias
 
 from pca_core.preparation.steps.categories import Indicators
 from pca_core.preparation.steps.cellwise import Log, Reverse
@@ -30,20 +32,11 @@ __all__ = [
     "steps_for",
 ]
 
-AnyStep: TypeAlias = (
-    BlanksAreZeros
-    | Reverse
-    | ReplaceZeros
-    | Normalize
-    | Smooth
-    | Varying
-    | Log
-    | Fill
-    | MostVariable
-    | Pareto
-    | Indicators
-)
-"""What a model file may hold."""
+if TYPE_CHECKING:
+    AnyStep: TypeAlias = Step
+else:
+    # What a model file may hold: every step that is imported above.
+    AnyStep = reduce(or_, Step.__subclasses__())
 
 
 def steps_for(settings: Settings, has_categories: bool) -> list[Step]:

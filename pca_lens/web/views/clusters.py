@@ -26,7 +26,7 @@ from pca_lens.web.context import Study
 from pca_lens.web.controls import bound
 from pca_lens.web.views.display import card, show_chart, show_cut, show_frame, side_by_side
 
-MOST_COLUMNS_LISTED = 2000
+MAX_COLUMNS_LISTED = 2000
 
 
 def show(study: Study) -> None:
@@ -121,7 +121,7 @@ def _profile_card(study: Study, profiles: Profiles) -> None:
 
 def _means(study: Study, profiles: Profiles) -> None:
     _, analysis = study.translator, study.analysis
-    shown = profiles.most_distinctive(MOST_COLUMNS_LISTED)
+    shown = profiles.most_distinctive(MAX_COLUMNS_LISTED)
     frame = {
         _("Column"): [_.name(analysis.matrix.columns[index]) for index in shown],
         _("All rows"): profiles.overall[shown],

@@ -25,7 +25,7 @@ ROLE_NAMES: dict[Role, str] = {
 
 
 def columns_card(context: Context, table: Table) -> list[str]:
-    """Returns the columns on show."""
+    """Show the columns and their roles, and return those on show."""
     _ = context.translator
     block, title_row = card(_("Columns"))
     names = list(table.frame.columns)
@@ -124,7 +124,7 @@ def _editor(context: Context, table: Table, names: list[str]) -> None:
 
 
 def _role_form(context: Context, names: list[str], is_filtered: bool) -> None:
-    """Several roles at once; it is also the way in for a keyboard or a small screen."""
+    """Show a form that sets several roles at once, which suits a keyboard or a small screen."""
     _, visit = context.translator, context.visit
     columns_key = f"role_columns-{visit.table_key}"
 

@@ -16,16 +16,16 @@ from pca_lens.present.translator import Translator
 from pca_lens.web.components import screen_is_narrow
 
 # Formatting is done cell by cell, so a larger table shows its numbers as they are.
-MOST_FORMATTED_CELLS = 20_000
+MAX_FORMATTED_CELLS = 20_000
 LAPTOP_HEIGHT = 650
-TALLEST_CHART = "32vw"
+MAX_CHART_HEIGHT = "32vw"
 """About a card's width: drawn to scale, a taller chart would only show more emptiness."""
 
 
 def show_chart(
     chart: Chart | go.Figure, name: str, height: int, grows: bool = False, **options: Any
 ) -> Any:
-    """`name` is what a screen reader says, and the name of the saved picture.
+    """Show a chart. `name` is what a screen reader says, and that of the saved picture.
 
     A chart that `grows` needs a `key`, and takes the room that a screen has beyond a laptop's.
     """
@@ -40,7 +40,7 @@ def show_chart(
         "displayModeBar": False if screen_is_narrow() else "hover",
     }
     if grows:
-        room = f"clamp({height}px, 100vh - {LAPTOP_HEIGHT - height}px, {TALLEST_CHART})"
+        room = f"clamp({height}px, 100vh - {LAPTOP_HEIGHT - height}px, {MAX_CHART_HEIGHT})"
         rule = f".st-key-{options['key']} {{ height: {room} !important; flex: none !important }}"
         st.html(f"<style>{rule}</style>")
     event = st.plotly_chart(
@@ -52,7 +52,7 @@ def show_chart(
 
 
 def selected_rows(event: Any) -> list[int]:
-    """The table positions of the points selected in a chart."""
+    """Return the table positions of the points selected in a chart."""
     rows = (point.get("customdata") for point in event["selection"]["points"])
     return [row for row in rows if isinstance(row, int)]
 
@@ -64,13 +64,13 @@ def show_frame(
     by_column: Mapping[str, Callable[[float], str]] | None = None,
     **options: Any,
 ) -> Any:
-    """Numbers are written in the translator's language, and still sort as numbers."""
+    """Show a table whose numbers are in the translator's language, and still sort as numbers."""
     frame = with_text_escaped(frame, for_grid)
     # A person's column may share a name with one of ours, and a grid needs them to differ.
     repeats = frame.columns.to_series().groupby(level=0).cumcount()
     frame = frame.set_axis([name + " " * n for name, n in repeats.items()], axis=1)
     shown = frame
-    if frame.size <= MOST_FORMATTED_CELLS:
+    if frame.size <= MAX_FORMATTED_CELLS:
         numbers = frame.select_dtypes("floating").columns
         shown = frame.style.format(na_rep="").format(
             written or translator.number, subset=numbers, na_rep=""
@@ -84,7 +84,7 @@ def show_frame(
 
 
 def show_cut(listed: int, total: int, translator: Translator) -> None:
-    """Says so when only the start of a list is shown."""
+    """Say so when only the start of a list is shown."""
     _ = translator
     if listed < total:
         st.caption(_("{first} to {last} of {total}", first=1, last=listed, total=total))
@@ -93,7 +93,7 @@ def show_cut(listed: int, total: int, translator: Translator) -> None:
 def card(
     title: str | None, fill: bool = False, hint: str | None = None
 ) -> tuple[DeltaGenerator, DeltaGenerator]:
-    """A bordered block; returns it with its title row, where controls may join the title.
+    """Return a bordered block and its title row, where controls may join the title.
 
     With `fill`, it is as tall as the column that holds it.
     """
@@ -105,5 +105,5 @@ def card(
 
 
 def side_by_side(style: ChartStyle, left: int = 1, right: int = 1) -> list[DeltaGenerator]:
-    """Two columns of these proportions, or one above the other on a narrow screen."""
+    """Return two columns of these proportions, or one above the other on a narrow screen."""
     return [st.container(), st.container()] if style.narrow else list(st.columns([left, right]))

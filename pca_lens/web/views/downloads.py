@@ -27,16 +27,16 @@ from pca_lens.web.components import mount
 from pca_lens.web.context import Study
 from pca_lens.web.views.resampling import NOISE, STABILITY
 
-MOST_CELLS_AT_ONCE = 100_000
+MAX_CELLS_AT_ONCE = 100_000
 """A workbook of so many takes seconds. The browser gives up on a download after three minutes."""
-MOMENT_SECONDS = 0.5
+POLL_SECONDS = 0.5
 BYTES_PER_CELL = {"csv": 50, "xlsx": 70, "zip": 120}
 """While a file is built: a few copies of the table, and its text."""
 
 
 @dataclass(eq=False)
 class _Order:
-    """A visitor has one at a time."""
+    """A request for a slow file. A visitor has one at a time."""
 
     button: str
     serial: str = field(default_factory=secrets.token_hex)
@@ -50,22 +50,22 @@ def gallery_of(study: Study) -> Gallery:
     )
 
 
-def on_paper(study: Study) -> Hashable:
-    """Returns everything that an exported file depends on."""
+def _export_inputs(study: Study) -> Hashable:
+    """Return everything that an exported file depends on."""
     resampled = NOISE.ready(study) is None, STABILITY.ready(study) is None
     return study.key, study.analysis.settings, study.choices.views, study.translator, resampled
 
 
 def download_button(study: Study, name: str, label: str, place: str = "page") -> None:
-    """`name` is one of `Exports.names`, the archive's, or a chart's with a format's ending."""
+    """Show a button for one of `Exports.names`, the archive, or a chart with a format's ending."""
     key, icon = f"{place}-{name.replace('.', '-')}", ":material/download:"
     mime = mimetypes.guess_type(name)[0] or "application/octet-stream"
     saving: dict[str, Any] = {"file_name": name, "mime": mime, "icon": icon, "key": key}
-    if _cells(study) <= MOST_CELLS_AT_ONCE and not needs_browser(name):
-        st.download_button(label, _at_once(study, name), on_click="ignore", **saving)
+    if _cells(study) <= MAX_CELLS_AT_ONCE and not needs_browser(name):
+        st.download_button(label, _file_maker(study, name), on_click="ignore", **saving)
         return
     order = _open_order(study, key)
-    outcome = order and _fill(order, study, name)
+    outcome = order and _ordered_file(order, study, name)
     if order and isinstance(outcome, bytes):
         st.download_button(label, lambda: outcome, on_click="ignore", **saving)
         _in_browser("save", {"press": key, "serial": order.serial})
@@ -76,7 +76,7 @@ def download_button(study: Study, name: str, label: str, place: str = "page") ->
 
 
 def show_figure(figure: Figure, name: str) -> None:
-    """The very picture that is saved, at its printed size where the page has room."""
+    """Show the very picture that is saved, at its printed size where the page has room."""
     _in_browser("preview", {"show": figure.json, "mm": figure.width_mm, "name": name})
 
 
@@ -86,10 +86,15 @@ def _exports(study: Study, name: str) -> Exports:
     return exports if name == ARCHIVE else replace(exports, formats=FORMATS)
 
 
-def _at_once(study: Study, name: str) -> Callable[[], bytes]:
-    """Streamlit calls it in a thread that knows no visitor, so the jobs are looked up now."""
+def _file_maker(study: Study, name: str) -> Callable[[], bytes]:
+    """Return a function that makes the file.
+
+    Streamlit calls it in a thread that knows no visitor, so the jobs are looked up now.
+    """
     exports = _exports(study, name)
-    jobs: list[Any] = [resampling.job(study) if name == REPORT else None for resampling in (NOISE, STABILITY)]
+    jobs: list[Any] = [
+        resampling.job(study) if name == REPORT else None for resampling in (NOISE, STABILITY)
+    ]
 
     def make() -> bytes:
         wait([job.outcome for job in jobs if job])
@@ -106,11 +111,11 @@ def _order(button: str | None) -> None:
 
 
 def _open_order(study: Study, button: str) -> _Order | None:
-    """An order lapses once anything that went into its file has changed."""
+    """Return this button's order, which lapses once anything that went into its file changes."""
     order: _Order | None = st.session_state.get("download")
     if order is None or order.button != button:
         return None
-    if order.made_from not in (None, on_paper(study)):
+    if order.made_from not in (None, _export_inputs(study)):
         if job := study.memo.started("download", order.serial):
             job.release()
         _order(None)
@@ -118,14 +123,14 @@ def _open_order(study: Study, button: str) -> _Order | None:
     return order
 
 
-def _fill(order: _Order, study: Study, name: str) -> bytes | Notice | None:
-    """None while the pictures are drawn or the file is built."""
+def _ordered_file(order: _Order, study: Study, name: str) -> bytes | Notice | None:
+    """Return the ordered file; None while the pictures are drawn or the file is built."""
     _, slot = study.translator, st.empty()
     if order.made_from is None:
         for resampling in (NOISE, STABILITY) if name in (REPORT, WORD, ARCHIVE) else ():
             if resampling.job(study):
                 resampling.obtain(study, slot)
-        order.made_from = on_paper(study)
+        order.made_from = _export_inputs(study)
     job = study.memo.started("download", order.serial)
     if job is None:
         slot.progress(0.0, _("Drawing…"))
@@ -135,7 +140,7 @@ def _fill(order: _Order, study: Study, name: str) -> bytes | Notice | None:
         needs = BYTES_PER_CELL.get(name.rpartition(".")[2], 0) * _cells(study)
         build = partial(_built, exports, drawings, name)
         job = study.memo.start("download", build, order.serial, needs=needs)
-    wait([job.outcome], MOMENT_SECONDS)
+    wait([job.outcome], POLL_SECONDS)
     if not job.outcome.done():
         with slot.container():
             _watch(job, _("Preparing the file…"))
@@ -146,9 +151,9 @@ def _fill(order: _Order, study: Study, name: str) -> bytes | Notice | None:
     return job.ready()
 
 
-@st.fragment(run_every=MOMENT_SECONDS)
+@st.fragment(run_every=POLL_SECONDS)
 def _watch(job: Job[bytes], text: str) -> None:
-    """Only the bar is drawn again, so the page stays in use."""
+    """Redraw only the progress bar, so that the page stays in use."""
     if job.outcome.done():
         st.rerun()
     st.progress(min(job.fraction, 1.0), text)
@@ -171,7 +176,7 @@ def _built(exports: Exports, drawings: Drawings, name: str, progress: Progress) 
 
 
 def _drawings(order: _Order, exports: Exports, name: str) -> Drawings | None:
-    """Asks the visitor's browser for them. None until it has answered."""
+    """Ask the visitor's browser for them. None until it has answered."""
     wanted = [picture for picture in exports.pictures_for(name) if picture[1] != "pdf"]
     answer = st.session_state.get("draw", {}).get("drawn") or {}
     if not wanted or answer.get("serial") == order.serial:

@@ -12,17 +12,17 @@ from pca_lens.present.exports.gallery import CHARTS
 from pca_lens.present.exports.pictures import FORMATS, has_browser
 from pca_lens.present.tables import numbered_row_names
 from pca_lens.web.context import Study
-from pca_lens.web.controls import MOST_OPTIONS, Titles, bound, can_type, column_titles, to_view
+from pca_lens.web.controls import MAX_OPTIONS, Titles, bound, can_type, column_titles, to_view
 from pca_lens.web.views.display import card
 from pca_lens.web.views.downloads import download_button, gallery_of, show_figure
 from pca_lens.web.views.resampling import NOISE, STABILITY
 
 USUAL_DPIS = (300, 600, 1200)
-MOST_CHARACTERS = 200
+MAX_CHARACTERS = 200
 
 
 def to_export(study: Study, name: str, titles: Titles | None = None) -> dict[str, Any]:
-    """Arguments for a widget that sets one field of `ExportView`."""
+    """Return arguments for a widget that sets one field of `ExportView`."""
     value = getattr(study.choices.export, name)
     return bound(f"export-{name}", value, lambda new: _change(study, **{name: new}), titles)
 
@@ -101,7 +101,7 @@ def _words(study: Study, chart: str) -> None:
 
         value = getattr(export.words_for(chart), part)
         arguments = bound(f"export-{chart}-{part}", value, change)
-        st.text_input(label, max_chars=MOST_CHARACTERS, **arguments)
+        st.text_input(label, max_chars=MAX_CHARACTERS, **arguments)
 
     def labelled(label: str, name: str, titles: Titles, **options: Any) -> None:
         def change(new: list[Any]) -> None:
@@ -126,9 +126,9 @@ def _words(study: Study, chart: str) -> None:
 
 
 def _rows_on_offer(study: Study) -> list[int]:
-    """Of very many, those furthest out, since those are the ones that people label."""
+    """List the rows that can be labelled: of very many, those furthest out."""
     analysis, chosen = study.analysis, study.choices.export.labelled_rows or ()
-    furthest = study.cached(outliers, analysis)["t2"].nlargest(MOST_OPTIONS).index
+    furthest = study.cached(outliers, analysis)["t2"].nlargest(MAX_OPTIONS).index
     return sorted(
         {*furthest.tolist(), *(row for row in chosen if row in analysis.table.frame.index)}
     )

@@ -15,7 +15,7 @@ LONG_PARTS = (N_("Names of the rows"), N_("Names of the variables"), N_("Values"
 
 
 def show_encodings(context: Context) -> None:
-    """The header under each encoding that makes a difference to it."""
+    """Show the header under each encoding that makes a difference to it."""
     _, visit, table = context.translator, context.visit, context.table
     chosen = visit.choices.reading
     current = table.reading.encoding if table else chosen.encoding
@@ -23,7 +23,9 @@ def show_encodings(context: Context) -> None:
     if current is None or (not chosen.encoding and current.startswith("utf")):
         return
     current = codecs.lookup(current).name
-    names = dict.fromkeys(name for name in (*ENCODINGS, current) if name != "utf-16" or name == current)
+    names = dict.fromkeys(
+        name for name in (*ENCODINGS, current) if name != "utf-16" or name == current
+    )
     headers = context.table_memo.call(headers_by_encoding, visit.source.data, chosen, tuple(names))
     looks: dict[str, str] = {}
     for encoding, header in headers.items():
@@ -38,7 +40,9 @@ def show_encodings(context: Context) -> None:
         if look
     }
     if current in titles:
-        change = bound("header_look", current, lambda encoding: visit.change_reading(encoding=encoding), titles)
+        change = bound(
+            "header_look", current, lambda encoding: visit.change_reading(encoding=encoding), titles
+        )
         st.radio(_("Which of these is your header?"), **change)
 
 

@@ -14,7 +14,7 @@ from pca_lens.present.tables import loadings_table
 from pca_lens.web.context import Study
 from pca_lens.web.views.display import show_frame, side_by_side
 
-MOST_CELLS_LISTED = 1_000_000
+MAX_CELLS_LISTED = 1_000_000
 MANY_COLUMNS = 30
 """With more, a table is searched rather than read."""
 LISTED_AT_EACH_END = 100
@@ -66,7 +66,7 @@ def _matches(
     if not ranks:
         st.markdown(_("No column has that in its name."))
         return
-    ranks = ranks[: MOST_CELLS_LISTED // values.shape[1]]
+    ranks = ranks[: MAX_CELLS_LISTED // values.shape[1]]
     rows = order[ranks]
     table = loadings_table([names[row] for row in rows], values[rows], study.analysis.axes, _)
     table.insert(1, _("Rank"), np.add(ranks, 1), allow_duplicates=True)

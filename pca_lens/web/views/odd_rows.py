@@ -28,10 +28,10 @@ from pca_lens.web.views.display import (
 )
 from pca_lens.web.views.projection import leave_out_button
 
-MOST_ROWS_LISTED = 500
-MOST_COLUMNS_LISTED = 10
-MOST_ROWS_IN_FULL = 10_000
-MOST_AXES_LISTED = 5
+MAX_ROWS_LISTED = 500
+MAX_COLUMNS_LISTED = 10
+MAX_ROWS_IN_FULL = 10_000
+MAX_AXES_LISTED = 5
 FURTHEST_OFFERED = 10
 
 
@@ -44,7 +44,7 @@ def show(study: Study) -> None:
     limits = study.cached(outlier_limits, analysis.axes, level)
     beyond = distances[distances["t2_beyond"] | distances["q_beyond"]]
     multiples = excess(distances, limits)
-    listed = beyond.loc[multiples[beyond.index].nlargest(MOST_ROWS_LISTED).index]
+    listed = beyond.loc[multiples[beyond.index].nlargest(MAX_ROWS_LISTED).index]
 
     left, right = side_by_side(study.style, 7, 5)
     with left:
@@ -105,7 +105,7 @@ def _chart_card(study: Study, distances: pd.DataFrame, level: float) -> None:
 
 def _every_row(study: Study, distances: pd.DataFrame) -> None:
     _, analysis = study.translator, study.analysis
-    count = min(analysis.axes.exported, MOST_AXES_LISTED)
+    count = min(analysis.axes.exported, MAX_AXES_LISTED)
     cos2, parts = row_cos2(analysis, count), row_contributions(analysis, count)
     frame = pd.concat(
         [
@@ -114,7 +114,7 @@ def _every_row(study: Study, distances: pd.DataFrame) -> None:
             parts.rename(columns=lambda axis: _("Part in {axis} (%)", axis=axis)),
         ],
         axis=1,
-    ).head(MOST_ROWS_IN_FULL)
+    ).head(MAX_ROWS_IN_FULL)
     frame.insert(0, _("Row"), analysis.table.row_names(frame.index))
     show_frame(frame, _, lambda value: _.formatted(value, ".2f"))
     show_cut(len(frame), len(distances), _)
@@ -186,7 +186,7 @@ def _explanation(study: Study, row: int) -> None:
     st.markdown(verdicts.row_verdict(reasons, _.markdown))
     if chart := residual_chart(analysis, row, study.style.in_markdown):
         show_chart(chart, _("Residual"), 280)
-    top = reasons.head(MOST_COLUMNS_LISTED)
+    top = reasons.head(MAX_COLUMNS_LISTED)
     frame = {
         _("Column"): top.index.map(_.name),
         **({_("Level"): top["level"]} if "level" in top else {}),

@@ -19,11 +19,11 @@ from pca_lens.web.controls import uploader
 from pca_lens.web.views.display import card, show_chart, show_cut, show_frame
 from pca_lens.web.views.reading import ReadingControls
 
-MOST_ROWS_LISTED = 500
+MAX_ROWS_LISTED = 500
 
 
 def kept_upload(label: str, name: str, context: Context) -> Source | None:
-    """An upload that outlasts a switch of page, which Streamlit's own widget does not."""
+    """Show an uploader whose file outlasts a switch of page, as Streamlit's own does not."""
     _, uploads = context.translator.markdown, context.visit.uploads
 
     def changed(source: Source | None = None) -> None:
@@ -98,7 +98,7 @@ def _results(saved: SavedModel, placed: Placed, fitted: Floats | None, style: Ch
         on_click="ignore",
     )
     with block:
-        first = placed_table(saved, placed, _.plain, MOST_ROWS_LISTED)
+        first = placed_table(saved, placed, _.plain, MAX_ROWS_LISTED)
         show_frame(first, _.plain)
         show_cut(len(first), len(placed.table.frame), _)
 
@@ -114,7 +114,7 @@ def _origin(context: Context, file: Source | None) -> SavedModel | Study | Notic
 
 
 def _saved_model(study: Study) -> SavedModel | Notice:
-    """Its limits cost many refits, so it is made only once there are rows to place."""
+    """Return the study's model. Its limits cost many refits, so it waits for rows to place."""
     _, analysis, slot = study.translator, study.analysis, st.empty()
     axes = analysis.kept, replace(analysis.settings, variance=1.0, keep=None)
     job = study.memo.start("model", lambda _progress: analysis.saved_model(), axes, lane="page")

@@ -22,11 +22,11 @@ POLICY_NAMES = {
     "zero": N_("Count as zeros"),
 }
 DERIVATIVES = {0: N_("Smooth only"), 1: N_("First derivative"), 2: N_("Second derivative")}
-USUAL_WIDTH, USUAL_ORDER, MOST_ORDER = 11, 2, 5
+USUAL_WIDTH, USUAL_ORDER, MAX_ORDER = 11, 2, 5
 
 
 def show_controls(context: Context) -> None:
-    """For the sidebar: one folded line, and the sample sheet where one is likely."""
+    """Show the steps' controls in one folded line, and the sample sheet where one is likely."""
     _, table, visit = context.translator, context.table, context.visit
     in_view = table is not None and (
         table.schema.content == "gene counts" or bool(table.reading.transpose)
@@ -49,7 +49,7 @@ def show_controls(context: Context) -> None:
 
 
 def picture_card(study: Study) -> None:
-    """Only where a step works along the rows."""
+    """Show the rows before and after the steps, if one works along the rows."""
     _ = study.translator
     if not study.analysis.fit.preparation.mixes_columns:
         return
@@ -114,7 +114,7 @@ def _row_steps(visit: Visit, translator: Translator) -> None:
         right.number_input(
             _("Order"),
             0,
-            max(order, MOST_ORDER),
+            max(order, MAX_ORDER),
             **bound("order", order, lambda new: smooth(width, new, derivative)),
         )
 

@@ -32,12 +32,12 @@ from pca_lens.web.views.questionnaire_parts import (
     show_table,
 )
 
-LONGEST_NAME = 60
+MAX_NAME_LENGTH = 60
 ITEMS_UNDER_A_NAME = 6
 
 
 def show_opening(study: Study) -> None:
-    """What must be known before any figure is read."""
+    """Show what must be known before any figure is read."""
     _, analysis = study.translator, study.analysis
     st.html(f"<style>{TABLE_CSS}</style>")
     offers.show(study, leads_on=False)
@@ -57,7 +57,9 @@ def show_suitability(study: Study) -> None:
         st.markdown(words.bartlett_verdict(found, _.markdown))
         st.markdown(words.item_kmo_verdict(found, _.markdown))
         figures = dict(zip(found.columns, found.item_kmo.tolist(), strict=True))
-        offer_drops(study, [Drop(item, "kmo", figures[item], MIN_KMO) for item in found.poor], "kmo")
+        offer_drops(
+            study, [Drop(item, "kmo", figures[item], MIN_KMO) for item in found.poor], "kmo"
+        )
 
 
 def show_variance(study: Study) -> None:
@@ -123,7 +125,9 @@ def show_scores(study: Study) -> None:
             "that was not analysed has blanks."
         )
     )
-    if unturned := tuple(reliability.scale.name for reliability in reliabilities_of(study) if reliability.opposed):
+    if unturned := tuple(
+        reliability.scale.name for reliability in reliabilities_of(study) if reliability.opposed
+    ):
         text = N_("Items of {scales} still run the other way, which spoils the scale means.")
         st.warning(_.markdown(text, scales=unturned), icon=":material/swap_vert:")
     st.toggle(_("Add T², Q and cos² to your table"), **figure.to_export(study, "distances"))
@@ -159,6 +163,6 @@ def _name_box(study: Study, axis: int) -> None:
     st.text_input(
         _("Name of component {number}", number=axis + 1),
         placeholder=study.analysis.axes.names[axis],
-        max_chars=LONGEST_NAME,
+        max_chars=MAX_NAME_LENGTH,
         **bound(f"axis-name-{axis}", given, visit.for_this_table(named)),
     )

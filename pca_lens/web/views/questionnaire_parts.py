@@ -17,7 +17,7 @@ from pca_lens.server.visit import Visit
 from pca_lens.web.context import Study
 from pca_lens.web.controls import table_button
 
-MOST_OFFERED = 6
+MAX_OFFERED = 6
 """Items go one at a time, since each one that goes changes the figures of the rest."""
 
 
@@ -44,7 +44,7 @@ def drop_item(visit: Visit, drop: Drop) -> None:
 
 
 def offer_drops(study: Study, drops: Sequence[Drop], place: str) -> None:
-    """Each with its reason and its button."""
+    """List the items that could be dropped, each with its reason and its button."""
     _ = study.translator.markdown
     alphas = {
         item: found.alpha
@@ -52,12 +52,12 @@ def offer_drops(study: Study, drops: Sequence[Drop], place: str) -> None:
         if math.isfinite(found.alpha) and not found.opposed
         for item in found.scale.items
     }
-    for drop in drops[:MOST_OFFERED]:
+    for drop in drops[:MAX_OFFERED]:
         with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
             st.markdown(f"**{_.name(drop.item)}**: {why_dropped(drop, _)}", width="stretch")
             recorded = replace(drop, alpha=alphas.get(drop.item))
             _item_button(study, _("Drop"), "block", f"drop-{place}", recorded, drop_item)
-    if later := tuple(drop.item for drop in drops[MOST_OFFERED:]):
+    if later := tuple(drop.item for drop in drops[MAX_OFFERED:]):
         st.caption(_("After these come {items}.", items=later))
 
 
@@ -87,6 +87,6 @@ def _item_button(
     drop: Drop,
     action: Callable[[Visit, Drop], None],
 ) -> None:
-    """Its key holds the item, so that a second click cannot land on the next one."""
+    """Show an item's button, keyed on the item so that a second click cannot hit the next."""
     arguments = table_button(f"{place}-{drop.item}", lambda: action(study.visit, drop))
     st.button(label, icon=f":material/{icon}:", **arguments)

@@ -22,7 +22,7 @@ from pca_lens.web.views.index import index_card
 from pca_lens.web.views.projection import axis_pickers
 from pca_lens.web.views.resampling import NOISE, STABILITY
 
-MOST_COSTS_LISTED = 2000
+MAX_COSTS_LISTED = 2000
 
 
 def show_axes(study: Study) -> None:
@@ -106,7 +106,7 @@ def _cost_card(study: Study) -> None:
             st.markdown(_("Every component is kept, so nothing is lost."))
             return
         errors = study.cached(rebuild_error, analysis)
-        worst = errors.nsmallest(MOST_COSTS_LISTED, "kept")
+        worst = errors.nsmallest(MAX_COSTS_LISTED, "kept")
         lead = _(
             "Rebuilt from the kept components, a value is typically off by this much. The columns "
             "that lose most come first."

@@ -84,7 +84,7 @@ class ReadingControls:
         return bound(name, value, lambda new: self.change(**{name: new}), titles)
 
     def _guess(self, label: str, name: str, titles: dict[Any, str], typed: bool = False) -> None:
-        """A select box whose first option is the reader's own guess."""
+        """Show a select box whose first option is the reader's own guess."""
         _ = self.translator
         chosen = getattr(self.chosen, name)
         guessed = getattr(self.table.reading, name) if self.table else None

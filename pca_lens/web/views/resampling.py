@@ -25,19 +25,19 @@ class Resampling(Generic[Result]):
     working: str
 
     def job(self, study: Study) -> Job[Result] | None:
-        """The job under way; one starts unasked only when it will be quick."""
+        """Return the job under way; one starts unasked only when it will be quick."""
         if resampling_is_quick(study.analysis.matrix):
             return self.start(study)
         return study.common.started(self.name)
 
     def ready(self, study: Study) -> Result | None:
-        """The result if it is there already."""
+        """Return the result if it is there already."""
         job: Job[Result] | None = study.common.started(self.name)
         outcome = job.ready() if job else None
         return None if isinstance(outcome, Notice) else outcome
 
     def obtain(self, study: Study, slot: DeltaGenerator) -> Result | None:
-        """The result, after a progress bar; or else a button that asks for it, or the refusal.
+        """Return the result, after a progress bar; or show a button that asks, or the refusal.
 
         All of that goes into `slot`, an `st.empty()` that is the caller's to fill afterwards.
         """

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import pytest
 
 from pca_lens.server import housekeeping, internals, jobs, memory
-from pca_lens.server.caches import Memo, Results
+from pca_lens.server.caches import Memo, VisitResults
 from pca_lens.server.housekeeping import VisitRegistry
 from pca_lens.server.jobs import Job
 from pca_lens.server.source import Source
@@ -43,7 +43,7 @@ def held(registry, size=100, is_connected=False):
 def room(monkeypatch):
     """Sets how many bytes of the budget are free."""
     monkeypatch.setattr(memory, "resident", lambda: 0)
-    monkeypatch.setattr(housekeeping, "_give_back", lambda: None)
+    monkeypatch.setattr(housekeeping, "_release_memory", lambda: None)
     return lambda free: monkeypatch.setattr(memory.BUDGET, "limit", free)
 
 
@@ -146,7 +146,7 @@ def test_work_stops_once_its_last_tab_has_closed(monkeypatch):
 
 
 def test_work_stops_when_its_inputs_its_fit_or_its_table_are_replaced():
-    memo, results = Memo(), Results()
+    memo, results = Memo(), VisitResults()
     old = running(lambda compute: memo.start("zip", compute, version=1))
     assert memo.start("zip", lambda _: "new", version=2).outcome.result(PATIENCE) == "new"
     assert_stops(old)
@@ -159,6 +159,6 @@ def test_work_stops_when_its_inputs_its_fit_or_its_table_are_replaced():
 def test_big_work_holds_its_room_and_ends_if_it_overdraws_the_budget(room, monkeypatch):
     room(3 * 2**20)
     first = running(lambda compute: Job(compute, needs=2**21))
-    assert Job(lambda _: 1, needs=2**21).outcome.result(PATIENCE) is memory.SPENT
+    assert Job(lambda _: 1, needs=2**21).outcome.result(PATIENCE) is memory.OUT_OF_MEMORY
     monkeypatch.setattr(memory, "resident", lambda: 2**30)
-    assert first.outcome.result(PATIENCE) is memory.SPENT
+    assert first.outcome.result(PATIENCE) is memory.OUT_OF_MEMORY
