@@ -58,10 +58,15 @@ def relations_card(study: Study, fill: bool = False) -> None:
     if title_row.button(_("Full table"), type="tertiary", icon=":material/table:", key="outside"):
         kinds = {"groups": "η²", "number": _("correlation"), "time": _("correlation with time")}
         frame = pd.DataFrame(
-            [(_.name(relation.column), kinds[relation.kind], *relation.measure) for relation in relations],
+            [
+                (_.name(relation.column), kinds[relation.kind], *relation.measure)
+                for relation in relations
+            ],
             columns=[_("Column"), _("Measure"), *analysis.axes.names[: len(relations[0].measure)]],
         )
-        st.dialog(title, width="large")(show_frame)(frame, _, lambda value: _.formatted(value, ".2f"))
+        st.dialog(title, width="large")(show_frame)(
+            frame, _, lambda value: _.formatted(value, ".2f")
+        )
 
 
 def _answer_card(study: Study, column: str, columns: tuple[str, ...]) -> None:

@@ -52,7 +52,11 @@ def _scale(study: Study, found: Reliability) -> None:
     if found.opposed:
         # Worked out now, so that a second click does not turn them back.
         turned = study.analysis.settings.reverse
-        wanted = [item for item in (*turned, *found.opposed) if (item in turned) != (item in found.opposed)]
+        wanted = [
+            item
+            for item in (*turned, *found.opposed)
+            if (item in turned) != (item in found.opposed)
+        ]
         st.warning(alpha_verdict(found, _.markdown), icon=":material/swap_vert:")
         st.button(
             _.markdown(N_("Reverse {items}"), items=found.opposed),
