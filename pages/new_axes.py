@@ -41,7 +41,6 @@ with right, st.container(border=True):
     live_slider(
         _("Angle of the axis"),
         key="angle",
-        minimum=0,
         value=angle,
         labels=[f"{degrees}°" for degrees in range(181)],
         captions=[

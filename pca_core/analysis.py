@@ -147,6 +147,16 @@ class Analysis:
             raise refusal("needs_refit", N_("These settings need another fit. Use analyze."))
         return self if settings == self.settings else replace(self, settings=settings)
 
+    def aligned_with(self, other: Analysis) -> Analysis:
+        """Return this analysis with each axis that `other` also has pointing and named like it."""
+        theirs = other.settings
+        settings = replace(
+            self.settings, flipped_axes=theirs.flipped_axes, axis_names=theirs.axis_names
+        )
+        alike = self.with_settings(settings)
+        flipped, names = alike.axes.flips_like(other.axes), alike.axes.names_like(other.axes)
+        return alike.with_settings(replace(settings, flipped_axes=flipped, axis_names=names))
+
     def to_dict(self) -> dict[str, Any]:
         """The result in JSON's types. `loadings` has a list for each column, over every axis."""
         filled = 0 if self.matrix.filled is None else int(self.matrix.filled.sum())

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.notices import N_, Notice, Remedy, Value
 from pca_core.preparation import RECIPES
@@ -93,6 +94,14 @@ def offers(table: Table, settings: Settings) -> tuple[Notice, ...]:
         _categories_offer(table, settings),
     )
     return tuple(filter(None, found))
+
+
+def open_offers(analysis: Analysis) -> tuple[Notice, ...]:
+    """Return the offers for an analysis, but for one that a doubt of its own makes already."""
+    doubts = [notice.remedy for notice in analysis.notices if notice.level == "doubt"]
+    mends = [remedy.settings for remedy in doubts if remedy]
+    found = offers(analysis.table, analysis.settings)
+    return tuple(offer for offer in found if not (offer.remedy and offer.remedy.settings in mends))
 
 
 def _fixed_changes(kind: str, table: Table) -> dict[str, Any]:

@@ -30,6 +30,8 @@ class View:
     y: int = 2
     z: int = 3
     three_d: bool = False
+    pairs: bool = False
+    """Show the kept components, up to five, pair by pair."""
     stretch: bool = False
     """Each axis fills the chart, at the cost of true distances and angles."""
     arrows: bool | None = None

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from pca_core.analysis import Analysis
-from pca_core.diagnostics import groupings_to_test
+from pca_core.diagnostics import groupings_to_test, supplementary_correlations
 from pca_lens.choices import Views
 from pca_lens.present.charts.arrows import Arrows
-from pca_lens.present.charts.plane import MOST_ARROWS
+from pca_lens.present.charts.plane import MAX_ARROWS
 from pca_lens.present.charts.points import colour_column
 from pca_lens.present.charts.projection import shown_components
 from pca_lens.present.charts.style import ChartStyle
@@ -19,7 +19,7 @@ def plotted_columns(analysis: Analysis, views: Views, page: str, style: ChartSty
     names = {colour, view.shape}
     question = views.diagnostics.question if page == "diagnostics" else None
     figure = views.chart if page == "export" else None
-    components = shown_components(analysis, view)
+    components = shown_components(analysis.axes, view)
     # Never an arrow that the app adds unasked: it shows two numbers, and its column every value.
     has_circle = figure == "correlation-circle"
     has_arrows = view.arrows and len(components) == 2
@@ -27,7 +27,8 @@ def plotted_columns(analysis: Analysis, views: Views, page: str, style: ChartSty
         names.update(views.export.labelled_columns)
     elif len(components) > 1 and (has_circle or has_arrows):
         as_usual = replace(style, labelled_columns=None)
-        names.update(Arrows.of(analysis, components[:2], MOST_ARROWS, as_usual).names)
+        beside = supplementary_correlations(analysis, max(components) + 1)
+        names.update(Arrows.of(analysis.axes, beside, components[:2], MAX_ARROWS, as_usual).names)
     if question == "groups" and colour not in (tested := groupings_to_test(analysis)):
         names.update(tested[:1])
     if page == "questionnaire":

@@ -16,6 +16,10 @@ class Sample:
     sheet: str | None = None
     """The file in data/ that describes its rows."""
 
+    @property
+    def is_synthetic(self) -> bool:
+        return self.origin == _SYNTHETIC
+
     def read_bytes(self) -> bytes:
         return (APP_ROOT / "data" / f"{self.key}.csv").read_bytes()
 

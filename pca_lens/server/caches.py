@@ -10,6 +10,7 @@ from typing import Any, ParamSpec, cast
 from pca_core.analysis import Analysis
 from pca_core.notices import InputError, Notice
 from pca_core.progress import Progress
+from pca_core.settings import Settings
 from pca_lens.choices import Choices
 from pca_lens.server.jobs import Job, Lane, Result, or_refusal
 from pca_lens.server.source import Source
@@ -115,8 +116,34 @@ class ResultCache:
                 self._memos.popitem(last=False)
             return memo
 
+    def get(self, key: str) -> Memo | None:
+        return self._memos.get(key)
+
+    def release(self, but: str | None = None) -> None:
+        with self._lock:
+            others = [memo for key, memo in self._memos.items() if key != but]
+        for memo in others:
+            memo.release()
+
 
 SAMPLE_RESULTS = ResultCache(MAX_SHARED)
+
+
+@dataclass(frozen=True, eq=False)
+class Anchor:
+    """The analysis that later axes point like, until more than the switch or the slider changes.
+
+    So the browser can show any position of those two, and the server will find the same signs.
+    """
+
+    analysis: Analysis
+    reading_key: str
+    shown: Settings
+    """Those that were last on screen, by which a person's own flip is known."""
+
+    @property
+    def key(self) -> str:
+        return _digest(self.reading_key, self.analysis.settings)
 
 
 @dataclass(eq=False)
@@ -126,21 +153,20 @@ class VisitResults:
     key: str = ""
     table: Memo = field(default_factory=Memo)
     fits: ResultCache = field(default_factory=lambda: ResultCache(MAX_FITS))
-    shown: Analysis | None = None
-    """What was last on screen, so that the next axes can point the same way."""
+    anchor: Anchor | None = None
     _fit: Memo | None = None
 
     def replace(self, key: str) -> None:
         """Make room for another table, and stop the work on this one."""
-        for memo in filter(None, (self.table, self._fit)):
-            memo.release()
+        self.table.release()
+        self.fits.release()
         self.key, self.table, self.fits, self._fit = key, Memo(), ResultCache(MAX_FITS), None
 
     def fit(self, key: str) -> Memo:
-        """Return the memo of this fit, and release the jobs of the one before."""
-        before, self._fit = self._fit, self.fits[key]
-        if before is not None and before is not self._fit:
-            before.release()
+        """Return the memo of this fit, and release the jobs of the others when it is a new one."""
+        if self._fit is not self.fits.get(key):
+            self.fits.release(but=key)
+        self._fit = self.fits[key]
         return self._fit
 
 

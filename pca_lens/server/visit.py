@@ -72,6 +72,10 @@ class Visit:
     """What each uploader was last given."""
     new_rows_reading: ReadOptions = field(default_factory=ReadOptions)
     playing: bool = False
+    last_heard: int = 0
+    """The serial number of the explorer's latest change."""
+    presses: list[tuple[str, Any]] = field(default_factory=list)
+    """The explorer's buttons that are still to be answered, each with what it sent."""
     token: str = field(default_factory=secrets.token_hex)
     """A secret by which their browser's tab finds this visit again."""
     results: VisitResults = field(default_factory=VisitResults, repr=False)
@@ -91,7 +95,7 @@ class Visit:
         if choices is not None:
             opened = replace(opened, choices=choices, basis=None)
         self.source, self.sheet, self._basis = source, opened.sheet, opened.basis
-        self.playing, self.results.shown = False, None
+        self.playing, self.results.anchor = False, None
         if source.sample is None:
             self.own = source
             self.given = self.given if source.link else source
@@ -140,6 +144,7 @@ class Visit:
             self,
             links=list(self.links),
             uploads=dict(self.uploads),
+            presses=[],
             token=secrets.token_hex(),
             results=VisitResults(),
             _saved=dict(self._saved),
@@ -193,7 +198,7 @@ class Visit:
             }
             reading, views = replace(reading, roles=roles), Views()
             settings = forgetting(settings, get_args(Referent))
-            self.results.shown = None
+            self.results.anchor = None
         self._choose(Choices(reading, settings, **vars(views)))
 
     def settle_on(self, table: Table) -> None:

@@ -8,6 +8,7 @@ import streamlit as st
 
 from pca_core.notices import N_, InputError, Notice
 from pca_lens.choices import Choices
+from pca_lens.present.explorer import TARGETS
 from pca_lens.present.samples import FIRST_SAMPLE, SAMPLES
 from pca_lens.present.translator import best_language
 from pca_lens.server import internals
@@ -16,8 +17,6 @@ from pca_lens.server.source import Source
 from pca_lens.server.visit import Visit
 from pca_lens.sharing import links
 from pca_lens.sharing.address import from_address, to_address
-
-MIN_TARGET = 50
 
 
 def follow_address(visit: Visit, arrived_with: Mapping[str, str] | None) -> None:
@@ -105,5 +104,5 @@ def _open_sample(found: Mapping[str, str], visit: Visit) -> None:
 
 
 def _on_slider(choices: Choices) -> Choices:
-    percent = max(round(choices.settings.variance * 100), MIN_TARGET)
+    percent = max(round(choices.settings.variance * 100), TARGETS[0])
     return replace(choices, settings=replace(choices.settings, variance=percent / 100))

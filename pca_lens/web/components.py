@@ -5,12 +5,20 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import plotly.graph_objects as go
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pca_lens.present.charts.style import NARROW_PLOT, WIDE_PLOT, ChartStyle
 from pca_lens.present.translator import Translator
 
 ASSETS = Path(__file__).parent / "assets"
+_BLANK = go.Figure(go.Scatter(), {"template": {}})
+_OUT_OF_SIGHT = """<style>
+div:has(> [class*=st-key-][class*=-unseen]) {
+  position: absolute; width: 20px; height: 0; overflow: hidden; visibility: hidden;
+}
+</style>"""
 
 
 @cache
@@ -22,37 +30,44 @@ def mount(name: str, **options: Any) -> None:
     st.components.v2.component(f"pca_lens_{name}", **_sources(name))(**options)
 
 
+def out_of_sight(name: str) -> DeltaGenerator:
+    """Return a container that takes no room and is not seen, and whose scripts still run."""
+    box = st.container(key=f"{name}-unseen", gap=None)
+    box.html(_OUT_OF_SIGHT)
+    return box
+
+
+def load_plotly(name: str) -> None:
+    """Draw a blank chart, since Streamlit loads Plotly only for a page that has one."""
+    st.plotly_chart(_BLANK, height=10, key=f"{name}-plotly", config={"staticPlot": True})
+
+
 def live_slider(
     label: str,
     *,
     key: str,
-    minimum: int,
     value: int,
     labels: Sequence[str],
     on_change: Callable[[int], None],
     captions: Sequence[str] | None = None,
-    groups: Sequence[int] | None = None,
 ) -> None:
-    """Whole numbers from `minimum`, one for each label. During a drag, `on_change` is called
-    only when the value enters another of the `groups`."""
+    """Show a lesson's slider, from 0, which reports during a drag as Streamlit's does not."""
 
     def last_move() -> dict[str, Any]:
         return dict(st.session_state.get(key, {}).get("move") or {})
 
     def moved() -> None:
         if move := last_move():
-            on_change(min(max(int(move["value"]), minimum), minimum + len(labels) - 1))
+            on_change(min(max(int(move["value"]), 0), len(labels) - 1))
 
     data = {
         "label": label,
-        "minimum": minimum,
         "value": value,
         "serial": last_move().get("serial"),
         "labels": list(labels),
         "captions": list(captions or [""] * len(labels)),
-        "groups": list(groups or range(len(labels))),
     }
-    mount("slider", key=key, data=data, on_move_change=moved)
+    mount("lesson_slider", key=key, data=data, on_move_change=moved)
 
 
 def _screen() -> dict[str, Any]:

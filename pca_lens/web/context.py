@@ -1,6 +1,6 @@
 """What the shell hands to a page."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import streamlit as st
@@ -78,27 +78,6 @@ class Study:
     ) -> Result | Notice:
         """Like `cached`, but return the notice of a refusal."""
         return or_refusal(lambda: self.cached(function, *args, **kwargs))
-
-    def derived(self, key: Hashable, compute: Callable[[], Result]) -> Result:
-        """`key` holds whatever the result depends on, besides the fit and where its axes point.
-
-        So it must hold `analysis.kept` if the number of axes matters.
-        """
-        _, analysis, settings = self.translator, self.analysis, self.analysis.settings
-        follows_kept = settings.rotate or self.view.clusters
-        axes = (
-            *(settings.rotate, settings.flipped_axes, settings.axis_names),
-            *(self.view.clusters, follows_kept and analysis.kept),
-        )
-
-        def with_progress() -> Result:
-            with st.spinner(_("Computing…"), show_time=True):
-                return compute()
-
-        return self._results.get((key, axes), with_progress)
-
-    def drawn(self, key: Hashable, draw: Callable[[ChartStyle], Result]) -> Result:
-        return self.derived((key, self.style), lambda: draw(self.style.in_markdown))
 
     @property
     def _results(self) -> Memo:

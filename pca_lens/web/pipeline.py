@@ -4,8 +4,10 @@ from collections.abc import Callable, Hashable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pca_core.analysis import Analysis, analyze
 from pca_core.diagnostics import ward_tree, with_clusters
@@ -14,10 +16,12 @@ from pca_core.progress import Progress
 from pca_core.sample_sheet import with_sample_sheet
 from pca_core.settings import Settings
 from pca_core.tables import ReadOptions, Table
+from pca_lens.choices import Choices
 from pca_lens.present.charts.points import colour_column
+from pca_lens.present.explorer import LIVE_SETTINGS
 from pca_lens.present.translator import Translator
 from pca_lens.server import caches
-from pca_lens.server.caches import SAMPLE_RESULTS, Memo, VisitResults
+from pca_lens.server.caches import SAMPLE_RESULTS, Anchor, Memo, VisitResults
 from pca_lens.server.housekeeping import VISITS
 from pca_lens.server.jobs import Result
 from pca_lens.server.source import Source
@@ -45,6 +49,33 @@ def context_for(visit: Visit, translator: Translator) -> Context:
         colour = table_memo.call(colour_column, analysis.table, visit.choices.view.colour)
         outcome = Study(visit, style, analysis, run.fitted, colour, run.memo, run.common, run.key)
     return Context(visit, style, table, table_memo, outcome, sheet_problem)
+
+
+def in_other_scaling(study: Study, slot: DeltaGenerator) -> Study | None:
+    """Fit the study with its switch the other way, if it has one and there is memory to spare.
+
+    The result has only a fit: no settings of the axes, and no clusters.
+    """
+    results, table, settings = study.visit.results, study.fitted.table, study.fitted.settings
+    if study.fitted.matrix.preparation.scales:
+        return None
+    settings = replace(settings, standardize=not settings.standardize)
+    key, is_sample = (
+        caches.fit_key(results.key, Choices(settings=settings)),
+        study.common is not study.memo,
+    )
+    memo = results.fits[key]
+    common = SAMPLE_RESULTS[key] if is_sample else memo
+    needs = 0 if is_sample else BYTES_TO_FIT_A_CELL * table.frame.size
+    fit = common.start("fit", partial(analyze, table, settings), None, "long", needs).wait(slot, "")
+    if isinstance(fit, Notice):
+        return None
+    other = replace(study, analysis=fit, fitted=fit, memo=memo, common=common, key=key)
+    if study.analysis.settings.keep == "noise" and isinstance(
+        NOISE.start(other).wait(slot, ""), Notice
+    ):
+        return None
+    return other
 
 
 class _Run:
@@ -78,13 +109,24 @@ class _Run:
         """Return the analysis as chosen. Raise InputError if the fit or its axes are refused."""
         visit = self._visit
         fit = self.fitted = self._fit(table)
-        analysis = self._with_axes(fit, visit.choices.settings)
-        if (shown := self.results.shown) is not None and shown is not analysis:
-            visit.choices = replace(visit.choices, settings=_with_axes_as_shown(analysis, shown))
-            analysis = self._with_axes(fit, visit.choices.settings)
-        self.results.shown = analysis
+        analysis = self._aligned(self._with_axes(fit, visit.choices.settings))
+        visit.choices = replace(visit.choices, settings=analysis.settings)
         count = visit.choices.view.clusters
         return self._with_clusters(analysis, count) if count else analysis
+
+    def _aligned(self, analysis: Analysis) -> Analysis:
+        """An axis that barely moved keeps its direction and name, unless a person changed them."""
+        anchor, settings, key = self.results.anchor, analysis.settings, self.results.key
+        own = attrgetter("flipped_axes", "axis_names")
+        if anchor is not None and own(settings) == own(anchor.shown):
+            if settings != anchor.shown or anchor.reading_key != key:
+                aligned = analysis.aligned_with(anchor.analysis).settings
+                analysis = self._with_axes(self.fitted, aligned)
+            if anchor.reading_key == key and _but_for_live(settings) == _but_for_live(anchor.shown):
+                self.results.anchor = replace(anchor, shown=analysis.settings)
+                return analysis
+        self.results.anchor = Anchor(analysis, key, analysis.settings)
+        return analysis
 
     def _fit(self, table: Table) -> Analysis:
         choices = self._visit.choices
@@ -147,16 +189,10 @@ def _read(
         return table, error.notice
 
 
-def _with_axes_as_shown(analysis: Analysis, shown: Analysis) -> Settings:
-    """Return settings that keep the axes as they were shown.
-
-    An axis that barely moved keeps its direction and its name, unless a person changed them.
-    """
-    settings, before = analysis.settings, shown.settings
-    if (settings.flipped_axes, settings.axis_names) != (before.flipped_axes, before.axis_names):
-        return settings
-    flipped, names = analysis.axes.flips_like(shown.axes), analysis.axes.names_like(shown.axes)
-    return replace(settings, flipped_axes=flipped, axis_names=names)
+def _but_for_live(settings: Settings) -> Settings:
+    """Return the settings without what the switch and the slider change, or cause to change."""
+    names = (*LIVE_SETTINGS, "flipped_axes", "axis_names")
+    return replace(settings, **{name: getattr(Settings, name) for name in names})
 
 
 def _unless_refused(outcome: Result | Notice) -> Result:

@@ -15,6 +15,7 @@ from pca_lens.web import address_bar, sidebar
 from pca_lens.web.components import ASSETS
 from pca_lens.web.context import Context, Study
 from pca_lens.web.pipeline import context_for
+from pca_lens.web.reports import catch_up
 from pca_lens.web.tab import current_tab
 from pca_lens.web.views.notices import show_refusal
 
@@ -49,6 +50,7 @@ def _draw() -> None:
     visit = current_visit()
     if is_found:
         tab.follow_address(visit)
+        catch_up(visit, tab.report)
     _ = translator = _translator(visit)
     with st.sidebar:
         tab.remember(visit, is_found)
@@ -63,7 +65,7 @@ def _draw() -> None:
     address_bar.synchronize(visit)
     page = st.navigation(_pages(translator, _has_items(page_context)), position="top")
     with st.sidebar:
-        sidebar.show(page_context)
+        sidebar.show(page_context, has_explorer=page.url_path == "")
     _ = translator.markdown
     remarks = st.container()
     if page_context.style.narrow:

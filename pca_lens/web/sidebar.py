@@ -2,38 +2,45 @@
 
 import streamlit as st
 
-from pca_core.notices import Nn_, Share
+from pca_core.notices import Nn_
 from pca_core.tables import Table
 from pca_lens.present.charts.points import colour_choices
+from pca_lens.present.explorer import TARGETS
 from pca_lens.present.samples import SAMPLES
 from pca_lens.present.tables import numbered_row_names
 from pca_lens.present.translator import LANGUAGES, Translator, language_name
 from pca_lens.server.source import Source
 from pca_lens.server.visit import Visit
 from pca_lens.web import share
-from pca_lens.web.address_bar import MIN_TARGET
-from pca_lens.web.components import live_slider, watch_screen
+from pca_lens.web.components import watch_screen
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import bound, can_type, column_titles, to_settings, to_view, uploader
-from pca_lens.web.views import keeping, preparing
+from pca_lens.web.views import chosen_columns, keeping, preparing
 
 OWN = "own"
-MOST_ROWS_LISTED = 30
+MAX_ROWS_LISTED = 30
 
 
-def show(context: Context) -> None:
-    """Close-set, so that it fits a laptop's 650 pixels."""
+def show(context: Context, has_explorer: bool) -> None:
+    """The explorer has its own switch, slider and colours; the other pages find them here."""
     _, visit = context.translator, context.visit
+    study = context.outcome if isinstance(context.outcome, Study) else None
     with st.container(gap="xsmall"):
         _source(visit, _)
-        _standardize(context)
-        _target(context)
-        keeping.show(context)
         with st.container(gap="xsmall"):
-            if isinstance(context.outcome, Study):
-                _colour(context.outcome)
+            if study is None or not has_explorer:
+                _standardize(context)
+                _target(visit, _)
+            if study is not None:
+                _colour(study, has_explorer)
+        in_view = st.container(gap="xsmall")
+        with st.expander(_("More settings"), type="compact"):
+            with st.container():
+                if study is not None:
+                    chosen_columns.show(study)
+            keeping.show(context)
+            preparing.show_controls(context, in_view)
         with st.container(gap="xsmall"):
-            preparing.show_controls(context)
             if context.table is not None:
                 _left_out_rows(context.table, visit, _)
         with st.container(gap="xsmall"):
@@ -44,8 +51,7 @@ def show(context: Context) -> None:
 
 def _standardize(context: Context) -> None:
     _, study = context.translator, context.outcome
-    steps = study.analysis.matrix.preparation.steps if isinstance(study, Study) else ()
-    is_replaced = any(step.scales for step in steps)
+    is_replaced = isinstance(study, Study) and study.analysis.matrix.preparation.scales
     st.toggle(
         _("Standardize"),
         disabled=is_replaced,
@@ -93,52 +99,49 @@ def _source(visit: Visit, translator: Translator) -> None:
     st.selectbox(
         _("Table"), label_visibility="collapsed", **bound("source", current, picked, titles)
     )
+    with st.container():
+        if (sample := visit.source.sample) and not sample.is_synthetic:
+            st.caption(_(sample.origin))
     shows_file = uploader(_("Upload CSV, Excel or SPSS"), "upload", uploaded)
     with st.container():
         if visit.own is not None and not shows_file:
             label = _("Close my table")
             st.button(label, icon=":material/close:", type="tertiary", on_click=visit.close_own)
     with (
-        st.expander(_("Or paste from a spreadsheet"), type="compact"),
+        st.expander(_("Or paste cells"), type="compact"),
         st.form("paste", border=False),
     ):
         st.text_area(_("Cells, with their header"), key="pasted")
         st.form_submit_button(_("Use these cells"), on_click=pasted)
 
 
-def _target(context: Context) -> None:
-    _, visit = context.translator, context.visit
-    percents = range(MIN_TARGET, 101)
-    counts, captions = None, None
-    if isinstance(study := context.outcome, Study):
-        model = study.analysis.model
-        counts = study.derived("counts", lambda: [model.components_for(p / 100) for p in percents])
-        template = Nn_("{count} component keeps {share}", "{count} components keep {share}")
-        cumulative = model.cumulative
-        captions = [_(template, count=k, share=Share(cumulative[k - 1])) for k in counts]
-    settings = visit.choices.settings
-    value = max(round(settings.variance * 100), MIN_TARGET)
-    if captions and settings.keep is not None:
-        captions[value - MIN_TARGET] = _("Not in use: another rule decides")
-    live_slider(
+def _target(visit: Visit, translator: Translator) -> None:
+    _, settings = translator, visit.choices.settings
+
+    def moved(percent: int) -> None:
+        visit.change_settings(variance=percent / 100, keep=None)
+
+    value = max(round(settings.variance * 100), TARGETS[0])
+    st.slider(
         _("Variance to keep"),
-        key="target",
-        minimum=MIN_TARGET,
-        value=value,
-        labels=[f"{percent}%" for percent in percents],
-        captions=captions,
-        groups=counts,
-        on_change=lambda percent: visit.change_settings(variance=percent / 100, keep=None),
+        TARGETS[0],
+        TARGETS[-1],
+        format="%d%%",
+        **bound("target", value, moved),
     )
+    if settings.keep is not None:
+        st.caption(_("Not in use: another rule decides"))
 
 
-def _colour(study: Study) -> None:
+def _colour(study: Study, has_explorer: bool) -> None:
+    """Beside the explorer, this is only for typing one of more columns than it can list."""
     _ = study.translator
     chosen, names = study.colour or "", colour_choices(study.analysis.table)
+    if has_explorer and not can_type(names):
+        return
     titles = {"": _("(nothing)")} | column_titles(names, _, *filter(None, [chosen]))
-    st.selectbox(
-        _("Colour by"), accept_new_options=can_type(names), **to_view("colour", titles, chosen)
-    )
+    label = _("Colour by any column") if has_explorer else _("Colour by")
+    st.selectbox(label, accept_new_options=can_type(names), **to_view("colour", titles, chosen))
 
 
 def _left_out_rows(table: Table, visit: Visit, translator: Translator) -> None:
@@ -146,7 +149,7 @@ def _left_out_rows(table: Table, visit: Visit, translator: Translator) -> None:
     rows = [row for row in visit.choices.settings.left_out_rows if 0 <= row < len(table.frame)]
     if not rows:
         return
-    if len(rows) <= MOST_ROWS_LISTED:
+    if len(rows) <= MAX_ROWS_LISTED:
         names = dict(zip(rows, numbered_row_names(table, rows), strict=True))
         keep_out = visit.for_this_table(lambda kept: visit.change_settings(left_out_rows=kept))
         st.multiselect(_("Rows you left out"), **bound("left_out", rows, keep_out, names))

@@ -17,6 +17,7 @@ from pca_lens.server.housekeeping import VISITS
 from pca_lens.server.visit import Visit, current_visit
 from pca_lens.web import address_bar
 from pca_lens.web.components import mount
+from pca_lens.web.reports import Report
 
 COOKIE = "pca_lens_returning"
 MAX_NAME_LENGTH = 255
@@ -36,6 +37,11 @@ class Tab:
     def key(self, name: str) -> str:
         """Return a widget's key in this session. After a sleep, a browser sends older ones."""
         return f"{name}-{self._stamp}"
+
+    @property
+    def report(self) -> Report:
+        """The explorer's latest. It comes through the tab, which every page has."""
+        return Report.of(st.session_state.get(self.key("tab"), {}).get("report"))
 
     def find_visit(self) -> bool:
         """Take up the tab's earlier visit. False until the browser has said if it has one."""
@@ -63,7 +69,9 @@ class Tab:
         VISITS.hold(visit, internals.Session())
         if visit.files or visit.links:
             data["store"] = {"token": visit.token, "table": self._table_name}
-        reports = dict.fromkeys(("on_stored_change", "on_woke_change"), lambda: None)
+        reports = dict.fromkeys(
+            ("on_stored_change", "on_woke_change", "on_report_change"), lambda: None
+        )
         mount("tab", key=self.key("tab"), data=data, **reports)
 
     def _resume(self, stored: dict[str, Any]) -> None:

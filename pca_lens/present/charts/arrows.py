@@ -4,16 +4,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
+import pandas as pd
 
-from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.diagnostics import supplementary_correlations
+from pca_core.axes import Axes
 from pca_lens.present.charts.labels import Labeller, arrow
 from pca_lens.present.charts.loadings import leading_columns, strongest, strongest_note
 from pca_lens.present.charts.style import VERMILION, ChartStyle
 
-MOST_SUPPLEMENTARY = 6
+MAX_SUPPLEMENTARY = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +25,16 @@ class Arrows:
 
     @classmethod
     def of(
-        cls, analysis: Analysis, plane: tuple[int, ...], most: int, style: ChartStyle
+        cls, axes: Axes, beside: pd.DataFrame, plane: tuple[int, ...], most: int, style: ChartStyle
     ) -> "Arrows":
-        """Correlations with the plane's axes, of the columns asked for or of the strongest."""
-        axes, wanted = analysis.axes, style.labelled_columns
-        beside = supplementary_correlations(analysis, max(plane) + 1).iloc[:, list(plane)]
+        """Return the correlations with the plane of the columns asked for, or of the strongest.
+
+        `beside` has those of the supplementary columns with the leading axes.
+        """
+        wanted, beside = style.labelled_columns, beside.iloc[:, list(plane)]
         if wanted is None:
             columns = leading_columns(axes.loadings[:, plane], most)
-            beside = beside.iloc[strongest(np.hypot(*beside.to_numpy().T), MOST_SUPPLEMENTARY)]
+            beside = beside.iloc[strongest(np.hypot(*beside.to_numpy().T), MAX_SUPPLEMENTARY)]
         else:
             columns = np.flatnonzero(np.isin(axes.columns, wanted))
             beside = beside[beside.index.isin(wanted)]
@@ -56,25 +57,25 @@ class Arrows:
             *labeller.place(self.tips[named], names, reach=reach, bold=True, insist=True),
         ]
 
-    def traces(self, style: ChartStyle) -> list[go.Scatter]:
-        """The supplementary arrows, which are dashed, as an annotation cannot be."""
+    def traces(self, style: ChartStyle) -> list[dict[str, Any]]:
+        """Return the supplementary arrows, which are dotted, as an annotation cannot be."""
         _ = style.translator.plotly
         return [
-            go.Scatter(
-                x=[0, tip[0]],
-                y=[0, tip[1]],
-                mode="lines+markers",
-                line={"color": VERMILION, "width": 1.5, "dash": "dot"},
-                marker={"symbol": "arrow", "size": [0, 10], "angleref": "previous"},
-                name=_.name(name),
-                showlegend=False,
-                hoverinfo="skip",
-            )
+            {
+                "x": [0, tip[0]],
+                "y": [0, tip[1]],
+                "mode": "lines+markers",
+                "line": {"color": VERMILION, "width": 1.5, "dash": "dot"},
+                "marker": {"symbol": "arrow", "size": [0, 10], "angleref": "previous"},
+                "name": _.name(name),
+                "showlegend": False,
+                "hoverinfo": "skip",
+            }
             for name, tip in list(zip(self.names, self.tips, strict=True))[self.analysed :]
         ]
 
-    def notes(self, analysis: Analysis, style: ChartStyle) -> list[str]:
-        _, total = style.translator, len(analysis.matrix.columns)
+    def notes(self, axes: Axes, style: ChartStyle) -> list[str]:
+        _, total = style.translator, len(axes.columns)
         notes = []
         if self.analysed < total and style.labelled_columns is None:
             notes.append(strongest_note(self.analysed, total, style))

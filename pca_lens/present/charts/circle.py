@@ -6,26 +6,28 @@ import numpy as np
 import plotly.graph_objects as go
 
 from pca_core.analysis import Analysis
+from pca_core.diagnostics import supplementary_correlations
 from pca_lens.present.charts.arrows import Arrows
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.labels import Labeller, Plot, along_arrows
 from pca_lens.present.charts.projection import OBLIQUE, is_oblique
 from pca_lens.present.charts.style import BLUE, GREY, ChartStyle, component_title
 
-MOST_ARROWS = 14
+MAX_ARROWS = 14
 EDGE = 1.4
 FEW_ARROWS = 8
-SHORTEST_NAMED = 0.3
+MIN_NAMED_LENGTH = 0.3
 """Among many, a short arrow's name would stand out where long ones end, and pass for one."""
 
 
 def circle_chart(analysis: Analysis, components: tuple[int, ...], style: ChartStyle) -> Chart:
     _ = style.translator
-    arrows = Arrows.of(analysis, components, MOST_ARROWS, style)
+    axes, beside = analysis.axes, supplementary_correlations(analysis, max(components) + 1)
+    arrows = Arrows.of(axes, beside, components, MAX_ARROWS, style)
     names, tips = arrows.names, arrows.tips
-    short = np.linalg.norm(tips, axis=1) < SHORTEST_NAMED
+    short = np.linalg.norm(tips, axis=1) < MIN_NAMED_LENGTH
     is_crowded = len(names) > FEW_ARROWS and style.labelled_columns is None
-    shortest = SHORTEST_NAMED if is_crowded and 0 < short.sum() < len(names) else 0.0
+    shortest = MIN_NAMED_LENGTH if is_crowded and 0 < short.sum() < len(names) else 0.0
     side = min(style.plot_width, style.plot_height)
     plot = Plot((-EDGE, EDGE), (-EDGE, EDGE), height=side, is_to_scale=True)
     labeller = Labeller(plot, replace(style, plot_width=side), along_arrows(tips))
@@ -37,7 +39,7 @@ def circle_chart(analysis: Analysis, components: tuple[int, ...], style: ChartSt
         hovertext=[style.translator.plotly.name(name) for name in names],
         hovertemplate="%{hovertext}<br>(%{x:.2f}; %{y:.2f})<extra></extra>",
     )
-    x_title, y_title = (component_title(analysis, c, style.translator.plotly) for c in components)
+    x_title, y_title = (component_title(axes, c, style.translator.plotly) for c in components)
     square = {"range": [-EDGE, EDGE], "zeroline": True, "constrain": "domain", "dtick": 0.5}
     circle = {"type": "circle", "x0": -1, "y0": -1, "x1": 1, "y1": 1}
     figure = style.figure(
@@ -51,8 +53,8 @@ def circle_chart(analysis: Analysis, components: tuple[int, ...], style: ChartSt
         "A column near the circle is well shown by this plane. Among those, arrows that "
         "point the same way rise together."
     )
-    first = _(OBLIQUE) if is_oblique(analysis, components) else reading
+    first = _(OBLIQUE) if is_oblique(axes, components) else reading
     unnamed = (
         [_("Arrows shorter than {length} are not named.", length=shortest)] if shortest else []
     )
-    return Chart(figure, (first, *arrows.notes(analysis, style), *unnamed))
+    return Chart(figure, (first, *arrows.notes(axes, style), *unnamed))

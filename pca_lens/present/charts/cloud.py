@@ -1,4 +1,4 @@
-"""Rows as markers, in two or three dimensions."""
+"""Rows as Plotly markers, in two or three dimensions."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,22 +11,26 @@ from numpy.typing import NDArray
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_lens.present.charts.density import Density
+from pca_lens.present.charts.markers import (
+    OTHER_SHAPE,
+    LegendEntry,
+    Markers,
+    colour_markers,
+    marker_size,
+    shape_markers,
+)
 from pca_lens.present.charts.points import (
-    MOST_ROWS_DRAWN,
+    MAX_ROWS_DRAWN,
     Groups,
-    colouring,
-    groups_of,
+    groups_note,
+    row_labels,
     rows_to_draw,
 )
 from pca_lens.present.charts.style import BLUE, GREY, GROUP_SYMBOLS, ChartStyle
 
 SYMBOLS_3D = ("circle", "square", "diamond")
-OTHER_SHAPE = "cross"
-GROUP_NAME_LENGTH = 18
-MOST_GROUPS_UNDER_A_TITLE = 4
-
-Layer = tuple[NDArray[np.intp], str, dict[str, Any]]
-"""Rows, their name in the legend if any, and their marker."""
+MAX_GROUPS_UNDER_A_TITLE = 4
+MIN_MARKER_SIZE = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,60 +45,44 @@ class Cloud:
     label: str | None = None
 
     @cached_property
-    def colours(self) -> Groups | Floats | None:
-        return colouring(self.analysis, self.colour)
-
-    @property
-    def groups(self) -> Groups | None:
-        return self.colours if isinstance(self.colours, Groups) else None
+    def colours(self) -> Markers:
+        table, rows = self.analysis.table, self.analysis.matrix.rows
+        symbols = self._symbols if self._shapes is None else ("circle",)
+        return colour_markers(table, rows, self.colour, self.style, symbols)
 
     @cached_property
     def drawn(self) -> NDArray[np.intp]:
         if self._density is None:
-            return rows_to_draw(self.points, self.groups)
-        if self.colours is None and self._shapes is None:
+            return rows_to_draw(self.points, self.colours.groups)
+        if self.colour is None and self._shapes is None:
             return np.sort(self._density.loneliest)
-        return np.union1d(self._density.loneliest, rows_to_draw(self.points, self.groups))
+        return np.union1d(self._density.loneliest, rows_to_draw(self.points, self.colours.groups))
 
     def row_names(self, rows: NDArray[np.intp]) -> list[str]:
-        return self.names_at(self.analysis.matrix.rows[rows])
-
-    def names_at(self, positions: NDArray[np.intp]) -> list[str]:
-        """Of any rows of the table."""
-        if self.label is None:
-            return self.analysis.table.row_names(positions)
-        labels = groups_of(self.analysis.table.frame[self.label].iloc[positions])
-        return ["–" if code < 0 else labels.names[code] for code in labels.codes]
+        return row_labels(self.analysis.table, self.analysis.matrix.rows[rows], self.label)
 
     def traces(self) -> list[Any]:
-        layers = self._layers()
-        traces = [self._markers(*layer) for layer in layers]
-        if keys := self._further_keys():
-            # Plotly's key would copy a trace's first point, so each gets a key of its own.
-            keys[:0] = [(name, marker) for rows, name, marker in layers if name and len(rows)]
-            nowhere = dict.fromkeys(self._axes, (None,))
-            traces = [trace.update(showlegend=False) for trace in traces] + [
-                self._scatter(
-                    **nowhere,
-                    name=name,
-                    legendgroup=name,
-                    mode="markers",
-                    marker=marker | {"size": 8},
-                )
-                for name, marker in keys
-            ]
+        entries, codes = self.colours.entries, self.colours.codes[self.drawn]
+        # The grey of the other groups goes underneath.
+        order = sorted(range(len(entries)), key=lambda code: entries[code].colour != GREY)
+        traces = [self._markers(self.drawn[codes == code], code) for code in order]
+        if further := self._further_entries():
+            # Plotly's legend would copy a trace's first point, so each entry gets its own trace.
+            named = [entry for entry in entries if entry.name]
+            traces = [trace.update(showlegend=False) for trace in traces]
+            traces += map(self._legend_trace, [*named, *further])
         if self._density is not None:
-            traces.insert(0, self._density.trace(BLUE if self.colours is None else GREY))
+            traces.insert(0, self._density.trace(BLUE if self.colour is None else GREY))
         return traces
 
     def figure(self, traces: list[Any], **layout: Any) -> go.Figure:
-        """With the legend that these traces need."""
-        style, groups = self.style, self.groups
-        # A title indents every line of a long legend, and on screen the sidebar names the column.
-        has_title = groups and (style.on_paper or len(groups.names) <= MOST_GROUPS_UNDER_A_TITLE)
+        """Return a figure with the legend that these traces need."""
+        style, groups = self.style, self.colours.groups
+        # A title indents every line of a long legend, and on screen a control names the column.
+        has_title = groups and (style.on_paper or len(groups.names) <= MAX_GROUPS_UNDER_A_TITLE)
         return style.figure(
             traces,
-            showlegend=any(trace.showlegend is not False for trace in traces),
+            showlegend=any(trace["showlegend"] is not False for trace in traces),
             legend_title_text=style.short_name(self.colour or "") if has_title else "",
             legend_itemsizing="constant",
             **layout,
@@ -119,14 +107,7 @@ class Cloud:
                 total=total,
             )
             notes.append(text)
-        if self.groups is not None and len(self.groups.named) < len(self.groups.names):
-            text = _(
-                "The {shown} largest of {total} groups are told apart.",
-                shown=len(self.groups.named),
-                total=len(self.groups.names),
-            )
-            notes.append(text)
-        return notes
+        return notes + groups_note(self.colours.groups, _)
 
     @property
     def _axes(self) -> str:
@@ -142,71 +123,38 @@ class Cloud:
 
     @property
     def _filled_in(self) -> str:
-        """What marks a row with filled-in cells. Plotly has no dotted shapes in 3D."""
+        """The suffix that marks a row with filled-in cells. Plotly has no dotted shapes in 3D."""
         return "-open" if "z" in self._axes else "-open-dot"
 
     @cached_property
     def _density(self) -> Density | None:
-        is_needed = len(self.points) > MOST_ROWS_DRAWN and "z" not in self._axes
+        is_needed = len(self.points) > MAX_ROWS_DRAWN and "z" not in self._axes
         return Density.of(self.points) if is_needed else None
 
     @cached_property
-    def _shapes(self) -> Groups | None:
+    def _shapes(self) -> Markers | None:
         if self.shape is None or self.shape == self.colour:
             return None
-        return groups_of(self.analysis.table.frame[self.shape].iloc[self.analysis.matrix.rows])
+        table, rows = self.analysis.table, self.analysis.matrix.rows
+        return shape_markers(table, rows, self.shape, self.style, self._symbols)
 
-    def _layers(self) -> list[Layer]:
-        _ = self.style.translator.plotly
-        drawn, colours = self.drawn, self.colours
-        if colours is None:
-            return [(drawn, "", {"color": self.style.group_colour(0)})]
-        if isinstance(colours, Groups):
-            layers, blank = self._group_layers(colours), colours.codes[drawn] < 0
-        else:
-            blank = np.isnan(colours[drawn])
-            scale = {
-                "color": colours[drawn[~blank]],
-                "colorscale": ["#d0d0d0", "#000000"] if self.style.greyscale else "Viridis",
-                "colorbar": self.style.colour_bar(self.style.short_name(self.colour or "")),
-            }
-            layers = [(drawn[~blank], "", scale)]
-        if blank.any():
-            layers.append((drawn[blank], _("(no value)"), {"color": GREY, "symbol": "square"}))
-        return layers
-
-    def _group_layers(self, groups: Groups) -> list[Layer]:
-        _ = self.style.translator.plotly
-        codes, named = groups.codes[self.drawn], groups.named
-        symbols = self._symbols if self._shapes is None else ("circle",)
-        names = self.style.short_names([groups.names[code] for code in named], GROUP_NAME_LENGTH)
-        layers: list[Layer] = [
-            (
-                self.drawn[codes == code],
-                names[order],
-                {"color": self.style.group_colour(order), "symbol": symbols[order % len(symbols)]},
-            )
-            for order, code in enumerate(named)
-        ]
-        rest = self.drawn[(codes >= 0) & ~np.isin(codes, named)]
-        if len(rest):
-            layers.insert(0, (rest, _("Other groups"), {"color": GREY}))
-        return layers
-
-    def _further_keys(self) -> list[tuple[str, dict[str, Any]]]:
-        """For what the markers say besides their colour."""
-        _, style = self.style.translator.plotly, self.style
-        keys = []
-        if (shapes := self._shapes) is not None:
-            named = shapes.largest(len(self._symbols))
-            column = style.short_name(self.shape or "", GROUP_NAME_LENGTH)
-            names = style.short_names([shapes.names[code] for code in named], GROUP_NAME_LENGTH)
-            keys = [(f"{column}: {it}", self._symbols[at]) for at, it in enumerate(names)]
-            if not np.isin(shapes.codes, named).all():
-                keys.append((f"{column}: " + _("other"), OTHER_SHAPE))
+    def _further_entries(self) -> list[LegendEntry]:
+        """Return the entries for what the markers say besides their colour."""
+        _, entries = self.style.translator.plain, list(self._shapes.entries if self._shapes else ())
         if self._is_filled(self.drawn).any():
-            keys.append((_("Has filled-in cells"), "circle" + self._filled_in))
-        return [(name, {"color": style.ink, "symbol": symbol}) for name, symbol in keys]
+            symbol = "circle" + self._filled_in
+            entries.append(LegendEntry(_("Has filled-in cells"), self.style.ink, symbol))
+        return entries
+
+    def _legend_trace(self, entry: LegendEntry) -> Any:
+        name = self.style.translator.plotly.escape(entry.name)
+        return self._scatter(
+            **dict.fromkeys(self._axes, (None,)),
+            name=name,
+            legendgroup=name,
+            mode="markers",
+            marker={"color": entry.colour, "symbol": entry.symbol, "size": 8},
+        )
 
     def _is_filled(self, rows: NDArray[np.intp]) -> NDArray[np.bool_]:
         filled = self.analysis.matrix.filled
@@ -219,14 +167,14 @@ class Cloud:
             prefix = _("Row")
             names = [f"{prefix} {name}" for name in names]
         lines = [[f"<b>{_.escape(name)}</b>" for name in names]]
-        for column, found in ((self.colour, self.colours), (self.shape, self._shapes)):
-            if column is None or found is None:
+        for column, markers in ((self.colour, self.colours), (self.shape, self._shapes)):
+            if column is None or markers is None or (cells := markers.cells) is None:
                 continue
-            if isinstance(found, Groups):
-                texts = {code: _.name(found.names[code]) for code in set(found.codes[rows]) - {-1}}
-                values = [texts.get(code, "–") for code in found.codes[rows]]
+            if isinstance(cells, Groups):
+                texts = {code: _.name(cells.names[code]) for code in set(cells.codes[rows]) - {-1}}
+                values = [texts.get(code, "–") for code in cells.codes[rows]]
             else:
-                values = ["–" if np.isnan(value) else _.number(value) for value in found[rows]]
+                values = ["–" if np.isnan(value) else _.number(value) for value in cells[rows]]
             title = _.name(column)
             lines.append([f"{title}: {value}" for value in values])
         return ["<br>".join(parts) for parts in zip(*lines, strict=True)]
@@ -234,26 +182,31 @@ class Cloud:
     def _symbol(self, rows: NDArray[np.intp], plain: str) -> Any:
         symbol: Any = plain
         if (shapes := self._shapes) is not None:
-            named = shapes.largest(len(self._symbols))
-            by_code = np.full(len(shapes.names) + 1, OTHER_SHAPE, object)
-            by_code[named] = self._symbols[: len(named)]
-            symbol = by_code[shapes.codes[rows]]
+            symbol = np.array([entry.symbol for entry in shapes.entries], object)[
+                shapes.codes[rows]
+            ]
         filled = self._is_filled(rows)
         if "z" in self._axes:
             filled &= np.asarray(symbol != OTHER_SHAPE)  # which has no open form there
         return np.where(filled, symbol + self._filled_in, symbol) if filled.any() else symbol
 
-    def _markers(self, rows: NDArray[np.intp], name: str, marker: dict[str, Any]) -> Any:
-        size = np.interp(len(self.points), [50, 400, 3000, 10_000], [9, 6.5, 4, 3])
+    def _markers(self, rows: NDArray[np.intp], code: int) -> Any:
+        style, entry, numbers = self.style, self.colours.entries[code], self.colours.numbers
+        size = max(marker_size(len(self.points)), MIN_MARKER_SIZE) / (len(self._axes) - 1)
+        marker = {"color": entry.colour, "size": size, "symbol": self._symbol(rows, entry.symbol)}
+        if numbers is not None and code == 0:
+            colour_bar = style.colour_bar(style.short_name(self.colour or ""))
+            marker |= {"color": numbers[rows], "colorscale": style.gradient, "colorbar": colour_bar}
         coordinates = "; ".join(f"%{{{axis}:.3~r}}" for axis in self._axes)
-        symbol = self._symbol(rows, marker.get("symbol", "circle"))
+        name = style.translator.plotly.escape(entry.name)
         return self._scatter(
             **dict(zip(self._axes, self.points[rows].T, strict=True)),
             name=name,
             legendgroup=name,
+            legendrank=code,
             showlegend=bool(name),
             mode="markers",
-            marker=marker | {"size": size / 2 if "z" in self._axes else size, "symbol": symbol},
+            marker=marker,
             # For the whole trace: an opacity on each marker doubles the browser's work.
             opacity=0.85,
             customdata=self.analysis.matrix.rows[rows],

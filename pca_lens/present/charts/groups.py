@@ -12,8 +12,8 @@ from pca_lens.present.charts.heatmap import heatmap
 from pca_lens.present.charts.style import GREY, ChartStyle
 from pca_lens.present.group_verdicts import centres_note
 
-MOST_OUTSIDE_COLUMNS = 12
-MOST_PROFILED_COLUMNS = 14
+MAX_OUTSIDE_COLUMNS = 12
+MAX_PROFILED_COLUMNS = 14
 FULL_COLOUR_AT = 1.5
 """Standard deviations."""
 PIXELS_PER_LEAF = 9
@@ -22,7 +22,7 @@ PIXELS_PER_LEAF = 9
 def relations_chart(analysis: Analysis, relations: Sequence[Relation], style: ChartStyle) -> Chart:
     """For at least one of the `outside_relations`."""
     _ = style.translator
-    shown = relations[:MOST_OUTSIDE_COLUMNS]
+    shown = relations[:MAX_OUTSIDE_COLUMNS]
     shares = np.array([relation.adjusted_share for relation in shown])
     names = [relation.column for relation in shown]
     figure = heatmap(shares, names, analysis.axes.names[: shares.shape[1]], style, spec=".0%")
@@ -39,7 +39,7 @@ def relations_chart(analysis: Analysis, relations: Sequence[Relation], style: Ch
 
 def profile_chart(analysis: Analysis, profiles: Profiles, style: ChartStyle) -> Chart:
     _, columns = style.translator, analysis.matrix.columns
-    shown = profiles.most_distinctive(MOST_PROFILED_COLUMNS)
+    shown = profiles.most_distinctive(MAX_PROFILED_COLUMNS)
     figure = heatmap(
         profiles.deviations[:, shown].T,
         [columns[at] for at in shown],

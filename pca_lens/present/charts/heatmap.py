@@ -6,13 +6,12 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
-from plotly.colors import hex_to_rgb
 
 from pca_core.arrays import Floats
 from pca_lens.present.charts.labels import CHARACTER_WIDTH
-from pca_lens.present.charts.style import WIDE_PLOT, ChartStyle
+from pca_lens.present.charts.style import WIDE_PLOT, ChartStyle, colours_along
 
-MOST_COLUMNS_WITH_VALUES = 14
+MAX_COLUMNS_WITH_VALUES = 14
 CELL = 0.96
 
 
@@ -33,14 +32,16 @@ def heatmap(
         f"{translator.name(row)}<br>{translator.name(column)}: {cell}"
         for (row, column), cell in zip(product(rows, columns), cells, strict=True)
     ]
-    has_values = len(columns) <= MOST_COLUMNS_WITH_VALUES // (
+    has_values = len(columns) <= MAX_COLUMNS_WITH_VALUES // (
         2 if style.plot_width < WIDE_PLOT else 1
     )
     # Pixels a character. Left to fit the text itself, Plotly makes it smaller than it need be.
     room = style.plot_width / (len(columns) * max(map(len, cells)))
     name_length = style.plot_width // (19 if len(columns) > 5 else 14)
-    longest = max(map(len, style.short_names(rows, name_length)))
+    longest = max(map(len, style.short_texts(rows, name_length * style.name_lines)))
     down, across = np.indices(values.shape).reshape(2, -1)
+    # Left to Plotly, each bar's colour would cost a console warning.
+    colours = colours_along(style.diverging, (values.ravel() / limit + 1) / 2)
     # Bars, because Plotly's own heatmap is a bitmap even in SVG.
     trace = go.Bar(
         base=across - CELL / 2,
@@ -48,7 +49,7 @@ def heatmap(
         y=down,
         width=CELL,
         orientation="h",
-        marker={"color": _colours(values.ravel() / limit, style), "line": {"width": 0}},
+        marker={"color": colours, "line": {"width": 0}},
         customdata=values.ravel(),
         text=cells if has_values else None,
         textposition="inside",
@@ -82,13 +83,6 @@ def heatmap(
         margin_t=32 if columns_on_top else 10,
         margin_b=4,
     )
-
-
-def _colours(fractions: Floats, style: ChartStyle) -> list[str]:
-    """For values from −1 to 1. Left to Plotly, each bar's colour costs a console warning."""
-    channels = np.transpose([hex_to_rgb(colour) for colour in style.diverging])
-    mixed = np.transpose([np.interp(fractions, (-1, 0, 1), channel) for channel in channels])
-    return [f"rgb({red:.0f},{green:.0f},{blue:.0f})" for red, green, blue in mixed]
 
 
 def _colour_key(limit: float, style: ChartStyle) -> go.Scatter:

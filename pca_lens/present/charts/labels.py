@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
-from pca_lens.present.charts.names import shortened_apart
+from pca_lens.present.charts.names import wrapped
 from pca_lens.present.charts.style import GREY, ChartStyle
 
 LABEL_SIZE = 11
@@ -57,10 +57,12 @@ class Labeller:
         With `insist` a label matters more than the marks, and covers some if it must.
         """
         annotations = []
-        full = [self._style.translator.plain.name(name) for name in names]
-        texts = shortened_apart(full, self._style.plot_width // 16)
+        style, length = self._style, self._style.plot_width // 16
+        texts = style.short_texts(names, length * style.name_lines)
         for point, text in zip(points, texts, strict=True):
-            half = np.array([len(text) * CHARACTER_WIDTH / 2 + 2, LINE_HEIGHT / 2])
+            lines = wrapped(text, length) if style.name_lines > 1 else [text]
+            width = max(map(len, lines)) * CHARACTER_WIDTH + 4
+            half = np.array([width, len(lines) * LINE_HEIGHT]) / 2
             offsets, steps = _offsets(point * self._scale, half, reach)
             centres = (point - self._corner) * self._scale + offsets
             covered = (np.abs(centres[:, None] - self._marks) < half + MARK_RADIUS).all(axis=2)
@@ -70,7 +72,9 @@ class Labeller:
                 best = int(np.where(is_free, cost, np.inf).argmin())
                 self._taken = np.vstack([self._taken, [[centres[best], half]]])
                 centre = centres[best] / self._scale + self._corner
-                annotations.append(self._annotation(point, text, centre, bold))
+                annotations.append(
+                    self._annotation(point, style.broken(text, length), centre, bold)
+                )
         return annotations
 
     def keep_clear(self, points: Floats) -> None:
@@ -95,7 +99,7 @@ class Labeller:
         """Placed in the data's units, so that a larger plot can only move labels apart."""
         return {
             **_line(centre, point, GREY),
-            "text": self._style.translator.plotly.escape(text),
+            "text": text,
             "font": {"size": LABEL_SIZE, "color": self._style.ink, "weight": 600 if bold else 400},
             "bgcolor": self._style.veil,
             "xanchor": "center",

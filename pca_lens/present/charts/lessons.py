@@ -12,9 +12,9 @@ from pca_lens.present.charts.loadings import leading_columns, strongest_note
 from pca_lens.present.charts.points import rows_to_draw
 from pca_lens.present.charts.style import BLUE, FAINT, GREY, VERMILION, ChartStyle, component_name
 
-MOST_SHADOWS = 400
-MOST_PATHS = 8
-MOST_GREY_PATHS = 60
+MAX_SHADOWS = 400
+MAX_PATHS = 8
+MAX_GREY_PATHS = 60
 
 
 def turning_axis_chart(
@@ -23,7 +23,7 @@ def turning_axis_chart(
     """The cloud, an axis through it, and each point's shadow on that axis."""
     _ = style.translator
     points = pair.points[rows_to_draw(pair.points)]
-    points = points[:: -(-len(points) // MOST_SHADOWS)]
+    points = points[:: -(-len(points) // MAX_SHADOWS)]
     direction = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
     shadows = np.outer(points @ direction, direction)
     drops = np.stack([points, shadows, np.full_like(points, np.nan)], axis=1).reshape(-1, 2)
@@ -142,7 +142,7 @@ def lasso_path_chart(comparison: LassoComparison, style: ChartStyle) -> Chart:
     _ = style.translator
     # Those that stay longest come first, and get the colours.
     lasting = np.abs(comparison.path).sum(axis=1)
-    order = np.argsort(-lasting, kind="stable")[:MOST_GREY_PATHS]
+    order = np.argsort(-lasting, kind="stable")[:MAX_GREY_PATHS]
     traces = [
         go.Scatter(
             x=comparison.alphas,
@@ -150,9 +150,9 @@ def lasso_path_chart(comparison: LassoComparison, style: ChartStyle) -> Chart:
             name=style.short_name(comparison.predictors[column]),
             mode="lines",
             line={"color": style.group_colour(rank), "width": 2}
-            if rank < MOST_PATHS
+            if rank < MAX_PATHS
             else {"color": FAINT, "width": 1},
-            showlegend=rank < MOST_PATHS,
+            showlegend=rank < MAX_PATHS,
             hovertemplate="%{y:.3f}",
         )
         for rank, column in enumerate(order)

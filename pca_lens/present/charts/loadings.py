@@ -1,6 +1,7 @@
 """How the columns enter the components."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 import plotly.graph_objects as go
@@ -8,17 +9,19 @@ from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.diagnostics import Stability, column_contributions, column_correlations
+from pca_core.axes import Axes
+from pca_core.diagnostics import Stability, column_correlations
 from pca_core.notices import N_
 from pca_lens.choices import LoadingsKind
 from pca_lens.present.charts.chart import Chart, Wording
 from pca_lens.present.charts.heatmap import heatmap
 from pca_lens.present.charts.style import BLUE, ChartStyle, component_name
+from pca_lens.present.translator import Translator
 
-MOST_BARS = 15
-MOST_CORRELATED_COLUMNS = 24
-MOST_LINES = 4
-MOST_LINE_POINTS = 4000
+MAX_BARS = 15
+MAX_CORRELATED_COLUMNS = 24
+MAX_LINES = 4
+MAX_LINE_POINTS = 4000
 
 KINDS: dict[LoadingsKind, Wording] = {
     "loadings": Wording(
@@ -38,25 +41,26 @@ STRUCTURE = N_(
 )
 
 
-def shown_kind(analysis: Analysis, wish: LoadingsKind | None) -> LoadingsKind:
+def shown_kind(axes: Axes, wish: LoadingsKind | None) -> LoadingsKind:
     """Rotated axes are no eigenvectors, and are reported by their correlations."""
-    return wish or ("correlations" if analysis.axes.rotation else "loadings")
+    return wish or ("correlations" if axes.rotation else "loadings")
 
 
-def weights(analysis: Analysis, kind: LoadingsKind) -> tuple[Sequence[str], Floats]:
-    """Names, and their values by kept component. A category contributes as one column."""
-    if kind == "contributions" and analysis.matrix.preparation.categories:
-        summed = column_contributions(analysis)
+def weights(axes: Axes, kind: LoadingsKind) -> tuple[Sequence[str], Floats]:
+    """Return names, and their values by kept component. A category contributes as one column."""
+    values: Floats = getattr(axes, kind)[:, : axes.kept]
+    if kind == "contributions" and axes.variables.is_level.any():
+        summed = axes.variables.sum_by_source(values)
         return summed.index.tolist(), summed.to_numpy()
-    every: Floats = getattr(analysis.axes, kind)
-    return analysis.matrix.columns, every[:, : analysis.kept]
+    return axes.columns, values
 
 
 def strongest(strength: Floats, count: int) -> NDArray[np.intp]:
     """All positions in their order if they fit, else the strongest first."""
     if len(strength) <= count:
         return np.arange(len(strength))
-    return np.argsort(-strength, kind="stable")[:count]
+    leading = np.flatnonzero(~(-strength > np.partition(-strength, count - 1)[count - 1]))
+    return leading[np.argsort(-strength[leading], kind="stable")[:count]]
 
 
 def ends(values: Floats, count: int) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
@@ -71,52 +75,64 @@ def leading_columns(loadings: Floats, count: int) -> NDArray[np.intp]:
     if len(loadings) <= count:
         return np.arange(len(loadings))
     size = np.abs(loadings)
-    by_rank = np.argsort(-size, axis=0, kind="stable")[:count].ravel()
+    by_rank = np.column_stack([strongest(column, count) for column in size.T]).ravel()
     chosen = np.array(list(dict.fromkeys(by_rank))[:count])
     order: NDArray[np.intp] = np.argsort(size[chosen].argmax(axis=1), kind="stable")
     return chosen[order]
 
 
+@dataclass(frozen=True, eq=False)
+class LoadingsChart(Chart):
+    """A heatmap also tells its columns and their values; the lines of a spectrum have none."""
+
+    columns: Sequence[str] = ()
+    values: Floats = field(default_factory=lambda: np.empty((0, 0)))
+
+
 def loadings_chart(
-    analysis: Analysis,
-    wish: LoadingsKind | None,
-    style: ChartStyle,
-    most_rows: int,
-    most_components: int,
-) -> Chart:
-    _, kind = style.translator, shown_kind(analysis, wish)
-    names, values = weights(analysis, kind)
-    variables = analysis.axes.variables
-    along = np.flatnonzero(variables.on_axis)
-    positions = variables.positions[along] if len(along) else None
-    values = values[:, : most_components if positions is None else MOST_LINES]
-    count = values.shape[1]
-    notes = [_(KINDS[kind].meaning)]
-    if kind == "correlations" and analysis.axes.rotation == "promax":
+    axes: Axes, wish: LoadingsKind | None, style: ChartStyle, max_rows: int, max_components: int
+) -> LoadingsChart:
+    """Draw the kept components. The first note says what kind of loadings these are."""
+    _, kind = style.translator, shown_kind(axes, wish)
+    names, values = weights(axes, kind)
+    along = np.flatnonzero(axes.variables.on_axis)
+    values = values[:, : components_drawn(axes, max_components)]
+    notes = [_(KINDS[kind].meaning), *components_note(values.shape[1], axes.kept, _)]
+    if kind == "correlations" and axes.rotation == "promax":
         notes.append(_(STRUCTURE))
-    if count < analysis.kept:
-        notes.append(_("First {shown} of {kept} kept components.", shown=count, kept=analysis.kept))
-    if positions is not None:
-        lines = _lines(positions, values[along], analysis.axes.names, _(KINDS[kind].title), style)
+    if len(along):
+        positions = axes.variables.positions[along]
+        lines = _lines(positions, values[along], axes.names, _(KINDS[kind].title), style)
         if beside := tuple(np.delete(np.array(names, object), along)):
             notes.append(_("Not on this axis: {columns}.", columns=beside))
-        return Chart(lines, tuple(notes))
+        return LoadingsChart(lines, tuple(notes))
 
-    rows = leading_columns(values, most_rows)
+    rows = leading_columns(values, max_rows)
     if len(rows) < len(names):
         notes.append(strongest_note(len(rows), len(names), style))
-    peak = float(np.abs(values[rows]).max())
+    names, values = [names[row] for row in rows], values[rows]
+    peak = float(np.abs(values).max())
     figure = heatmap(
-        values[rows],
-        [names[row] for row in rows],
-        analysis.axes.names[:count],
+        values,
+        names,
+        axes.names[: values.shape[1]],
         style,
         limit=1.0 if kind == "correlations" else peak,
         spec=".1f" if kind == "contributions" and peak >= 1 else ".2f" if peak >= 0.1 else ".3f",
     )
     if style.on_paper:
         figure.layout.xaxis.title.update(text=_(KINDS[kind].title), standoff=8)
-    return Chart(figure, tuple(notes), rows=len(rows))
+    return LoadingsChart(figure, tuple(notes), len(rows), names, values)
+
+
+def components_drawn(axes: Axes, max_components: int) -> int:
+    """Return how many components the loadings have room for."""
+    return MAX_LINES if axes.variables.on_axis.any() else max_components
+
+
+def components_note(shown: int, kept: int, translator: Translator) -> list[str]:
+    _, text = translator, N_("First {shown} of {kept} kept components.")
+    return [_(text, shown=shown, kept=kept)] if shown < kept else []
 
 
 def strongest_note(shown: int, total: int, style: ChartStyle) -> str:
@@ -154,9 +170,9 @@ def _lines(
 
 def _peaks_and_troughs(curve: Floats) -> NDArray[np.intp]:
     """Few enough points to draw quickly, with no narrow peak lost."""
-    if len(curve) <= MOST_LINE_POINTS:
+    if len(curve) <= MAX_LINE_POINTS:
         return np.arange(len(curve))
-    bins = np.array_split(np.arange(len(curve)), MOST_LINE_POINTS // 2)
+    bins = np.array_split(np.arange(len(curve)), MAX_LINE_POINTS // 2)
     return np.unique([(part[curve[part].argmin()], part[curve[part].argmax()]) for part in bins])
 
 
@@ -164,7 +180,7 @@ def correlation_matrix_chart(analysis: Analysis, style: ChartStyle) -> Chart:
     _ = style.translator
     every = analysis.matrix.columns
     columns = leading_columns(
-        analysis.axes.loadings[:, : min(analysis.kept, 8)], MOST_CORRELATED_COLUMNS
+        analysis.axes.loadings[:, : min(analysis.kept, 8)], MAX_CORRELATED_COLUMNS
     )
     names = [every[column] for column in columns]
     notes = [_("Columns that move together tend to share a component.")]
@@ -201,7 +217,7 @@ def loading_bars_chart(
     names: tuple[str, ...], loadings: Floats, title: str, style: ChartStyle
 ) -> Chart:
     """One component's loadings."""
-    rows = strongest(np.abs(loadings), MOST_BARS)
+    rows = strongest(np.abs(loadings), MAX_BARS)
     figure = _weight_bars([names[row] for row in rows], loadings[rows], title, style)
     notes = (strongest_note(len(rows), len(names), style),) if len(rows) < len(names) else ()
     return Chart(figure, notes, rows=len(rows))

@@ -1,42 +1,45 @@
-"""Long names made short, in such a way that they can still be told apart."""
+"""Long names made short, so that they keep their subject and can still be told apart."""
 
 import re
-import statistics
+import textwrap
 from collections import Counter
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import count, takewhile
 
 _WORD_START = re.compile(r"(?<=[\s_./])(?=[^\s_./])")
 _GRID_ROW = re.compile(r"([^\[]+) \[(.+)\]")
+_UNIT = re.compile(r"(?<=\S)\s*[(\[][^()\[\]]*[)\]]$")
 _BETWEEN_WORDS = " _./,:;"
 LEAD_IN = 3
 """Characters kept before the first one that differs, so that a number is not cut in two."""
+MIN_FRAME_SHARE = 0.75
+"""Words that so many of the names begin or end with are the table's subject, not a column's."""
 
 
 def shortened(text: str, length: int) -> str:
-    """Cut from the middle: long names tend to differ at their ends."""
+    """Drop a unit in brackets, then words from the middle: long names tend to differ at the end."""
     if len(text) <= length:
         return text
-    tail = length // 3
-    return f"{text[: length - tail - 1].rstrip()}…{text[-tail:].lstrip()}"
+    if len(bare := _UNIT.sub("", text)) < length:
+        return f"{bare}…"
+    words = _WORD_START.split(bare)
+    endings = ("".join(words[start:]) for start in range(1, len(words)))
+    no_words = bare[-(length // 3) :] if len(words) == 1 else ""
+    tail = next((ending for ending in endings if len(ending) <= length // 3), no_words)
+    return f"{bare[: length - len(tail) - 1].rstrip()}…{tail}"
 
 
 def shortened_apart(names: Sequence[str], length: int) -> list[str]:
-    """What the names share goes first. Names that differ never come out alike."""
+    """Cut what nearly all names share, then middles. Names that differ never come out alike."""
     names = _grid_rows(names, length)
-    words = {name: _WORD_START.split(name) for name in names}
-    uses = Counter(word for parts in words.values() for word in set(map(_bare, parts)))
-    cuts = {name: _shared_ends(parts, uses, length) for name, parts in words.items()}
-    # A name that fits is cut like the rest of its family, or it would seem to be of another kind.
-    usual = statistics.mode([cut for cut in cuts.values() if any(cut)] or [("", "")])
-    family = [name for name in cuts if _has_ends(name, *usual)]
-    if 2 * len(family) > len(cuts):
-        cuts |= {name: usual for name in family if not any(cuts[name])}
-    short = {name: shortened(_without(name, *cut), length) for name, cut in cuts.items()}
-    for text, count in Counter(short.values()).items():
-        if count > 1:
+    cores = {name: name for name in names}
+    if max(map(len, names), default=0) > length:
+        cores = _without_frame(list(cores))
+    short = {name: shortened(core, length) for name, core in cores.items()}
+    for text, uses in Counter(short.values()).items():
+        if uses > 1:
             alike = [name for name in short if short[name] == text]
-            short |= _from_the_difference(alike, length)
+            short |= _around_the_difference(alike, length)
     seen: Counter[str] = Counter()
     for name, text in short.items():
         seen[text] += 1
@@ -44,8 +47,22 @@ def shortened_apart(names: Sequence[str], length: int) -> list[str]:
     return [short[name] for name in names]
 
 
+def wrapped(text: str, width: int) -> list[str]:
+    """Break a text into the fewest lines of about `width` characters, evenly filled."""
+    lines = -(-len(text) // width)
+    if lines <= 1:
+        return [text]
+    widths = count(-(-len(text) // lines))
+    trials = (textwrap.wrap(text, each, break_long_words=each >= width) for each in widths)
+    return next(
+        found
+        for found in trials
+        if len(found) <= lines and max(map(len, found), default=0) <= 1.5 * width
+    )
+
+
 def _grid_rows(names: Sequence[str], length: int) -> Sequence[str]:
-    """Of a form's long "Heading [row]", the row. A unit in brackets is no such row."""
+    """Of a form's long "Heading [row]", keep the row. A unit in brackets is no such row."""
     grid = {name: found.groups() for name in names if (found := _GRID_ROW.fullmatch(name))}
     headings = Counter(heading for heading, _row in grid.values())
     rows = Counter([*(row for _heading, row in grid.values()), *names])
@@ -58,35 +75,40 @@ def _grid_rows(names: Sequence[str], length: int) -> Sequence[str]:
     return [alone.get(name, name) for name in names]
 
 
-def _bare(word: str) -> str:
-    return word.strip(_BETWEEN_WORDS)
+def _without_frame(names: list[str]) -> dict[str, str]:
+    """Cut the words that nearly all names start or end with. Names that fit are cut alike."""
+    words = {name: _WORD_START.split(name) for name in names}
+    head = "".join(_shared_start(list(words.values())))
+    tail = "".join(_shared_start([parts[::-1] for parts in words.values()])[::-1])
+    cores = {}
+    for name in names:
+        core = name.removeprefix(head)
+        core = "…" + core if head and core != name else core
+        if tail and core.endswith(tail) and core.removesuffix(tail).strip("…"):
+            core = core.removesuffix(tail).rstrip(_BETWEEN_WORDS) + "…"
+        cores[name] = core
+    return cores
 
 
-def _shared_ends(words: list[str], uses: Counter[str], length: int) -> tuple[str, str]:
-    """The commonest words at either end, and more of them until the rest fits."""
-    head = tail = ""
-    counts = [uses[_bare(word)] for word in words]
-    for common in sorted(set(counts), reverse=True)[:-1]:
-        if len(_without("".join(words), head, tail)) <= length:
+def _shared_start(names: list[list[str]]) -> list[str]:
+    """Return the longest run of first words that nearly all names share and go on from."""
+    start: list[str] = []
+    needed = max(MIN_FRAME_SHARE * len(names), 2)
+    while following := Counter(words[len(start)] for words in names if len(words) > len(start) + 1):
+        word, uses = following.most_common(1)[0]
+        if uses < needed:
             break
-        rarer = [at for at, count in enumerate(counts) if count < common]
-        head, tail = "".join(words[: rarer[0]]), "".join(words[rarer[-1] + 1 :])
-    return head, tail
+        names = [words for words in names if words[len(start) : len(start) + 1] == [word]]
+        start.append(word)
+    return start
 
 
-def _has_ends(name: str, head: str, tail: str) -> bool:
-    return name.startswith(head) and name.endswith(tail) and len(name) > len(head + tail)
-
-
-def _without(name: str, head: str, tail: str) -> str:
-    core = name.removeprefix(head).removesuffix(tail)
-    return "…" * bool(head) + (f"{_bare(core)}…" if tail else core)
-
-
-def _from_the_difference(names: list[str], length: int) -> dict[str, str]:
+def _around_the_difference(names: list[str], length: int) -> dict[str, str]:
+    """Keep the names' beginning, which is their subject, and the place where they part."""
     shared = takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))
-    start = max(len(list(shared)) - LEAD_IN, 0)
-    rests = {name: "…" * (start > 0) + name[start:] for name in names}
+    start, subject = max(len(list(shared)) - LEAD_IN, 0), length // 2
+    lead = f"{names[0][:subject].rstrip()}…" if start > subject else names[0][:start]
+    rests = {name: lead + name[start:] for name in names}
     return {
         name: rest if len(rest) <= length else f"{rest[: length - 1]}…"
         for name, rest in rests.items()

@@ -11,7 +11,7 @@ from pca_lens.present.charts.points import rows_to_draw
 from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, ChartStyle
 from pca_lens.present.new_rows import parts
 
-MOST_LABELS = 5
+MAX_LABELS = 5
 
 
 def new_rows_chart(
@@ -51,7 +51,7 @@ def new_rows_chart(
                 x=rows["across"],
                 y=rows["upward"],
                 name=name,
-                mode="markers+text" if unlike and len(rows) <= MOST_LABELS else "markers",
+                mode="markers+text" if unlike and len(rows) <= MAX_LABELS else "markers",
                 textposition="top center",
                 marker={"color": colour, "size": 9, "symbol": symbol, "opacity": 0.85},
                 text=[style.translator.plotly.escape(row) for row in table.row_names(rows.index)],

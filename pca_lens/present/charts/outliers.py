@@ -13,7 +13,7 @@ from pca_lens.present.charts.labels import Labeller, Plot
 from pca_lens.present.charts.style import FAINT, GREY, ChartStyle
 
 LEVELS = (0.95, 0.99)
-MOST_LABELS = 10
+MAX_LABELS = 10
 
 
 def outlier_chart(
@@ -57,7 +57,7 @@ def outlier_chart(
         )
 
     multiples = excess(distances, outlier_limits(analysis.axes, level)).to_numpy()
-    furthest = np.argsort(-multiples)[: min(MOST_LABELS, int((multiples > 1).sum()))]
+    furthest = np.argsort(-multiples)[: min(MAX_LABELS, int((multiples > 1).sum()))]
     labeller = Labeller(plot, style, cloud.points[cloud.drawn])
     labels = labeller.place(cloud.points[furthest], cloud.row_names(furthest), reach=3)
     y_title = _("Q: distance off the kept components") if has_q else _("Row")

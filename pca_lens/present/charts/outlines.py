@@ -1,8 +1,8 @@
 """Each group's centre, and a line around the group."""
 
+from typing import Any
+
 import numpy as np
-import pandas as pd
-import plotly.graph_objects as go
 
 from pca_core.diagnostics import centre, outline, usual_outline
 from pca_core.notices import N_
@@ -29,18 +29,17 @@ OUTLINES: dict[Outline, Wording] = {
 }
 
 
-def group_outlines(cloud: Cloud, wish: Outline | None) -> tuple[list[go.Scatter], list[str]]:
-    """The outlines, then one trace of the centres; and what must be said about them."""
-    style, groups = cloud.style, cloud.groups
+def group_outlines(cloud: Cloud, wish: Outline | None) -> tuple[list[dict[str, Any]], list[str]]:
+    """Return the outlines, then one trace of the centres; and what must be said about them."""
+    style, groups = cloud.style, cloud.colours.groups
     _ = style.translator
     if groups is None or not groups.names:
         return [], [] if style.on_paper else [_("Colour by a column of groups to outline them.")]
-    members = pd.Series(groups.codes).groupby(groups.codes).indices
-    parts = [cloud.points[members[code]] for code in groups.named]
+    parts = [cloud.points[groups.codes == code] for code in groups.named]
     names = [groups.names[code] for code in groups.named]
     colours = [style.group_colour(order) for order in range(len(parts))]
     kind = wish or usual_outline(map(len, parts))
-    traces: list[go.Scatter] = []
+    traces: list[dict[str, Any]] = []
     without = []
     for name, points, colour in zip(names, parts, colours, strict=True):
         if kind == "centre":
@@ -49,40 +48,36 @@ def group_outlines(cloud: Cloud, wish: Outline | None) -> tuple[list[go.Scatter]
             without.append(name)
             continue
         traces.append(
-            go.Scatter(
-                x=path[:, 0],
-                y=path[:, 1],
-                mode="lines",
-                line={"color": colour, "width": 1.25},
-                fill="toself",
-                fillcolor=translucent(colour, 0.07),
-                hoverinfo="skip",
-                name=style.translator.plotly(OUTLINES[kind].title),
-                legendgroup="outlines",
-                legendrank=LAST_IN_LEGEND,
+            {
+                "x": path[:, 0],
+                "y": path[:, 1],
+                "mode": "lines",
+                "line": {"color": colour, "width": 1.25},
+                "fill": "toself",
+                "fillcolor": translucent(colour, 0.07),
+                "hoverinfo": "skip",
+                "name": style.translator.plotly(OUTLINES[kind].title),
+                "legendgroup": "outlines",
+                "legendrank": LAST_IN_LEGEND,
                 # On screen the caption names it.
-                showlegend=style.on_paper and not traces,
-            )
+                "showlegend": style.on_paper and not traces,
+            }
         )
     notes = [_(OUTLINES[kind if traces else "centre"].meaning)]
     if without:
         text = N_("No outline for {groups}: too few rows, or they lie on one line.")
         notes.append(_(text, groups=tuple(without)))
     centres = np.array([centre(points) for points in parts])
-    crosses = go.Scatter(
-        x=centres[:, 0],
-        y=centres[:, 1],
-        mode="markers",
-        marker={
-            "symbol": "x",
-            "size": 12,
-            "color": colours,
-            "line": {"color": style.ink, "width": 1.25},
-        },
-        name=_(OUTLINES["centre"].title),
-        showlegend=False,
-        zorder=1,
-        hovertext=[style.translator.plotly.name(name) for name in names],
-        hovertemplate="%{hovertext}<br>(%{x:.3~r}; %{y:.3~r})",
-    )
+    edge = {"color": style.ink, "width": 1.25}
+    crosses = {
+        "x": centres[:, 0],
+        "y": centres[:, 1],
+        "mode": "markers",
+        "marker": {"symbol": "x", "size": 12, "color": colours, "line": edge},
+        "name": _(OUTLINES["centre"].title),
+        "showlegend": False,
+        "zorder": 1,
+        "hovertext": [style.translator.plotly.name(name) for name in names],
+        "hovertemplate": "%{hovertext}<br>(%{x:.3~r}; %{y:.3~r})",
+    }
     return [*traces, crosses], notes

@@ -6,16 +6,17 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
+from pca_core.notices import N_
 from pca_core.tables import NUMERIC_ROLES, Table
+from pca_lens.present.translator import Translator
 
-MOST_ROWS_DRAWN = 20_000
+MAX_ROWS_DRAWN = 20_000
 SAMPLED_ROWS = 3000
 EXTREME_ROWS = 100
 ROWS_FROM_EACH_GROUP = 5
-MOST_GROUPS = 12
-MOST_GROUPS_SAMPLED = 5000
+MAX_GROUPS = 12
+MAX_GROUPS_SAMPLED = 5000
 SEED = 0
 
 
@@ -29,7 +30,7 @@ class Groups:
     @property
     def named(self) -> NDArray[np.intp]:
         """The codes that get a colour of their own."""
-        return self.largest(MOST_GROUPS)
+        return self.largest(MAX_GROUPS)
 
     def largest(self, count: int) -> NDArray[np.intp]:
         """The codes of the largest groups, in name order."""
@@ -51,21 +52,36 @@ def colour_column(table: Table, wish: str | None) -> str | None:
         return wish if wish in table.roles else None
     for name in table.columns_with("group", "category"):
         count = table.frame[name].nunique()
-        if 2 <= count <= MOST_GROUPS and 2 * count <= len(table.frame):
+        if 2 <= count <= MAX_GROUPS and 2 * count <= len(table.frame):
             return name
     return None
 
 
-def colouring(analysis: Analysis, column: str | None) -> Groups | Floats | None:
-    """Groups for a text column, numbers for a numeric one."""
+def colouring(table: Table, rows: NDArray[np.intp], column: str | None) -> Groups | Floats | None:
+    """Return these rows' groups in a text column, or their numbers in a numeric one."""
     if column is None:
         return None
-    cells = analysis.table.frame[column].iloc[analysis.matrix.rows]
-    is_measured = analysis.table.roles[column] in NUMERIC_ROLES
-    if _holds_numbers(cells) and (is_measured or cells.nunique() > MOST_GROUPS):
+    cells = table.frame[column].iloc[rows]
+    is_measured = table.roles[column] in NUMERIC_ROLES
+    if _holds_numbers(cells) and (is_measured or cells.nunique() > MAX_GROUPS):
         numbers: Floats = cells.to_numpy(float)
         return numbers
     return groups_of(cells)
+
+
+def row_labels(table: Table, rows: NDArray[np.intp], column: str | None) -> list[str]:
+    """Return these rows' cells in a column or, without one, their names."""
+    if column is None:
+        return table.row_names(rows)
+    labels = groups_of(table.frame[column].iloc[rows])
+    return list(np.array([*labels.names, "–"], object)[labels.codes])
+
+
+def groups_note(groups: Groups | None, translator: Translator) -> list[str]:
+    _, text = translator, N_("The {shown} largest of {total} groups are told apart.")
+    if groups is None or len(groups.names) <= MAX_GROUPS:
+        return []
+    return [_(text, shown=MAX_GROUPS, total=len(groups.names))]
 
 
 def _holds_numbers(cells: pd.Series) -> bool:
@@ -81,7 +97,7 @@ def groups_of(cells: pd.Series) -> Groups:
 def rows_to_draw(points: Floats, groups: Groups | None = None) -> NDArray[np.intp]:
     """Every row, or a seeded sample that keeps the extreme rows and some of every group."""
     count = len(points)
-    if count <= MOST_ROWS_DRAWN:
+    if count <= MAX_ROWS_DRAWN:
         return np.arange(count)
     generator = np.random.default_rng(SEED)
     spread = points.std(axis=0)
@@ -93,8 +109,8 @@ def rows_to_draw(points: Floats, groups: Groups | None = None) -> NDArray[np.int
         points.argmax(axis=0),
     ]
     # With more groups than points to spare, they are labels rather than groups.
-    if groups is not None and len(groups.names) <= MOST_GROUPS_SAMPLED:
-        each = ROWS_FROM_EACH_GROUP if len(groups.names) <= MOST_GROUPS**2 else 1
+    if groups is not None and len(groups.names) <= MAX_GROUPS_SAMPLED:
+        each = ROWS_FROM_EACH_GROUP if len(groups.names) <= MAX_GROUPS**2 else 1
         by_group = np.argsort(groups.codes.astype(np.int16), kind="stable")
         sizes = np.bincount(groups.codes + 1)
         starts, sizes = (np.cumsum(sizes) - sizes)[sizes > 0], sizes[sizes > 0]

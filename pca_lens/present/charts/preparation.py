@@ -9,8 +9,8 @@ from pca_core.preparation import RowPreview, before_and_after
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.style import ChartStyle, translucent
 
-MOST_POINTS = 600
-MOST_NAMED_BOXES = 24
+MAX_POINTS = 600
+MAX_NAMED_BOXES = 24
 
 
 def preparation_charts(analysis: Analysis, style: ChartStyle) -> tuple[Chart, Chart]:
@@ -39,7 +39,7 @@ def _chart(profiles: RowPreview, analysis: Analysis, style: ChartStyle) -> Chart
 
 
 def _lines(profiles: RowPreview, positions: Floats, style: ChartStyle) -> go.Figure:
-    drawn = slice(None, None, -(-len(positions) // MOST_POINTS))
+    drawn = slice(None, None, -(-len(positions) // MAX_POINTS))
     line = {"color": translucent(style.group_colour(0), 0.45), "width": 1}
     traces = [
         go.Scatter(
@@ -66,7 +66,7 @@ def _boxes(profiles: RowPreview, style: ChartStyle) -> go.Figure:
         hoverinfo="y",
     )
     rows = style.axis(_("Rows"), showticklabels=False, showgrid=False)
-    if len(places) <= MOST_NAMED_BOXES:
+    if len(places) <= MAX_NAMED_BOXES:
         rows = style.axis(
             tickvals=places, ticktext=style.short_names(profiles.names, 14), showgrid=False
         )

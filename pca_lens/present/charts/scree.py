@@ -5,163 +5,162 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
+from pca_core.axes import Axes, Retention
 from pca_core.diagnostics import Stability
 from pca_core.fitting import Model
 from pca_core.notices import Share
 from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, ChartStyle, component_name
 from pca_lens.present.translator import Translator
 
-FEWEST_BARS_SHOWN = 12
-MOST_DROPPED_BARS = 20
-MOST_NAMED_BARS = 8
-MOST_MARKED_POINTS = 25
+MIN_BARS = 12
+MAX_DROPPED_BARS = 20
+MAX_NAMED_BARS = 8
+MAX_MARKED_POINTS = 25
 HOVER = "%{hovertext}<extra></extra>"
 
 
 def scree_chart(
-    analysis: Analysis,
-    style: ChartStyle,
-    noise: Floats | None = None,
-    stability: Stability | None = None,
+    axes: Axes, style: ChartStyle, noise: Floats | None = None, stability: Stability | None = None
 ) -> go.Figure:
-    """Of the principal components. The bars have an axis of their own, so that an elbow shows."""
+    """Draw the principal components, with a legend."""
     _ = style.translator.plotly
-    model, kept, total = analysis.model, analysis.kept, analysis.axes.total
-    shown = min(total, max(FEWEST_BARS_SHOWN, min(2 * kept, kept + MOST_DROPPED_BARS)))
-    numbers = np.arange(1, shown + 1)
-    tips = [_tip(model, index, _) for index in range(shown)]
-
-    def line(name: str, shares: Floats, dash: str, symbol: str, **options: Any) -> go.Scatter:
-        return go.Scatter(
-            x=numbers[: len(shares)],
-            y=shares[:shown],
-            name=name,
-            mode="lines+markers" if shown <= MOST_MARKED_POINTS else "lines",
-            # Ink, because the palette's other hues vanish where the line crosses a kept bar.
-            line={"color": style.ink, "width": 1.5, "dash": dash},
-            marker={"size": 5, "symbol": symbol},
-            cliponaxis=False,
-            hovertemplate=HOVER,
-            **options,
-        )
-
-    bars = [(_("Kept"), slice(0, kept), BLUE), (_("Dropped"), slice(kept, shown), FAINT)]
-    traces: list[Any] = [
-        go.Bar(
-            x=numbers[part],
-            y=model.explained[part],
-            name=name,
-            marker={"color": colour, "line": {"width": 0}},
-            showlegend=style.on_paper or colour == BLUE,
-            hovertext=tips[part],
-            hovertemplate=HOVER,
-        )
-        for name, part, colour in bars
-        if len(numbers[part])
-    ]
-    traces.append(
-        line(
-            _("Cumulative"),
-            model.cumulative,
-            "solid",
-            "circle",
-            yaxis="y2",
-            hovertext=tips,
-            showlegend=style.on_paper,
-        )
-    )
-    traces += _rule_line(analysis, shown, style)
+    model, kept = axes.model, axes.kept
+    shown = min(axes.total, max(MIN_BARS, min(2 * kept, kept + MAX_DROPPED_BARS)))
+    traces = [_bars(model, range(kept), _("Kept"), BLUE, _)]
+    if shown > kept:
+        traces.append(_bars(model, range(kept, shown), _("Dropped"), FAINT, _))
+    traces.append(_line(_("Cumulative"), model.cumulative[:shown], style))
+    name, height = threshold_line(axes.retention, model, _)
+    if height is not None:
+        line = {"color": VERMILION, "width": 1.5, "dash": "dash"}
+        ends = {"x": [0, shown + 0.6], "y": [height, height]}
+        traces.append(ends | {"name": name, "mode": "lines", "line": line, "hoverinfo": "skip"})
     if noise is not None:
-        shares = noise / model.eigenvalues.sum()
-        texts = [_("Noise") + f": {_.number(Share(share))}" for share in shares[:shown]]
-        traces.append(line(_("Noise"), shares, "dot", "diamond-open", hovertext=texts))
+        traces.append(noise_trace(model, noise[:shown], style))
     if stability is not None:
         traces.append(_share_intervals(stability, style))
+    figure = _figure(traces, shown, axes.total, style)
+    return figure.update_layout(showlegend=True, margin_t=28, yaxis_title=_("Share of variance"))
 
-    percent = {"tickformat": ".1~%", "fixedrange": True}
-    right = {"overlaying": "y", "side": "right", "range": [0, 1.05], "showgrid": False}
+
+def bare_scree_chart(model: Model, shown: int, style: ChartStyle) -> go.Figure:
+    """Draw only what no rule for keeping changes: the first bars and their running total."""
+    _ = style.translator.plotly
+    cumulative = _line(_("Cumulative"), model.cumulative[:shown], style)
+    traces = [_bars(model, range(shown), "", BLUE, _), cumulative]
+    figure = _figure(traces, shown, len(model.eigenvalues), style)
+    return figure.update_layout(margin={"l": 44, "r": 6, "t": 4}, hovermode="x", dragmode=False)
+
+
+def threshold_line(
+    retention: Retention, model: Model, translator: Translator
+) -> tuple[str, float | None]:
+    """Return the name of the rule's line, and its height as a share if it has one."""
+    _, threshold = translator, retention.threshold
+    if threshold is None:
+        return "", None
+    if retention.rule == "variance":
+        return _("Target {share}", share=_.formatted(100 * threshold, "g") + "%"), threshold
+    return _("Eigenvalue {value}", value=threshold), threshold / float(model.eigenvalues.sum())
+
+
+def noise_trace(model: Model, levels: Floats, style: ChartStyle) -> dict[str, Any]:
+    _, shares = style.translator.plotly, levels / model.eigenvalues.sum()
+    texts = [_("Noise") + f": {_.number(Share(share))}" for share in shares]
+    trace = _line(_("Noise"), shares, style, "dot", "diamond-open")
+    return trace | {"hovertext": texts, "hovertemplate": HOVER}
+
+
+def component_facts(model: Model, count: int, translator: Translator) -> list[list[str]]:
+    """Return the name, eigenvalue, share and running total of each leading component."""
+    _ = translator
+    titles = (_("Eigenvalue"), _("Share of variance"), _("Cumulative"))
+    columns = (model.eigenvalues[:count], map(Share, model.explained), map(Share, model.cumulative))
+    return [
+        [component_name(index)]
+        + [f"{title}: {_.number(value)}" for title, value in zip(titles, values, strict=True)]
+        for index, values in enumerate(zip(*columns, strict=False))
+    ]
+
+
+def _bars(
+    model: Model, components: range, name: str, colour: str, translator: Translator
+) -> dict[str, Any]:
+    facts = component_facts(model, components.stop, translator)[components.start :]
+    return {
+        "type": "bar",
+        "x": [component + 1 for component in components],
+        "y": model.explained[components].tolist(),
+        "name": name,
+        "marker": {"color": colour, "line": {"width": 0}},
+        "hovertext": ["<br>".join([f"<b>{title}</b>", *lines]) for title, *lines in facts],
+        "hovertemplate": HOVER,
+    }
+
+
+def _line(
+    name: str, shares: Floats, style: ChartStyle, dash: str = "solid", symbol: str = "circle"
+) -> dict[str, Any]:
+    return {
+        "x": list(range(1, len(shares) + 1)),
+        "y": shares.tolist(),
+        "name": name,
+        "mode": "lines+markers" if len(shares) <= MAX_MARKED_POINTS else "lines",
+        # Ink, because the palette's other hues vanish where the line crosses a kept bar.
+        "line": {"color": style.ink, "width": 1.5, "dash": dash},
+        "marker": {"size": 5, "symbol": symbol},
+        "cliponaxis": False,
+    } | ({"hoverinfo": "skip"} if dash == "solid" else {})
+
+
+def _figure(traces: list[dict[str, Any]], shown: int, total: int, style: ChartStyle) -> go.Figure:
+    shares: dict[str, Any] = {
+        "range": [0, 1.04],
+        "tickvals": [0, 0.5, 1],
+        "tickformat": ".0%",
+        "fixedrange": True,
+    }
     return style.figure(
         traces,
         xaxis=_component_axis(shown, total, style),
-        yaxis=style.axis(_("Share of variance"), rangemode="tozero", **percent),
-        yaxis2=style.axis(_("Cumulative"), tickvals=[0, 0.5, 1], **right, **percent),
+        yaxis=style.axis(**shares, minor={"dtick": 0.1, "showgrid": style.on_paper}),
         barmode="overlay",
         bargap=0.25,
-        showlegend=True,
-        margin_r=60,
-        margin_t=28,
-        margin_b=24 if shown <= MOST_NAMED_BARS else 42,
+        margin_b=24 if shown <= MAX_NAMED_BARS else 42,
     )
-
-
-def _tip(model: Model, index: int, translator: Translator) -> str:
-    _ = translator
-    facts = {
-        _("Eigenvalue"): model.eigenvalues[index],
-        _("Share of variance"): Share(model.explained[index]),
-        _("Cumulative"): Share(model.cumulative[index]),
-    }
-    lines = [f"{name}: {_.number(value)}" for name, value in facts.items()]
-    return "<br>".join([f"<b>{component_name(index)}</b>", *lines])
-
-
-def _rule_line(analysis: Analysis, shown: int, style: ChartStyle) -> list[go.Scatter]:
-    """The threshold of the rule for keeping, if it has one."""
-    _, cut = style.translator.plotly, analysis.axes.retention
-    if cut.threshold is None:
-        return []
-    if cut.rule == "variance":
-        name = _("Target {share}", share=_.formatted(100 * cut.threshold, "g") + "%")
-        # Only from where it is reached, or the tall bars would seem to pass it.
-        start, height, axis = cut.kept - 1.0, cut.threshold, "y2"
-    else:
-        name = _("Eigenvalue {value}", value=cut.threshold)
-        start, height, axis = 0.0, cut.threshold / analysis.model.eigenvalues.sum(), "y"
-    return [
-        go.Scatter(
-            x=[start, shown + 0.6],
-            y=[height, height],
-            yaxis=axis,
-            name=name,
-            mode="lines",
-            line={"color": VERMILION, "width": 1.5, "dash": "dash"},
-            hoverinfo="skip",
-        )
-    ]
 
 
 def _component_axis(shown: int, total: int, style: ChartStyle) -> dict[str, Any]:
     _ = style.translator.plotly
     frame: dict[str, Any] = {
-        "range": [0.4, shown + 0.6],
+        "range": [0.5, shown + 0.5],
         "showgrid": False,
         "fixedrange": True,
         "tickangle": 0,
     }
-    if shown <= MOST_NAMED_BARS:
+    if shown <= MAX_NAMED_BARS:
         names = [component_name(index) for index in range(shown)]
         return style.axis(tickvals=list(range(1, shown + 1)), ticktext=names, **frame)
     if shown < total:
         title = _("Component (the first {shown} of {total})", shown=shown, total=total)
-        return style.axis(title, **frame)
-    return style.axis(_("Component"), **frame)
+        return style.axis(title, nticks=6, **frame)
+    return style.axis(_("Component"), nticks=6, **frame)
 
 
-def _share_intervals(stability: Stability, style: ChartStyle) -> go.Scatter:
+def _share_intervals(stability: Stability, style: ChartStyle) -> dict[str, Any]:
     _ = style.translator.plotly
     low, high = stability.share_low, stability.share_high
-    return go.Scatter(
-        x=np.arange(1, len(low) + 1),
-        y=(low + high) / 2,
-        error_y={"array": (high - low) / 2, "color": style.ink, "thickness": 1.25, "width": 3},
-        hovertext=[
+    return {
+        "x": np.arange(1, len(low) + 1),
+        "y": (low + high) / 2,
+        "error_y": {"array": (high - low) / 2, "color": style.ink, "thickness": 1.25, "width": 3},
+        "hovertext": [
             f"{_.number(Share(least))} – {_.number(Share(most))}"
             for least, most in zip(low, high, strict=True)
         ],
-        name=_("95% interval"),
-        mode="markers",
-        marker={"size": 0.1, "color": style.ink},
-        hovertemplate=HOVER,
-    )
+        "name": _("95% interval"),
+        "mode": "markers",
+        "marker": {"size": 0.1, "color": style.ink},
+        "hovertemplate": HOVER,
+    }

@@ -4,17 +4,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
-from plotly.colors import hex_to_rgb
+from plotly.colors import hex_to_rgb, sequential
 
-from pca_core.analysis import Analysis
+from pca_core.arrays import Floats
+from pca_core.axes import Axes
 from pca_core.notices import Share
-from pca_lens.present.charts.names import shortened, shortened_apart
+from pca_lens.present.charts.names import shortened, shortened_apart, wrapped
 from pca_lens.present.translator import Translator
 
 # Okabe and Ito's hues, which stay apart with the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, VERMILION = "#1b7fc4", "#e69f00", "#009e73", "#d55e00"
-GROUP_COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", VERMILION, "#b5a912", "#8a6bd1")
+PURPLE = "#8a6bd1"
+GROUP_COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", "#56b4e9", VERMILION, "#b5a912", PURPLE)
 # Shape repeats what colour says, for print and for readers who see no difference.
 GROUP_SYMBOLS = ("circle", "square", "diamond", "triangle-up", "triangle-down")
 # Four, so that with five shapes no two of the first twenty groups look alike.
@@ -42,6 +45,8 @@ class ChartStyle:
     """Positions in the table; None leaves it to the view."""
     labelled_columns: tuple[str, ...] | None = None
     """The columns that get an arrow; None for the strongest."""
+    name_lines: int = 1
+    """How many lines a long name may take before it is cut."""
 
     @property
     def narrow(self) -> bool:
@@ -57,9 +62,13 @@ class ChartStyle:
         return "#d5dce5" if self.dark else "#333f4f"
 
     @property
+    def ground(self) -> str:
+        return "#10151c" if self.dark else "#ffffff"
+
+    @property
     def veil(self) -> str:
         """Behind a label that may lie over points."""
-        return "rgba(16,21,28,0.7)" if self.dark else "rgba(255,255,255,0.7)"
+        return translucent(self.ground, 0.7)
 
     @property
     def diverging(self) -> list[str]:
@@ -68,15 +77,30 @@ class ChartStyle:
             return ["#ffffff", "#cbcbcb", "#8c8c8c"]
         return ["#a8560c", "#1c2430", "#1b69ad"] if self.dark else ["#ec8b30", "#f8f9fb", "#4a9fdf"]
 
+    @property
+    def gradient(self) -> list[str]:
+        """The colours for a column of numbers, from low to high."""
+        return ["#d0d0d0", "#000000"] if self.greyscale else list(sequential.Viridis)
+
     def short_name(self, name: str, length: int | None = None) -> str:
         length = length or self.plot_width // 14
         return self.translator.plotly.escape(shortened(self.translator.plain.name(name), length))
 
-    def short_names(self, names: Sequence[str], length: int | None = None) -> list[str]:
-        """For names that stand together: what they share is cut, so that they stay apart."""
+    def short_texts(self, names: Sequence[str], length: int | None = None) -> list[str]:
+        """Shorten names that stand together, so that they stay apart. They are not escaped."""
         full = [self.translator.plain.name(name) for name in names]
-        short = shortened_apart(full, length or self.plot_width // 14)
-        return [self.translator.plotly.escape(name) for name in short]
+        return shortened_apart(full, length or self.plot_width // 14)
+
+    def short_names(self, names: Sequence[str], length: int | None = None) -> list[str]:
+        """Return `short_texts` for Plotly, on up to `name_lines` lines of this length."""
+        length = length or self.plot_width // 14
+        texts = self.short_texts(names, length * self.name_lines)
+        return [self.broken(text, length) for text in texts]
+
+    def broken(self, text: str, length: int) -> str:
+        """Return plain text for Plotly, in lines of about this length."""
+        lines = wrapped(text, length) if self.name_lines > 1 else [text]
+        return "<br>".join(map(self.translator.plotly.escape, lines))
 
     def group_colour(self, order: int) -> str:
         palette = GROUP_GREYS if self.greyscale else GROUP_COLOURS
@@ -103,6 +127,9 @@ class ChartStyle:
         } | options
 
     def figure(self, traces: list[Any], **layout: Any) -> go.Figure:
+        return go.Figure(traces, self.layout(**layout))
+
+    def layout(self, **layout: Any) -> dict[str, Any]:
         font = {"size": FONT_SIZE, "color": self.ink}
         top = 42 if layout.get("showlegend") else 10
         frame = {
@@ -132,7 +159,7 @@ class ChartStyle:
                 "title": {"font": font, "side": "left"},
             },
         }
-        return go.Figure(traces, frame | layout)
+        return frame | layout
 
     def colour_bar(self, title: str = "") -> dict[str, Any]:
         font = {"size": FONT_SIZE, "color": self.ink}
@@ -149,9 +176,19 @@ def component_name(index: int) -> str:
     return f"PC{index + 1}"
 
 
-def component_title(analysis: Analysis, index: int, translator: Translator) -> str:
-    _, axes = translator, analysis.axes
-    name, share = axes.names[index], Share(axes.shares[index])
-    if index < axes.kept:
-        return f"{_.escape(name)} ({_.number(share)})"
-    return _("{component} ({share}, not kept)", component=name, share=share)
+def colours_along(scale: Sequence[str], fractions: Floats) -> list[str]:
+    """Return the colours at these fractions, from 0 to 1, of the way along a scale."""
+    channels, stops = np.transpose(list(map(hex_to_rgb, scale))), np.linspace(0, 1, len(scale))
+    mixed = np.transpose([np.interp(fractions, stops, channel) for channel in channels])
+    return [f"#{red:02x}{green:02x}{blue:02x}" for red, green, blue in mixed.round().astype(int)]
+
+
+def component_titles(axes: Axes, index: int, translator: Translator) -> tuple[str, str]:
+    """Return an axis's title for when it is kept, and for when it is not."""
+    _, name, share = translator, axes.names[index], Share(axes.shares[index])
+    dropped = _("{component} ({share}, not kept)", component=name, share=share)
+    return f"{_.escape(name)} ({_.number(share)})", dropped
+
+
+def component_title(axes: Axes, index: int, translator: Translator) -> str:
+    return component_titles(axes, index, translator)[index >= axes.kept]

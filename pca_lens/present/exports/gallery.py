@@ -116,14 +116,18 @@ class Gallery:
     def _axis_charts(self) -> dict[str, ChartBuilder]:
         analysis, view, stability = self.analysis, self.view, self.stability
         flat = replace(view, three_d=False)
-        plane = shown_components(analysis, flat)
+        plane = shown_components(analysis.axes, flat)
         builders: dict[str, ChartBuilder] = {
             "projection": lambda style: projection_chart(analysis, flat, style)
         }
-        if len(shown_components(analysis, view)) == 3:
+        if len(shown_components(analysis.axes, view)) == 3:
             builders["projection-3d"] = lambda style: projection_chart(analysis, view, style)
-        builders["scree"] = lambda style: Chart(scree_chart(analysis, style, self.noise, stability))
-        builders["loadings"] = lambda style: loadings_chart(analysis, view.loadings, style, 30, 10)
+        builders["scree"] = lambda style: Chart(
+            scree_chart(analysis.axes, style, self.noise, stability)
+        )
+        builders["loadings"] = lambda style: loadings_chart(
+            analysis.axes, view.loadings, style, 30, 10
+        )
         if len(plane) == 2:
             builders["correlation-circle"] = lambda style: circle_chart(analysis, plane, style)
         builders["correlation-matrix"] = lambda style: correlation_matrix_chart(analysis, style)

@@ -30,7 +30,7 @@ class ResultTables:
     @cached_property
     def components(self) -> list[int]:
         """The axes to export: the kept ones, and any other that is on screen."""
-        on_screen = shown_components(self.analysis, self.views.view)
+        on_screen = shown_components(self.analysis.axes, self.views.view)
         return sorted({*range(self.analysis.axes.exported), *on_screen})
 
     def scores(self) -> Sheet:

@@ -2,17 +2,17 @@
 const PATIENCE_MS = 60000;
 
 async function until(find) {
-  for (const end = Date.now() + PATIENCE_MS; Date.now() < end; ) {
+  for (const end = Date.now() + PATIENCE_MS; Date.now() < end;) {
     const found = find();
     if (found) return found;
-    await new Promise(resolve => setTimeout(resolve, 50));
+    await new Promise((resolve) => setTimeout(resolve, 50));
   }
   throw new Error("timed out");
 }
 
 async function picture(json, options) {
   const figure = JSON.parse(json), { width, height } = figure.layout;
-  return (await until(() => window.Plotly)).toImage(figure, { width, height, ...options });
+  return (await until(() => globalThis.Plotly)).toImage(figure, { width, height, ...options });
 }
 
 async function show(image, { show: json, mm, name }) {
@@ -38,14 +38,16 @@ async function draw({ figures, draw: orders }) {
 export default function ({ data, parentElement, setStateValue }) {
   if (data.show) return void show(parentElement.querySelector("img"), data);
   // A rerun calls this again, and must not save a file twice.
-  const done = (window.pcaLensDone ??= new Map());
+  const done = (globalThis.pcaLensDone ??= new Map());
   if (data.draw) {
     if (done.get("serial") !== data.serial) {
       done.set("serial", data.serial).set("images", draw(data).catch(() => []));
     }
-    done.get("images").then(images => setStateValue("drawn", { serial: data.serial, images }));
+    done.get("images").then((images) => setStateValue("drawn", { serial: data.serial, images }));
   } else if (done.get("saved") !== data.serial) {
     done.set("saved", data.serial);
-    until(() => document.querySelector(`.st-key-${data.press} button:enabled`)).then(it => it.click());
+    until(() => document.querySelector(`.st-key-${data.press} button:enabled`)).then((button) =>
+      button.click()
+    );
   }
 }

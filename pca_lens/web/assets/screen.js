@@ -11,7 +11,7 @@ export default function ({ data, parentElement, setStateValue }) {
   const glance = () => {
     if (!probe.isConnected) return;
     const [red, green, blue] = getComputedStyle(probe).color.match(/[\d.]+/g).map(Number);
-    const screen = { dark: red + green + blue > 384, narrow: window.innerWidth < NARROW_BELOW };
+    const screen = { dark: red + green + blue > 384, narrow: globalThis.innerWidth < NARROW_BELOW };
     const seen = JSON.stringify([screen.dark, screen.narrow]);
     if (seen !== known) setStateValue("screen", screen);
     known = seen;

@@ -14,11 +14,11 @@ export default function ({ data, parentElement, setStateValue }) {
   const host = parentElement.host ?? parentElement;
   host.closest("[data-testid=stElementContainer]")?.style.setProperty("display", "none");
 
-  if (window.pcaLensSession !== data.session) {
-    window.pcaLensSession = data.session;
-    window.pcaLensEarlier = tried(() => JSON.parse(sessionStorage.getItem(KEY)));
+  if (globalThis.pcaLensSession !== data.session) {
+    globalThis.pcaLensSession = data.session;
+    globalThis.pcaLensEarlier = tried(() => JSON.parse(sessionStorage.getItem(KEY)));
   }
-  const earlier = window.pcaLensEarlier;
+  const earlier = globalThis.pcaLensEarlier;
   if (!data.answered && (earlier || data.waiting)) {
     // What is stored stays until the server has heard of it.
     setStateValue("stored", earlier ?? {});
@@ -29,12 +29,15 @@ export default function ({ data, parentElement, setStateValue }) {
     tried(() => sessionStorage.removeItem(KEY));
   }
 
+  // Here and not in the explorer, so that its last report still counts on the way to another page.
+  globalThis.pcaLensReport = (report) => setStateValue("report", report);
+
   // Streamlit reconnects without a rerun, so the next click or upload would meet a new session
   // that knows nothing of this page.
   const app = document.querySelector("[data-testid=stApp]");
-  window.pcaLensWatch?.disconnect();
-  window.pcaLensWatch = new MutationObserver(() => {
+  globalThis.pcaLensWatch?.disconnect();
+  globalThis.pcaLensWatch = new MutationObserver(() => {
     if (app.dataset.testConnectionState === "CONNECTED") setStateValue("woke", Date.now());
   });
-  window.pcaLensWatch.observe(app, { attributeFilter: ["data-test-connection-state"] });
+  globalThis.pcaLensWatch.observe(app, { attributeFilter: ["data-test-connection-state"] });
 }

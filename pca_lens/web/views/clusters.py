@@ -19,7 +19,7 @@ from pca_core.diagnostics import (
 from pca_lens.choices import View
 from pca_lens.present import verdicts
 from pca_lens.present.charts.groups import dendrogram_chart, profile_chart
-from pca_lens.present.charts.points import MOST_GROUPS
+from pca_lens.present.charts.points import MAX_GROUPS
 from pca_lens.present.charts.projection import projection_chart
 from pca_lens.present.group_verdicts import cluster_verdict, profile_sentence
 from pca_lens.web.context import Study
@@ -65,7 +65,7 @@ def _count_picker(study: Study, tree: Tree, count: int | None, title_row: DeltaG
         groups = replace(visit.choices.diagnostics.groups, cluster_count=chosen)
         visit.change_view(groups=groups, clusters=view.clusters and chosen)
 
-    counts = sorted({*range(2, min(MOST_GROUPS, tree.max_clusters) + 1), count or 2})
+    counts = sorted({*range(2, min(MAX_GROUPS, tree.max_clusters) + 1), count or 2})
     titles = {number: _("{count} clusters", count=number) for number in counts}
     title_row.selectbox(
         _("Number of clusters"),

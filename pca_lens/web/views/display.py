@@ -17,18 +17,10 @@ from pca_lens.web.components import screen_is_narrow
 
 # Formatting is done cell by cell, so a larger table shows its numbers as they are.
 MAX_FORMATTED_CELLS = 20_000
-LAPTOP_HEIGHT = 650
-MAX_CHART_HEIGHT = "32vw"
-"""About a card's width: drawn to scale, a taller chart would only show more emptiness."""
 
 
-def show_chart(
-    chart: Chart | go.Figure, name: str, height: int, grows: bool = False, **options: Any
-) -> Any:
-    """Show a chart. `name` is what a screen reader says, and that of the saved picture.
-
-    A chart that `grows` needs a `key`, and takes the room that a screen has beyond a laptop's.
-    """
+def show_chart(chart: Chart | go.Figure, name: str, height: int, **options: Any) -> Any:
+    """Show a chart. `name` is what a screen reader says, and that of the saved picture."""
     if not isinstance(chart, Chart):
         chart = Chart(chart)
     # Otherwise the browser draws it at a default height first, and then again.
@@ -39,13 +31,7 @@ def show_chart(
         # A touch screen would keep the toolbar over the chart for good.
         "displayModeBar": False if screen_is_narrow() else "hover",
     }
-    if grows:
-        room = f"clamp({height}px, 100vh - {LAPTOP_HEIGHT - height}px, {MAX_CHART_HEIGHT})"
-        rule = f".st-key-{options['key']} {{ height: {room} !important; flex: none !important }}"
-        st.html(f"<style>{rule}</style>")
-    event = st.plotly_chart(
-        chart.figure, height="stretch" if grows else height, config=config, alt=name, **options
-    )
+    event = st.plotly_chart(chart.figure, height=height, config=config, alt=name, **options)
     if chart.notes:
         st.caption(chart.caption)
     return event

@@ -13,7 +13,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
-import plotly.graph_objects as go
 import streamlit as st
 
 from pca_core.notices import InputError, Notice
@@ -23,7 +22,7 @@ from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.paper import Figure
 from pca_lens.present.exports.pictures import FORMATS, NOT_DRAWN, Drawings, draw_locally
 from pca_lens.server.jobs import Job
-from pca_lens.web.components import mount
+from pca_lens.web.components import load_plotly, mount, out_of_sight
 from pca_lens.web.context import Study
 from pca_lens.web.views.resampling import NOISE, STABILITY
 
@@ -195,18 +194,9 @@ def _drawings(order: _Order, exports: Exports, name: str) -> Drawings | None:
 
 
 def _in_browser(key: str, data: Mapping[str, object]) -> None:
-    with st.container(key=f"{key}-{'shown' if 'show' in data else 'unseen'}", gap=None):
-        if "press" not in data:
-            # Streamlit loads Plotly's script only for a page that has a chart.
-            with st.container(key=f"{key}-loader"):
-                blank = go.Figure(go.Scatter(), {"template": {}})
-                st.plotly_chart(blank, height=10, key=f"{key}-plotly", config={"staticPlot": True})
-        st.html(_OUT_OF_SIGHT)
+    unseen = out_of_sight(key)
+    if "press" not in data:
+        with unseen:
+            load_plotly(key)
+    with st.container() if "show" in data else unseen:
         mount("save_chart", key=key, data=data, on_drawn_change=lambda: None)
-
-
-_OUT_OF_SIGHT = """<style>
-div:has(> .st-key-draw-unseen, > .st-key-save-unseen, > .st-key-preview-loader) {
-  position: absolute; width: 20px; height: 0; overflow: hidden; visibility: hidden;
-}
-</style>"""

@@ -20,7 +20,7 @@ from pca_lens.present.group_verdicts import group_verdict, pairs_verdict, relati
 from pca_lens.web.context import Study
 from pca_lens.web.controls import bound, column_titles
 from pca_lens.web.views.display import card, show_chart, show_frame, side_by_side
-from pca_lens.web.views.projection import projection_card
+from pca_lens.web.views.projection import groups_card
 
 
 def show(study: Study) -> None:
@@ -41,7 +41,7 @@ def show(study: Study) -> None:
         _answer_card(study, column, columns)
         relations_card(study, fill=True)
     with right:
-        projection_card(study, height=440, always_ellipses=True)
+        groups_card(study, height=440)
 
 
 def relations_card(study: Study, fill: bool = False) -> None:
@@ -103,7 +103,7 @@ def _answer_card(study: Study, column: str, columns: tuple[str, ...]) -> None:
 
 def _offer_axis(study: Study, test: GroupTest) -> None:
     _ = study.translator.markdown
-    plane = shown_components(study.analysis, replace(study.view, three_d=False))
+    plane = shown_components(study.analysis.axes, replace(study.view, three_d=False))
     if test.differ and test.axes and test.axes[0] not in plane:
         st.button(
             _("Show {axis} in the picture", axis=study.analysis.axes.names[test.axes[0]]),

@@ -8,21 +8,25 @@ import streamlit as st
 
 from pca_core.arrays import Floats
 from pca_lens.choices import LoadingsKind
-from pca_lens.present.charts.loadings import KINDS, ends, weights
+from pca_lens.present.charts.loadings import KINDS, ends, shown_kind, weights
+from pca_lens.present.explorer import MANY_COLUMNS
 from pca_lens.present.exports.spreadsheets import csv_bytes
 from pca_lens.present.tables import loadings_table
 from pca_lens.web.context import Study
 from pca_lens.web.views.display import show_frame, side_by_side
 
 MAX_CELLS_LISTED = 1_000_000
-MANY_COLUMNS = 30
-"""With more, a table is searched rather than read."""
 LISTED_AT_EACH_END = 100
 
 
-def show(study: Study, kind: LoadingsKind) -> None:
+def open_dialog(study: Study) -> None:
+    kind = shown_kind(study.analysis.axes, study.view.loadings)
+    st.dialog(study.translator(KINDS[kind].title), width="large")(_table)(study, kind)
+
+
+def _table(study: Study, kind: LoadingsKind) -> None:
     _, axes = study.translator, study.analysis.axes
-    names, values = weights(study.analysis, kind)
+    names, values = weights(study.analysis.axes, kind)
     st.caption(_(KINDS[kind].meaning))
     row = st.container(horizontal=True, vertical_alignment="bottom")
     if len(names) > MANY_COLUMNS:

@@ -5,17 +5,14 @@ from typing import Literal
 
 import streamlit as st
 
-from pca_core.notices import Nn_, Notice
-from pca_lens.present.notices import at_level, grouped, in_plain_view
+from pca_core.notices import Notice
+from pca_lens.present.notices import in_plain_view
 from pca_lens.present.translator import Translator
 from pca_lens.server.visit import Visit
 from pca_lens.web.components import screen_is_narrow
-from pca_lens.web.context import Study
 from pca_lens.web.controls import table_button
 
-CHARACTERS_IN_A_LINE = 125
-LINE_HEIGHT, BUTTON_HEIGHT, AROUND_A_DOUBT = 26, 40, 34
-MOST_LINES = 4
+MAX_LINES = 4
 LINES_HEIGHT = 150
 """More lines scroll within this many pixels, or they would push the charts off the screen."""
 
@@ -25,23 +22,11 @@ def show_refusal(notice: Notice, visit: Visit, translator: Translator) -> None:
     _remedy(notice, "refusal", visit, translator, "primary")
 
 
-def height_of(notices: Sequence[Notice], translator: Translator) -> int:
-    """About how many pixels `show_urgent` takes for these on a laptop."""
-    height = 0
-    for notice in in_plain_view(notices):
-        lines = 1 + len(translator.say(notice)) // CHARACTERS_IN_A_LINE
-        if notice.level == "doubt":
-            height += AROUND_A_DOUBT + lines * LINE_HEIGHT
-        else:
-            height += max(lines * LINE_HEIGHT, BUTTON_HEIGHT if notice.remedy else 0)
-    return min(height, LINES_HEIGHT)
-
-
 def show_urgent(notices: Sequence[Notice], visit: Visit, translator: Translator) -> None:
     """Doubts and changes, a line for each."""
     if not (urgent := in_plain_view(notices)):
         return
-    scrolls = len(urgent) > MOST_LINES and not screen_is_narrow()
+    scrolls = len(urgent) > MAX_LINES and not screen_is_narrow()
     with st.container(gap="xxsmall", height=LINES_HEIGHT if scrolls else "content", border=scrolls):
         for index, notice in enumerate(urgent):
             with st.container(
@@ -65,16 +50,6 @@ def show_groups(groups: dict[str, list[Notice]], visit: Visit, translator: Trans
             words.markdown(_.say(notice))
             with action:
                 _remedy(notice, f"{heading}-{index}", visit, translator)
-
-
-def show_folded(study: Study) -> None:
-    """What is only for the record, behind one button."""
-    _ = study.translator
-    groups = grouped(at_level(study.analysis.notices, "decided"))
-    if count := sum(map(len, groups.values())):
-        template = Nn_("{count} note", "{count} notes")
-        with st.popover(_(template, count=count), icon=":material/info:", key="notes"):
-            show_groups(groups, study.visit, _)
 
 
 def _remedy(

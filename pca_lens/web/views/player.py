@@ -60,7 +60,6 @@ def _controls(study: Study, step: int, last: int) -> None:
         live_slider(
             _("Rotation"),
             key="step",
-            minimum=0,
             value=step,
             labels=[f"{number} / {last}" for number in range(last + 1)],
             on_change=go_to,

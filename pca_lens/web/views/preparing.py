@@ -1,6 +1,7 @@
 """The controls for how a table is prepared, and the picture of what they do."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pca_core.notices import N_
 from pca_core.offers import recipe_changes, recipe_in_force
@@ -25,14 +26,13 @@ DERIVATIVES = {0: N_("Smooth only"), 1: N_("First derivative"), 2: N_("Second de
 USUAL_WIDTH, USUAL_ORDER, MAX_ORDER = 11, 2, 5
 
 
-def show_controls(context: Context) -> None:
-    """Show the steps' controls in one folded line, and the sample sheet where one is likely."""
+def show_controls(context: Context, outside: DeltaGenerator) -> None:
+    """Show the steps' controls. The sample sheet goes `outside` where one is likely."""
     _, table, visit = context.translator, context.table, context.visit
     in_view = table is not None and (
         table.schema.content == "gene counts" or bool(table.reading.transpose)
     )
-    outside = st.container()
-    with st.expander(_("Kind of table, missing values, log"), type="compact"):
+    with st.container():
         if table is not None:
             _kind(context, table)
             policies = {policy: _(title) for policy, title in POLICY_NAMES.items()}
@@ -40,7 +40,7 @@ def show_controls(context: Context) -> None:
             _row_steps(visit, _)
             _logarithm(table, visit, _)
             _column_steps(table, visit, _)
-        inside = st.container()
+    inside = st.container()
     with outside if in_view or table is None else inside:
         if table is not None or visit.sheet is not None:
             _sample_sheet(visit, _)

@@ -40,7 +40,7 @@ def show_opening(study: Study) -> None:
     """Show what must be known before any figure is read."""
     _, analysis = study.translator, study.analysis
     st.html(f"<style>{TABLE_CSS}</style>")
-    offers.show(study, leads_on=False)
+    offers.show(study)
     notices.show_urgent(analysis.notices, study.visit, _)
 
 

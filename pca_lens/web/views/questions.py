@@ -32,10 +32,10 @@ def show_axes(study: Study) -> None:
         index_card(study)
     left, right = side_by_side(study.style)
     with left:
-        axes.loadings_card(study, height=440, most_rows=30, grow=True)
+        axes.loadings_card(study, height=440)
     with right:
         block, title_row = card(_("Correlation circle"), fill=True)
-        plane = shown_components(analysis, replace(study.view, three_d=False))
+        plane = shown_components(analysis.axes, replace(study.view, three_d=False))
         if len(plane) < 2:
             block.markdown(_("The circle needs two components, and this table has one."))
         else:
@@ -67,7 +67,7 @@ def show_count(study: Study) -> None:
     stability_slot = stability_card.empty()
     stability = STABILITY.obtain(study, stability_slot)
     with chart_slot:
-        show_chart(scree_chart(analysis, study.style, levels, stability), _("Scree plot"), 380)
+        show_chart(scree_chart(analysis.axes, study.style, levels, stability), _("Scree plot"), 380)
     if stability is not None:
         _intervals(study, stability, stability_slot.container(), title_row)
 

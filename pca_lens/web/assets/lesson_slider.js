@@ -1,18 +1,19 @@
-// A range input that answers while it is dragged. It reads its own caption from `data`, and
-// tells the server only when the value moves into another group, and on release.
+// A lesson's range input, which tells the server of its value while it is dragged.
 const PAUSE_MS = 180;
 
 export default function ({ data, parentElement, setStateValue }) {
   const input = parentElement.querySelector("input");
   const hand = (input.hand ??= { down: false, timer: null, sentAt: 0, serial: null, sent: null });
-  const index = (value) => value - data.minimum;
 
   const draw = () => {
-    const at = index(input.valueAsNumber);
-    parentElement.querySelector(".value").textContent = data.labels[at];
-    parentElement.querySelector(".caption").textContent = data.captions[at];
-    input.setAttribute("aria-valuetext", [data.labels[at], data.captions[at]].join(" ").trim());
-    input.style.setProperty("--filled", `${(100 * at) / Math.max(data.labels.length - 1, 1)}%`);
+    const place = input.valueAsNumber;
+    parentElement.querySelector(".value").textContent = data.labels[place];
+    parentElement.querySelector(".caption").textContent = data.captions[place];
+    input.setAttribute(
+      "aria-valuetext",
+      [data.labels[place], data.captions[place]].join(" ").trim(),
+    );
+    input.style.setProperty("--filled", `${(100 * place) / Math.max(data.labels.length - 1, 1)}%`);
   };
   const send = () => {
     clearTimeout(hand.timer);
@@ -31,8 +32,7 @@ export default function ({ data, parentElement, setStateValue }) {
   };
 
   parentElement.querySelector("label").textContent = data.label;
-  input.min = data.minimum;
-  input.max = data.minimum + data.labels.length - 1;
+  input.max = data.labels.length - 1;
   // The server's value wins, unless the hand has moved on since the server last heard.
   const heard = hand.serial === null || hand.serial === data.serial;
   if (heard && !hand.down && hand.timer === null) {
@@ -46,9 +46,8 @@ export default function ({ data, parentElement, setStateValue }) {
     hand.down = false;
     sendSoon();
   };
-  input.onchange = sendSoon;
   input.oninput = () => {
     draw();
-    if (data.groups[index(input.valueAsNumber)] !== data.groups[index(hand.sent)]) sendSoon();
+    sendSoon();
   };
 }
