@@ -49,7 +49,7 @@ class Arrows:
         self, labeller: Labeller, colour: str, reach: int, shortest_named: float = 0.0
     ) -> list[dict[str, Any]]:
         named = np.flatnonzero(np.linalg.norm(self.tips, axis=1) >= shortest_named)
-        names = [self.names[at] for at in named]
+        names = [self.names[index] for index in named]
         shafts = [arrow(tip, colour) for tip in self.tips[: self.analysed]]
         labeller.keep_clear(self.tips)
         return [

@@ -42,7 +42,7 @@ def profile_chart(analysis: Analysis, profiles: Profiles, style: ChartStyle) -> 
     shown = profiles.most_distinctive(MAX_PROFILED_COLUMNS)
     figure = heatmap(
         profiles.deviations[:, shown].T,
-        [columns[at] for at in shown],
+        [columns[index] for index in shown],
         profiles.names,
         style,
         limit=FULL_COLOUR_AT,

@@ -81,7 +81,7 @@ def residual_chart(analysis: Analysis, position: int, style: ChartStyle) -> Char
     positions = variables.positions[variables.on_axis]
     if not len(positions) or analysis.kept == analysis.axes.total:
         return None
-    residual, usual = (it[variables.on_axis] for it in row_residual(analysis, position))
+    residual, usual = (values[variables.on_axis] for values in row_residual(analysis, position))
     band = {
         "x": np.concatenate([positions, positions[::-1]]),
         "y": 2 * np.concatenate([usual, -usual[::-1]]),

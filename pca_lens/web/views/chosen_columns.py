@@ -64,7 +64,10 @@ def _has_analysed_role(analysis: Analysis, name: str) -> bool:
 def _role_for_analysis(analysis: Analysis, name: str) -> Role | None:
     """None for names, dates, free text and the columns of a sample sheet."""
     role = analysis.table.roles[name]
-    if any(it.name == name and it.rule == SAMPLE_SHEET for it in analysis.table.schema.columns):
+    if any(
+        column.name == name and column.rule == SAMPLE_SHEET
+        for column in analysis.table.schema.columns
+    ):
         return None
     if role in ("group", "category"):
         return "category"
@@ -73,7 +76,7 @@ def _role_for_analysis(analysis: Analysis, name: str) -> Role | None:
 
 def _switch(study: Study, name: str, is_on: bool) -> None:
     visit, analysis = study.visit, study.analysis
-    others = tuple(it for it in visit.choices.settings.left_out_columns if it != name)
+    others = tuple(other for other in visit.choices.settings.left_out_columns if other != name)
     visit.change_settings(left_out_columns=others if is_on else (*others, name))
     if is_on and not _has_analysed_role(analysis, name):
         visit.change_reading(roles={name: _role_for_analysis(analysis, name)})
