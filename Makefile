@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BENCHMARKS := $(basename $(notdir $(shell grep -l __main__ benchmarks/*.py)))
 
-.PHONY: run test lint bench catalogue screenshot
+.PHONY: run test lint bench catalogue manual screenshot
 
 run: .venv/installed
 	$(BIN)/streamlit run app.py --server.address 127.0.0.1
@@ -24,6 +24,9 @@ bench: .venv/installed-dev
 
 catalogue: .venv/installed-dev
 	$(BIN)/python -m scripts.catalogue $(NEW)
+
+manual: .venv/installed-dev
+	$(BIN)/python -m scripts.manual
 
 screenshot: .venv/installed-dev
 	$(BIN)/python -m scripts.screenshot

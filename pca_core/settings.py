@@ -45,7 +45,7 @@ class Settings:
     log: bool | tuple[str, ...] = setting(
         False,
         "--log COLUMN",
-        "Take the natural logarithm of these columns, or of all.",
+        "Take the natural logarithm of these columns, or of all (True, or the bare flag).",
         refers_to="measurements",
     )
     left_out_rows: tuple[int, ...] = setting(
@@ -89,7 +89,7 @@ class Settings:
     keep: int | KeepRule | None = setting(
         None,
         "--keep N",
-        "Instead of a share, keep N components, those above the mean or those above noise.",
+        "Instead of a share, keep N components, those above the mean eigenvalue, or above noise.",
         minimum=1,
         after_fit=True,
     )

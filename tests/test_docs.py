@@ -1,4 +1,4 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual is current: its examples run, its tables match the code, its links lead somewhere."""
 
 import re
 import shlex
@@ -7,6 +7,7 @@ import shutil
 import pytest
 
 from pca_lens.cli import main
+from scripts import manual
 from scripts.browser import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "data/README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -56,3 +57,41 @@ def test_links_lead_somewhere(page):
             headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.M)
             slugs = [re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings]
             assert anchor in slugs, f"{target}#{anchor}"
+
+
+@each(manual.PAGES)
+def test_generated_tables_are_current(page):
+    text = page.read_text("utf-8")
+    assert text == manual.regenerated(text), "Run `make manual`."
+
+
+def whole_manual():
+    return "\n".join(page.read_text("utf-8") for page in manual.PAGES)
+
+
+def test_every_generated_table_has_one_place():
+    marked = [region[2] for region in manual.REGION.finditer(whole_manual())]
+    assert sorted(marked) == sorted(manual.tables())
+
+
+@pytest.mark.parametrize("command", ["", "fit", "project"])
+def test_every_flag_is_in_the_manual(command, capsys):
+    with pytest.raises(SystemExit):
+        main([*command.split(), "--help"])
+
+    def flags(text):
+        return set(re.findall(r"--(?:no-)?([a-z][a-z-]*)", text))
+
+    offered = flags(capsys.readouterr().out)
+    assert "help" in offered
+    assert offered <= flags(whole_manual())
+
+
+def test_the_files_that_the_architecture_names_exist():
+    text = (ROOT / "docs/architecture.md").read_text("utf-8")
+    named = re.findall(r"`([\w/]+(?:\.py|\.js|/))`", text)
+    assert named
+    for name in named:
+        folders = ("pca_core", "pca_lens", "tests")
+        places = (path for folder in folders for path in (ROOT / folder).rglob(name.rstrip("/")))
+        assert (ROOT / name).exists() or any(places), name

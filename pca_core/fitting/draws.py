@@ -1,4 +1,8 @@
-"""The components of many resamples, with none of a `Model`'s checks and last digits."""
+"""The components of many resamples, with none of a `Model`'s checks and last digits.
+
+Each draw is solved along its shorter side. A row that is drawn again counts by its weight, and only
+the leading loadings are formed. A large, wide, standardized table is multiplied in float32.
+"""
 
 from __future__ import annotations
 

@@ -1,6 +1,11 @@
 """A table with no fewer columns than rows, by the cheapest route that keeps its digits.
 
-The route is chosen before any rotation, so no table is solved twice.
+The route is chosen before any rotation, so no table is solved twice. The first that applies:
+
+- Nearly square: a pivoted QR of the table is the factor.
+- Raw, with very uneven scales: a pivoted QR of the transposed table, largest columns first.
+- Well conditioned: the Gram matrix of the rows.
+- Any other: a plain QR of the transposed table, then a pivoted one of its triangle.
 """
 
 import numpy as np

@@ -37,14 +37,18 @@ class ReadOptions:
         valid=_is_separator,
         parse=lambda text: SEPARATOR_NAMES.get(text, text),
     )
-    decimal: Literal[".", ","] | None = setting(None, "--decimal MARK", "A point or a comma.")
+    decimal: Literal[".", ","] | None = setting(
+        None, "--decimal MARK", "A point or a comma. A number written the other way is missing."
+    )
     header_row: int | None = setting(
         None, "--header-row LINE", "The header's line or row, from 1; 0 for no header.", minimum=0
     )
     encoding: str | None = setting(
         None, "--encoding NAME", "Such as utf-8 or cp1258.", valid=_is_encoding
     )
-    sheet: str | None = setting(None, "--sheet NAME", "The workbook's sheet.")
+    sheet: str | None = setting(
+        None, "--sheet NAME", "By default, the first visible sheet that can be analysed."
+    )
     transpose: bool | None = setting(None, "--transpose", "Whether the variables are in rows.")
     roles: Mapping[str, Role] = setting({}, "--role COLUMN=ROLE", "What a column is for.")
     missing_codes: bool = setting(
@@ -54,7 +58,7 @@ class ReadOptions:
         inverted=True,
     )
     totals: Literal["grand", "all", "none"] = setting(
-        "all", "--totals", "Which total rows to leave out; all includes subtotals."
+        "all", "--totals", "Which total rows to leave out; grand keeps subtotals and names them."
     )
     without_rules: tuple[str, ...] = setting(
         (), "--without-rule RULE", "Undo a decision of the reader, by the name of its rule."

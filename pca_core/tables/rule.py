@@ -40,11 +40,12 @@ class Rule(Generic[Find]):
     since: str
     """The first release that has it. Older links are read without it."""
     description: str = ""
-    """One line for the manual; by default the first line of the docstring of `find`."""
+    """One line for the manual; by default the first paragraph of the docstring of `find`."""
 
     def __post_init__(self) -> None:
         if not self.description:
-            object.__setattr__(self, "description", (self.find.__doc__ or "").partition("\n")[0])
+            paragraph = (self.find.__doc__ or "").partition("\n\n")[0]
+            object.__setattr__(self, "description", " ".join(paragraph.split()))
 
     def is_on(self, without_rules: Collection[str]) -> bool:
         return self.name not in without_rules

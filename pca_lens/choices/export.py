@@ -25,9 +25,9 @@ class ChartWords:
 class ExportView:
     """The look of exported figures and tables. A link holds it as one parameter."""
 
-    width: float = setting(PAGE_TEXT, "--width MM", "A figure's width in millimetres.")
-    font_size: float = setting(7.0, "--font-size POINTS", "The size of a figure's text.")
-    dpi: int = setting(600, "--dpi N", "The resolution of PNG and TIFF.")
+    width: float = setting(PAGE_TEXT, "--width MM", "A figure's width in millimetres, 50 to 300.")
+    font_size: float = setting(7.0, "--font-size POINTS", "The size of a figure's text, 5 to 14.")
+    dpi: int = setting(600, "--dpi N", "The resolution of PNG and TIFF, 72 to 1,200.")
     legend: bool = setting(True, "--legend", "Draw legends.")
     greyscale: bool = setting(False, "--greyscale", "Draw figures without colour.")
     grid: bool = setting(False, "--grid", "Draw grid lines.")
@@ -36,7 +36,9 @@ class ExportView:
     """Positions in the table; None for what Explore shows."""
     labelled_columns: tuple[str, ...] | None = setting(None, refers_to="columns")
     """The columns that get arrows; None for what Explore shows."""
-    distances: bool = setting(False, "--distances", "Put T², Q and cos² in table-with-scores.csv.")
+    distances: bool = setting(
+        False, "--distances", "Put T², Q, cos² and contributions in table-with-scores.csv."
+    )
 
     def __post_init__(self) -> None:
         for option, (least, most) in {

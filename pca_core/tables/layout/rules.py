@@ -23,7 +23,9 @@ LAYOUT_RULES = (
         "uncalculated formulas", "0.2.0", "A formula that was never calculated is missing, not 0."
     ),
     DECLARED_MISSING := _rule(
-        "declared missing", "0.2.0", "What SPSS or Stata declares or labels as missing is missing."
+        "declared missing",
+        "0.2.0",
+        "What SPSS or Stata declares missing, or labels “Don't know” or “Refused”, is missing.",
     ),
     STRAY_QUOTES := _rule(
         "stray quotes", "0.2.0", "Two stray quotes with rows of numbers between them are text."
@@ -32,19 +34,25 @@ LAYOUT_RULES = (
         "wrapped records", "0.2.0", "Records that wrap over several lines are refused."
     ),
     DESCRIBING_ROWS := _rule(
-        "describing rows", "0.2.0", "Numbers under the header in a row such as `LOD` are no data."
+        "describing rows",
+        "0.2.0",
+        "Numbers under the header in a row such as `Transform:`, `Multiplier` or `LOD` are no data.",
     ),
     STACKED_TABLES := _rule(
         "stacked tables", "0.2.0", "A second table under the same header is refused."
     ),
     CORRELATION_MATRIX := _rule(
-        "correlation matrix", "0.2.0", "A correlation or covariance matrix is refused."
+        "correlation matrix",
+        "0.2.0",
+        "A correlation or covariance matrix, whole or half, is refused.",
     ),
     LONG_TABLE := _rule(
         "long table", "0.2.0", "A table with one line for each row and variable is spread."
     ),
     ANNOTATION_COLUMNS := _rule(
-        "annotation columns", "0.2.0", "Beside samples, a gene's length or a peak's mass is none."
+        "annotation columns",
+        "0.2.0",
+        "Lengths, positions, masses, retention times and test statistics are left out on turning.",
     ),
     COUNTER_ROWS := _rule(
         "counter rows",

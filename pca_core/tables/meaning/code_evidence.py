@@ -228,12 +228,14 @@ def _is_clearly_apart(table: NumericColumns, suspect: PossibleCode) -> bool:
 
 
 def far_codes(evidence: CodeEvidence) -> list[CodeKey]:
-    """-999, 9999, -200, 1e36 and their kind, far from the other values; with more evidence, 99."""
+    """-999, 9999, -200, 1e36 and their kind, far from the rest; with more evidence, 99 and -9.
+    Not 0 or -100, nor 999 among prices or in a long tail.
+    """
     return evidence.wherever_possible(evidence.proven)
 
 
 def code_families(evidence: CodeEvidence) -> list[CodeKey]:
-    """The relatives of a code, such as 98 and 88 with 99, and any two of a family together."""
+    """98, 97, 88 and 77 with 99; 998 with 999; -8 and -7 with -9; any two of a family."""
     apart: dict[float, set[float]] = {}
     for suspect in evidence.beyond_chance:
         if (suspect.code in HEAD_OF or suspect.code in FAMILIES) and _is_clearly_apart(
@@ -290,7 +292,7 @@ def codes_behind_faulty_readings(evidence: CodeEvidence) -> Iterator[CodeKey]:
 
 
 def nines_on_a_short_scale(evidence: CodeEvidence) -> list[CodeKey]:
-    """8 and 9 in three or more items whose answers stop at 5 or below."""
+    """8 and 9 in three or more items whose answers stop at 5 or below. Not in counts."""
     table, stats = evidence.table, evidence.table.stats
     digits = evidence.measured & stats.whole & (stats.low >= 0) & (stats.high <= 9)
     items = np.flatnonzero(digits & (stats.high >= min(SHORT_SCALE_CODES)))

@@ -1,6 +1,6 @@
 """The tests by which a column of numbers is no measurement.
 
-Each returns the columns that it takes. The first line of its docstring is its entry in the manual.
+Each returns the columns that it takes. Its docstring's first paragraph is its manual entry.
 """
 
 import re
@@ -61,7 +61,9 @@ def _within(table: NumericColumns, span: tuple[float, float], unit: float = 1) -
 
 
 def dates(table: NumericColumns) -> Mask:
-    """Years, epoch times, `20240315` and a spreadsheet's days, each under a fitting name."""
+    """Years, epoch times, `20240315` and a spreadsheet's days, each under a fitting name.
+    Not `hours/year`.
+    """
     stats = table.stats
     years = _within(table, ANY_YEARS) & (stats.whole | (stats.low >= PACKED_YEARS[0]))
     recent = _within(table, RECENT_YEARS)
@@ -94,15 +96,16 @@ def calendar_parts(table: NumericColumns) -> Mask:
 
 def named_identifiers(table: NumericColumns) -> Mask:
     """Whole numbers called `id`, `Subject`, `STT` or `Mã`, or padded with zeros.
+    Not `ID (mm)`, `lipid`, or a `phone` of 0 or 1.
 
-    Padding is seen while the cells are still text. A `phone` of 0 or 1 says who owns one.
+    Padding is seen while the cells are still text.
     """
     yes_or_no = (table.stats.low == 0) & (table.stats.high == 1) & (table.stats.count > 2)
     return table.with_name(vocabulary.names_identifier, table.whole & ~yes_or_no)
 
 
 def counters(table: NumericColumns) -> Mask:
-    """1, 2, 3 and so on, through the table or afresh in each file, unless named as a quantity."""
+    """1, 2, 3 and so on, also afresh in each file. Not `age`, `dose`, or merely sorted numbers."""
     found = _counters(table)
     if len(table.files) > 1:
         afresh = [_counters(replace(table, stats=own)) for own in table.files]
@@ -161,7 +164,7 @@ def blank_corner(table: NumericColumns) -> Mask:
 
 
 def saved_row_names(table: NumericColumns) -> Mask:
-    """The `X` or `Unnamed: 0.1` at the front of a file that was read back and saved again."""
+    """`X` or `Unnamed: 0.1` at the front, with no value twice. Not `X` beside `Y`."""
     names = set(takewhile(vocabulary.SAVED_ROW_NAMES.fullmatch, table.header)) - {""}
     # Beside a Y, X is a position.
     if "Y" in table.names:
@@ -178,7 +181,7 @@ def saved_row_names(table: NumericColumns) -> Mask:
 
 
 def serials(table: NumericColumns) -> Mask:
-    """Without a header, a first column of long numbers that dwarf all else and are not round."""
+    """Without a header, a first column of long unrounded numbers that dwarfs five others."""
     stats, first = table.stats, _first(table) & table.whole
     if any(table.header) or not first.any():
         return np.zeros_like(first)
@@ -196,7 +199,7 @@ def stray_cells(table: NumericColumns) -> Mask:
 
 
 def classes(table: NumericColumns) -> Mask:
-    """A few whole numbers under a bare name such as `class`, `outcome` or `batch`."""
+    """A few whole numbers called `class`, `outcome` or `batch`. Not a `target` that is a price."""
     stats = table.stats
     low, high, span = stats.low, stats.high, stats.high - stats.low
     few = table.whole & (span > 0) & (span < np.minimum(MAX_CLASSES, stats.count))
@@ -210,7 +213,7 @@ def classes(table: NumericColumns) -> Mask:
 
 
 def class_codes(table: NumericColumns) -> Mask:
-    """Consecutive small numbers, each used often, under a name such as `labels` or `region`."""
+    """Consecutive small numbers called `labels`, `sex` or `region`. Not `hours in class`."""
     stats = table.stats
     low = np.fmin(stats.inner_low, np.fmax(stats.low, 0))
     small = table.whole & (low <= 1) & (low >= 0) & (stats.inner_high <= MAX_CLASSES)
@@ -235,7 +238,7 @@ def _are_minority(table: NumericColumns, columns: Mask) -> bool:
 
 
 def design(table: NumericColumns) -> Mask:
-    """Who judged, and when: a `Judge`, or an evenly used `Session` or `Order`."""
+    """A `Judge`, or an evenly used `Session` or `Order`. Not `Judge 1` or `sessions`."""
     stats = table.stats
     from_one = table.whole & (stats.low >= 0) & (stats.low <= 1) & (stats.high > stats.low)
 
@@ -248,7 +251,7 @@ def design(table: NumericColumns) -> Mask:
 
 
 def copies_of_text(table: NumericColumns) -> Mask:
-    """A numbering that pairs off one to one with the words of a text column."""
+    """A numbering that pairs off with a text column. Not a dose, or one of many like items."""
     stats, found = table.stats, np.zeros_like(table.whole)
     span = stats.high - stats.low
     possible = table.whole & (span > 0) & (stats.count >= MIN_PAIRED_ROWS)
@@ -385,7 +388,9 @@ COLUMNS_AT_EACH_END = 50
 
 
 def program_columns(table: NumericColumns) -> Mask:
-    """What Qualtrics, LimeSurvey, KoboToolbox, PLINK and the like add to files that are theirs."""
+    """What Qualtrics, LimeSurvey, SoSci Survey, KoboToolbox, SurveyCTO, Microsoft Forms and PLINK
+    add, once three names mark the file as theirs.
+    """
     ends = (*table.header[:COLUMNS_AT_EACH_END], *table.header[-COLUMNS_AT_EACH_END:])
     names = set(map(_squeezed, ends))
     patterns = [

@@ -62,7 +62,7 @@ LIMIT_RULES = (
         (Form.BELOW,),
         Message("detection_limits", _BELOW, _AS_MISSING),
         "0.2.0",
-        "`<0.4` counts as half that limit.",
+        "`<0.4` and `KPH (LOD=0.4)` are 0.2. A negative limit is not halved.",
     ),
     Rule(
         "upper limits",
@@ -76,7 +76,8 @@ LIMIT_RULES = (
         (Form.UNDETECTED, Form.PERHAPS_UNDETECTED),
         Message("not_detected", _UNDETECTED, _AS_MISSING),
         "0.2.0",
-        "`BDL` and `<LOD` count as half the column's lowest limit, or half its smallest value.",
+        "`BDL`, `KPH`, `<LOD` and `not detected` are half the column's lowest limit, or else half "
+        "its least value above zero. So are `ND` and `trace`, beside another sign of a limit.",
     ),
 )
 """Each takes the cells of some forms."""

@@ -113,7 +113,8 @@ def classes(column: Column) -> Scaling | None:
 
 
 def durations(column: Column) -> Scaling | None:
-    """Durations such as `4:45.60` and `1h 30m` are read in seconds.
+    """Durations such as `4:45.60`, `1h 30m` and `PT4M13S` are read in seconds.
+    Not times of day, ratios or a few repeated time points.
 
     A time of day looks the same, so 4:45 needs a further sign.
     """
@@ -147,7 +148,8 @@ def durations(column: Column) -> Scaling | None:
 
 
 def multipliers(column: Column) -> Scaling | None:
-    """`1.5K` beside `900`, or `850 triệu` beside `2,5 tỷ`, is multiplied out.
+    """`1.5K` or `$2M` beside `900`, or `850 triệu` beside `2,5 tỷ`, is multiplied out.
+    Not `300 K`, `0.5M`, `1.5m`, or a column all in `tỷ`.
 
     A letter may also be kelvin, molar or metres.
     """

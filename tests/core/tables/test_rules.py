@@ -129,7 +129,8 @@ def test_every_rule_has_its_own_name_and_a_line_for_the_manual():
     assert len({rule.name for rule in RULES}) == len(RULES)
     for rule in RULES:
         assert rule.description.endswith("."), rule.name
-        assert rule.description in (rule.find.__doc__ or "") or not callable(rule.find)
+        if callable(rule.find):
+            assert " ".join(rule.find.__doc__.split()).startswith(rule.description)
 
 
 @pytest.mark.parametrize("rules", [UNIT_RULES, ROLE_RULES, CODE_RULES, TOTAL_RULES])
