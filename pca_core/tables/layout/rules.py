@@ -36,7 +36,7 @@ LAYOUT_RULES = (
     DESCRIBING_ROWS := _rule(
         "describing rows",
         "0.2.0",
-        "Numbers under the header in a row such as `Transform:`, `Multiplier` or `LOD` are no data.",
+        "A row under the header such as `Transform:`, `Multiplier` or `LOD` is not analysed.",
     ),
     STACKED_TABLES := _rule(
         "stacked tables", "0.2.0", "A second table under the same header is refused."
