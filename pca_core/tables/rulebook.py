@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 from pca_core.notices import N_, refusal
-from pca_core.tables.layout.rules import LAYOUT_RULES
+from pca_core.tables.layout import rules as layout
 from pca_core.tables.meaning import CODE_RULES, REGION_NA, ROLE_RULES, SUBTOTALS, TOTAL_RULES
-from pca_core.tables.numbers.rules import NUMBER_RULES
+from pca_core.tables.numbers import rules as numbers
 from pca_core.tables.rule import Rule
 
 
 def all_rules() -> dict[str, tuple[Rule[object], ...]]:
     """The rules in their order, under the title of each stage."""
     return {
-        "Layout": LAYOUT_RULES,
-        "Numbers": NUMBER_RULES,
+        "Layout": layout.LAYOUT_RULES,
+        "Numbers": numbers.NUMBER_RULES,
         "Roles": ROLE_RULES,
         "Missing values": (*CODE_RULES, REGION_NA),
         "Totals": (*TOTAL_RULES, SUBTOTALS),

@@ -41,16 +41,12 @@ class KnownColumns:
                 unknown=unknown,
                 columns=tuple(names),
             )
-        stored = (
-            {column.name: column for column in schema.columns if column.name in known}
-            if schema
-            else {}
-        )
+        earlier = schema.columns if schema else ()
+        stored = {column.name: column for column in earlier if column.name in known}
         roles = {**source.roles, **{name: column.role for name, column in stored.items()}, **chosen}
         rules = dict.fromkeys(source.roles, FROM_FORMAT)
-        rules |= {name: column.rule for name, column in stored.items()} | dict.fromkeys(
-            chosen, CHOSEN
-        )
+        rules |= {name: column.rule for name, column in stored.items()}
+        rules |= dict.fromkeys(chosen, CHOSEN)
         return cls(names, source.names, source.reading, roles, rules, stored, _about(repeated))
 
 

@@ -31,7 +31,7 @@ from pca_core.tables.meaning.subtotals import SUBTOTALS, about_subtotals
 from pca_core.tables.meaning.texts import REGION_NA, best_label, text_role
 from pca_core.tables.meaning.totals import about_totals, find_totals
 from pca_core.tables.numbers import Chunk, Evidence, Kind, NumberFormat, as_text
-from pca_core.tables.numbers.rules import DURATIONS, SCALES
+from pca_core.tables.numbers import rules as number_rules
 from pca_core.tables.options import NUMERIC_ROLES, Role
 from pca_core.tables.rule import in_force
 from pca_core.tables.schema import CHOSEN, ColumnSchema, Schema
@@ -115,7 +115,7 @@ def _examine(
     worded = [
         column
         for column, notation in number_format.notations.items()
-        if notation.rule in (SCALES.name, DURATIONS.name)
+        if notation.rule in (number_rules.SCALES.name, number_rules.DURATIONS.name)
     ]
     in_digits = ~np.isin(numeric, worded)
     table = NumericColumns(
