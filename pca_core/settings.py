@@ -84,7 +84,10 @@ class Settings:
         False, "--categories", "Analyse every column of groups that was given no role."
     )
     replace_zeros: bool = setting(
-        False, "--replace-zeros", "Replace zeros by half the least positive value of their column."
+        False,
+        "--replace-zeros",
+        "Replace zeros by half the least positive value of their column. Beside a logarithm of "
+        "some columns, and no normalization, only in those.",
     )
     keep: int | KeepRule | None = setting(
         None,
@@ -109,6 +112,12 @@ class Settings:
         help="Names for the first axes; an empty one leaves the usual name.",
         refers_to="table",
         after_fit=True,
+    )
+    as_of: Literal["0.2.0"] | None = setting(
+        None,
+        "--as-of RELEASE",
+        "Fill gaps, replace zeros and find alpha as that release did. Its links open so.",
+        refers_to="table",
     )
 
     def __post_init__(self) -> None:

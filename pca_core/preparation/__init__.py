@@ -35,9 +35,11 @@ from pca_core.preparation.steps import (
     MostVariable,
     Normalize,
     Pareto,
+    ReplaceZeros,
     Reverse,
     Smooth,
     Step,
+    Varying,
 )
 
 __all__ = [
@@ -59,6 +61,7 @@ __all__ = [
     "Normalize",
     "Pareto",
     "Preparation",
+    "ReplaceZeros",
     "Reverse",
     "RowPreview",
     "RowSample",
@@ -66,6 +69,7 @@ __all__ = [
     "Smooth",
     "Statistic",
     "Step",
+    "Varying",
     "before_and_after",
     "chosen_columns",
     "concat_blocks",

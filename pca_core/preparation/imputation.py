@@ -35,6 +35,8 @@ class Imputer(msgspec.Struct, frozen=True, eq=False):
     """Columns × components."""
     shrinkage: Floats = msgspec.field(name="trust")
     """For each component. Model files store it as "trust"."""
+    bounds: tuple[Floats, Floats] | None = None
+    """The least and the greatest estimate that each column allows."""
 
     def fill(self, values: Floats) -> Floats:
         """A copy with every NaN estimated."""
@@ -45,6 +47,8 @@ class Imputer(msgspec.Struct, frozen=True, eq=False):
             known = np.where(gaps, 0.0, (values[rows] - self.mean) / self.spread)
             expected = expected_cells(known, gaps * 1.0, self.axes, self.shrinkage)
             estimates = self.mean + self.spread * expected
+        if self.bounds:
+            estimates = estimates.clip(*self.bounds)
         filled[rows] = np.where(gaps, estimates, values[rows])
         return filled
 
@@ -69,6 +73,34 @@ def fit_imputer(values: Floats, rank: int, tolerance: float = TOLERANCE) -> Impu
         if np.abs(scaled).max() <= MAX_EXTRAPOLATION * furthest:
             return Imputer(mean + centre * spread, spread, refined, shrinkage)
     return mean_imputer(mean)
+
+
+def possible_values(values: Floats) -> tuple[Floats, Floats]:
+    """Return the least and the greatest value that a gap in each column may hold.
+
+    An end that several cells share is that of a scale. Past any other, there is room for a quarter
+    of the range, but a column keeps its sign, and what may be shares or percentages stay so.
+    """
+    least, most = (np.nan_to_num(extreme.reduce(values)) for extreme in (np.fmin, np.fmax))
+    room = (most - least) / 4
+    floor = np.where(least >= 0, least / 2, -np.inf)
+    ceiling = np.select(
+        [most <= 0, least < 0, most <= 1, most <= 100], [most / 2, np.inf, 1, 100], np.inf
+    )
+    return (
+        np.where((values == least).sum(axis=0) > 1, least, np.maximum(least - room, floor)),
+        np.where((values == most).sum(axis=0) > 1, most, np.minimum(most + room, ceiling)),
+    )
+
+
+def in_fixed_order(values: Floats) -> Floats:
+    """Return the rows in an order that follows from their cells alone."""
+    least, most = np.fmin.reduce(values), np.fmax.reduce(values)
+    places = values - least
+    places /= np.where(most > least, most - least, 1)
+    places[np.isnan(places)] = -1
+    keys = places @ np.random.default_rng(0).random(values.shape[1])
+    return values[np.argsort(keys)]
 
 
 def choose_rank(values: Floats) -> int:

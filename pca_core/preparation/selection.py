@@ -201,19 +201,23 @@ def _apply_missing_policy(selection: Selection, settings: Settings) -> Selection
     complete = counts.rows - counts.gaps["incomplete"].rows
     if complete == counts.rows:
         return selection
-    enough = 100 * complete >= MIN_COMPLETE_PERCENT * counts.rows
+    # An empty row says nothing about how complete the others, or the columns, are.
+    blank = 0 if settings.as_of else counts.gaps["empty"].rows
+    enough = 100 * complete >= MIN_COMPLETE_PERCENT * (counts.rows - blank)
     if policy == "drop" or (policy == "auto" and enough):
         return _drop_constant(_complete_rows(selection))
+    empty = Nn_(
+        "{count} row has no measured value ({cells}) and was left out: {rows}.",
+        "{count} rows have no measured value ({cells}) and were left out: {rows}.",
+    )
+    if blank:
+        selection = _drop_rows(selection, "empty", empty)
     if policy == "auto":
         sparse = Nn_(
             "{count} row is more than half empty ({cells}) and was left out: {rows}.",
             "{count} rows are more than half empty ({cells}) and were left out: {rows}.",
         )
         selection = _drop_constant(_drop_rows(_without_sparse_columns(selection), "sparse", sparse))
-    empty = Nn_(
-        "{count} row has no measured value ({cells}) and was left out: {rows}.",
-        "{count} rows have no measured value ({cells}) and were left out: {rows}.",
-    )
     return _drop_constant(_drop_rows(selection, "empty", empty))
 
 

@@ -4,8 +4,8 @@ A part that is marked `INLINE` is stored as its fields, so no two of those may s
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import Field, dataclass, field, fields, replace
-from typing import Any, Self
+from dataclasses import Field, dataclass, field, fields, is_dataclass, replace
+from typing import Any, Self, TypeVar
 
 import msgspec
 
@@ -18,6 +18,7 @@ from pca_lens.choices.questionnaire import QuestionnaireView
 from pca_lens.choices.view import View
 
 INLINE = {"inline": True}
+Part = TypeVar("Part")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,7 +58,7 @@ class Views:
     def from_flat(stored: Mapping[str, Any]) -> "Views":
         """Return the views in decoded JSON. Raise msgspec's error for a value of a wrong type."""
         parts = {outer.name: stored for outer in fields(Views) if outer.metadata == INLINE}
-        return msgspec.convert({**stored, **parts}, Views)
+        return _complete(msgspec.convert({**stored, **parts}, Views))
 
 
 @dataclass(frozen=True)
@@ -83,4 +84,11 @@ class StoredChoices:
         return cls(choices.reading, choices.settings, choices.views.flat())
 
     def restored(self) -> Choices:
-        return Choices(self.reading, self.settings, **vars(Views.from_flat(self.view)))
+        return _complete(Choices(self.reading, self.settings, **vars(Views.from_flat(self.view))))
+
+
+def _complete(part: Part) -> Part:
+    """Rebuild decoded dataclasses. msgspec leaves a field that was not stored out of `vars`."""
+    if not is_dataclass(part) or isinstance(part, type):
+        return part
+    return replace(part, **{name: _complete(value) for name, value in vars(part).items()})

@@ -10,7 +10,7 @@ import msgspec
 from pca_core.notices import InputError
 from pca_lens.choices import Choices
 from pca_lens.sharing import format_1
-from pca_lens.sharing.payload import FORMAT
+from pca_lens.sharing.payload import FORMAT, as_stored
 
 VERSION = "v"
 
@@ -31,6 +31,8 @@ def from_address(
     has_choices = parameters.keys() & start.flat()
     if has_choices and VERSION not in parameters and sample in format_1.SAMPLES:
         start = replace(start, view=format_1.VIEW)
+    if has_choices and (version := parameters.get(VERSION, "1")) in ("1", "2"):
+        start = as_stored(start, int(version))
     return from_parameters(parameters, start)
 
 

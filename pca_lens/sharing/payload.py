@@ -2,14 +2,15 @@
 
 The bytes `PL`, the format number, then a zlib stream that begins with a line of JSON.
 
-Format 2: that line is a `_Header`. The columns of text follow as JSON lists, then the numeric
+Format 3: that line is a `_Header`. The columns of text follow as JSON lists, then the numeric
 columns as `numbers` lays them out. No file is in it, so no change to the reader can alter it.
+Format 2: the same, but its table is to be prepared as release 0.2.0 did.
 Format 1: that line is a `_FileHeader`, and the table's file follows.
 """
 
 import zlib
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import repeat
 from typing import Annotated
 
@@ -24,7 +25,7 @@ from pca_lens.multilingual import MultilingualText
 from pca_lens.sharing import format_1, numbers
 
 MAGIC = b"PL"
-FORMAT = 2
+FORMAT = 3
 MAX_HEADER_BYTES = 64 * 2**20
 MAX_TEXT_BYTES = 2 * MAX_FILE_BYTES
 """JSON's quotation marks make short cells longer than they were in a file."""
@@ -121,13 +122,18 @@ def unpack(payload: bytes) -> OpenedLink:
         )
     stream = _Stream(payload[len(MAGIC) + 1 :])
     try:
-        opened = _of_format_2(stream, payload) if version == FORMAT else _of_format_1(stream)
+        opened = _of_format_1(stream) if version < 2 else _of_table(stream, payload)
         stream.require_end()
     except InputError:
         raise
     except (zlib.error, msgspec.MsgspecError, ValueError):
         raise damaged() from None
-    return opened
+    return replace(opened, choices=as_stored(opened.choices, version))
+
+
+def as_stored(choices: Choices, version: int) -> Choices:
+    """Return choices that give today what they gave when they were stored in this format."""
+    return choices.changed(as_of="0.2.0") if version < 3 else choices
 
 
 class _Stream:
@@ -162,7 +168,7 @@ def _of_format_1(stream: _Stream) -> OpenedLink:
     return OpenedLink(header.name, format_1.migrated(header.choices.restored()), data)
 
 
-def _of_format_2(stream: _Stream, payload: bytes) -> OpenedLink:
+def _of_table(stream: _Stream, payload: bytes) -> OpenedLink:
     header = msgspec.json.decode(stream.line(), type=_Header)
     schema, rows = header.schema, header.rows
     names, (numeric, written) = [column.name for column in schema.columns], _by_kind(schema)

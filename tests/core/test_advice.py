@@ -74,3 +74,31 @@ def test_a_column_that_sums_others_is_named_even_when_rounded():
 )
 def test_other_relations_are_no_sums(extra):
     assert "sum_column" not in codes(analysis_of(np.column_stack([SIZES, extra])))
+
+
+def core_area(values):
+    """The share of the first plane that the middle 80% take up, by NumPy's SVD."""
+    scores = np.linalg.svd((values - values.mean(axis=0)) / values.std(axis=0), False)[0][:, :2]
+    return np.prod(np.ptp(np.quantile(scores, [0.1, 0.9], axis=0), axis=0) / np.ptp(scores, axis=0))
+
+
+@pytest.mark.parametrize("zeros", [0, 15])
+def test_tails_that_squash_the_projection_are_a_doubt_which_its_remedy_ends(zeros):
+    amounts = np.exp(1.5 * blocks(0, 150, [3, 3]))
+    amounts[np.argsort(amounts[:, 0])[:zeros], 0] = 0
+    children = np.arange(150) % 4
+    analysis = analysis_of(np.column_stack([amounts, children]))
+    said = notice(analysis, "skewed")
+    assert said.level == "doubt"
+    assert len(said.text) < 150
+    after = mended(analysis, "skewed").matrix.values
+    assert core_area(analysis.matrix.values) < 0.03 < 0.15 < core_area(after)
+    assert (after[:, -1] == children).all()
+
+
+def test_a_skewed_column_is_no_doubt_if_the_cloud_is_wide_or_a_typo_squashes_it():
+    values = np.column_stack([50 + blocks(0, 150, [4, 4]), np.exp(noise(1, 150, 1))])
+    assert notice(analysis_of(values), "skewed").level == "decided"
+    values[3, :4] = 500
+    assert core_area(values) < 0.03
+    assert notice(analysis_of(values), "skewed").level == "decided"

@@ -70,11 +70,11 @@ def test_columns_in_one_unit_get_no_advice_to_standardize():
 def test_a_logarithm_is_offered_only_where_it_is_allowed_and_would_help():
     values = noise(0, 400, 5)
     values[:, :3] = np.exp(1.5 * values[:, :3])
-    values[0, 2] = 0
+    values[0, 2] = -0.1
     values[:, 3:] += 100
     values[0, 4] = 130  # one stray value, which a logarithm would not mend
     said = notice(analysis_of(values, log=("c3",)), "skewed")
-    assert said.values["columns"] == ("c0", "c1")
+    assert said.values["count"] == 2
     assert said.remedy.settings == {"log": ("c0", "c1", "c3")}
     assert "skewed" not in codes(analysis_of(values, **said.remedy.settings))
 

@@ -42,9 +42,10 @@ def test_rank_zero_gives_column_means():
 
 def test_a_table_of_exact_rank_is_recovered():
     truth = plane(0, 60, 8, scatter=0)
-    assert_allclose(
-        analysis_of(with_holes(truth, 0.1), missing="pca").matrix.values, truth, atol=0.02
-    )
+    values = with_holes(truth, 0.1)
+    least, most = np.nanmin(values, axis=0), np.nanmax(values, axis=0)
+    within_reach = truth.clip(least - (most - least) / 4, most + (most - least) / 4)
+    assert_allclose(analysis_of(values, missing="pca").matrix.values, within_reach, atol=0.02)
 
 
 @pytest.mark.parametrize("shape", [(150, 10), (30_000, 10), (25, 3_000)])
@@ -88,3 +89,62 @@ def test_a_block_of_gaps_is_filled_with_plausible_values(seed):
     values[:40, 8:] = np.nan
     reach = np.abs((fill(values, 5) - np.nanmean(values, axis=0)) / np.nanstd(values, axis=0))
     assert reach[np.isnan(values)].max() < 1.6 * reach[~np.isnan(values)].max()
+
+
+def estimates(values, **settings):
+    matrix = analysis_of(values, missing="pca", **settings).matrix
+    assert matrix.fill_rank
+    return matrix.values[matrix.filled]
+
+
+def test_sizes_stay_positive_answers_on_their_scale_and_percentages_within_100():
+    factors = blocks(1, 120, [6])
+    tables = {
+        (1e-9, np.inf): np.exp(1.5 * factors) * [1, 2, 3, 4, 5, 6]
+        + [0, 0, 0, 0, 1, 1] * np.exp(factors),
+        (1, 5): (3 + 3 * factors + noise(0, 120, 6) * [0, 0, 0, 1, 1, 1]).round().clip(1, 5),
+        (0, 100): 100 / (1 + np.exp(-2 * factors - 1)),
+    }
+    for (low, high), values in tables.items():
+        values[:, 0] = (
+            values[:, 0]
+            if high == np.inf
+            else np.where(
+                factors[:, 1] > -0.5,
+                values[:, 0].max() - (high == 100) * np.arange(120) / 999,
+                values[:, 0],
+            )
+        )
+        holed = with_holes(values, 0.25)
+        old, new = estimates(holed, as_of="0.2.0"), estimates(holed)
+        assert ((old < low) | (old > high)).any()
+        assert ((new >= low) & (new <= high)).all()
+
+
+def test_signed_columns_are_filled_as_freely_as_before():
+    values = with_holes(plane(1, 60, 6, 0.1), 0.15)
+    assert_allclose(
+        estimates(values),
+        textbook_fill(values, analysis_of(values, missing="pca").matrix.fill_rank)[
+            np.isnan(values)
+        ],
+        atol=0.05,
+    )
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_fill_is_the_same_whatever_the_order_of_the_rows(seed):
+    values = with_holes(plane(seed, 30, 6, 1.5).round(1), 0.2, seed)
+    order = np.random.default_rng(seed).permutation(30)
+    one, other = (
+        analysis_of(rows, missing="pca").matrix.values for rows in (values, values[order])
+    )
+    assert_allclose(one[order], other, atol=1e-9)
+
+
+@pytest.mark.parametrize(("gaps", "columns"), [(12, 4), (16, 3)])
+def test_empty_rows_go_before_columns_are_judged(gaps, columns):
+    values = np.vstack([plane(0, 30, 4), np.full((14, 4), np.nan)])
+    values[:gaps, 0] = np.nan
+    assert analysis_of(values).matrix.values.shape == (30, columns)
+    assert analysis_of(values, as_of="0.2.0").matrix.values.shape == (30, 3)

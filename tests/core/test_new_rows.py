@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 from pca_core import InputError, Settings, analyze, dump_model, load_model, project, read_table
 from pca_core.fitted import privacy_notice
-from tests.core.simulated import analysis_of, codes, noise, plane, with_holes
+from tests.core.simulated import analysis_of, codes, noise, plane, table_of, with_holes
 
 FRAME = pd.DataFrame(np.exp(plane(0, 30, 3)), columns=list("abc"))
 RANDOM = np.random.default_rng(0)
@@ -200,3 +200,14 @@ def test_a_lone_new_row_is_searched_for_codes_by_the_fitted_range(cells, gaps):
 def test_rows_without_names_are_refused():
     with pytest.raises(InputError, match="matched by name"):
         analyze(FRAME).transform(FRAME.to_numpy())
+
+
+def test_a_zero_in_a_new_row_is_replaced_even_if_the_fitted_rows_had_none():
+    values = np.exp(plane(0, 30, 4))
+    analysis = analysis_of(values, log=True, replace_zeros=True)
+    saved = load_model(dump_model(analysis.saved_model()))
+    new = np.array([values[0], values[0]])
+    new[:, 1] = 0, values[:, 1].min() / 2
+    placed = project(saved, table_of(new)).frame
+    assert placed.iloc[0, :2].tolist() == pytest.approx(placed.iloc[1, :2].tolist())
+    assert "zeros_replaced" not in [notice.code for notice in analysis.notices]

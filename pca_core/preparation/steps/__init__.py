@@ -42,17 +42,18 @@ else:
 def steps_for(settings: Settings, has_categories: bool) -> list[Step]:
     """Return the unfitted steps that the settings ask for, in the order in which they apply."""
     logged = None if isinstance(settings.log, bool) else settings.log
+    every_zero = settings.normalize or settings.as_of
     steps = (
         settings.missing == "zero" and BlanksAreZeros(),
         settings.reverse and Reverse(settings.reverse),
-        settings.replace_zeros and ReplaceZeros(),
+        settings.replace_zeros and ReplaceZeros(columns=None if every_zero else logged),
         settings.normalize and Normalize(settings.normalize, settings.log_offset),
         settings.smooth and Smooth(*settings.smooth, settings.left_out_columns),
         # Twice: a column of zeros must not block a logarithm, which can itself flatten a column.
         Varying(),
         settings.log and Log(logged, settings.log_offset),
         Varying(),
-        Fill(settings.missing),
+        Fill(settings.missing, bounded=not settings.as_of),
         settings.top and MostVariable(settings.top),
         Indicators() if has_categories else settings.pareto and Pareto(),
     )

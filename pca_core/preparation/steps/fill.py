@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,11 +12,14 @@ from pca_core.notices import N_, Nn_, Notice, Phrase, Remedy, Share, refusal
 from pca_core.preparation.block import Block
 from pca_core.preparation.counts import ColumnCounts
 from pca_core.preparation.imputation import (
+    TOLERANCE,
     TRIAL_TOLERANCE,
     Imputer,
     choose_rank,
     fit_imputer,
+    in_fixed_order,
     mean_imputer,
+    possible_values,
 )
 from pca_core.preparation.rows import InMemoryRows, RowSource
 from pca_core.preparation.steps.step import Step
@@ -38,6 +42,8 @@ class _Sums:
 class Fill(Step, frozen=True, eq=False, tag="fill"):
     policy: MissingPolicy
     estimator: Imputer | None = None
+    bounded: bool = False
+    """Whether it gives only possible values, whatever the rows' order. That of 0.2.0 did not."""
 
     alters_values: ClassVar[bool] = False
     follows_shuffle: ClassVar[bool] = True
@@ -64,18 +70,26 @@ class Fill(Step, frozen=True, eq=False, tag="fill"):
                 "missing_in_stream", text, share=share, columns=incomplete.touched_columns
             )
         values = rows.whole("--missing pca").numbers
-        return Fill(self.policy, fit_imputer(values, choose_rank(values)))
+        rank = choose_rank(in_fixed_order(values) if self.bounded else values)
+        return self._by_components(values, rank, TOLERANCE)
 
     def refit(self, rows: RowSource) -> Step:
         """Fit again at the same rank, since choosing it would cost many times the fill."""
         if not self.rank:
             return self._by_means(rows)
-        values = rows.whole("--missing pca").numbers
-        return Fill(self.policy, fit_imputer(values, self.rank, TRIAL_TOLERANCE))
+        return self._by_components(rows.whole("--missing pca").numbers, self.rank, TRIAL_TOLERANCE)
+
+    def _by_components(self, values: Floats, rank: int, tolerance: float) -> Step:
+        imputer = fit_imputer(values, rank, tolerance)
+        if self.bounded and len(imputer.shrinkage):
+            imputer = msgspec.structs.replace(imputer, bounds=possible_values(values))
+        return Fill(self.policy, imputer, self.bounded)
 
     def _by_means(self, rows: RowSource) -> Step:
         sums = rows.gather(_Sums.of)
-        return Fill(self.policy, mean_imputer(sums.totals / np.maximum(sums.cells, 1)))
+        return Fill(
+            self.policy, mean_imputer(sums.totals / np.maximum(sums.cells, 1)), self.bounded
+        )
 
     def apply(self, block: Block) -> Block:
         missing = np.isnan(block.numbers)

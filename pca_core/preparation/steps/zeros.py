@@ -1,6 +1,7 @@
 """What a table writes for "none found": a blank for a species, a zero for a compound."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import ClassVar
 
 import msgspec
@@ -8,7 +9,7 @@ import numpy as np
 
 from pca_core.arrays import Floats
 from pca_core.notices import N_, Nn_, Notice, Phrase, Remedy, Value
-from pca_core.preparation.block import Block
+from pca_core.preparation.block import Block, name_mask
 from pca_core.preparation.counts import ColumnCounts
 from pca_core.preparation.rows import RowSource
 from pca_core.preparation.steps.ranges import Ranges
@@ -48,18 +49,26 @@ class ReplaceZeros(Step, frozen=True, eq=False, tag="replace zeros"):
     floors: Floats = msgspec.field(default_factory=lambda: np.empty(0))
     """Half of each column's least value above zero; 0 if it has none, or has negative values."""
     zeros: tuple[str, ...] = ()
-    """The columns that had any."""
+    """The columns that had any. The others have floors all the same, for new rows."""
+    columns: tuple[str, ...] | None = None
+    """None for every numeric column."""
 
     def fit(self, rows: RowSource) -> Step | None:
-        ranges = rows.gather(Ranges.of)
-        floors = _floors(ranges)
-        replaced = (ranges.low == 0) & (floors > 0)
-        names = np.array(rows.counts.numeric_columns, object)[replaced]
-        return ReplaceZeros(floors, tuple(names)) if len(names) else None
+        ranges, names = rows.gather(Ranges.of), rows.counts.numeric_columns
+        chosen = self.columns and tuple(compress(names, name_mask(names, self.columns)))
+        floors = self._floors(ranges, names)
+        zeros = tuple(compress(names, (ranges.low == 0) & (floors > 0)))
+        return ReplaceZeros(floors, zeros, chosen) if floors.any() else None
 
     def refit(self, rows: RowSource) -> Step:
-        floors = _floors(rows.gather(Ranges.of))
-        return ReplaceZeros(np.where(floors > 0, floors, self.floors), self.zeros)
+        floors = self._floors(rows.gather(Ranges.of), rows.counts.numeric_columns)
+        return ReplaceZeros(np.where(floors > 0, floors, self.floors), self.zeros, self.columns)
+
+    def _floors(self, ranges: Ranges, names: Sequence[str]) -> Floats:
+        usable = (ranges.low >= 0) & (ranges.high > 0)
+        if self.columns is not None:
+            usable &= name_mask(names, self.columns)
+        return np.where(usable, ranges.min_positive / 2, 0.0)
 
     def apply(self, block: Block) -> Block:
         return block.with_numbers(np.where(block.numbers == 0, self.floors, block.numbers))
@@ -67,8 +76,8 @@ class ReplaceZeros(Step, frozen=True, eq=False, tag="replace zeros"):
     def invert(self, values: Floats, columns: Sequence[str]) -> Floats:
         return values
 
-    def title(self) -> Phrase:
-        return Phrase(N_("zeros replaced"))
+    def title(self) -> Phrase | None:
+        return Phrase(N_("zeros replaced")) if self.zeros else None
 
     def notices(self, before: ColumnCounts, after: ColumnCounts) -> tuple[Notice, ...]:
         text = N_(
@@ -77,9 +86,4 @@ class ReplaceZeros(Step, frozen=True, eq=False, tag="replace zeros"):
         )
         values: dict[str, Value] = {"columns": self.zeros}
         remedy = Remedy(N_("Keep the zeros"), {"replace_zeros": False})
-        return (Notice("zeros_replaced", text, values, remedy, "changed"),)
-
-
-def _floors(ranges: Ranges) -> Floats:
-    usable = (ranges.low >= 0) & (ranges.high > 0)
-    return np.where(usable, ranges.min_positive / 2, 0.0)
+        return (Notice("zeros_replaced", text, values, remedy, "changed"),) if self.zeros else ()

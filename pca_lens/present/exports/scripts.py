@@ -9,12 +9,15 @@ import pandas as pd
 from pca_core.analysis import Analysis
 from pca_core.fitting import ROUNDING_SPREAD, SIGN_TIE
 from pca_core.notices import N_, Phrase
-from pca_core.preparation import Block, Indicators, Step
+from pca_core.preparation import Block, Indicators, ReplaceZeros, Step, Varying
 from pca_lens.present.exports.templating import render
 from pca_lens.present.translator import Translator
 
 BEFORE_STEPS, CLEAN = "before-steps.csv", "clean.csv"
-_UNTITLED = Phrase(N_("constant columns are left out"))
+_UNTITLED: dict[type[Step], Phrase] = {
+    Varying: Phrase(N_("constant columns are left out")),
+    ReplaceZeros: Phrase(N_("zeros replaced")),
+}
 
 
 def input_name(analysis: Analysis) -> str:
@@ -61,7 +64,7 @@ def _steps(analysis: Analysis, translator: Translator) -> Iterator[dict[str, Any
         places = None if named is None else pd.Index(block.columns).get_indexer(named).tolist()
         yield {
             "kind": str(step.__struct_config__.tag).replace(" ", "_"),
-            "title": translator.say(step.title() or step.describe() or _UNTITLED),
+            "title": translator.say(step.title() or step.describe() or _UNTITLED[type(step)]),
             "step": step,
             "places": places,
             "levels": _level_orders(step, source),

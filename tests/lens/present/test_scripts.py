@@ -8,6 +8,7 @@ from typing import get_args
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import zscore
 
 from pca_core import Settings, analyze
 from pca_core.preparation import AnyStep
@@ -65,6 +66,8 @@ CASES = {
     "tied signs": (factors(14, 2, seed=3), {}),
     "two rows": (factors(2, 3), {}),
     "estimated": (named_oddly(), {"log": ("m0",), "left_out_rows": (4,), "missing": "pca"}),
+    "bounded": (with_holes(np.exp(2 * factors(40, 6).apply(zscore))), {"missing": "pca"}),
+    "some zeros": (counts() % 9, {"log": ("g1", "g2"), "replace_zeros": True}),
     "means": (named_oddly(), {"missing": "mean", "pareto": True, "log": True}),
     "counts": (
         counts(),

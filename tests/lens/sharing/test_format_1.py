@@ -33,7 +33,7 @@ CHOICES = Choices(
     noise_line=True, loadings="correlations", question="rows", level=0.99, picked_row=5,
     interval_component=2, chart="scree", first_column="m1", second_column="m2", angle=30,
     flipped=True, unit_column="m1", unit_power=3, jacobi_columns=("m1", "m2"), step=2,
-    target="m2", stretch=True, outline="prediction",
+    as_of="0.2.0", target="m2", stretch=True, outline="prediction",
 )  # fmt: skip
 
 
@@ -68,7 +68,7 @@ def test_a_samples_address_opens_the_same_view():
     app = app_with(**LINKS["sample"])
     assert app.title[0].value == "3 of 4 components keep 99.996% of the variance"
     assert app.session_state["visit"].choices == Choices(
-        settings=Settings(False, 0.99, "drop", ("body mass (g)",), (0, 1)),
+        settings=Settings(False, 0.99, "drop", ("body mass (g)",), (0, 1), as_of="0.2.0"),
         view=View(
             colour="island",
             y=3,

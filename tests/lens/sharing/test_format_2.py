@@ -21,7 +21,9 @@ LINKS = {
 }
 EIGENVALUES = [3.1999703535354, 0.6663447905244, 0.0965836172608, 0.0371012386795]
 CHOICES = Choices(
-    settings=Settings(log=("m2",), keep=2, rotate="varimax", flipped_axes=(2,), axis_names=("cỡ",)),
+    settings=Settings(
+        log=("m2",), keep=2, rotate="varimax", flipped_axes=(2,), axis_names=("cỡ",), as_of="0.2.0"
+    ),
     view=View(colour="site", x=2, y=1, clusters=3),
     export=ExportView(89, labelled_rows=(3,)),
 )
@@ -40,5 +42,5 @@ def test_a_link_opens_with_its_table_its_notes_and_every_choice(kind, tmp_path):
 
 
 def test_a_samples_address_opens_the_same_view():
-    choices = Choices(settings=Settings(keep=2), view=View(y=3))
+    choices = Choices(settings=Settings(keep=2, as_of="0.2.0"), view=View(y=3))
     assert from_address(LINKS["sample"], "penguins", Choices()) == (choices, ())

@@ -115,7 +115,7 @@ def test_a_header_that_misstates_its_table_is_refused(changes, reason):
 
 def test_a_newer_format_is_told_apart_from_damage():
     with pytest.raises(InputError, match="newer version"):
-        unpack(b"PL\x03" + pack(snapshot(5))[3:])
+        unpack(b"PL\x04" + pack(snapshot(5))[3:])
 
 
 def test_a_file_that_unpacks_past_the_limit_is_refused(monkeypatch):
