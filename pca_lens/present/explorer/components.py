@@ -54,6 +54,7 @@ class ComponentParts:
     """The prepared values of further rows to place."""
     leading: int
     """So many components' scores are computed together."""
+    served: bool = True
     _scores: Floats = field(default_factory=lambda: np.empty((0, 0)), repr=False)
     _ends: Floats = field(default_factory=lambda: np.empty((2, 0)), repr=False)
 
@@ -112,7 +113,9 @@ class ComponentParts:
         part["shares"] = {
             kept: projection.kept_share_note(axes, components, kept, _) for kept in counts
         }
-        notes = projection.scale_note(axes, components, view, self.style)
+        # Like paper, a saved page has no option to stretch the axes.
+        style = replace(self.style, on_paper=not self.served)
+        notes = projection.scale_note(axes, components, view, style)
         if len(components) == 2:
             across, up = components
             scores = self._scores_up_to(max(components))

@@ -1,6 +1,6 @@
 """A scene's index: where the controls stand, which parts belong to it, and the page around them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -37,7 +37,14 @@ class Option:
     action: str = ""
 
 
-def index_of(spec: SceneSpec, analysis: Analysis, controls: Controls) -> dict[str, Any]:
+def index_of(
+    spec: SceneSpec,
+    analysis: Analysis,
+    controls: Controls,
+    colours: Sequence[str] = (),
+    has_switch: bool = True,
+) -> dict[str, Any]:
+    """Without `colours`, the table's columns are listed."""
     _, axes, view = spec.style.translator.plain, analysis.axes, controls.view
     choices = {name: "" if value is None else value for name, value in vars(view).items()} | {
         "standardize": analysis.settings.standardize,
@@ -61,14 +68,14 @@ def index_of(spec: SceneSpec, analysis: Analysis, controls: Controls) -> dict[st
                 line for line in menu[_("Projection")] if line.name in ("three_d", "pairs")
             ]
         }
-    colours = dict.fromkeys([*colour_choices(analysis.table)[:MAX_COLOURS_LISTED], controls.colour])
+    colours = [*(colours or colour_choices(analysis.table)[:MAX_COLOURS_LISTED]), controls.colour]
     titles = {"": _("No colour")} | {name: _.name(name) for name in colours if name}
     page = html(
         "page",
         "page",
         _,
         targets=TARGETS,
-        has_switch=not analysis.matrix.preparation.scales,
+        has_switch=has_switch and not analysis.matrix.preparation.scales,
         served=spec.served,
         ground=spec.style.ground,
         selections=SELECTION_COLOURS,

@@ -22,7 +22,7 @@ from pca_lens.present import sentences
 from pca_lens.present.charts.loadings import components_note
 from pca_lens.present.charts.points import colour_choices
 from pca_lens.present.charts.projection import shown_components
-from pca_lens.present.charts.style import ChartStyle
+from pca_lens.present.charts.style import WIDE_PLOT, ChartStyle
 from pca_lens.present.explorer import fit
 from pca_lens.present.explorer.bundle import Parts
 from pca_lens.present.explorer.components import ComponentParts, keeping, loading_components
@@ -97,7 +97,12 @@ class SceneSpec:
 
     @property
     def rows_stem(self) -> str:
-        return _digest(self.key, self.view, self.style)
+        return _digest(self.key, self.view, self.rows_style)
+
+    @property
+    def rows_style(self) -> ChartStyle:
+        """A legend fits any screen, so the rows' parts serve every width."""
+        return replace(self.style, name_lines=2, plot_width=WIDE_PLOT)
 
 
 class Scene:
@@ -106,7 +111,7 @@ class Scene:
     def __init__(self, spec: SceneSpec, analysis: Analysis) -> None:
         self.spec, self._analysis, standardize = spec, analysis, analysis.settings.standardize
         self._stem, self._axes_stem = spec.stem(standardize), spec.axes_stem(standardize)
-        self._rows = RowParts(analysis, spec.view, replace(spec.style, name_lines=2))
+        self._rows = RowParts(analysis, spec.view, spec.rows_style)
         self._rows_stem = (
             f"{spec.rows_stem}.{hashlib.sha256(self._rows.positions.data).hexdigest()[:8]}"
         )
@@ -148,10 +153,7 @@ class Scene:
         planes = [*permutations(range(1, count + 1), 2), ()]
         if self._total > 2:
             planes.append((controls.view.x, controls.view.y, controls.view.z))
-        axes = self._components(kept).analysis.axes
-        listed = axes.variables.sources[self._components(kept).listed_columns]
-        offered = dict.fromkeys(["", *colour_choices(self._analysis.table)[:MAX_COLOURS]])
-        colours = list(offered | dict.fromkeys(listed))[: 1 + MAX_COLOURED_CELLS // rows]
+        colours = self.colour_columns(controls)[: 1 + MAX_COLOURED_CELLS // rows]
         outlined = self._analysis.groupings[:MAX_PLANE_AXES] if view.ellipses else ()
         return _joined(
             [
@@ -162,6 +164,41 @@ class Scene:
                 *(self._plane(kept, (controls.view.x, controls.view.y), name) for name in outlined),
             ]
         )
+
+    def everything(
+        self, controls: Controls, numbers: Sequence[int], colours: Sequence[str]
+    ) -> Parts:
+        """Return every picture on these axes and in these colours, and offer no other axes."""
+        numbers = [number for number in numbers if number <= self._total]
+        planes = [*permutations(numbers, 2), *permutations(numbers, 3), ()]
+        parts = self.picture(controls) | self._colours(colours)
+        parts[f"{self._rows_stem}|names"] = self._rows.names
+        for kept in self._counts:
+            own = self._with_kept(controls, kept)
+            if self._is_rotated or kept == self._counts[-1]:
+                paired = range(1, _paired(kept) + 1)
+                own |= self._axes(kept, {*numbers, *paired}, listed=numbers)
+                for colour in self.outlined(colours):
+                    own |= _joined(self._plane(kept, plane, colour) for plane in planes)
+            parts |= own
+        return parts
+
+    def colour_columns(self, controls: Controls) -> list[str]:
+        """Return the columns to colour by that are likeliest to be chosen; "" is for none."""
+        components = self._components(self._kept_at(controls))
+        listed = components.analysis.axes.variables.sources[components.listed_columns]
+        offered = colour_choices(self._analysis.table)[:MAX_COLOURS]
+        return list(dict.fromkeys(["", *offered, *listed]))
+
+    def outlined(self, colours: Sequence[str]) -> list[str]:
+        """Return the colours that need planes of their own. The others use those of ""."""
+        groups = self._analysis.table.columns_with("group", "category")
+        return ["", *(name for name in colours if self.spec.view.ellipses and name in groups)]
+
+    @property
+    def bases(self) -> int:
+        """How many different sets of axes the slider passes."""
+        return len(self._counts) if self._is_rotated else 1
 
     def noise(self, levels: Floats) -> Parts:
         counts, spec = self._counts, self.spec
@@ -209,14 +246,13 @@ class Scene:
             "pairs": _paired(kept),
         }
 
-    def _axes(self, kept: int, numbers: Iterable[int]) -> Parts:
+    def _axes(self, kept: int, numbers: Iterable[int], listed: Sequence[int] = ()) -> Parts:
         def build(number: int) -> dict[str, Any]:
             return self._components(kept).axis(number - 1)
 
         def options() -> str:
-            return html(
-                "parts", "options", enumerate(self._components(kept).analysis.axes.names, 1)
-            )
+            names = dict(enumerate(self._components(kept).analysis.axes.names, 1))
+            return html("parts", "options", [(number, names[number]) for number in listed or names])
 
         stem = f"{self._axes_stem}|{self._basis(kept)}"
         parts: Parts = {f"{stem}|{number}": partial(build, number) for number in numbers}
@@ -245,7 +281,7 @@ class Scene:
             settings = replace(self._analysis.settings, keep=basis or 1)
             analysis = self._analysis.with_settings(settings).aligned_with(spec.anchor)
             parts = ComponentParts(
-                analysis, spec.view, spec.style, self._rows.left_out[1], self._leading
+                analysis, spec.view, spec.style, self._rows.left_out[1], self._leading, spec.served
             )
             latest = self._latest = basis, parts
         return latest[1]

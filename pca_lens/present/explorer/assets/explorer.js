@@ -58,7 +58,9 @@ export class Explorer {
     const axes = ["x", "y", "z"],
       other = axes.includes(name) && axes.find((axis) => before[axis] === value);
     if (other) changes[other] = before[name];
-    for (const [field, chosen] of Object.entries(changes)) {
+    // With no server, a part that is missing will never come.
+    const isHeld = this.host.changed || this.scene.picture(this.index, { ...before, ...changes });
+    for (const [field, chosen] of Object.entries(isHeld ? changes : {})) {
       if (before[field] === chosen) continue;
       this.pending[field] = chosen;
       this.host.changed?.(field, chosen);

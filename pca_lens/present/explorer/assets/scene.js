@@ -64,7 +64,8 @@ export class Scene {
     const colour = get(fit.rows, "colour", choices.colour);
     if (![loadings, rows, colour, ...axes].every(Boolean)) return null;
     const plane = choices.pairs ? "pairs" : components;
-    const planeKey = [kept.planes, plane, choices.ellipses ? choices.colour : ""].join("|");
+    const [outlined, bare] = [choices.colour, ""].map((by) => [kept.planes, plane, by].join("|"));
+    const planeKey = get(outlined) ? outlined : bare;
     const optional = {
       plane: get(planeKey),
       noise: get(key, "noise"),
