@@ -25,6 +25,7 @@ from pca_core.tables.items import (
 )
 from pca_core.tables.layout import LONG_TABLE
 from pca_core.tables.limits import MAX_FILE_BYTES, MAX_SMALLER_SIDE, check_cells, check_smaller_side
+from pca_core.tables.meaning import PERSONAL
 from pca_core.tables.options import NUMERIC_ROLES, ROLES, ReadOptions, Role
 from pca_core.tables.preview import headers_by_encoding, written_columns
 from pca_core.tables.reader import open_files, read_table, table_from_frame
@@ -43,6 +44,7 @@ __all__ = [
     "MAX_SMALLER_SIDE",
     "MIN_ITEMS",
     "NUMERIC_ROLES",
+    "PERSONAL",
     "ROLES",
     "SAMPLE_SHEET",
     "Blocks",

@@ -5,7 +5,14 @@ from difflib import get_close_matches
 
 from pca_core.notices import N_, refusal
 from pca_core.tables.layout import rules as layout
-from pca_core.tables.meaning import CODE_RULES, REGION_NA, ROLE_RULES, SUBTOTALS, TOTAL_RULES
+from pca_core.tables.meaning import (
+    CODE_RULES,
+    PERSONAL,
+    REGION_NA,
+    ROLE_RULES,
+    SUBTOTALS,
+    TOTAL_RULES,
+)
 from pca_core.tables.numbers import rules as numbers
 from pca_core.tables.rule import Rule
 
@@ -15,7 +22,7 @@ def all_rules() -> dict[str, tuple[Rule[object], ...]]:
     return {
         "Layout": layout.LAYOUT_RULES,
         "Numbers": numbers.NUMBER_RULES,
-        "Roles": ROLE_RULES,
+        "Roles": (*ROLE_RULES, PERSONAL),
         "Missing values": (*CODE_RULES, REGION_NA),
         "Totals": (*TOTAL_RULES, SUBTOTALS),
     }

@@ -8,6 +8,7 @@ from pca_core.tables.meaning.codes import CODE_RULES, blank_codes
 from pca_core.tables.meaning.column_stats import ColumnStats
 from pca_core.tables.meaning.columns import KnownColumns
 from pca_core.tables.meaning.interpretation import Interpretation, interpret
+from pca_core.tables.meaning.personal import PERSONAL
 from pca_core.tables.meaning.roles import ROLE_RULES
 from pca_core.tables.meaning.rows import TableRows
 from pca_core.tables.meaning.subtotals import SUBTOTALS
@@ -16,6 +17,7 @@ from pca_core.tables.meaning.totals import TOTAL_RULES
 
 __all__ = [
     "CODE_RULES",
+    "PERSONAL",
     "REGION_NA",
     "ROLE_RULES",
     "SUBTOTALS",

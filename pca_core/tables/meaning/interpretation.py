@@ -25,6 +25,7 @@ from pca_core.tables.meaning.codes import (
 from pca_core.tables.meaning.column_stats import ColumnStats
 from pca_core.tables.meaning.columns import KnownColumns
 from pca_core.tables.meaning.numeric_columns import NumericColumns
+from pca_core.tables.meaning.personal import PERSONAL
 from pca_core.tables.meaning.roles import IDENTIFIER, RoleRule, about_roles, find_roles
 from pca_core.tables.meaning.rows import TableRows, first_rows
 from pca_core.tables.meaning.subtotals import SUBTOTALS, about_subtotals
@@ -90,13 +91,15 @@ def interpret(
     taken = in_force(dict.fromkeys(padded, IDENTIFIER), off)
     taken |= {found.names[column]: rule for column, rule in found.role_rules.items()}
     taken = {name: rule for name, rule in taken.items() if name not in columns.roles}
+    schema = _schema(found, columns, number_format, evidence, taken, codes)
+    personal = tuple(column.name for column in schema.columns if column.rule == PERSONAL.name)
     notices = (
         *about_codes(codes, found.code_rules, found.names),
         *about_totals(totals),
         *about_subtotals(subtotals, drops_subtotals),
         *about_roles(taken),
+        *([PERSONAL.notice(count=len(personal), columns=personal)] if personal else ()),
     )
-    schema = _schema(found, columns, number_format, evidence, taken, codes)
     return Interpretation(schema, left_out, notices)
 
 
@@ -170,6 +173,12 @@ def _schema(
         raise no_rows()
 
     rules = {name: rule.name for name, rule in taken.items()} | dict(columns.rules)
+    if PERSONAL.is_on(columns.reading.without_rules):
+        rules |= {
+            name: PERSONAL.name
+            for name in PERSONAL.find(texts, roles, found.table)
+            if rules.get(name) != CHOSEN and name not in columns.stored
+        }
     codes_of = _codes_of(found, columns, codes)
     bounds = dict(zip(found.names, round_bounds(found.table.stats, codes), strict=True))
 
@@ -216,7 +225,11 @@ def _label(
     columns: KnownColumns,
     numbered: Collection[str],
 ) -> str | None:
-    labels = [column.name for column in described if column.role == "label"]
+    labels = [
+        column.name
+        for column in described
+        if column.role == "label" and column.rule != PERSONAL.name
+    ]
     if len(labels) < 2:
         return next(iter(labels), None)
     chosen = [name for name in labels if name in columns.roles] or labels

@@ -4,7 +4,7 @@ Each returns the columns that it takes. Its docstring's first paragraph is its m
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import takewhile
@@ -345,6 +345,7 @@ class ProgramColumns:
     """The names by which its files are recognised."""
     own: str
     """A pattern for the numeric columns that it adds."""
+    is_survey: bool = True
 
 
 PROGRAMS = (
@@ -381,7 +382,7 @@ PROGRAMS = (
         "starttime completiontime email lastmodifiedtime totalpoints",
         r"totalpoints",
     ),
-    ProgramColumns("PLINK", "fid iid pat mat phenotype", r"fid|iid|pat|mat|sex|phenotype"),
+    ProgramColumns("PLINK", "fid iid pat mat phenotype", r"fid|iid|pat|mat|sex|phenotype", False),
 )
 COLUMNS_AT_EACH_END = 50
 """Programs put the names that mark them before or after the answers."""
@@ -391,15 +392,17 @@ def program_columns(table: NumericColumns) -> Mask:
     """What Qualtrics, LimeSurvey, SoSci Survey, KoboToolbox, SurveyCTO, Microsoft Forms and PLINK
     add, once three names mark the file as theirs.
     """
-    ends = (*table.header[:COLUMNS_AT_EACH_END], *table.header[-COLUMNS_AT_EACH_END:])
-    names = set(map(_squeezed, ends))
-    patterns = [
-        program.own for program in PROGRAMS if len(names & set(program.marks.split())) >= MIN_MARKS
-    ]
+    patterns = [program.own for program in programs_of(table.header)]
     if not patterns:
         return np.zeros_like(table.whole)
     own = re.compile("|".join(patterns))
     return table.with_name(lambda name: own.fullmatch(_squeezed(name)), table.undecided)
+
+
+def programs_of(header: Sequence[str]) -> list[ProgramColumns]:
+    """The programs whose marks are among these names."""
+    names = set(map(_squeezed, (*header[:COLUMNS_AT_EACH_END], *header[-COLUMNS_AT_EACH_END:])))
+    return [program for program in PROGRAMS if len(names & set(program.marks.split())) >= MIN_MARKS]
 
 
 def _squeezed(name: str) -> str:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
 from pca_core.notices import N_
-from pca_core.tables import NUMERIC_ROLES, Table
+from pca_core.tables import NUMERIC_ROLES, PERSONAL, Table
 from pca_lens.present.translator import Translator
 
 MAX_ROWS_DRAWN = 20_000
@@ -50,7 +50,9 @@ def colour_column(table: Table, wish: str | None) -> str | None:
     """The column wished for or, without a wish, the first one that holds a few groups."""
     if wish is not None:
         return wish if wish in table.roles else None
-    for name in table.columns_with("group", "category"):
+    columns = table.variables
+    is_group = columns.is_kind("group", "category")
+    for name in columns.names_where(is_group & (columns.rules != PERSONAL.name)):
         count = table.frame[name].nunique()
         if 2 <= count <= MAX_GROUPS and 2 * count <= len(table.frame):
             return name
