@@ -9,7 +9,7 @@ from pca_lens.present.methods import methods
 from pca_lens.web import shell
 from pca_lens.web.views import figure
 from pca_lens.web.views.display import card
-from pca_lens.web.views.downloads import download_button
+from pca_lens.web.views.downloads import download_button, gallery_of
 
 study = shell.study()
 _, analysis = study.translator, study.analysis
@@ -68,6 +68,6 @@ with left, card(_("Do it again"))[0]:
 with right:
     figure_place = st.container()
     with card(_("Methods"))[0]:
-        st.code(methods(analysis, _), language=None, wrap_lines=True)
+        st.code(methods(gallery_of(study).analysis, _), language=None, wrap_lines=True)
 with figure_place:
     figure.show(study)

@@ -6,16 +6,15 @@ The payload is in base64, in one element near the start. Nothing else of the pag
 import base64
 import re
 from contextlib import suppress
-from dataclasses import replace
 
 from pca_core.analysis import analyze
 from pca_core.diagnostics import with_clusters
-from pca_core.notices import N_, InputError, Notice, refusal
+from pca_core.notices import N_, InputError, refusal
 from pca_lens.present.explorer.standalone import MAX_SAVED_CELLS, check_points, standalone_page
-from pca_lens.present.translator import LANGUAGES, Translator
+from pca_lens.present.outgoing import snapshot_of
+from pca_lens.present.translator import Translator
 from pca_lens.sharing.excerpt import Excerpt
-from pca_lens.sharing.notes import notes_on
-from pca_lens.sharing.payload import OpenedLink, Snapshot, pack, unpack
+from pca_lens.sharing.payload import OpenedLink, pack, unpack
 
 FILE_NAME = "explore.html"
 FORMAT = 1
@@ -25,14 +24,6 @@ _START = re.compile(
     rb'data-format="(\d{1,9})">',
     re.DOTALL,
 )
-
-
-def snapshot_of(excerpt: Excerpt, name: str, translator: Translator) -> Snapshot:
-    def in_every_language(notice: Notice) -> dict[str, str]:
-        return {code: replace(translator.plain, language=code).say(notice) for code in LANGUAGES}
-
-    notes = notes_on(excerpt, in_every_language)
-    return Snapshot(name, *excerpt.table(), excerpt.choices(), notes)
 
 
 def check_size(excerpt: Excerpt) -> None:

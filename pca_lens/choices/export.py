@@ -36,6 +36,9 @@ class ExportView:
     """Positions in the table; None for what Explore shows."""
     labelled_columns: tuple[str, ...] | None = setting(None, refers_to="columns")
     """The columns that get arrows; None for what Explore shows."""
+    row_names: bool = setting(
+        False, "--row-names", "Name the rows in what is passed on. Otherwise they have numbers."
+    )
     distances: bool = setting(
         False, "--distances", "Put T², Q, cos² and contributions in table-with-scores.csv."
     )

@@ -139,7 +139,7 @@ def _write_exports(exports: Exports, out: Path, inputs: list[Path]) -> None:
         for index, name in enumerate(names):
             part = stretch(progress, index / len(names), (index + 1) / len(names))
             (drafts / name).write_bytes(exports.make(name, part))
-    _print_model_caution(gallery.analysis.axes, _)
+    _print_model_caution(gallery.own.axes, _)
 
 
 def _fit_in_pieces(paths: list[Path], arguments: Namespace, translator: Translator) -> None:

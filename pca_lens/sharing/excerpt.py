@@ -24,7 +24,6 @@ ROW_NUMBERS, CLUSTERS = "Row", "Cluster"
 class Extras:
     """What a person adds to what the picture needs."""
 
-    row_names: bool = False
     left_out_rows: bool = False
     columns: tuple[str, ...] = ()
 
@@ -68,14 +67,14 @@ class Excerpt:
     def columns(self) -> tuple[str, ...]:
         """The columns that go whole."""
         wanted = {*self.inputs, *self.pictured, *self.extras.columns}
-        if self.extras.row_names or self.view.row_labels:
+        if self.views.export.row_names or self.view.row_labels:
             wanted.add(self.naming_column or "")
-        return tuple(name for name in self._own_columns if name in wanted)
+        return tuple(name for name in self.own_columns if name in wanted)
 
     @cached_property
     def columns_withheld(self) -> tuple[str, ...]:
         held = set(self.columns)
-        return tuple(name for name in self._own_columns if name not in held)
+        return tuple(name for name in self.own_columns if name not in held)
 
     @property
     def naming_column(self) -> str | None:
@@ -97,8 +96,13 @@ class Excerpt:
         label = table.schema.label if table.schema.label in held else None
         if label is None and (self.rows_named or self.rows[-1] >= len(self.rows)):
             # So that row 17 is row 17 to both of them.
-            label = _unused_name(ROW_NUMBERS, held)
-            frame = pd.concat([self._row_numbers().rename(label), frame], axis=1)
+            label = _unused_name(ROW_NUMBERS, table.roles)
+            if self.rows_named and self.naming_column:
+                # A column of which any cell goes is in the excerpt under its own name.
+                label = self.naming_column
+            frame = pd.concat(
+                [self.row_numbers().reset_index(drop=True).rename(label), frame], axis=1
+            )
             columns = (ColumnSchema(label, "label", CHOSEN), *columns)
         reading = replace(table.reading, sheet=None, long=None, roles={})
         return frame, msgspec.structs.replace(
@@ -114,17 +118,18 @@ class Excerpt:
         return len(self.rows) > len(self.analysis.matrix.rows)
 
     @cached_property
-    def _own_columns(self) -> list[str]:
+    def own_columns(self) -> list[str]:
         """The table's columns but for the clusters, which are found again from the view."""
         derived = cluster_column(self.analysis)
         return [name for name in self.analysis.table.roles if name != derived]
 
-    def _row_numbers(self) -> pd.Series:
+    def row_numbers(self) -> pd.Series:
+        """Return the rows' numbers as text, by position; for `rows_named`, their names."""
         names = pd.Series(self.rows + 1, self.rows).astype("str")
         if self.rows_named:
             cells = self.analysis.table.frame[self.naming_column].take(list(self.rows_named))
             names.update(cells.astype("str"))
-        return names.reset_index(drop=True)
+        return names
 
     def _settings(self) -> Settings:
         analysis, settings, held = self.analysis, self.analysis.settings, set(self.columns)

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta, timezone
 
 import streamlit as st
 
-from pca_core.notices import N_, InputError, Nn_, Phrase, Share, Value, listing
+from pca_core.notices import N_, InputError, Nn_, Phrase, Share, Value
 from pca_lens.present.translator import Translator
 from pca_lens.server import hosting
 from pca_lens.server.visit import MadeLink, Visit
@@ -41,31 +41,6 @@ def identity(excerpt: Excerpt) -> Phrase:
         "{time}, {rows} × {columns}, {count} components keep {share}",
     )
     return Phrase(text, values)
-
-
-def contents(excerpt: Excerpt) -> tuple[Phrase, ...]:
-    """Say what a link holds and what it does not."""
-    analysed = Phrase(N_("the {count} columns of the analysis"), {"count": len(excerpt.inputs)})
-    added = tuple(name for name in excerpt.columns if name not in excerpt.inputs)
-    text = N_("Anyone with the link can see {rows} rows of {columns}.")
-    said = [Phrase(text, {"rows": len(excerpt.rows), "columns": _listed((analysed, *added))})]
-    if count := len(excerpt.rows_named):
-        named = Nn_(
-            "It names the {count} row that the figure labels.",
-            "It names the {count} rows that the figure labels.",
-        )
-        said.append(Phrase(named, {"count": count}))
-    withheld: tuple[Value, ...] = excerpt.columns_withheld
-    if count := excerpt.rows_withheld:
-        rows = Nn_("{count} left-out row", "{count} left-out rows")
-        withheld = (Phrase(rows, {"count": count}), *withheld)
-    if withheld:
-        said.append(Phrase(N_("Not in it: {things}."), {"things": _listed(withheld)}))
-    return tuple(said)
-
-
-def _listed(things: tuple[Value, ...]) -> tuple[Value, ...]:
-    return listing(things, len(things))
 
 
 def forget_deleted(visit: Visit, at_once: bool) -> None:

@@ -6,21 +6,19 @@ from urllib.parse import urlencode, urlsplit
 
 import streamlit as st
 
-from pca_core.notices import N_, InputError, Nn_, Notice
-from pca_lens.present.plotted_columns import plotted_columns
-from pca_lens.present.translator import LANGUAGES
+from pca_core.notices import N_, InputError, Nn_
+from pca_lens.present.outgoing import contents, excerpt_of, snapshot_of
 from pca_lens.server import hosting
 from pca_lens.server.visit import MadeLink, Visit
 from pca_lens.sharing import links
 from pca_lens.sharing.excerpt import Excerpt, Extras
-from pca_lens.sharing.notes import notes_on
-from pca_lens.sharing.payload import Snapshot
 from pca_lens.web import link_list
 from pca_lens.web.address_bar import shareable_parameters
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import can_type, column_titles, offered
 from pca_lens.web.tab import current_tab
 from pca_lens.web.views.downloads import download_button
+from pca_lens.web.views.figure import to_export
 
 
 def show(context: Context) -> None:
@@ -63,10 +61,9 @@ def _options(study: Study) -> tuple[Extras, bool]:
 
     plain = Excerpt(study.analysis, study.choices.views)
     st.caption(_("A link holds only the rows and columns that the picture uses. Add to it:"))
-    row_names = plain.naming_column in plain.columns_withheld and st.checkbox(
-        _.markdown(N_("The rows' names ({column})"), column=plain.naming_column or ""),
-        **of_this_table("names"),
-    )
+    if plain.naming_column in plain.columns_withheld or study.choices.export.row_names:
+        label = _.markdown(N_("The rows' names ({column})"), column=plain.naming_column or "")
+        st.checkbox(label, **to_export(study, "row_names"))
     template = Nn_("The row that was left out", "The {count} rows that were left out")
     left_out = plain.rows_withheld > 0 and st.checkbox(
         _(template, count=plain.rows_withheld), **of_this_table("rows")
@@ -85,38 +82,27 @@ def _options(study: Study) -> tuple[Extras, bool]:
         help=_("Such a link needs nothing from this server's store, and cannot be withdrawn."),
         **of_this_table("carry"),
     )
-    return Extras(row_names, left_out, tuple(columns)), carry
+    return Extras(left_out, tuple(columns)), carry
 
 
 def _create(study: Study, extras: Extras, carry: bool, on_screen: tuple[object, ...]) -> None:
     _, visit = study.translator.markdown, study.visit
     try:
         with st.spinner(_("Making the link…")):
-            # The recipient's table has other columns, from which the app might pick another.
-            views = study.choices.views.changed(colour=study.colour or "")
-            pictured = plotted_columns(study.analysis, views, _page(), study.style)
-            excerpt = Excerpt(study.analysis, views, pictured, extras)
+            excerpt = excerpt_of(study.analysis, study.choices.views, _page(), extras)
+            snapshot = snapshot_of(excerpt, visit.source.name, study.translator)
             link = links.create_link(
-                _snapshot(excerpt, study),
+                snapshot,
                 hosting.page_url(),
                 hosting.lasting_store(),
                 hosting.visitor_address() or visit.token,
                 carry,
             )
-            about = link_list.identity(excerpt), link_list.contents(excerpt)
+            about = link_list.identity(excerpt), contents(snapshot, excerpt)
             _add_to_list(MadeLink(link, visit.source.name, on_screen, *about), visit)
     except InputError as error:
         st.error(_.say(error.notice))
         download_button(study, "report.html", _("Download the report"), "sidebar")
-
-
-def _snapshot(excerpt: Excerpt, study: Study) -> Snapshot:
-    def in_every_language(notice: Notice) -> dict[str, str]:
-        plain = study.translator.plain
-        return {code: replace(plain, language=code).say(notice) for code in LANGUAGES}
-
-    notes = notes_on(excerpt, in_every_language)
-    return Snapshot(study.visit.source.name, *excerpt.table(), excerpt.choices(), notes)
 
 
 def _add_to_list(made: MadeLink, visit: Visit) -> None:

@@ -96,7 +96,7 @@ class Exports:
 
     @cached_property
     def _makers(self) -> dict[str, Maker]:
-        gallery, analysis = self.gallery, self.gallery.analysis
+        gallery, analysis = self.gallery, self.gallery.own
         # Data files keep the table's own column names, so that they match it and the model.
         _ = replace(gallery.translator, our_names=frozenset())
         results = ResultTables(analysis, gallery.views, _)

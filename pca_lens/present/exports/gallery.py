@@ -26,7 +26,10 @@ from pca_lens.present.charts.projection import projection_chart, shown_component
 from pca_lens.present.charts.scree import scree_chart
 from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.exports.paper import Figure, for_print, pixel_width
+from pca_lens.present.outgoing import excerpt_of
 from pca_lens.present.translator import Translator
+from pca_lens.sharing.excerpt import Excerpt
+from pca_lens.sharing.redaction import redacted_analysis
 
 MARGINS = 90, 110
 """Pixels across and down that ticks, titles and the legend take."""
@@ -66,16 +69,27 @@ CHARTS = {
 class Gallery:
     """An analysis as a person sees it, with the resampling results that are at hand."""
 
-    analysis: Analysis
+    own: Analysis
+    """With the whole table. Only the tables of a person's own data are made from it."""
     views: Views
     translator: Translator
     noise: Floats | None = None
     stability: Stability | None = None
     _figures: dict[tuple[str, int], Figure] = field(default_factory=dict, init=False, repr=False)
 
-    @property
+    @cached_property
+    def excerpt(self) -> Excerpt:
+        return excerpt_of(self.own, self.views)
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        """The analysis as it is passed on, with only the text that a link would hold."""
+        return redacted_analysis(self.excerpt)
+
+    @cached_property
     def view(self) -> View:
-        return self.views.view
+        view = self.excerpt.view
+        return replace(view, label=None) if view.label in self.excerpt.columns_withheld else view
 
     @property
     def names(self) -> list[str]:

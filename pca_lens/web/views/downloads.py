@@ -17,6 +17,7 @@ import streamlit as st
 
 from pca_core.notices import InputError, Notice
 from pca_core.progress import Progress
+from pca_lens.choices import Views
 from pca_lens.present.exports.files import ARCHIVE, REPORT, WORD, Exports, needs_browser
 from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.paper import Figure
@@ -45,8 +46,16 @@ class _Order:
 def gallery_of(study: Study) -> Gallery:
     resampled = NOISE.ready(study), STABILITY.ready(study)
     return study.memo.call(
-        Gallery, study.analysis, study.choices.views, study.translator, *resampled
+        Gallery, study.analysis, outgoing_views(study), study.translator, *resampled
     )
+
+
+def outgoing_views(study: Study) -> Views:
+    """Return the views for what is passed on. A sample's row names are no secret."""
+    views = study.choices.views
+    if study.visit.source.sample is None:
+        return views
+    return replace(views, export=replace(views.export, row_names=True))
 
 
 def _export_inputs(study: Study) -> Hashable:

@@ -207,7 +207,7 @@ def test_the_report_says_what_was_left_out_before_anything_else():
         "report.html"
     ]().decode()
     assert (
-        report.index("plot 4") < report.index("What the axes mean") < report.index("&lt;i&gt;size")
+        report.index("left out: 4.") < report.index("What the axes mean") < report.index("&lt;i&gt;size")
     )
 
 

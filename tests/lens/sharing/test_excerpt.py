@@ -12,12 +12,10 @@ from pca_core.sample_sheet import with_sample_sheet
 from pca_lens.choices import Views
 from pca_lens.choices.export import ExportView
 from pca_lens.choices.questionnaire import Drop, QuestionnaireView
-from pca_lens.present.charts.style import ChartStyle
-from pca_lens.present.plotted_columns import plotted_columns
-from pca_lens.present.translator import LANGUAGES, Translator
-from pca_lens.sharing.excerpt import Excerpt, Extras
-from pca_lens.sharing.notes import notes_on
-from pca_lens.sharing.payload import Snapshot, pack, unpack
+from pca_lens.present.outgoing import excerpt_of, snapshot_of
+from pca_lens.present.translator import Translator
+from pca_lens.sharing.excerpt import Extras
+from pca_lens.sharing.payload import pack, unpack
 from tests.lens.tables import csv_of, labelled
 
 NOTHING_MORE = Extras()
@@ -38,10 +36,7 @@ def analysed(frame, **settings):
 def shared(analysis, view=None, extras=NOTHING_MORE, page=""):
     """The link as it opens, its analysis, and all that it holds as text."""
     view = view or Views().changed(arrows=False)
-    pictured = plotted_columns(analysis, view, page, ChartStyle(Translator()))
-    excerpt = Excerpt(analysis, view, pictured, extras)
-    notes = notes_on(excerpt, lambda it: {code: Translator(code).say(it) for code in LANGUAGES})
-    payload = pack(Snapshot("a.csv", *excerpt.table(), excerpt.choices(), notes))
+    payload = pack(snapshot_of(excerpt_of(analysis, view, page, extras), "a.csv", Translator()))
     opened = unpack(payload)
     theirs = analyze(opened.table, opened.choices.settings)
     np.testing.assert_allclose(theirs.scores(2), analysis.scores(2), atol=1e-9)
@@ -73,7 +68,9 @@ def test_names_other_columns_and_left_out_rows_stay_behind():
 
 def test_a_person_can_add_names_rows_and_columns():
     analysis = analysed(people(), left_out_rows=(2,))
-    opened, _, text = shared(analysis, extras=Extras(True, True, ("ward",)))
+    opened, _, text = shared(
+        analysis, Views(export=ExportView(row_names=True)), Extras(True, ("ward",))
+    )
     assert opened.table.frame.equals(analysis.table.frame.drop(columns="email"))
     assert opened.choices.settings.left_out_rows == (2,)
     assert "example.org" not in text

@@ -31,7 +31,7 @@ def test_it_says_what_a_link_holds_and_what_was_added():
     assert table_of(recipient).frame.shape == (38, 7)
     assert recipient.title[0].value == answer(labelled().drop([0, 5]))
 
-    labelled_as(app.checkbox, "The rows' names").check()
+    labelled_as(app.checkbox, "The rows' names").check().run()
     labelled_as(app.checkbox, "The 2 rows").check()
     assert table_of(app_with(**create(app))).row_names([0]) == ["plot 1"]
     assert "can see 40 rows of the 5 columns of the analysis, name and site." in words(app)
