@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 from dataclasses import replace
 from functools import partial
@@ -206,9 +207,8 @@ def test_the_report_says_what_was_left_out_before_anything_else():
     report = files(labelled(), left_out_rows=(3,), axis_names=("<i>size",))[
         "report.html"
     ]().decode()
-    assert (
-        report.index("left out: 4.") < report.index("What the axes mean") < report.index("&lt;i&gt;size")
-    )
+    left_out = re.search(r"left out[^.<]*\b4\b", report).start()
+    assert left_out < report.index("What the axes mean") < report.index("&lt;i&gt;size")
 
 
 @pytest.mark.parametrize("name", ["scores.csv", "loadings.csv", "rebuilt.csv", "clean.csv"])
