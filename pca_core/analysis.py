@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pca_core.advice import advice, off_scale_answers
+from pca_core.advice import advice, foreign_in_row_sums, off_scale_answers, with_working_remedy
 from pca_core.arrays import Floats
 from pca_core.axes import Axes, above_noise, noise_thresholds, resolve_axes
 from pca_core.fitted import (
@@ -193,16 +193,23 @@ def analyze(
     if not isinstance(table, Table):
         table = table_from_frame(table)
     settings = settings or settings_for(table.schema)
-    matrix = prepare(table, settings, stretch(progress, 0, 0.3))
+    try:
+        matrix = prepare(table, settings, stretch(progress, 0, 0.3))
+    except InputError as error:
+        raise InputError(with_working_remedy(error.notice, table, settings)) from None
     model = fit(matrix.values, matrix.preparation.standardize, stretch(progress, 0.3, 1))
     fitted = Fit.of(table.schema, matrix.preparation, model, matrix.columns)
     notices = (
         *table.notices,
         *recipe_notices(table.schema, settings),
         *matrix.notices,
-        *filter(None, [off_scale_answers(table, matrix, settings)]),
+        *filter(
+            None,
+            [check(table, matrix, settings) for check in (off_scale_answers, foreign_in_row_sums)],
+        ),
         *advice(fitted, settings, InMemoryRows(matrix.block), RowSample.of(matrix.block)),
     )
+    notices = tuple(with_working_remedy(notice, table, settings) for notice in notices)
     return Analysis(table, settings, matrix, fitted, notices)
 
 

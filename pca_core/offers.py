@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pca_core.advice import foreign_columns, with_working_remedy
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.notices import N_, Notice, Remedy, Value
@@ -93,7 +94,8 @@ def offers(table: Table, settings: Settings) -> tuple[Notice, ...]:
         _set_aside_offer(table, settings),
         _categories_offer(table, settings),
     )
-    return tuple(filter(None, found))
+    tried = (with_working_remedy(offer, table, settings) for offer in found if offer)
+    return tuple(offer for offer in tried if offer.remedy)
 
 
 def open_offers(analysis: Analysis) -> tuple[Notice, ...]:
@@ -116,13 +118,13 @@ def _fixed_changes(kind: str, table: Table) -> dict[str, Any]:
 
 
 def _columns_outside(kind: str, table: Table) -> tuple[str, ...]:
-    """Return the measurements that are no part of a questionnaire's items or of a spectrum."""
+    """Return the measurements that are not of the kind that this routine is for."""
     columns = table.measurements
     if kind == "spectra" and columns.has_spectrum:
         return columns.names_where(~columns.on_axis)
     if kind == "questionnaire" and (items := items_of(table)):
         return columns.names_where(~columns.is_named(items))
-    return ()
+    return foreign_columns(table).proven if kind in ("species", "concentrations") else ()
 
 
 def _recipe_offer(table: Table, settings: Settings) -> Notice | None:

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import product, starmap
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ import msgspec
 import numpy as np
 import pandas as pd
 
-from pca_core.notices import N_, Nn_, Notice, Value, refusal
+from pca_core.notices import N_, InputError, Nn_, Notice, Value, refusal
 from pca_core.progress import Progress
 from pca_core.tables import NUMERIC_ROLES, SAMPLE_SHEET, ColumnSchema, Role, Table, read_table
 
@@ -21,6 +22,8 @@ MAX_KEY_COLUMNS = 20
 MAX_MATCHED_ROWS = 2_000
 MAX_NUMBERED_GROUPS = 12
 """Whole numbers with no more values than this, each used twice, number batches or the like."""
+COUNTER_WEIGHT = 0.6
+"""A sheet's counter is the key only if no other column matches nearly as many names."""
 _FOLDERS = re.compile(r".*[/\\]")
 _ADDED_BY_TOOLS = re.compile(
     r"([._-]?(aligned|sortedbycoord|readspergene)|[._-](out|sorted|sort|dedup|markdup|trimmed|bam"
@@ -46,15 +49,19 @@ def read_with_sheet(
 ) -> Table:
     """`read_table`, then `with_sample_sheet`. The `roles` may name columns of either file."""
     described, roles = _read_sheet(sheet), overrides.pop("roles", {})
+    key = overrides.pop("samples_key", None)
     own = {name: role for name, role in roles.items() if name not in described.roles}
     table = read_table(source, progress=progress, roles=own, **overrides)
     if shared := {name: roles[name] for name in roles.keys() - own.keys() if name in table.roles}:
         table = read_table(source, progress=progress, roles=own | shared, **overrides)
-    return with_sample_sheet(table, described, roles)
+    return with_sample_sheet(table, described, roles, key)
 
 
 def with_sample_sheet(
-    table: Table, sheet: Table | str | Path | bytes, roles: Mapping[str, Role] | None = None
+    table: Table,
+    sheet: Table | str | Path | bytes,
+    roles: Mapping[str, Role] | None = None,
+    key: str | None = None,
 ) -> Table:
     """The table with the sheet's columns beside its own. No row is dropped.
 
@@ -66,6 +73,8 @@ def with_sample_sheet(
         names: a folder in front, an ending such as .bam, R's dots and its leading X.
     roles : mapping, optional
         For columns of the sheet. One that is given the role "label" then names the rows.
+    key : str, optional
+        The sheet's column to join on, in place of the one that is found.
 
     Raises
     ------
@@ -73,7 +82,7 @@ def with_sample_sheet(
         If no column of the sheet matches one of the table.
     """
     sheet = sheet if isinstance(sheet, Table) else _read_sheet(sheet)
-    match = _best_match(table, sheet)
+    match = _best_match(table, sheet, key)
     keys = _as_text(sheet.frame[match.key])
     grouped = sheet.frame.drop(columns=match.key).groupby(keys)
     agreed = grouped.nunique() <= 1
@@ -96,25 +105,45 @@ def with_sample_sheet(
     )
     frame = pd.concat([table.frame, pd.DataFrame(added, table.frame.index)], axis=1)
     notices = (*table.notices, *_notices(table, match, keys))
-    return replace(table, frame=frame, schema=schema, notices=notices)
+    return replace(table, frame=frame, schema=schema, notices=notices, samples_key=match.key)
+
+
+def sheet_columns(sheet: str | Path | bytes) -> tuple[str, ...]:
+    """Return the names from which a key can be chosen; none if the file is no table."""
+    try:
+        return tuple(_read_sheet(sheet).roles)
+    except InputError:
+        return ()
 
 
 def _read_sheet(source: str | Path | bytes) -> Table:
     return read_table(source, transpose=False, totals="none")
 
 
-def _best_match(table: Table, sheet: Table) -> _Match:
+def _best_match(table: Table, sheet: Table, chosen: str | None) -> _Match:
     """The pair of columns with the most keys in common; the table's label wins a tie."""
+    if chosen is not None and chosen not in sheet.roles:
+        text = N_("The sample sheet has no column {key}. It has {columns}.")
+        raise refusal("sheet_key_unknown", text, key=chosen, columns=tuple(sheet.roles))
+    label = table.schema.label
     texts = table.columns_with("label", "group", "category", "date", "ignored", "supplementary")
-    texts.sort(key=lambda name: name != table.schema.label)
-    pairs = [
-        (own, key) for own in texts[:MAX_KEY_COLUMNS] for key in list(sheet.roles)[:MAX_KEY_COLUMNS]
-    ]
-    indexes = {key: _KeyIndex(_as_text(sheet.frame[key])) for key in {key for _, key in pairs}}
-    names = {
-        own: _as_text(table.frame[own][:MAX_MATCHED_ROWS]).dropna().unique() for own, _ in pairs
+    texts.sort(key=lambda name: name != label)
+    names = {own: _as_text(table.frame[own][:MAX_MATCHED_ROWS]) for own in texts[:MAX_KEY_COLUMNS]}
+    indexes = {
+        key: _KeyIndex(_as_text(sheet.frame[key]), is_chosen=chosen is not None)
+        for key in (list(sheet.roles)[:MAX_KEY_COLUMNS] if chosen is None else [chosen])
     }
-    counts = [len({indexes[key].find(name) for name in names[own]} - {None}) for own, key in pairs]
+
+    def matches(own: str, key: str) -> float:
+        index = indexes[key]
+        # Two counters agree whatever the rows are.
+        if index.is_counter and label not in (None, own) and _is_counter(names[own]):
+            return 0
+        found = {index.find(name) for name in names[own].dropna().unique()} - {None}
+        return len(found) * (COUNTER_WEIGHT if index.is_counter else 1)
+
+    pairs = list(product(names, indexes))
+    counts = list(starmap(matches, pairs))
     if not any(counts):
         text = N_(
             "No column of the sample sheet holds the names of the table's rows, such as {rows}. "
@@ -132,7 +161,8 @@ def _best_match(table: Table, sheet: Table) -> _Match:
 class _KeyIndex:
     """Finds a name among keys, loosely only if one key fits: 1-10 and 11-0 are two samples."""
 
-    def __init__(self, keys: pd.Series) -> None:
+    def __init__(self, keys: pd.Series, is_chosen: bool) -> None:
+        self.is_counter = not is_chosen and _is_counter(keys)
         self._exact = set(keys.dropna())
         counts = Counter(map(_normalized_key, self._exact))
         self._normalized = {
@@ -144,9 +174,17 @@ class _KeyIndex:
             return name
         # R has also turned the slashes of a path into dots, so its front must be tried away.
         parts = _normalized_key(name).split(".")
-        starts = range(len(parts)) if _ADDED_BY_TOOLS.search(name.lower()) else [0]
+        is_file = _ADDED_BY_TOOLS.search(name.lower())
+        # The 2 of sample_2.bam is not line 2 of the sheet.
+        starts = range(len(parts)) if is_file and not self.is_counter else [0]
         tails = (".".join(parts[start:]) for start in starts)
         return next((self._normalized[tail] for tail in tails if tail in self._normalized), None)
+
+
+def _is_counter(cells: pd.Series) -> bool:
+    """Whether the cells only count the lines, from 0 or 1."""
+    numbers = pd.to_numeric(cells.dropna(), errors="coerce").to_numpy(np.float64)
+    return len(numbers) > 1 and numbers[0] in (0, 1) and bool((np.diff(numbers) == 1).all())
 
 
 def _normalized_key(name: str) -> str:

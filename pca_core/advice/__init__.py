@@ -1,7 +1,9 @@
 """Checks of the finished result, in case the reader or the settings have missed something."""
 
-from pca_core.advice.artefacts import few_rows_dominate, only_row_totals
+from pca_core.advice.artefacts import few_rows_dominate, only_row_totals, rows_in_mixed_units
+from pca_core.advice.foreign_columns import foreign_columns, foreign_in_row_sums
 from pca_core.advice.off_scale import off_scale_answers
+from pca_core.advice.remedies import with_working_remedy
 from pca_core.advice.scaling import skewed_columns, unit_dominates
 from pca_core.advice.sums import columns_that_sum_others
 from pca_core.advice.text_columns import unused_text
@@ -10,11 +12,20 @@ from pca_core.notices import Notice
 from pca_core.preparation import RowSample, RowSource
 from pca_core.settings import Settings
 
-__all__ = ["advice", "off_scale_answers"]
+__all__ = [
+    "advice",
+    "foreign_columns",
+    "foreign_in_row_sums",
+    "off_scale_answers",
+    "with_working_remedy",
+]
 
 
 def advice(fit: Fit, settings: Settings, rows: RowSource, sample: RowSample) -> tuple[Notice, ...]:
     """Return the doubts about a fit. The prepared `rows` are read again only if there is cause."""
+    # The other doubts would only be its symptoms.
+    if mixed := rows_in_mixed_units(fit, sample):
+        return tuple(filter(None, (unused_text(fit), mixed)))
     found = (
         unused_text(fit),
         few_rows_dominate(fit, settings, rows, sample),

@@ -32,6 +32,13 @@ MIN_COLUMNS_FOR_TOTALS = 20
 MIN_TOTAL_CORRELATION = 0.97
 MAX_RATING = 11
 """Answers up to this are not amounts: their total is the very score that is wanted."""
+MAX_STEADY_SHARE = 0.02
+STEADY = 0.3
+"""Dilution or a baseline moves every column. One that varies less than this part of it is apart."""
+
+MIN_SIZE_RATIO = 1e5
+"""Between large and small rows. The countries' populations, or their GDPs, stay within it."""
+MIN_SIZE_SHARE = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,6 +148,8 @@ def only_row_totals(fit: Fit, settings: Settings, sample: RowSample) -> Notice |
         or len(block) < MAX_DOMINANT_ROWS
         or not fit.preparation.invertible
         or fit.preparation.categories
+        # Over the years, the level of each row is the finding.
+        or (fit.variables.on_axis.all() and not fit.variables.has_spectrum)
     ):
         return None
     amounts = fit.preparation.invert(block.values, block.columns)
@@ -154,6 +163,8 @@ def only_row_totals(fit: Fit, settings: Settings, sample: RowSample) -> Notice |
     # One column that dwarfs the others is also their total, and has a notice of its own.
     if not correlation >= MIN_TOTAL_CORRELATION or (model.loadings[:, 0] ** 2).max() > 0.5:
         return None
+    if _has_steady_columns(amounts):
+        return None
     text = N_(
         "PC1 is little more than each row's total (r = {correlation}). If that only reflects "
         "depth, dilution or a baseline, normalize the rows."
@@ -165,3 +176,36 @@ def only_row_totals(fit: Fit, settings: Settings, sample: RowSample) -> Notice |
             N_("Treat as spectra"), RECIPES["spectra"].changes | {"left_out_columns": others}
         )
     return Notice("only_row_totals", text, {"correlation": round(correlation, 3)}, remedy, "doubt")
+
+
+def _has_steady_columns(amounts: Floats) -> bool:
+    """Whether some columns follow neither a factor nor a shift that is common to their row."""
+    levels, spread = amounts.mean(axis=1), amounts.std(axis=0)
+    shifted = STEADY * levels.std()
+    scaled = shifted * np.abs(amounts.mean(axis=0) / levels.mean())
+    return bool(min(np.mean(spread < shifted), np.mean(spread < scaled)) > MAX_STEADY_SHARE)
+
+
+def rows_in_mixed_units(fit: Fit, sample: RowSample) -> Notice | None:
+    """Warn if PC1 only tells rows of dollars from rows of percentages."""
+    share, preparation = fit.model.explained[0], fit.preparation
+    if share < MIN_SIZE_SHARE or any(step.alters_values for step in preparation.steps):
+        return None
+    sizes = np.fmax.reduce(np.abs(sample.block.measured()), axis=1)
+    sizes = sizes[sizes > 0]
+    if len(sizes) < MIN_ROWS:
+        return None
+    small, large = np.quantile(sizes, [0.05, 0.95])
+    if large < MIN_SIZE_RATIO * small:
+        return None
+    text = N_(
+        "The rows may be in different units: some are near {small} and some near {large}. Then "
+        "PC1 ({share}) shows only their size."
+    )
+    values: dict[str, Value] = {
+        "small": float(f"{small:.1g}"),
+        "large": float(f"{large:.1g}"),
+        "share": Share(share),
+    }
+    remedy = Remedy(N_("Standardize each row"), {"normalize": "snv"})
+    return Notice("rows_in_mixed_units", text, values, remedy, "doubt")

@@ -4,7 +4,7 @@ from pca_core.fitted import Fit
 from pca_core.notices import Nn_, Notice, Value
 
 MANY_TEXT_COLUMNS = 5
-"""A few describe the rows. More may be answers or measurements that were not read as numbers."""
+"""A few describe the rows. If they also outnumber the others, they may be numbers left unread."""
 
 
 def unused_text(fit: Fit) -> Notice | None:
@@ -20,5 +20,5 @@ def unused_text(fit: Fit) -> Notice | None:
         "{count} columns hold text, so they are not analysed: {columns}.",
     )
     values: dict[str, Value] = {"count": len(columns), "columns": columns}
-    many = len(columns) >= MANY_TEXT_COLUMNS
+    many = len(columns) >= max(MANY_TEXT_COLUMNS, len(fit.preparation.inputs))
     return Notice("unused_text", text, values, level="changed" if many else "decided")

@@ -12,7 +12,15 @@ from pca_core.preparation.counts import (
     missing_cells_phrase,
 )
 from pca_core.preparation.imputation import expected_cells, shrinkage_factors
-from pca_core.preparation.prepare import Matrix, Preparation, fit_steps, prepare, prepare_rows
+from pca_core.preparation.prepare import (
+    Matrix,
+    Preparation,
+    cells_to_prepare,
+    check_settings,
+    fit_steps,
+    prepare,
+    prepare_rows,
+)
 from pca_core.preparation.recipes import RECIPES, recipe_notices, settings_for
 from pca_core.preparation.resampling import (
     BOOTSTRAP_DRAWS,
@@ -71,6 +79,8 @@ __all__ = [
     "Step",
     "Varying",
     "before_and_after",
+    "cells_to_prepare",
+    "check_settings",
     "chosen_columns",
     "concat_blocks",
     "expected_cells",

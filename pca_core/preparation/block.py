@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pca_core.arrays import Floats, Mask
 from pca_core.preparation.spellings import respellings
-from pca_core.tables import Table
+from pca_core.tables import Table, distinct_names
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,10 +95,7 @@ class Block:
 
     def row_names(self, rows: NDArray[np.intp]) -> tuple[str, ...]:
         """Return the names of the rows at these indices of the block."""
-        positions = self.rows[rows].tolist()
-        cells = [None] * len(positions) if self.labels is None else self.labels.loc[positions]
-        pairs = zip(positions, cells, strict=True)
-        return tuple(str(row + 1) if pd.isna(cell) else str(cell) for row, cell in pairs)
+        return distinct_names(self.labels, self.rows[rows].tolist())
 
 
 def concat_blocks(blocks: Sequence[Block]) -> Block:

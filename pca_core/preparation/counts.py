@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from pca_core.arrays import Floats, Mask
 from pca_core.fitting import ROUNDING_SPREAD, constant_columns
-from pca_core.notices import NAMES_LISTED, Nn_, Phrase, Value, listing
+from pca_core.notices import N_, NAMES_LISTED, Nn_, Phrase, Remedy, Value, listing
 from pca_core.preparation.block import Block
 
 Missingness: TypeAlias = Literal["incomplete", "sparse", "empty"]
@@ -131,6 +131,12 @@ class ColumnCounts:
     @property
     def empty(self) -> Mask:
         return np.equal(self.missing, self.rows)
+
+    @property
+    def dropping(self) -> Remedy | None:
+        """The remedy of leaving out the rows with gaps, if enough others remain."""
+        enough = self.rows - self.gaps["incomplete"].rows >= 2
+        return Remedy(N_("Use complete rows only"), {"missing": "drop"}) if enough else None
 
     def names(self, columns: Mask) -> tuple[str, ...]:
         return tuple(compress(self.columns, columns))

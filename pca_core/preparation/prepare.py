@@ -26,7 +26,7 @@ from pca_core.preparation.steps import (
 )
 from pca_core.progress import Progress
 from pca_core.settings import Settings
-from pca_core.tables import Schema, Table, Variables
+from pca_core.tables import MAX_CELLS, Schema, Table, Variables
 
 StepType = TypeVar("StepType", bound=Step)
 
@@ -107,6 +107,8 @@ class Prepared:
     """Before any step."""
     rows: RowSource
     notices: tuple[Notice, ...]
+    wanted: RowSource | None = None
+    """Before any row was left out for its gaps."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -118,6 +120,8 @@ class Matrix:
     """The same rows before any step."""
     block: Block
     notices: tuple[Notice, ...]
+    wanted_rows: NDArray[np.intp]
+    """The positions of `rows`, and of those that were left out only for their gaps."""
 
     @property
     def values(self) -> Floats:
@@ -167,22 +171,26 @@ def prepare_rows(
     rows_of: Callable[[Callable[[Table], Block]], RowSource],
     settings: Settings,
     progress: Progress | None = None,
+    trial: bool = False,
 ) -> Prepared:
     """Every decision about a table of `total` rows, whether it is in memory or streams past.
 
-    `rows_of` is told how a piece of the table becomes a block.
+    `rows_of` is told how a piece of the table becomes a block. A `trial` fills with means.
     """
     if not total:
         raise refusal("empty_table", N_("The table has no rows of values. Add at least two."))
     columns, categories = chosen_columns(schema, settings)
     wanted = steps_for(settings, bool(categories))
+    if trial:
+        wanted = [Fill("mean") if isinstance(step, Fill) else step for step in wanted]
     rows = rows_of(partial(Block.of, columns=columns, categories=categories))
     notices: tuple[Notice, ...] = ()
     if settings.missing == "zero":
         notices, rows = BlanksAreZeros.blank_notices(rows.counts), rows.then(BlanksAreZeros().apply)
     selection = select(rows, total, settings, any(step.mixes_columns for step in wanted))
     prepared = _fit_in_order(selection.rows, wanted, settings, progress)
-    return replace(prepared, notices=(*notices, *selection.notices, *prepared.notices))
+    notices = (*notices, *selection.notices, *prepared.notices)
+    return replace(prepared, notices=notices, wanted=selection.wanted)
 
 
 def fit_steps(rows: Block, settings: Settings) -> Preparation:
@@ -216,12 +224,25 @@ def _fit_in_order(
 
 def prepare(table: Table, settings: Settings, progress: Progress | None = None) -> Matrix:
     """`prepare_rows` for a table in memory."""
-    found = prepare_rows(
-        table.schema,
-        len(table.frame),
-        lambda to_block: InMemoryRows(to_block(table)),
-        settings,
-        progress,
-    )
+    found = prepare_rows(table.schema, len(table.frame), _in_memory(table), settings, progress)
     notices = (*spelling_notices(table, found.preparation.categories), *found.notices)
-    return Matrix(found.preparation, found.selected.whole(""), found.rows.whole(""), notices)
+    source, wanted = found.selected.whole(""), (found.wanted or found.selected).whole("")
+    return Matrix(found.preparation, source, found.rows.whole(""), notices, wanted.rows)
+
+
+def check_settings(table: Table, settings: Settings) -> None:
+    """Raise the InputError that `prepare` would, in less time."""
+    prepare_rows(table.schema, len(table.frame), _in_memory(table), settings, trial=True)
+
+
+def cells_to_prepare(table: Table, settings: Settings) -> int:
+    """Return about how many cells the matrix will have, with one column for each level."""
+    columns = table.variables
+    chosen = columns.is_kind("category") | (settings.categories & table.schema.optional_categories)
+    categories = table.frame[list(columns.names_where(chosen))]
+    cells = table.frame.size + len(table.frame) * int(categories.nunique().sum())
+    return min(cells, MAX_CELLS)
+
+
+def _in_memory(table: Table) -> Callable[[Callable[[Table], Block]], RowSource]:
+    return lambda to_block: InMemoryRows(to_block(table))

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from pca_core.arrays import Mask
-from pca_core.notices import N_, InputError, Nn_, Notice, Remedy, Template, Value, refusal
+from pca_core.notices import N_, InputError, Level, Nn_, Notice, Remedy, Template, Value, refusal
 from pca_core.preparation.block import Block
 from pca_core.preparation.counts import (
     MISSING_ROW_TESTS,
@@ -37,6 +37,8 @@ class Selection:
     notices: tuple[Notice, ...] = ()
     undo: Remedy | None = None
     """The way back to more rows, for a refusal that losing them may have caused."""
+    wanted: RowSource | None = None
+    """Before any row was left out for its gaps."""
 
     @property
     def counts(self) -> ColumnCounts:
@@ -80,7 +82,9 @@ def select(rows: RowSource, total: int, settings: Settings, keeps_constants: boo
     )
     selection = _without_left_out(Selection(rows, keeps_constants, notices), total, settings)
     # Constant columns go first, so that their gaps cost no rows.
-    return _apply_missing_policy(_drop_constant(selection), settings)
+    return replace(
+        _apply_missing_policy(_drop_constant(selection), settings), wanted=selection.rows
+    )
 
 
 def constant_column_notices(
@@ -104,7 +108,13 @@ def constant_column_notices(
         "{count} columns were left out because they do not vary in the rows used: {columns}.",
     )
     return (
-        *_column_notices("empty_columns", empty, counts.names(constant & counts.empty)),
+        # Nothing is lost with a column that was empty before any row was left out.
+        *_column_notices(
+            "empty_columns",
+            empty,
+            counts.names(constant & counts.empty),
+            level="changed" if undo else "decided",
+        ),
         *_column_notices("constant_columns", unvarying, counts.names(constant & ~counts.empty)),
     )
 
@@ -143,10 +153,14 @@ def _require_two_columns(columns: tuple[str, ...], schema: Schema, settings: Set
 
 
 def _column_notices(
-    code: str, wording: Template, columns: tuple[str, ...], remedy: Remedy | None = None
+    code: str,
+    wording: Template,
+    columns: tuple[str, ...],
+    remedy: Remedy | None = None,
+    level: Level = "changed",
 ) -> tuple[Notice, ...]:
     values: dict[str, Value] = {"count": len(columns), "columns": columns}
-    return (Notice(code, wording, values, remedy, "changed"),) if columns else ()
+    return (Notice(code, wording, values, remedy, level),) if columns else ()
 
 
 def _without_left_out(selection: Selection, total: int, settings: Settings) -> Selection:

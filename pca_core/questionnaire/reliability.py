@@ -26,7 +26,7 @@ class Reliability:
 
     scale: Scale
     rows: int
-    """The analysed rows that answered every item of this scale."""
+    """The rows that answered every item of this scale."""
     alpha: float
     item_total: Floats
     """Each item's correlation with the sum of the others."""
@@ -53,13 +53,17 @@ def reliabilities(analysis: Analysis, scales: Sequence[Scale]) -> tuple[Reliabil
     Parameters
     ----------
     analysis : Analysis
-        Its rows are used, and its reversals.
+        Its reversals are used. As in SPSS, each scale has every row that answered all its items,
+        except rows left out by choice; with `missing="drop"`, it has the analysed rows.
     scales : sequence of Scale
         From `scales_of`, or your own.
     """
     if not scales:
         return ()
-    given = answers(analysis.matrix)
+    matrix, settings = analysis.matrix, analysis.settings
+    rows = matrix.rows if settings.missing == "drop" or settings.as_of else matrix.wanted_rows
+    block = matrix.preparation.block_of(analysis.table)
+    given = answers(matrix, block.take(np.isin(block.rows, rows)))
     return tuple(
         _reliability(scale, given[list(scale.items)].dropna().to_numpy()) for scale in scales
     )

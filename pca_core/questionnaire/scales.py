@@ -8,7 +8,7 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.axes import Axes
-from pca_core.preparation import Matrix, Reverse
+from pca_core.preparation import Block, Matrix, Reverse
 from pca_core.tables import MAX_ITEMS, families, items_among, only_counts
 
 MAX_SLIDER_VALUE = 100
@@ -65,9 +65,9 @@ def scale_means(analysis: Analysis, grouping: Grouping | None = None) -> pd.Data
     return pd.DataFrame({scale.name: given[list(scale.items)].mean(axis=1) for scale in scales})
 
 
-def answers(matrix: Matrix) -> pd.DataFrame:
-    """The analysed rows on their answer scale: reversed where asked, and with their gaps."""
-    block = matrix.source
+def answers(matrix: Matrix, block: Block | None = None) -> pd.DataFrame:
+    """The analysed rows, or a `block`, on their answer scale: reversed where asked, with gaps."""
+    block = matrix.source if block is None else block
     if reverse := matrix.preparation.step(Reverse):
         block = reverse.apply(block)
     return pd.DataFrame(block.numbers, index=block.rows, columns=list(block.numeric_columns))

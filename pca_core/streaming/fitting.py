@@ -1,7 +1,7 @@
 """A model from streamed moments, and the scores in a later pass."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -14,7 +14,7 @@ from pca_core.arrays import Floats
 from pca_core.axes import Axes, resolve_axes
 from pca_core.fitted import Fit, SavedModel, moment_folds, new_row_limits
 from pca_core.fitting import Model, Moments, Triangle, fit_moments
-from pca_core.notices import Notice
+from pca_core.notices import InputError, Notice
 from pca_core.preparation import Block, chosen_columns, prepare_rows
 from pca_core.progress import Progress
 from pca_core.settings import Settings
@@ -102,11 +102,16 @@ def fit_files(
         if asked:
             raise cannot_stream(option)
     table = read_in_passes(open_files(paths, options), run)
-    columns, categories = chosen_columns(table.schema, settings)
-    if categories:
-        raise cannot_stream("--categories")
-    check_smaller_side(len(columns), len(columns))
-    prepared = prepare_rows(table.schema, table.rows, partial(Stream, table.files, run), settings)
+    try:
+        columns, categories = chosen_columns(table.schema, settings)
+        if categories:
+            raise cannot_stream("--categories")
+        check_smaller_side(len(columns), len(columns))
+        prepared = prepare_rows(
+            table.schema, table.rows, partial(Stream, table.files, run), settings
+        )
+    except InputError as error:
+        raise InputError(_streamable(error.notice)) from None
     rows = cast(Stream, prepared.rows)
     # Where the sums failed, making them again gives the reason.
     moments = rows.summary.moments or rows.gather(_moments)
@@ -118,8 +123,17 @@ def fit_files(
     )
     fit = Fit.of(table.schema, prepared.preparation, model, rows.counts.columns)
     notices = (*table.notices, *prepared.notices, *advice(fit, settings, rows, rows.summary.sample))
+    notices = tuple(map(_streamable, notices))
     axes = resolve_axes(fit.model, fit.variables, settings, _no_noise_test)
     return Streamed(fit, axes, settings, table.rows, notices, rows, moments)
+
+
+def _streamable(notice: Notice) -> Notice:
+    """Return the notice with a remedy that a stream can follow, or with none."""
+    remedy = notice.remedy
+    if remedy and remedy.settings.get("missing") == "pca":
+        remedy = replace(remedy, settings={**remedy.settings, "missing": "mean"})
+    return replace(notice, remedy=None if remedy and "categories" in remedy.settings else remedy)
 
 
 def _moments(block: Block) -> Moments:

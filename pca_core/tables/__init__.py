@@ -24,7 +24,13 @@ from pca_core.tables.items import (
     scale_ends,
 )
 from pca_core.tables.layout import LONG_TABLE
-from pca_core.tables.limits import MAX_FILE_BYTES, MAX_SMALLER_SIDE, check_cells, check_smaller_side
+from pca_core.tables.limits import (
+    MAX_CELLS,
+    MAX_FILE_BYTES,
+    MAX_SMALLER_SIDE,
+    check_cells,
+    check_smaller_side,
+)
 from pca_core.tables.meaning import PERSONAL
 from pca_core.tables.options import NUMERIC_ROLES, ROLES, ReadOptions, Role
 from pca_core.tables.preview import headers_by_encoding, written_columns
@@ -32,12 +38,13 @@ from pca_core.tables.reader import open_files, read_table, table_from_frame
 from pca_core.tables.rulebook import all_rules, rules_newer_than
 from pca_core.tables.schema import CHOSEN, SAMPLE_SHEET, ColumnSchema, Schema
 from pca_core.tables.summary import column_summary
-from pca_core.tables.table import Table
+from pca_core.tables.table import Table, distinct_names
 from pca_core.tables.variables import Variables, numbered_series
 
 __all__ = [
     "CHOSEN",
     "LONG_TABLE",
+    "MAX_CELLS",
     "MAX_FILE_BYTES",
     "MAX_ITEMS",
     "MAX_SCALE_SPAN",
@@ -60,6 +67,7 @@ __all__ = [
     "check_cells",
     "check_smaller_side",
     "column_summary",
+    "distinct_names",
     "families",
     "headers_by_encoding",
     "items_among",

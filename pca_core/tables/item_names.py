@@ -49,10 +49,11 @@ def only_counts(stem: str) -> bool:
     return _ascii_words(stem) in _COUNTING_WORDS
 
 
-def is_background(name: str) -> bool:
-    """Whether the column describes the respondent, as age or income does."""
+def background_word(name: str) -> str:
+    """Return the word, such as age or income, by which it may describe the respondent, or ""."""
     words = _ascii_words(name)
-    return len(words.split()) <= MAX_BACKGROUND_WORDS and bool(_BACKGROUND.search(words))
+    found = len(words.split()) <= MAX_BACKGROUND_WORDS and _BACKGROUND.search(words)
+    return found[0] if found else ""
 
 
 def asks_a_fact(name: str) -> bool:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from pca_core.arrays import Floats
-from pca_core.tables.item_names import asks_a_fact, families, is_background, only_counts
+from pca_core.tables.item_names import asks_a_fact, background_word, families, only_counts
 from pca_core.tables.table import Table
 
 MIN_ITEMS = 4
@@ -19,6 +20,10 @@ MAX_OFF_SCALE_SHARE = 0.02
 """A 55 typed for 5, or a gap that was filled with a mean, leaves an item an item."""
 REACHING_SHARE = 0.2
 """The scale ends at the highest answer that this share of the items has had."""
+MIN_RELATIVE_CORRELATION = 0.65
+"""Times that of the usual item with its closest neighbour."""
+CHANCE_DEVIATIONS = 2.5
+GENOTYPE_TOP = 2
 
 
 @dataclass(frozen=True)
@@ -62,10 +67,27 @@ def items_among(table: Table, names: list[str]) -> tuple[str, ...]:
     # A scale of symptoms may ask "On how many days…" throughout.
     apart = facts if 2 * len(facts) < len(short) else set()
 
+    correlations = _correlations(sample[list(short)].to_numpy(np.float64))
+    if top == GENOTYPE_TOP and len(named) < 2 and _may_be_genotypes(list(short), correlations):
+        return ()
+    worded = {
+        column.name
+        for column in table.schema.columns
+        if column.notation and column.notation.answers
+    }
+    # A word such as "income" only hints. The values must agree, by going with no other item.
+    hints = np.array([background_word(name) or name * (name in apart) for name in short])
+    plain = (hints == "") & (np.array([found.top for found in short.values()]) >= max(top - 1, 2))
+    peers = plain[:, None] | (hints[:, None] == hints)
+    closest = np.abs(correlations * peers).max(axis=0)
+    usual = np.median(closest[plain]) if plain.any() else 0
+    needed = max(MIN_RELATIVE_CORRELATION * usual, CHANCE_DEVIATIONS / np.sqrt(len(sample)))
+    background = set(compress(short, (hints != "") & (closest < needed)))
+
     def is_item(name: str) -> bool:
-        if name in members:
+        if name in members or (name in worded and short[name].top == top):
             return True
-        if is_background(name) or name in apart or (mostly_numbered and name not in numbered):
+        if name in background or (mostly_numbered and name not in numbered):
             return False
         # Perhaps nobody gave the highest answer.
         return short[name].top == top or (short[name].top == top - 1 and short[name].points > 2)
@@ -74,6 +96,19 @@ def items_among(table: Table, names: list[str]) -> tuple[str, ...]:
     graded = sum(short[name].points > 2 for name in items)
     enough = len(items) >= MIN_ITEMS and 2 * len(items) > len(names)
     return items if enough and 2 * graded > len(items) else ()
+
+
+def _correlations(values: Floats) -> Floats:
+    """Return the columns' correlations, with means in the gaps and zeros on the diagonal."""
+    centred = np.nan_to_num(values - np.nanmean(values, axis=0))
+    centred /= np.linalg.norm(centred, axis=0)
+    return np.asarray(centred.T @ centred - np.eye(values.shape[1]))
+
+
+def _may_be_genotypes(names: list[str], correlations: Floats) -> bool:
+    """Whether columns of 0, 1 and 2 neither have questions for names nor mostly run one way."""
+    in_words = np.mean([len(name.split()) > 2 for name in names]) > 0.5
+    return bool(not in_words and np.sum(correlations > 1e-9) < 3 * np.sum(correlations < -1e-9))
 
 
 def scale_ends(low: Floats, high: Floats) -> tuple[float, float]:

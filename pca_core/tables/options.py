@@ -72,6 +72,9 @@ class ReadOptions:
     skip_hidden: bool = setting(
         False, "--skip-hidden", "Leave out a sheet's hidden rows and columns."
     )
+    samples_key: str | None = setting(
+        None, "--samples-key COLUMN", "The sample sheet's column that holds the rows' names."
+    )
 
     def __post_init__(self) -> None:
         validate(self, "bad_reading_option")

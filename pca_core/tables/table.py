@@ -26,6 +26,8 @@ class Table:
     sheets: tuple[str, ...] = ()
     read_again: Callable[[Schema], "Table"] | None = field(default=None, repr=False)
     """Reads the same file by an earlier table's schema."""
+    samples_key: str | None = None
+    """The column of the sample sheet on which that was joined."""
 
     @classmethod
     def of(cls, frame: pd.DataFrame, roles: Mapping[str, Role]) -> "Table":
@@ -69,4 +71,19 @@ class Table:
     def listed_rows(self, positions: Iterable[int]) -> tuple[Value, ...]:
         """Rows for a notice. Names that no sentence would show are not looked up."""
         rows = list(positions)
-        return listing(tuple(self.row_names(rows[:NAMES_LISTED])), len(rows))
+        labels = None if self.schema.label is None else self.frame[self.schema.label]
+        return listing(
+            distinct_names(labels, self.frame.index[rows[:NAMES_LISTED]].tolist()), len(rows)
+        )
+
+
+def distinct_names(labels: pd.Series | None, positions: list[int]) -> tuple[str, ...]:
+    """Name rows for a notice: by label, by number if there is none, or by both if it is shared."""
+    if labels is None or not positions:
+        return tuple(str(row + 1) for row in positions)
+    cells = labels.loc[positions]
+    uses = labels[labels.isin(cells)].value_counts()
+    return tuple(
+        str(row + 1) if pd.isna(cell) else f"{cell} (#{row + 1})" if uses[cell] > 1 else str(cell)
+        for row, cell in zip(positions, cells, strict=True)
+    )

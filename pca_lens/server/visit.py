@@ -113,7 +113,7 @@ class Visit:
 
     def attach_sheet(self, sheet: Source | None) -> None:
         self.sheet = sheet
-        self._choose(self.choices)
+        self._choose(self.choices.changed(samples_key=None))
 
     @property
     def files(self) -> set[Source]:

@@ -12,6 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from pca_core.analysis import Analysis, analyze
 from pca_core.diagnostics import ward_tree, with_clusters
 from pca_core.notices import N_, InputError, Notice
+from pca_core.preparation import cells_to_prepare
 from pca_core.progress import Progress
 from pca_core.sample_sheet import with_sample_sheet
 from pca_core.settings import Settings
@@ -133,8 +134,10 @@ class _Run:
         self.key = caches.fit_key(self.results.key, choices)
         self.memo = self.results.fit(self.key)
         self.common = SAMPLE_RESULTS[self.key] if self._is_sample else self.memo
-        needs = 0 if self._is_sample else BYTES_TO_FIT_A_CELL * table.frame.size
-        compute = partial(analyze, table, choices.settings.for_fitting())
+        settings, needs = choices.settings.for_fitting(), 0
+        if not self._is_sample:
+            needs = BYTES_TO_FIT_A_CELL * self.memo.call(cells_to_prepare, table, settings)
+        compute = partial(analyze, table, settings)
         return _unless_refused(
             self._obtain(self.common, "fit", compute, N_("Analysing the table…"), needs)
         )
@@ -182,9 +185,11 @@ def _read(
     source: Source, sheet: Source | None, options: ReadOptions, progress: Progress
 ) -> tuple[Table, Notice | None]:
     """Read a table with its sample sheet. A sheet that does not suit it gives only a notice."""
-    table = source.read(options, progress)
+    table = source.read(replace(options, samples_key=None), progress)
     try:
-        return with_sample_sheet(table, sheet.data, options.roles) if sheet else table, None
+        if sheet:
+            table = with_sample_sheet(table, sheet.data, options.roles, options.samples_key)
+        return table, None
     except InputError as error:
         return table, error.notice
 

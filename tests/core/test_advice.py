@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from pca_core import analyze
-from tests.core.simulated import analysis_of, blocks, codes, noise, notice, plane
+from tests.core.simulated import analysis_of, blocks, codes, noise, notice, plane, table_of
 
 SIZES = 50 + 5 * plane(0, 60, 5)
 
@@ -102,3 +103,34 @@ def test_a_skewed_column_is_no_doubt_if_the_cloud_is_wide_or_a_typo_squashes_it(
     values[3, :4] = 500
     assert core_area(values) < 0.03
     assert notice(analysis_of(values), "skewed").level == "decided"
+
+
+def test_rows_that_mix_units_are_not_to_be_normalized_nor_are_series_of_years():
+    values = np.exp(0.15 * noise(0, 40, 30) + 0.6 * noise(1, 40, 1) + noise(2, 1, 30))
+    years = pd.DataFrame(values, columns=[str(1990 + year) for year in range(30)])
+    assert "only_row_totals" not in codes(analyze(years))
+    values[:, :2] = [7, 1.2] + [0.2, 0.02] * noise(3, 40, 2)
+    assert "only_row_totals" not in codes(analysis_of(values))
+
+
+def test_a_shared_baseline_is_still_a_rows_total():
+    values = 0.1 * noise(0, 40, 30) + noise(1, 40, 1) + np.geomspace(5, 200, 30)
+    assert "only_row_totals" in codes(analysis_of(values))
+
+
+@pytest.mark.parametrize(("powers", "doubted"), [([0, 1, 6, 10], True), ([4, 5, 6, 8], False)])
+def test_rows_in_different_units_are_a_doubt_and_large_and_small_countries_are_not(powers, doubted):
+    values = (10 + noise(0, 80, 8)) * 10.0 ** np.repeat(powers, 20)[:, None]
+    analysis = analysis_of(values)
+    assert ("rows_in_mixed_units" in codes(analysis)) == doubted
+    if doubted:
+        assert mended(analysis, "rows_in_mixed_units").model.explained[0] < 0.3
+
+
+def test_a_row_that_shares_its_name_is_also_given_its_number():
+    values = SIZES.copy()
+    values[[3, 9], 0] = np.nan
+    names = ["ford", *(f"car {row}" for row in range(1, 60))]
+    names[9] = "ford"
+    analysis = analyze(table_of(values, name=("label", names)))
+    assert notice(analysis, "missing_rows_dropped").values["rows"] == ("car 3", "ford (#10)")

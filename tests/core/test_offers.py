@@ -115,3 +115,39 @@ def test_gene_counts_get_their_routine_unasked_with_an_undo():
     undone = replace(analysis.settings, **notice(analysis, "recipe").remedy.settings)
     assert undone == Settings()
     assert "recipe" not in codes(analyze(table, undone))
+
+
+def under_routine(kind, frame):
+    table = table_from_frame(frame)
+    return analyze(table, replace(Settings(), **recipe_changes(kind, table, Settings())))
+
+
+def test_columns_that_are_no_species_stay_out_of_the_row_sums():
+    counts, random = FRAMES["species"], np.random.default_rng(1)
+    beside = {"acidity": random.uniform(4, 8, 30).round(1), "height": random.integers(200, 900, 30)}
+    analysis = under_routine("species", counts.assign(**beside))
+    assert analysis.supplementary == ("acidity", "height")
+    assert np.allclose(analysis.matrix.values, np.sqrt(counts.div(counts.sum(axis=1), axis=0)))
+
+
+@pytest.mark.parametrize(("least", "doubted"), [(1, False), (25, True)])
+def test_a_species_at_every_site_stays_and_is_doubted_only_if_never_scarce(least, doubted):
+    common = np.random.default_rng(1).permutation(np.linspace(least, 70, 30).round())
+    analysis = under_routine("species", FRAMES["species"].assign(common=common))
+    assert "common" in analysis.matrix.columns
+    assert ("foreign_columns" in codes(analysis)) == doubted
+
+
+def test_columns_that_are_no_compounds_are_set_aside_or_doubted():
+    compounds = named(np.exp(0.3 * noise(0, 60, 30) + 2 * noise(1, 1, 30) + 0.7 * noise(2, 60, 1)))
+    compounds["m3"] *= np.exp(1.5 * noise(3, 60, 1)[:, 0])
+    compounds["m4"] = (1e5 * compounds["m4"]).round()
+    plain = under_routine("concentrations", compounds)
+    assert (plain.supplementary, "foreign_columns" in codes(plain)) == ((), False)
+    beside = {
+        "lived": np.random.default_rng(1).integers(20, 80, 60),
+        "bmi": 25 + 3 * noise(4, 60, 1),
+    }
+    analysis = under_routine("concentrations", compounds.assign(**beside))
+    assert analysis.supplementary == ("lived",)
+    assert notice(analysis, "foreign_columns").values["columns"] == ("bmi",)

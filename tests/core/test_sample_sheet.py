@@ -82,3 +82,32 @@ def test_roles_may_name_columns_of_either_file():
     table = read_with_sheet(measured(KEYS), saved(SHEET), roles=roles)
     assert table.row_names([0, 1]) == ["wet", "dry"]
     assert (table.roles["batch"], table.roles["z"]) == ("group", "ignored")
+
+
+NUMBERED = pd.DataFrame(
+    {"No": range(1, 7), "sample": [f"WT_{n}" for n in (1, 3, 5, 2, 4, 6)], "diet": list("aaabbb")}
+)
+FILES = [f"WT_{n}.bam" for n in range(1, 7)]
+
+
+def test_the_sheet_is_joined_on_names_and_not_on_its_counter_unless_that_is_chosen():
+    table = read_with_sheet(measured(FILES), saved(NUMBERED))
+    assert (table.samples_key, "".join(table.frame["diet"])) == ("sample", "ababab")
+    chosen = read_with_sheet(measured(FILES), saved(NUMBERED), samples_key="No")
+    assert (chosen.samples_key, "".join(chosen.frame["diet"])) == ("No", "aaabbb")
+    with pytest.raises(InputError, match="no column Nr"):
+        read_with_sheet(measured(FILES), saved(NUMBERED), samples_key="Nr")
+
+
+def test_two_counters_are_no_match_even_if_a_name_is_mistyped_or_none_is_given():
+    own = pd.DataFrame(noise(0, 6, 3), columns=list("xyz")).assign(No=range(1, 7), name=FILES)
+    table = read_table(saved(own), roles={"name": "label"})
+    joined = with_sample_sheet(table, saved(NUMBERED.replace("WT_6", "W6")))
+    assert "".join(joined.frame["diet"].fillna("-")) == "ababa-"
+    with pytest.raises(InputError, match="No column of the sample sheet"):
+        with_sample_sheet(table, saved(NUMBERED.drop(columns="sample").assign(age=noise(0, 6, 1))))
+
+
+def test_samples_that_are_named_by_numbers_match_a_sheet_in_their_order():
+    table = read_table(measured([6, 1, 5, 2, 4, 3]), roles={"name": "label"})
+    assert "".join(with_sample_sheet(table, saved(NUMBERED)).frame["diet"]) == "bababa"

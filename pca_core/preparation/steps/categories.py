@@ -14,7 +14,7 @@ from pca_core.preparation.counts import ColumnCounts, missing_cells_phrase
 from pca_core.preparation.rows import RowSource
 from pca_core.preparation.spellings import spelling_key
 from pca_core.preparation.steps.step import Step
-from pca_core.tables import Variables
+from pca_core.tables import Variables, check_cells, check_smaller_side
 
 MAX_LEVELS = 200
 """With more, a column names its rows rather than sorting them."""
@@ -58,6 +58,7 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
                 raise InputError(Notice("too_many_levels", text, values, remedy))
             found = tuple(levels[code] for code in seen)
             categories.append(Category(name, found, tuple(counts[seen].tolist())))
+        _check_size(block, categories)
         spread = block.numbers.std(axis=0, ddof=1)
         return Indicators(tuple(categories), np.where(spread > 0, spread, 1.0))
 
@@ -71,20 +72,20 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
 
     def apply(self, block: Block) -> Block:
         numeric = len(block.numeric_columns)
-        parts = [block.numbers / self.spread]
-        gaps = [np.isnan(block.measured()[:, :numeric]) & ~np.isnan(block.numbers)]
-        for category in self.categories:
+        ends = np.cumsum([numeric, *(len(category.levels) for category in self.categories)])
+        values, filled = np.empty((len(block), ends[-1])), np.empty((len(block), ends[-1]), bool)
+        values[:, :numeric] = block.numbers / self.spread
+        filled[:, :numeric] = np.isnan(block.measured()[:, :numeric]) & ~np.isnan(block.numbers)
+        for category, start, end in zip(self.categories, ends[:-1], ends[1:], strict=True):
             codes = block.values[:, block.columns.index(category.name)]
             places = np.array([*category.places(block.levels[category.name]), -1])
             place = places[np.nan_to_num(codes, nan=-1).astype(np.intp)]
             shares, weights = _shares_and_weights(category)
-            indicators = (place[:, None] == np.arange(len(shares))) - shares
-            gaps.append(np.broadcast_to((place < 0)[:, None], indicators.shape))
-            parts.append(np.where(gaps[-1], 0.0, indicators * weights))
-        filled = np.hstack(gaps)
+            of_level = np.vstack([(np.eye(len(shares)) - shares) * weights, 0 * shares])
+            values[:, start:end], filled[:, start:end] = of_level[place], (place < 0)[:, None]
         return replace(
             block,
-            values=np.hstack(parts),
+            values=values,
             columns=(*block.numeric_columns, *self.variables.names),
             levels={},
             filled=filled if filled.any() else None,
@@ -139,6 +140,27 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
             values = {"count": len(rare), "least": RARE_ROWS, "levels": rare}
             notices.append(Notice("rare_levels", wording, values, level="doubt"))
         return tuple(notices)
+
+
+def _check_size(block: Block, categories: Sequence[Category]) -> None:
+    """Refuse indicators that would be past the limits on a table, before they are made."""
+    width = len(block.numeric_columns) + sum(len(category.levels) for category in categories)
+    try:
+        check_cells(len(block), width)
+        check_smaller_side(len(block), width)
+    except InputError:
+        text = N_(
+            "With a column for each level, the table has {rows} rows and {columns} columns, which "
+            "is past the limit. {column} has the most levels."
+        )
+        largest = max(categories, key=lambda category: len(category.levels)).name
+        values: dict[str, Value] = {"rows": len(block), "columns": width, "column": largest}
+        roles = {category.name: "group" for category in categories}
+        remedy = Remedy(N_("Do not analyse the categories"), reading={"roles": roles})
+        can_stand_alone = len(block.numeric_columns) > 1
+        raise InputError(
+            Notice("too_many_indicators", text, values, remedy if can_stand_alone else None)
+        ) from None
 
 
 def _shares_and_weights(category: Category) -> tuple[Floats, Floats]:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
-from pca_core.notices import N_, Nn_, Notice, Phrase, Remedy, Share, refusal
+from pca_core.notices import N_, Nn_, Notice, Phrase, Share, refusal
 from pca_core.preparation.block import Block
 from pca_core.preparation.counts import ColumnCounts
 from pca_core.preparation.imputation import (
@@ -65,6 +65,11 @@ class Fill(Step, frozen=True, eq=False, tag="fill"):
                 "Only {share} of the rows are complete, because values are missing in {columns}. "
                 "When streaming, choose --missing drop or --missing mean."
             )
+            if not counts.dropping:
+                text = N_(
+                    "Fewer than two rows are complete, because values are missing in {columns}. "
+                    "When streaming, choose --missing mean."
+                )
             share = Share(1 - incomplete.rows / counts.rows)
             raise refusal(
                 "missing_in_stream", text, share=share, columns=incomplete.touched_columns
@@ -117,7 +122,5 @@ class Fill(Step, frozen=True, eq=False, tag="fill"):
             "In {count} row, {method} stand in for {cells} of {columns}. Row: {rows}.",
             "In {count} rows, {method} stand in for {cells} of {columns}. Rows: {rows}.",
         )
-        drop = Remedy(N_("Use complete rows only"), settings={"missing": "drop"})
-        remedy = drop if before.rows - before.gaps["incomplete"].rows >= 2 else None
         values = after.filled.notice_values() | {"method": method}
-        return (Notice("missing_filled", wording, values, remedy, "changed"),)
+        return (Notice("missing_filled", wording, values, before.dropping, "changed"),)

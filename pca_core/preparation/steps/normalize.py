@@ -160,7 +160,7 @@ class Normalize(Step, frozen=True, eq=False, tag="normalize"):
         if not incomplete.rows or self.method not in ("sum", "hellinger"):
             return ()
         text = N_("These rows have gaps, so their totals are too small: {rows}.")
-        remedy = Remedy(N_("Use complete rows only"), {"missing": "drop"})
+        remedy = before.dropping or Remedy(N_("Count them as zeros"), {"missing": "zero"})
         return (Notice("totals_with_gaps", text, incomplete.notice_values(), remedy, "doubt"),)
 
     def requirement(self) -> Phrase:

@@ -6,6 +6,7 @@ from streamlit.delta_generator import DeltaGenerator
 from pca_core.notices import N_
 from pca_core.offers import recipe_changes, recipe_in_force
 from pca_core.preparation import NORMALIZATION_WORDING, RECIPES
+from pca_core.sample_sheet import sheet_columns
 from pca_core.tables import Table
 from pca_lens.present.charts.preparation import preparation_charts
 from pca_lens.present.translator import Translator
@@ -44,6 +45,8 @@ def show_controls(context: Context, outside: DeltaGenerator) -> None:
     with outside if in_view or table is None else inside:
         if table is not None or visit.sheet is not None:
             _sample_sheet(visit, _)
+        if table is not None and visit.sheet is not None:
+            _sheet_key(context, table, visit.sheet.data)
     if context.sheet_problem is not None:
         outside.error(_.markdown.say(context.sheet_problem))
 
@@ -181,3 +184,14 @@ def _sample_sheet(visit: Visit, translator: Translator) -> None:
             icon=":material/close:",
             on_click=lambda: visit.attach_sheet(None),
         )
+
+
+def _sheet_key(context: Context, table: Table, sheet: bytes) -> None:
+    _, visit = context.translator, context.visit
+    if names := context.table_memo.call(sheet_columns, sheet):
+        key = table.samples_key or ""
+        titles = column_titles(names, _, key) if key else {"": "—"} | column_titles(names, _)
+        arguments = bound(
+            "samples_key", key, lambda new: visit.change_reading(samples_key=new or None), titles
+        )
+        st.selectbox(_("The sheet's column of names"), **arguments)

@@ -220,3 +220,27 @@ def test_one_more_than_the_highest_is_a_slip_only_where_answers_gather_at_the_hi
     thinning = frame.mask(frame == 5, 4)
     thinning.loc[0] = 5
     assert analyze(table(thinning)).notices == ()
+
+
+def test_an_item_is_not_dropped_for_a_word_in_its_text():
+    pay = ["Thu nhập tương xứng", "Thu nhập đủ sống", "Thu nhập công bằng"]
+    team = ["Good group spirit", "Kind colleagues", "Fair boss", "Calm office"]
+    frame = answers(pay, team).assign(Education=answers(["e"], seed=7)["e"])
+    assert items_of(table(frame)) == (*pay, *team)
+
+
+def test_genotypes_are_no_items_but_three_point_ratings_are():
+    random = np.random.default_rng(0)
+    frequencies = np.repeat(random.uniform(0.1, 0.9, (2, 20)), 40, axis=0)
+    assert items_of(table(pd.DataFrame(random.binomial(2, frequencies)).add_prefix("m"))) == ()
+    assert len(items_of(table(answers(coded("m", 20), top=3) - 1))) == 20
+
+
+@pytest.mark.parametrize(("missing", "first_row"), [("auto", 1), ("drop", 20)])
+def test_alpha_has_each_scales_own_complete_rows_unless_dropping_was_asked_for(missing, first_row):
+    frame = answers(CL, GC)
+    frame.loc[:19, "GC1"] = np.nan
+    analysis = analyze(table(frame), Settings(missing=missing, left_out_rows=(0,)))
+    found, own = reliabilities(analysis, scales_of(analysis))[0], frame[CL][first_row:]
+    assert (len(analysis.matrix.rows), found.rows) == (180, len(own))
+    assert found.alpha == pytest.approx(4 / 3 * (1 - own.var().sum() / own.sum(axis=1).var()))

@@ -4,9 +4,11 @@ import io
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from pca_core import read_table
 from pca_lens.choices import Choices
+from pca_lens.server.source import Source
 from tests.lens.tables import answer, csv_of, factors, labelled
 from tests.lens.web.test_app import app_with, labelled_as, words
 
@@ -106,3 +108,15 @@ def test_a_category_is_shown_as_analysed():
     labelled_as(app.button, "Change role").click().run()
     grid = app.dataframe[0].value.set_index("name")
     assert grid.loc["site", ["role", "analysed"]].tolist() == ["Category, analysed", True]
+
+
+def test_the_sample_sheets_key_is_shown_and_can_be_changed():
+    frame = labelled().drop(columns="site")
+    sheet = pd.DataFrame({"now": frame["name"], "before": np.roll(frame["name"], 1)})
+    app = app_with(csv_of(frame))
+    visit = app.session_state["visit"]
+    visit.attach_sheet(Source("sheet.csv", csv_of(sheet.assign(dose=np.arange(len(frame)) / 7))))
+    box = labelled_as(app.run().selectbox, "The sheet's column of names")
+    assert (box.value, visit.results.shown.table.frame["dose"][0]) == ("now", 0)
+    box.select("before").run()
+    assert visit.results.shown.table.frame["dose"][0] == pytest.approx(1 / 7)
