@@ -47,7 +47,7 @@ def test_every_remedy_of_a_notice_an_offer_or_a_refusal_gives_a_result(name):
 
 
 def test_a_remedy_brings_what_else_it_needs_and_one_that_works_stays_as_it_is():
-    for log, more in (True, {"log_offset": 1.0}), (False, {}):
+    for log, more in (True, {"replace_zeros": True}), (False, {}):
         said = notice(analysis_of(TABLES["a zero beside a gap"], log=log), "missing_rows_dropped")
         assert said.remedy.settings == {"missing": "pca", **more}
 
