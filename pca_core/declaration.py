@@ -160,12 +160,13 @@ def forgetting(
 
 def _changed(owner: Any, referents: Collection[Referent], change: Callable[[Any, Any], Any]) -> Any:
     """Apply `change` to the values that have these referents, in nested dataclasses too."""
-    values = vars(owner)
-    changes = {
-        name: _changed(part, referents, change)
-        for name, part in values.items()
-        if is_dataclass(part)
-    }
+    values, changes = vars(owner), {}
+    for name, part in values.items():
+        if is_dataclass(part):
+            changes[name] = _changed(part, referents, change)
+        elif isinstance(part, tuple) and part and is_dataclass(part[0]):
+            # One that the change leaves empty is dropped.
+            changes[name] = tuple(filter(None, (_changed(one, referents, change) for one in part)))
     for declared in declarations(owner.__class__):
         value = values[declared.name]
         if declared.details.get("refers_to") in referents and not isinstance(value, bool | None):

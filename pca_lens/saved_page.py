@@ -6,7 +6,9 @@ The payload is in base64, in one element near the start. Nothing else of the pag
 import base64
 import re
 from contextlib import suppress
+from dataclasses import replace
 
+from pca_core.added_columns import with_named_groups
 from pca_core.analysis import analyze
 from pca_core.diagnostics import with_clusters
 from pca_core.notices import N_, InputError, refusal
@@ -41,6 +43,7 @@ def saved_page(excerpt: Excerpt, name: str, translator: Translator) -> bytes:
     opened = unpack(payload)
     assert opened.table is not None
     analysis, view = analyze(opened.table, opened.choices.settings), opened.choices.view
+    analysis = replace(analysis, table=with_named_groups(analysis.table, view.named_groups))
     if view.clusters:
         with suppress(InputError):
             analysis = with_clusters(analysis, view.clusters)

@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass, replace
 
-import msgspec
 import numpy as np
 import pandas as pd
 
+from pca_core.added_columns import CLUSTERS_RULE, added_columns, with_groups
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics.partition import Codes, Partition
 from pca_core.notices import N_, refusal
-from pca_core.tables import ColumnSchema
 
-CLUSTERS_RULE = "clusters"
-"""The rule, in the table's schema, of the column that holds them."""
 MAX_ROWS = 4_000
 """Ward's method holds the distance of every pair of rows: 64 MB for this many."""
 CENTRES = 500
@@ -96,25 +93,15 @@ def with_clusters(
     InputError
         If the rows cannot form so many.
     """
-    codes = (tree or ward_tree(analysis)).cut(count)
-    table, earlier = analysis.table, cluster_column(analysis)
-    columns = tuple(column for column in table.schema.columns if column.name != earlier)
-    frame = table.frame.drop(columns=[earlier] if earlier else [])
-    names = (name, *(f"{name} ({number})" for number in range(2, len(columns) + 2)))
-    name = next(free for free in names if free not in frame.columns)
-    cells = np.full(len(frame), None, dtype=object)
-    cells[analysis.matrix.rows] = np.array(cluster_names(count), dtype=object)[codes]
-    added = pd.Series(cells, index=frame.index, dtype="str", name=name)
-    columns += (ColumnSchema(name, "group", CLUSTERS_RULE),)
-    schema = msgspec.structs.replace(table.schema, columns=columns)
-    table = replace(table, frame=pd.concat([frame, added], axis=1), schema=schema)
+    codes = np.full(len(analysis.table.frame), -1)
+    codes[analysis.matrix.rows] = (tree or ward_tree(analysis)).cut(count)
+    table = with_groups(analysis.table, CLUSTERS_RULE, codes, cluster_names(count), name)
     return replace(analysis, table=table)
 
 
 def cluster_column(analysis: Analysis) -> str | None:
     """The name of the column that `with_clusters` added to this `analysis`, if it did."""
-    columns = analysis.table.variables
-    return next(iter(columns.names_where(columns.rules == CLUSTERS_RULE)), None)
+    return added_columns(analysis.table).get(CLUSTERS_RULE)
 
 
 def cluster_names(count: int) -> tuple[str, ...]:

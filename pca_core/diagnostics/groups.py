@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from pca_core.added_columns import added_columns
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics.clusters import cluster_column
@@ -85,8 +86,8 @@ class GroupTest:
 
 def groupings_to_test(analysis: Analysis) -> tuple[str, ...]:
     """The columns of groups that neither shaped the axes nor were made from them."""
-    clusters = cluster_column(analysis)
-    return tuple(name for name in analysis.groupings if name != clusters)
+    added = added_columns(analysis.table).values()
+    return tuple(name for name in analysis.groupings if name not in added)
 
 
 def compare_groups(analysis: Analysis, column: str) -> GroupTest:
@@ -178,6 +179,8 @@ def why_untested(analysis: Analysis, column: str) -> Notice | None:
     """Return why a test of this `column` would be circular, or None if it would not."""
     if column == cluster_column(analysis):
         text = N_("Clusters are made to differ on these very scores, so they are never tested.")
+    elif column in added_columns(analysis.table).values():
+        text = N_("Groups that were picked from the picture differ on it, so they are not tested.")
     elif column in analysis.fit.preparation.categories:
         text = N_(
             "{column} helped to make the axes, so its groups are bound to differ on them. To test "

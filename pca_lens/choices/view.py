@@ -1,8 +1,10 @@
 """Choices on the Explore page."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Literal
 
+from pca_core.added_columns import NamedGroup
 from pca_core.declaration import setting
 
 LoadingsKind = Literal["loadings", "correlations", "contributions"]
@@ -48,3 +50,10 @@ class View:
     clusters: int | None = setting(
         None, "--clusters N", "Add Ward's clusters on the kept components as a column of groups."
     )
+    named_groups: tuple[NamedGroup, ...] = ()
+    """Rows that a person selected and named, which become a column of groups."""
+
+    @property
+    def added_columns(self) -> Hashable:
+        """What the table's added columns are made from; false if it has none."""
+        return (self.clusters, self.named_groups) if self.clusters or self.named_groups else None

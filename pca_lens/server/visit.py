@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 import streamlit as st
 
+from pca_core.added_columns import NAMED_RULE, USUAL_NAMES, regrouped, unused_name
 from pca_core.declaration import Referent, forgetting
 from pca_core.notices import Notice, Phrase, Remedy
 from pca_core.preparation import settings_for
@@ -41,6 +42,8 @@ class _TableBasis:
 
     defaults: Settings
     rows: int | None = None
+    group_column: str = USUAL_NAMES[NAMED_RULE]
+    """The name that is free for the named groups."""
 
 
 @dataclass(frozen=True)
@@ -207,7 +210,8 @@ class Visit:
         Its own settings replace those that the person has not touched, and what names rows or
         columns that are no more is forgotten.
         """
-        before, self._basis = self._basis, _TableBasis(settings_for(table.schema), len(table.frame))
+        before, group_column = self._basis, unused_name(USUAL_NAMES[NAMED_RULE], table.roles)
+        self._basis = _TableBasis(settings_for(table.schema), len(table.frame), group_column)
         settings = self.choices.settings
         if before is None:
             if self.source.link and self.source.table is None:
@@ -236,6 +240,13 @@ class Visit:
     def leave_out(self, rows: Iterable[int]) -> None:
         self.change_settings(left_out_rows=(*self.choices.settings.left_out_rows, *rows))
         self.change_view(picked_row=None)
+
+    def name_group(self, name: str, rows: Iterable[int]) -> None:
+        """Make these rows the group `name`, and colour by the groups. With no rows it is gone."""
+        view, column = self.choices.view, (self._basis or _TableBasis).group_column
+        groups = regrouped(view.named_groups, name.strip(), rows)
+        other_colour = None if view.colour == column else view.colour
+        self.change_view(named_groups=groups, colour=column if groups else other_colour)
 
     def apply(self, remedy: Remedy) -> None:
         self.change_reading(**remedy.reading)

@@ -9,15 +9,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pca_core.added_columns import USUAL_NAMES, added_columns, unused_name
 from pca_core.analysis import Analysis
 from pca_core.declaration import COLUMNS, forgetting, translated
-from pca_core.diagnostics import cluster_column
 from pca_core.preparation import Fill, chosen_columns
 from pca_core.settings import Settings
 from pca_core.tables import CHOSEN, ColumnSchema, Schema
 from pca_lens.choices import Choices, View, Views
 
-ROW_NUMBERS, CLUSTERS = "Row", "Cluster"
+ROW_NUMBERS = "Row"
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ class Excerpt:
         label = table.schema.label if table.schema.label in held else None
         if label is None and (self.rows_named or self.rows[-1] >= len(self.rows)):
             # So that row 17 is row 17 to both of them.
-            label = _unused_name(ROW_NUMBERS, table.roles)
+            label = unused_name(ROW_NUMBERS, table.roles)
             if self.rows_named and self.naming_column:
                 # A column of which any cell goes is in the excerpt under its own name.
                 label = self.naming_column
@@ -119,9 +119,9 @@ class Excerpt:
 
     @cached_property
     def own_columns(self) -> list[str]:
-        """The table's columns but for the clusters, which are found again from the view."""
-        derived = cluster_column(self.analysis)
-        return [name for name in self.analysis.table.roles if name != derived]
+        """The table's columns but for the added ones, which are made again from the view."""
+        added = added_columns(self.analysis.table).values()
+        return [name for name in self.analysis.table.roles if name not in added]
 
     def row_numbers(self) -> pd.Series:
         """Return the rows' numbers as text, by position; for `rows_named`, their names."""
@@ -147,8 +147,8 @@ class Excerpt:
         held, scales = set(self.columns), self.views.questionnaire
         known = {*self.analysis.table.roles, *self.analysis.matrix.columns, ""}
         names = {name: name for name in known.difference(self.columns_withheld)}
-        if derived := cluster_column(self.analysis):
-            names[derived] = _unused_name(CLUSTERS, held)
+        for rule, name in added_columns(self.analysis.table).items():
+            names[name] = unused_name(USUAL_NAMES[rule], held)
         views = translated(translated(self.views, COLUMNS, names.get), ["rows"], self._renumbered)
         moved = tuple(move for move in scales.grouping.moved if move[0] in held)
         dropped = tuple(drop for drop in scales.dropped if drop.item in held)
@@ -156,9 +156,5 @@ class Excerpt:
         return replace(views, questionnaire=scales)
 
     def _renumbered(self, row: int) -> int | None:
-        return next(iter(np.flatnonzero(self.rows == row).tolist()), None)
-
-
-def _unused_name(name: str, taken: Collection[str]) -> str:
-    tries = (f"{name} ({number})" for number in range(2, len(taken) + 2))
-    return next(candidate for candidate in (name, *tries) if candidate not in taken)
+        place = int(self.rows.searchsorted(row))
+        return place if place < len(self.rows) and self.rows[place] == row else None

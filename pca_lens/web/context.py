@@ -25,7 +25,7 @@ class Study:
     style: ChartStyle
     analysis: Analysis
     fitted: Analysis
-    """Before the settings of the axes, and without clusters."""
+    """Before the settings of the axes, and without added columns."""
     colour: str | None
     memo: Memo
     """This visitor's, for this fit."""
@@ -50,7 +50,7 @@ class Study:
     @property
     def uncut(self) -> Analysis:
         """The analysis for results that use every axis, which then outlast the slider's moves."""
-        if self.analysis.settings.rotate or self.view.clusters:
+        if self.analysis.settings.rotate or self.view.added_columns:
             return self.analysis
         settings = replace(self.analysis.settings, variance=Settings.variance, keep=None)
         return self._results.call(Analysis.with_settings, self.fitted, settings)

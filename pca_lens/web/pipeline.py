@@ -9,6 +9,7 @@ from operator import attrgetter
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pca_core.added_columns import with_named_groups
 from pca_core.analysis import Analysis, analyze
 from pca_core.diagnostics import ward_tree, with_clusters
 from pca_core.notices import N_, InputError, Notice
@@ -55,7 +56,7 @@ def context_for(visit: Visit, translator: Translator) -> Context:
 def in_other_scaling(study: Study, slot: DeltaGenerator) -> Study | None:
     """Fit the study with its switch the other way, if it has one and there is memory to spare.
 
-    The result has only a fit: no settings of the axes, and no clusters.
+    The result has only a fit: no settings of the axes, and no added columns.
     """
     results, table, settings = study.visit.results, study.fitted.table, study.fitted.settings
     if study.fitted.matrix.preparation.scales:
@@ -112,6 +113,9 @@ class _Run:
         fit = self.fitted = self._fit(table)
         analysis = self._aligned(self._with_axes(fit, visit.choices.settings))
         visit.choices = replace(visit.choices, settings=analysis.settings)
+        if groups := visit.choices.view.named_groups:
+            named = self.results.table.call(with_named_groups, table, groups)
+            analysis = self.memo.call(replace, analysis, table=named)
         count = visit.choices.view.clusters
         return self._with_clusters(analysis, count) if count else analysis
 

@@ -5,8 +5,8 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
+from pca_core.added_columns import added_columns
 from pca_core.analysis import Analysis
-from pca_core.diagnostics import cluster_column
 from pca_core.tables import SAMPLE_SHEET, Role
 from pca_lens.web.context import Study
 from pca_lens.web.controls import bound
@@ -27,7 +27,8 @@ def show(study: Study) -> None:
 
 def _checklist(study: Study) -> None:
     _, analysis, visit = study.translator.markdown, study.analysis, study.visit
-    names = [name for name in analysis.table.roles if name != cluster_column(analysis)]
+    added = added_columns(analysis.table).values()
+    names = [name for name in analysis.table.roles if name not in added]
     st.caption(_("Ticked columns shape the axes. The others can still colour the points."))
     if len(names) > MOST_WITHOUT_SEARCH:
         sought = st.text_input(_("Find columns"), type="search", key="find_chosen").casefold()
