@@ -38,7 +38,7 @@ from pca_core.settings import Settings
 from pca_core.tables import Table, table_from_frame
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Analysis:
     """A fitted table. Only `axes`, and what follows from them, depend on how many are kept."""
 
@@ -47,8 +47,23 @@ class Analysis:
     matrix: Matrix
     fit: Fit
     notices: tuple[Notice, ...]
+    index: pd.Index | None = None
+    """That of the DataFrame that was analysed."""
     _noise: list[Floats] = field(default_factory=list, repr=False)
     """Found once, and shared with every other view of this fit."""
+
+    def __repr__(self) -> str:
+        rows, columns = self.matrix.values.shape
+        return (
+            f"<Analysis of {rows} rows × {columns} columns: {self.kept} of {self.axes.total} "
+            f"components keep {self.kept_share:.1%} of the variance>"
+        )
+
+    def _repr_html_(self) -> str:
+        """Return the explorer. What draws it is loaded only now, when a notebook asks."""
+        from pca_lens.notebook import explore
+
+        return explore(self).html
 
     @property
     def model(self) -> Model:
@@ -89,15 +104,36 @@ class Analysis:
         """The analysed rows on this many leading axes, or on all of them."""
         return self.axes.scores(components)
 
-    def transform(self, table: AnyTable, components: int | None = None) -> Floats:
+    def score_frame(self, components: int | None = None) -> pd.DataFrame:
+        """The analysed rows on the kept axes, or on this many.
+
+        They keep a DataFrame's index. Those of a file have their names, or else their positions.
+        """
+        rows, label = self.matrix.rows, self.table.schema.label
+        if self.index is None and label is not None:
+            index = pd.Index(self.table.row_names(rows), name=label)
+        else:
+            index = (self.table.frame.index if self.index is None else self.index)[rows]
+        return self.axes.frame(self.scores(components or self.kept), index)
+
+    def loading_frame(self, components: int | None = None) -> pd.DataFrame:
+        """Each analysed column's loadings on the kept axes, or on this many."""
+        loadings = self.axes.loadings[:, : components or self.kept]
+        return self.axes.frame(loadings.copy(), list(self.axes.columns))
+
+    def transform(
+        self, table: AnyTable, components: int | None = None, *, sparse_rows: bool = False
+    ) -> Floats:
         """Scores of other rows, which are read and prepared as the fitted ones were.
 
         Parameters
         ----------
-        table : Table, DataFrame, path or bytes
+        table : Table, DataFrame, path or bytes, or an array if one was fitted
             Columns are matched by name, in any order. A gap is estimated from its row.
         components : int, optional
             How many leading axes; all of them by default.
+        sparse_rows : bool
+            Also place rows that are more than half empty.
 
         Raises
         ------
@@ -106,7 +142,7 @@ class Analysis:
         """
         placing = self.fit.leading(self.axes.exported)
         read = placing.read(table)
-        block, notices = prepared_rows(placing, read)
+        block, notices = prepared_rows(placing, read, sparse_rows)
         if len(block) < len(read.frame):
             raise InputError(notices[0])
         return self.axes.scores(components, block.values)
@@ -165,14 +201,17 @@ class Analysis:
 
 
 def analyze(
-    table: Table | pd.DataFrame, settings: Settings | None = None, progress: Progress | None = None
+    table: Table | pd.DataFrame | NDArray[Any],
+    settings: Settings | None = None,
+    progress: Progress | None = None,
 ) -> Analysis:
     """Prepare a table and find its principal components.
 
     Parameters
     ----------
-    table : Table or DataFrame
-        From `read_table`. A DataFrame's columns are given their roles first.
+    table : Table, DataFrame or 2-D array
+        From `read_table`. A DataFrame's columns are given their roles first. An array's are all
+        measurements, named V1, V2 and so on.
     settings : Settings, optional
         Taken literally. Without them the table gets its own: the defaults, or the routine for gene
         counts if its file shows that it holds them.
@@ -190,6 +229,7 @@ def analyze(
     >>> analysis.kept
     5
     """
+    index = table.index if isinstance(table, pd.DataFrame) else None
     if not isinstance(table, Table):
         table = table_from_frame(table)
     settings = settings or settings_for(table.schema)
@@ -210,7 +250,7 @@ def analyze(
         *advice(fitted, settings, InMemoryRows(matrix.block), RowSample.of(matrix.block)),
     )
     notices = tuple(with_working_remedy(notice, table, settings) for notice in notices)
-    return Analysis(table, settings, matrix, fitted, notices)
+    return Analysis(table, settings, matrix, fitted, notices, index)
 
 
 def summarize(

@@ -1,14 +1,23 @@
-"""The fit as a scikit-learn transformer."""
+"""scikit-learn transformers: for clean numbers, and for a table as it is."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Self
 
-from numpy.typing import ArrayLike
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
+from pca_core.analysis import analyze
 from pca_core.arrays import Floats
 from pca_core.fitting import Model, fit
+from pca_core.preparation import settings_for
+from pca_core.settings import Settings
+from pca_core.tables import Role, table_from_frame
 
 
 class JacobiPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
@@ -75,3 +84,64 @@ class JacobiPCA(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator
             f"n_components must be a count from 1 to {rank} (the rank of X), "
             f"a share in (0, 1] or None, not {wanted!r}."
         )
+
+
+class TablePCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """The whole analysis of a DataFrame: its columns' roles, its gaps, the steps and the axes.
+
+    All are learnt in `fit` alone, so nothing leaks between folds. Every row gets scores: a gap is
+    estimated from the rest of its row, however little that is.
+
+    Parameters
+    ----------
+    n_components : int, float or None
+        A count, or a share of the variance in (0, 1]. None leaves it to `settings`.
+    settings : Settings, optional
+        As for `analyze`.
+    roles : dict, optional
+        Roles by column name, in place of the guesses, which could differ from fold to fold.
+
+    Attributes
+    ----------
+    analysis_ : Analysis
+        With the notices of what was decided. It holds the fitted rows.
+    n_components_ : int
+    """
+
+    def __init__(
+        self,
+        n_components: int | float | None = None,
+        settings: Settings | None = None,
+        roles: Mapping[str, Role] | None = None,
+    ) -> None:
+        self.n_components = n_components
+        self.settings = settings
+        self.roles = roles
+
+    def fit(self, X: pd.DataFrame | ArrayLike, y: object = None) -> Self:
+        validate_data(self, X, skip_check_array=True)
+        table = table_from_frame(X, roles=self.roles)
+        settings = self.settings or settings_for(table.schema)
+        if settings.left_out_rows:
+            raise ValueError("left_out_rows would be other rows in each fold. Drop them from X.")
+        if isinstance(self.n_components, Integral):
+            settings = replace(settings, keep=int(self.n_components))
+        elif self.n_components is not None:
+            settings = replace(settings, keep=None, variance=float(self.n_components))
+        self.analysis_ = replace(analyze(table, settings), index=getattr(X, "index", None))
+        self.n_components_ = self.analysis_.kept
+        return self
+
+    def transform(self, X: pd.DataFrame | ArrayLike) -> Floats:
+        check_is_fitted(self)
+        rows = X if isinstance(X, pd.DataFrame) else np.asarray(X)
+        return self.analysis_.transform(rows, self.n_components_, sparse_rows=True)
+
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+        check_is_fitted(self)
+        return np.array(self.analysis_.axes.names[: self.n_components_], object)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = tags.input_tags.categorical = True
+        return tags

@@ -3,16 +3,26 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pca_core.fitting import Model
 from pca_core.notices import N_, Nn_, refusal
 from pca_core.preparation import Preparation
-from pca_core.tables import ColumnSchema, Schema, Table, Variables, read_table, table_from_frame
+from pca_core.tables import (
+    ColumnSchema,
+    Schema,
+    Table,
+    Variables,
+    array_names,
+    read_table,
+    table_from_frame,
+)
 
-AnyTable: TypeAlias = Table | pd.DataFrame | str | Path | bytes
+AnyTable: TypeAlias = Table | pd.DataFrame | NDArray[Any] | str | Path | bytes
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +52,7 @@ class Fit:
 
     def read(self, source: AnyTable) -> Table:
         """Other rows, read as the fitted table was. They must have every column that it used."""
-        if isinstance(source, pd.DataFrame):
+        if isinstance(source, pd.DataFrame) or self._is_like_fitted_array(source):
             table = table_from_frame(source, self.schema)
         elif isinstance(source, str | Path | bytes):
             table = read_table(source, schema=self.schema)
@@ -73,6 +83,12 @@ class Fit:
     @property
     def _numeric(self) -> set[str]:
         return set(self.preparation.inputs).difference(self.preparation.categories)
+
+    def _is_like_fitted_array(self, source: AnyTable) -> bool:
+        """Only an array's columns may be matched by their places, and only to an array's."""
+        if not isinstance(source, np.ndarray) or source.ndim != 2:
+            return False
+        return list(self.schema.variables.names) == array_names(source.shape[1])
 
     def _was_read_alike(self, table: Table) -> bool:
         def reading(column: ColumnSchema | None) -> object:

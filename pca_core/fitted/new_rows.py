@@ -92,11 +92,13 @@ def project(saved: SavedModel, rows: AnyTable) -> Placed:
     return Placed(table, frame, (*table.notices, *notices))
 
 
-def prepared_rows(fit: Fit, table: Table) -> tuple[Block, tuple[Notice, ...]]:
+def prepared_rows(
+    fit: Fit, table: Table, sparse_rows: bool = False
+) -> tuple[Block, tuple[Notice, ...]]:
     """The rows that have a place, complete and prepared. Refuses if there is none."""
     source = fit.preparation.block_of(table)
     holes = np.isnan(source.values)
-    sparse = MISSING_ROW_TESTS["sparse"](holes.sum(axis=1), len(source.columns))
+    sparse = MISSING_ROW_TESTS["sparse"](holes.sum(axis=1), len(source.columns)) & (not sparse_rows)
     notices = [*_row_notices("sparse", _SPARSE, MarkedCells.of(source, holes, sparse))]
     block = source.take(~sparse)
     for step in fit.preparation.steps:

@@ -11,7 +11,7 @@ Sniffing finds a `Schema` in four stages, each a folder:
 rows that are kept `in_memory` or stay `in_files`.
 """
 
-from pca_core.tables.formats import sheet_names
+from pca_core.tables.formats import array_names, sheet_names
 from pca_core.tables.in_files import Blocks, Runner, TableInFiles, read_in_passes
 from pca_core.tables.item_names import families, only_counts
 from pca_core.tables.items import (
@@ -64,6 +64,7 @@ __all__ = [
     "TableInFiles",
     "Variables",
     "all_rules",
+    "array_names",
     "check_cells",
     "check_smaller_side",
     "column_summary",

@@ -1,7 +1,7 @@
 """The ways in: a file of any format, a DataFrame, or files too long for memory."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from numpy.typing import NDArray
 
 from pca_core.notices import N_, InputError, refusal
 from pca_core.progress import Progress
 from pca_core.tables import limits
-from pca_core.tables.formats import open_file, open_frame, open_in_place
+from pca_core.tables.formats import open_array, open_file, open_frame, open_in_place
 from pca_core.tables.in_memory import read_source
 from pca_core.tables.layout import Source, shaped, shaped_as_it_is, unique_names
-from pca_core.tables.options import NUMERIC_ROLES, ReadOptions
+from pca_core.tables.options import NUMERIC_ROLES, ReadOptions, Role
 from pca_core.tables.rulebook import check_rule_names
 from pca_core.tables.schema import Schema
 from pca_core.tables.table import Table
@@ -65,13 +66,18 @@ def _read_again(data: bytes, overrides: dict[str, Any], schema: Schema) -> Table
     return read_table(data, schema=schema, **overrides)
 
 
-def table_from_frame(frame: pd.DataFrame, schema: Schema | None = None) -> Table:
-    """Give a DataFrame's columns their roles. Every row stays, and so does every number.
+def table_from_frame(
+    frame: pd.DataFrame | NDArray[Any],
+    schema: Schema | None = None,
+    roles: Mapping[str, Role] | None = None,
+) -> Table:
+    """Give a DataFrame's or an array's columns their roles. Every row and every number stays.
 
     With the `schema` of an earlier table, its roles and its codes for missing values apply.
     """
-    options = ReadOptions(missing_codes=schema is not None, totals="none")
-    return read_source(_spelt_as(schema, open_frame(frame, options)), schema)
+    options = ReadOptions(missing_codes=schema is not None, totals="none", roles=roles or {})
+    opener = open_frame if isinstance(frame, pd.DataFrame) else open_array
+    return read_source(_spelt_as(schema, opener(frame, options)), schema)
 
 
 def open_files(paths: Sequence[Path], options: ReadOptions) -> list[Source]:

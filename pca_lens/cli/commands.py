@@ -32,6 +32,7 @@ from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.pictures import draw_locally
 from pca_lens.present.exports.spreadsheets import csv_bytes
 from pca_lens.present.translator import LANGUAGES, Translator
+from pca_lens.saved_page import FILE_NAME, saved_page
 
 STREAMED_FILES = ("scores.csv", "loadings.csv", "variance.csv", "model.json")
 
@@ -81,7 +82,9 @@ def _fit_in_memory(path: Path, arguments: Namespace, translator: Translator) -> 
     formats = tuple(dict.fromkeys(arguments.formats)) or USUAL_FORMATS
     if arguments.out:
         exports = Exports(_gallery(analysis, shown, _), path.name, formats)
-        folder.check_folder(arguments.out, [*exports.names, *exports.picture_names], inputs)
+        folder.check_folder(
+            arguments.out, [*exports.names, *exports.picture_names, FILE_NAME], inputs
+        )
     # First, so that nothing that goes wrong with the files can cost the result.
     if arguments.json:
         further = diagnostics.further_results(analysis, shown.view.colour)
@@ -139,6 +142,10 @@ def _write_exports(exports: Exports, out: Path, inputs: list[Path]) -> None:
         for index, name in enumerate(names):
             part = stretch(progress, index / len(names), (index + 1) / len(names))
             (drafts / name).write_bytes(exports.make(name, part))
+        try:
+            (drafts / FILE_NAME).write_bytes(saved_page(gallery.excerpt, exports.source, _))
+        except InputError as error:
+            _print_remarks(_("{name} was not written.", name=FILE_NAME), _.say(error.notice))
     _print_model_caution(gallery.own.axes, _)
 
 

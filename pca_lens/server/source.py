@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 
@@ -12,7 +13,9 @@ from pca_core.preparation import settings_for
 from pca_core.progress import Progress
 from pca_core.settings import Settings
 from pca_core.tables import CHOSEN, ReadOptions, Table, read_table, table_from_frame
+from pca_lens.choices import Choices
 from pca_lens.present.samples import SAMPLES, Sample
+from pca_lens.saved_page import open_page
 
 PACKED = (b"PK", b"PAR1")
 """How workbooks and Parquet files begin."""
@@ -36,6 +39,13 @@ class Source:
     @cache
     def of_sample(key: str) -> "Source":
         return Source(key, SAMPLES[key].read_bytes(), SAMPLES[key])
+
+    def opened(self) -> tuple["Source", Choices | None]:
+        """Return a saved page's table and choices. Any other file is itself, and has none."""
+        with suppress(InputError):  # `read` refuses it again, as it does any unreadable file.
+            if page := open_page(self.data):
+                return Source(page.name, page.data, table=page.table), page.choices
+        return self, None
 
     @cached_property
     def digest(self) -> str:
@@ -67,8 +77,8 @@ class Source:
 
         A role for a column that it lacks is passed over: another header may bring it back.
         """
-        if self.table is not None:
-            return _with_roles(self.table, options)
+        if (table := (open_page(self.data) or self).table) is not None:
+            return _with_roles(table, options)
         try:
             return read_table(self.data, progress=progress, **vars(options))
         except InputError:

@@ -88,8 +88,8 @@ def _source(visit: Visit, translator: Translator) -> None:
         if earlier is not None and earlier is visit.own:
             visit.close_own()
         if source is not None:
-            visit.uploads["table"] = source
-            visit.open(source)
+            visit.uploads["table"], choices = source.opened()
+            visit.open(visit.uploads["table"], choices)
 
     def pasted() -> None:
         if (text := st.session_state["pasted"]).strip():

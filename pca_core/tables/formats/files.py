@@ -1,11 +1,16 @@
 """A file's format is told by its content, never by its name."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
+
+from numpy.typing import NDArray
 
 from pca_core.notices import N_, InputError, refusal
+from pca_core.tables.formats.arrays import NPY_SIGNATURE, array_frame, read_npy
 from pca_core.tables.formats.delimited import open_delimited
-from pca_core.tables.formats.frames import PARQUET_SIGNATURE, open_parquet
+from pca_core.tables.formats.frames import PARQUET_SIGNATURE, open_frame, open_parquet
 from pca_core.tables.formats.statistical import STATISTICAL_SIGNATURE, open_statistical
 from pca_core.tables.formats.web_page import is_web_page, open_web_page, web_page_sheets
 from pca_core.tables.formats.workbook import SIGNATURES, open_workbook, workbook_sheets
@@ -19,6 +24,8 @@ def open_file(data: bytes, options: ReadOptions, numeric: Collection[str] = ()) 
     """`numeric` names columns that are wanted as numbers, where a format could give labels."""
     if data.startswith(PARQUET_SIGNATURE):
         return open_parquet(data, options)
+    if data.startswith(NPY_SIGNATURE):
+        return open_array(read_npy(data), options)
     if data.startswith(SIGNATURES):
         return open_workbook(data, options)
     if STATISTICAL_SIGNATURE.match(data):
@@ -26,11 +33,19 @@ def open_file(data: bytes, options: ReadOptions, numeric: Collection[str] = ()) 
     return open_web_page(data, options) if is_web_page(data) else open_delimited(data, options)
 
 
+def open_array(array: NDArray[Any], options: ReadOptions) -> Source:
+    """Every column of an array is a measurement, whatever it looks like."""
+    source = open_frame(array_frame(array), options)
+    return replace(source, roles=dict.fromkeys(source.names, "measurement"))
+
+
 def open_in_place(path: Path, options: ReadOptions) -> Source:
     """A file that stays on disk."""
     with path.open("rb") as stream:
         start = stream.read(SIGNATURE_BYTES)
-    whole_only = start.startswith(SIGNATURES) or STATISTICAL_SIGNATURE.match(start)
+    whole_only = start.startswith((*SIGNATURES, NPY_SIGNATURE)) or STATISTICAL_SIGNATURE.match(
+        start
+    )
     if whole_only or is_web_page(start) or not path.is_file():
         text = N_("{path} cannot be streamed. Save the table as a CSV or Parquet file.")
         raise refusal("cannot_stream_format", text, path=str(path))
