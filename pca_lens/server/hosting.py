@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 import streamlit as st
 from threadpoolctl import threadpool_limits
 
+from pca_core.notices import N_, Phrase
 from pca_lens.sharing import visitors
 from pca_lens.sharing.links import is_community_cloud
 from pca_lens.sharing.store import DEFAULT_CAPACITY_MB, DEFAULT_LINKS_A_DAY, LinkStore
@@ -41,13 +42,34 @@ def lasting_store() -> LinkStore | None:
     return None if is_file and is_community_cloud(page_url()) else link_store()
 
 
-def admits_visitor() -> bool:
-    """Return whether this visitor may use the app.
+def visitor_refusal() -> Phrase | None:
+    """Return why this visitor may not use the app, if they may not.
 
     Streamlit listens on every network unless told otherwise. Saying nothing invites nobody.
     """
-    is_open = bool(st.get_option("server.address")) or is_community_cloud()
-    return is_open or visitors.is_this_computer(_peer())
+    address = st.get_option("server.address")
+    if is_community_cloud() or (address and not _is_loopback(address)):
+        return None
+    if not address and not visitors.is_this_computer(_peer()):
+        text = N_(
+            "This PCA Lens serves only the computer it runs on; its owner can open it to others by "
+            "starting it with {option}."
+        )
+        return Phrase(text, {"option": "`--server.address 0.0.0.0`"})
+    # Any web site can point its own name at this computer. Streamlit checks a list if it has one.
+    headers = st.context.headers
+    if (
+        st.get_option("server.allowedHosts")
+        or visitors.came_through_proxy(headers)
+        or visitors.is_own_name(headers.get("Host", "localhost"))
+    ):
+        return None
+    text = N_("This PCA Lens does not answer to that name. Its owner can add it with {option}.")
+    return Phrase(text, {"option": "`--server.allowedHosts`"})
+
+
+def _is_loopback(address: str) -> bool:
+    return address in ("localhost", "::1") or address.startswith("127.")
 
 
 def visitor_address() -> str | None:

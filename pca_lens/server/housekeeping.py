@@ -3,13 +3,16 @@
 import logging
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
+from pca_core.notices import InputError
 from pca_lens.server import hosting, internals, memory
 from pca_lens.server.caches import VisitResults
 from pca_lens.server.internals import Session
 from pca_lens.server.visit import Visit
+from pca_lens.sharing.store import LinkStore
 
 DEFAULT_KEEP_MINUTES = 30.0
 RESULTS_SECONDS = 60.0
@@ -17,6 +20,7 @@ RESULTS_SECONDS = 60.0
 LINKS_SECONDS = 24 * 3600.0
 """For what is left without the files: the choices and the means to delete stored links."""
 MAX_HELD = 10_000
+FORGET_VISITORS_SECONDS = 60 * 60
 SWEEP_SECONDS = 3.0
 
 
@@ -126,6 +130,16 @@ def start() -> None:
     if internals.is_served():
         memory.use_system_allocator()
         threading.Thread(target=_sweep_forever, name="pca-lens-housekeeping", daemon=True).start()
+        threading.Thread(
+            target=_forget_visitors_forever, args=[hosting.link_store()], daemon=True
+        ).start()
+
+
+def _forget_visitors_forever(store: LinkStore) -> None:
+    while True:
+        with suppress(InputError):  # The store has logged why it is down.
+            store.forget_visitors()
+        time.sleep(FORGET_VISITORS_SECONDS)
 
 
 def _sweep_forever() -> None:

@@ -27,12 +27,16 @@ class Link:
         return f"{self.url}&{DELETE_KEY}={self.receipt.delete_key}" if self.receipt else None
 
 
+class OnlyInAddressError(InputError):
+    """The store refused a table that is small enough to be carried, if its owner agrees."""
+
+
 def create_link(
     snapshot: Snapshot, page_url: str, store: LinkStore | None, visitor: str, carry: bool = False
 ) -> Link:
     """Make a link: a stored one, which can be withdrawn, unless it is to `carry` the table.
 
-    A small table is also carried if the store refuses it, or is None because nothing would last.
+    A small table is also carried if `store` is None, as a person must have been told beforehand.
     """
     payload = pack(snapshot)
     carried = _carried(payload, page_url)
@@ -53,10 +57,10 @@ def create_link(
         raise refusal("too_large_to_carry", text)
     try:
         receipt = store.put(payload, visitor)
-    except InputError:
+    except InputError as error:
         if carried is None:
             raise
-        return carried
+        raise OnlyInAddressError(error.notice) from None
     return Link(f"{page_url}?{STORED}={receipt.id}", receipt)
 
 

@@ -8,6 +8,7 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 
 import sqlalchemy as sql
 from platformdirs import user_data_path
@@ -135,6 +136,15 @@ class LinkStore:
                     N_("Nothing was deleted: the link is already gone, or the key is not its own."),
                 )
             connection.execute(_state.update().values(used_bytes=_state.c.used_bytes - size))
+
+    def forget_visitors(self) -> None:
+        """Blank the visitors' hashes once the day's count is over: the salt gives them away."""
+        url = sql.make_url(self._url or _default_url())
+        if url.drivername.startswith("sqlite") and not Path(url.database or "").exists():
+            return
+        is_spent = _links.c.created <= int(time.time()) - DAY, _links.c.visitor_hash != ""
+        with self._transaction() as connection:
+            connection.execute(_links.update().where(*is_spent).values(visitor_hash=""))
 
     @contextmanager
     def _transaction(self) -> Iterator[sql.Connection]:

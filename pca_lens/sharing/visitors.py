@@ -1,7 +1,10 @@
 """Who is asking, as far as network addresses tell."""
 
+import socket
+from collections.abc import Iterable
 from contextlib import suppress
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from urllib.parse import urlsplit
 
 import psutil
 
@@ -13,6 +16,7 @@ _LOCAL_NETWORKS = tuple(
     )
 )
 """Where a host's own proxies stand."""
+_PROXY_HEADERS = ("x-forwarded-", "forwarded", "x-real-ip", "via")
 
 
 def is_this_computer(peer: str | None) -> bool:
@@ -28,6 +32,18 @@ def is_this_computer(peer: str | None) -> bool:
         _parsed(interface.address) for card in psutil.net_if_addrs().values() for interface in card
     )
     return address.is_loopback or address in own
+
+
+def is_own_name(host: str) -> bool:
+    """Return whether a Host header calls this computer by a number or a name of its own."""
+    name, own = (urlsplit(f"//{host}").hostname or "").rstrip("."), socket.gethostname().lower()
+    is_number = _parsed(name) is not None
+    return is_number or name in ("localhost", own, f"{own}.local") or name.endswith(".localhost")
+
+
+def came_through_proxy(header_names: Iterable[str]) -> bool:
+    """Return whether a WebSocket has a proxy's header. No web page can add one."""
+    return any(name.lower().startswith(_PROXY_HEADERS) for name in header_names)
 
 
 def visitor_address(peer: str | None, forwarded_for: str) -> str | None:

@@ -13,6 +13,7 @@ from pca_lens.server.visit import MadeLink, Visit
 from pca_lens.sharing import links
 from pca_lens.sharing.excerpt import Excerpt
 from pca_lens.sharing.store import Receipt
+from pca_lens.web import receipts
 
 CHECK_SECONDS = 60
 """Between unasked looks at the store, each of which takes long while it is down."""
@@ -35,7 +36,7 @@ def identity(excerpt: Excerpt) -> Phrase:
     values |= {"count": analysis.kept, "share": Share(analysis.kept_share)}
     minutes_behind = st.context.timezone_offset
     zone = timezone(timedelta(minutes=-minutes_behind)) if isinstance(minutes_behind, int) else None
-    values["time"] = f"{datetime.now(zone):%H:%M}"
+    values["time"] = f"{datetime.now(zone):%Y-%m-%d %H:%M}"
     text = Nn_(
         "{time}, {rows} × {columns}, {count} component keeps {share}",
         "{time}, {rows} × {columns}, {count} components keep {share}",
@@ -45,14 +46,12 @@ def identity(excerpt: Excerpt) -> Phrase:
 
 def forget_deleted(visit: Visit, at_once: bool) -> None:
     """Drop from the list the links that were deleted from another tab or computer."""
-    receipts = {
-        made.link.receipt.id: made.link.receipt for made in visit.links if made.link.receipt
-    }
+    listed = {made.link.receipt.id: made.link.receipt for made in visit.links if made.link.receipt}
     is_due = at_once or time.monotonic() >= st.session_state.get("links_due", 0)
-    if receipts and is_due:
+    if listed and is_due:
         with suppress(InputError):
-            for gone in receipts.keys() - hosting.link_store().still_holds(list(receipts)):
-                visit.forget_link(receipts[gone])
+            for gone in listed.keys() - hosting.link_store().still_holds(list(listed)):
+                receipts.forget(visit, listed[gone])
         st.session_state["links_due"] = time.monotonic() + CHECK_SECONDS
 
 
@@ -72,9 +71,9 @@ def show(visit: Visit, on_screen: tuple[object, ...], page: str, translator: Tra
         for made in current:
             _link(made, visit, _, _cautions(made.link, page, _))
         if earlier:
-            st.caption(_("Earlier links, which show what was on screen then:"))
-        for made in earlier:
-            _link(made, visit, _)
+            with st.expander(_("Earlier links"), type="compact", key="earlier-links"):
+                for made in earlier:
+                    _link(made, visit, _)
 
 
 def scroll_into_view() -> None:
@@ -115,7 +114,7 @@ def _cautions(link: links.Link, page: str, translator: Translator) -> list[str]:
     elif f"?{links.CARRIED}=" in link.url:
         notes.append(_("The table travels inside the link. Nothing is stored or can be deleted."))
     if links.is_loopback(link.url):
-        notes.append(_("This link works only on this computer. To share, send the report."))
+        notes.append(_("This link works only on this computer. To share, send the file."))
     return notes
 
 
@@ -131,7 +130,7 @@ def _delete_button(
             st.toast(_.say(error.notice), duration="long")
             forget_deleted(visit, at_once=True)
         else:
-            visit.forget_link(receipt)
+            receipts.forget(visit, receipt)
             st.toast(_("The link and its table were deleted."), duration="long")
 
     st.button(label, icon=":material/delete:", key=f"{place}-{receipt.id}", on_click=delete)

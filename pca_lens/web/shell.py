@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from pca_core.notices import N_, Notice
+from pca_core.notices import Notice, Phrase
 from pca_core.questionnaire import items_of
 from pca_lens.present.translator import Translator, best_language
 from pca_lens.server import hosting, housekeeping
@@ -24,8 +24,8 @@ _context: ContextVar[Context | None] = ContextVar("context", default=None)
 
 def run() -> None:
     _configure_page()
-    if not hosting.admits_visitor():
-        _refuse_visitor()
+    if (reason := hosting.visitor_refusal()) is not None:
+        _refuse_visitor(reason)
         return
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
     hosting.limit_blas_threads()
@@ -34,14 +34,10 @@ def run() -> None:
         _draw()
 
 
-def _refuse_visitor() -> None:
-    _ = translator = Translator(best_language(st.context.locale))
+def _refuse_visitor(reason: Phrase) -> None:
+    translator = Translator(best_language(st.context.locale))
     st.navigation(_pages(translator), position="hidden")
-    text = N_(
-        "This PCA Lens serves only the computer it runs on; its owner can open it to others by "
-        "starting it with {option}."
-    )
-    st.info(_(text, option="`--server.address 0.0.0.0`"))
+    st.info(translator.say(reason))
 
 
 def _draw() -> None:

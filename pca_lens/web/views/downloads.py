@@ -23,6 +23,7 @@ from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.paper import Figure
 from pca_lens.present.exports.pictures import FORMATS, NOT_DRAWN, Drawings, draw_locally
 from pca_lens.server.jobs import Job
+from pca_lens.server.visit import Visit
 from pca_lens.web.components import load_plotly, mount, out_of_sight
 from pca_lens.web.context import Study
 from pca_lens.web.views.resampling import NOISE, STABILITY
@@ -50,10 +51,15 @@ def gallery_of(study: Study) -> Gallery:
     )
 
 
+def is_public(visit: Visit) -> bool:
+    """Return whether the table is a sample with nothing of the person's own joined to it."""
+    return visit.source.sample is not None and visit.sheet is visit.source.own_sheet
+
+
 def outgoing_views(study: Study) -> Views:
     """Return the views for what is passed on. A sample's row names are no secret."""
     views = study.choices.views
-    if study.visit.source.sample is None:
+    if not is_public(study.visit):
         return views
     return replace(views, export=replace(views.export, row_names=True))
 
@@ -88,9 +94,13 @@ def show_figure(figure: Figure, name: str) -> None:
     _in_browser("preview", {"show": figure.json, "mm": figure.width_mm, "name": name})
 
 
-def _exports(study: Study, name: str) -> Exports:
+def table_title(study: Study) -> str:
     _, source = study.translator, study.visit.source
-    exports = Exports(gallery_of(study), _(source.sample.title) if source.sample else source.name)
+    return _(source.sample.title) if source.sample else source.name
+
+
+def _exports(study: Study, name: str) -> Exports:
+    exports = Exports(gallery_of(study), table_title(study))
     return exports if name == ARCHIVE else replace(exports, formats=FORMATS)
 
 

@@ -9,7 +9,13 @@ import pytest
 from pca_core import InputError, Settings, Table, read_table
 from pca_lens.choices import Choices, View
 from pca_lens.sharing import payload
-from pca_lens.sharing.links import create_link, is_community_cloud, is_loopback, open_link
+from pca_lens.sharing.links import (
+    OnlyInAddressError,
+    create_link,
+    is_community_cloud,
+    is_loopback,
+    open_link,
+)
 from pca_lens.sharing.payload import Snapshot, pack, unpack
 from pca_lens.sharing.store import LinkStore
 from tests.lens.tables import csv_of, labelled
@@ -63,11 +69,13 @@ def test_without_a_lasting_store_only_small_links_are_made():
         create_link(snapshot(2000), PAGE, None, "me")
 
 
-def test_a_store_that_refuses_still_leaves_small_links(tmp_path):
+def test_a_store_that_refuses_never_puts_the_table_in_the_address_unasked(tmp_path):
     full = LinkStore(f"sqlite:///{tmp_path}/links.sqlite", capacity_bytes=10)
-    assert opens_whole(create_link(snapshot(20), PAGE, full, "me"), full, snapshot(20))
-    with pytest.raises(InputError, match="no room"):
+    with pytest.raises(OnlyInAddressError, match="no room"):
+        create_link(snapshot(20), PAGE, full, "me")
+    with pytest.raises(InputError, match="no room") as refused:
         create_link(snapshot(2000), PAGE, full, "me")
+    assert refused.type is InputError
 
 
 def test_every_number_and_text_comes_back_exactly():

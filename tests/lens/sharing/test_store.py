@@ -1,8 +1,10 @@
 """One suite for both databases."""
 
 import secrets
+import shutil
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sql
@@ -10,6 +12,8 @@ import sqlalchemy as sql
 from pca_core import InputError
 from pca_lens.sharing.store import DAY, LinkStore, Receipt
 from scripts.browser import free_port
+
+FIXTURES = Path(__file__).parents[2] / "fixtures"
 
 
 def execute(url, statement):
@@ -88,6 +92,37 @@ def test_replicas_that_start_together_share_one_capacity(url):
 
     with ThreadPoolExecutor(8) as pool:
         assert sorted(pool.map(put, range(8))) == ["store_full"] * 3 + ["stored"] * 5
+
+
+def test_a_visitors_hash_goes_once_the_day_is_over_and_the_link_stays(url, monkeypatch):
+    store, start = LinkStore(url, links_a_day=1), time.time()
+    old = store.put(b"old", "192.0.2.7")
+    ((spent,),) = execute(url, "SELECT visitor_hash FROM pca_lens_links")
+    monkeypatch.setattr(time, "time", lambda: start + DAY + 2)
+    store.put(b"new", "192.0.2.8")
+    store.forget_visitors()
+    assert spent not in str(execute(url, "SELECT * FROM pca_lens_links"))
+    if url.startswith("sqlite"):
+        assert spent.encode() not in Path(sql.make_url(url).database).read_bytes()
+    assert store.get(old.id) == b"old"
+    with pytest.raises(InputError, match="links a day"):
+        store.put(b"newer", "192.0.2.8")
+
+
+@pytest.mark.parametrize("release", ["format-1", "format-2"])
+def test_an_old_store_loses_its_hashes_and_nothing_else(release, tmp_path, monkeypatch):
+    url = f"sqlite:///{shutil.copy(FIXTURES / release / 'links.sqlite', tmp_path)}"
+    rest = "SELECT id, delete_key_hash, created, size, payload FROM pca_lens_links"
+    before = execute(url, rest)
+    monkeypatch.setattr(time, "time", lambda: max(link.created for link in before) + DAY)
+    LinkStore(url).forget_visitors()
+    assert execute(url, "SELECT DISTINCT visitor_hash FROM pca_lens_links") == [("",)]
+    assert execute(url, rest) == before
+
+
+def test_forgetting_makes_no_store(tmp_path):
+    LinkStore(f"sqlite:///{tmp_path}/links.sqlite").forget_visitors()
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_neither_the_visitor_nor_the_key_is_kept(url):
