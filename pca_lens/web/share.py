@@ -13,7 +13,7 @@ from pca_lens.present.outgoing import contents, excerpt_of, snapshot_of
 from pca_lens.server import hosting
 from pca_lens.server.visit import MadeLink, Visit
 from pca_lens.sharing import links
-from pca_lens.sharing.excerpt import Extras
+from pca_lens.sharing.excerpt import Excerpt, Extras
 from pca_lens.web import link_list, receipts
 from pca_lens.web.address_bar import shareable_parameters
 from pca_lens.web.context import Context, Study

@@ -23,6 +23,11 @@ QUESTIONS = [
 ]
 
 
+def folded_file(page, name):
+    click(page, "Report, methods and other files")
+    return download(page, name)
+
+
 def test_a_host_without_a_browser_gives_figures_of_the_stated_size(visit, saved):
     with serving(env={"BROWSER_PATH": "/no/browser"}) as server:
         page = visit(f"{server.url}/export")
@@ -42,7 +47,7 @@ def test_a_host_without_a_browser_gives_figures_of_the_stated_size(visit, saved)
 
 
 def test_the_archive_has_the_figures_and_its_report_fits_a_phone(server, visit, browser, tmp_path):
-    archive = zipfile.ZipFile(io.BytesIO(download(visit(f"{server.url}/export"), "Everything")))
+    archive = zipfile.ZipFile(io.BytesIO(folded_file(visit(f"{server.url}/export"), "Everything")))
     assert {"results.xlsx", "reproduce.R", "scree.svg", "scree.png"} < set(archive.namelist())
     assert len(docx.Document(archive.open("thesis.docx")).inline_shapes) == 3
     page = browser.new_context(offline=True).new_page()
@@ -66,7 +71,7 @@ def test_the_archive_has_the_figures_and_its_report_fits_a_phone(server, visit, 
 
 
 def test_a_saved_model_places_new_rows_and_flags_the_odd_one(server, visit, saved, tmp_path):
-    (tmp_path / "model.json").write_bytes(download(visit(f"{server.url}/export"), "Model"))
+    (tmp_path / "model.json").write_bytes(folded_file(visit(f"{server.url}/export"), "Model"))
     fitted = pd.read_csv(ROOT / "data/apartments.csv").iloc[:, 1:]
     new = pd.DataFrame([fitted.mean(), fitted.mean() * [4, 1, 1, 1, 1]]).round(6).iloc[:, ::-1]
 
@@ -106,7 +111,7 @@ def test_peoples_text_stays_text_on_every_page_and_in_the_report(server, visit, 
     for title in PAGES:
         go_to(page, title)
         assert_all_plain(page)
-    (tmp_path / "report.html").write_bytes(download(page, "Report"))
+    (tmp_path / "report.html").write_bytes(folded_file(page, "Report (HTML)"))
     assert "%{x}" in "".join(ElementTree.fromstring(download(page, "Save as SVG")).itertext())
     go_to(page, "Diagnostics")
     for question in QUESTIONS:

@@ -4,12 +4,14 @@ import sqlite3
 import pytest
 from playwright.sync_api import expect
 
+from pca_lens.saved_page import open_page
 from scripts.browser import ROOT, free_port, listening, serving, settle, upload
 from tests.browser.actions import (
     chart,
     choose,
     click,
     create_link,
+    download,
     go_to,
     heading,
     press,
@@ -70,6 +72,7 @@ def test_links_outlast_a_reload_and_only_their_maker_can_delete_them(server, vis
     page.reload()
     settle(page)
     sidebar = page.get_by_test_id("stSidebar")
+    click(page, "Earlier links")
     expect(sidebar.locator("code:visible")).to_have_text([second, first])
     expect(sidebar.get_by_role("button", name="Copy").locator("visible=true")).to_have_count(2)
     recipient = visit(first)
@@ -87,6 +90,47 @@ def test_links_outlast_a_reload_and_only_their_maker_can_delete_them(server, vis
     assert another_day.url == second
     press(another_day, "Delete link")
     assert create_link(page) not in (first, second)
+
+
+def test_the_list_of_links_outlives_the_server_and_the_tab(visit, saved, tmp_path):
+    port, env = free_port(), {"PCA_LENS_DATABASE_URL": f"sqlite:///{tmp_path}/links.sqlite"}
+    with serving(port=port, env=env) as server:
+        page = visit(server.url)
+        upload(page, saved(labelled()))
+        link, browser = create_link(page), page.context
+        page.close()
+    with serving(port=port, env=env):
+        page = browser.new_page()
+        page.goto(server.url)
+        click(page, "Earlier links")
+        sidebar = page.get_by_test_id("stSidebar")
+        expect(sidebar.locator("code:visible")).to_have_text([link])
+        sidebar.get_by_text("Link 1, mine.csv").click()
+        expect(sidebar.get_by_text("Not in it: name.")).to_be_visible()
+        expect(visit(server.url).get_by_text("Earlier links")).to_have_count(0)
+        press(page, "Delete")
+        expect(visit(link).get_by_role("alert")).to_contain_text("It was deleted")
+        assert link not in page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_the_file_says_what_it_holds_and_names_rows_after_one_tick(server, visit, saved):
+    page = visit(server.url)
+    upload(page, saved(labelled()))
+    for said, name in (("Not in it: name.", "1"), ("analysis, name and site.", "plot 1")):
+        press(page, "Share as a file")
+        expect(page.get_by_text(said)).to_be_visible()
+        assert open_page(download(page, "Save the live page")).table.row_names([0]) == [name]
+        page.keyboard.press("Escape")
+        click(page, "Row names")
+
+
+def test_another_name_for_this_computer_gets_one_sentence(server, browser, chromium_program):
+    renaming = ["--host-resolver-rules=MAP lens.test 127.0.0.1", "--no-proxy-server"]
+    with browser.browser_type.launch(executable_path=chromium_program, args=renaming) as other:
+        page = other.new_page()
+        page.goto(f"http://lens.test:{server.port}")
+        expect(page.get_by_text("does not answer to that name")).to_be_visible()
+        expect(page.get_by_role("button", name="Create link")).to_have_count(0)
 
 
 def test_the_nginx_recipe_carries_an_upload_and_links_under_a_sub_path(

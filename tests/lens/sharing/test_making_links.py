@@ -31,7 +31,7 @@ def test_it_says_what_a_link_holds_and_what_was_added():
     assert table_of(recipient).frame.shape == (38, 7)
     assert recipient.title[0].value == answer(labelled().drop([0, 5]))
 
-    labelled_as(app.checkbox, "The rows' names").check().run()
+    labelled_as(app.checkbox, "Row names").check().run()
     labelled_as(app.checkbox, "The 2 rows").check()
     assert table_of(app_with(**create(app))).row_names([0]) == ["plot 1"]
     assert "can see 40 rows of the 5 columns of the analysis, name and site." in words(app)
@@ -39,7 +39,7 @@ def test_it_says_what_a_link_holds_and_what_was_added():
 
 def test_what_was_added_for_one_table_is_not_added_for_the_next():
     app = app_with(csv_of(labelled()))
-    labelled_as(app.checkbox, "The rows' names").check().run()
+    labelled_as(app.checkbox, "Row names").check().run()
     app.session_state["visit"].open(Source("next.csv", csv_of(labelled(seed=1))))
     assert "name" not in table_of(app_with(**create(app.run()))).frame
 
