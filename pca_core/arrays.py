@@ -98,6 +98,20 @@ class ArrayView:
                 np.subtract(cells[start : start + height], origin, out=block)
             yield block
 
+    def weighted_blocks(
+        self, origin: Floats, weights: Floats | None, progress: Progress | None = None
+    ) -> Iterator[tuple[Floats, Floats]]:
+        """The `blocks`, each row times the root of its weight, and those roots."""
+        start = 0
+        for block in self.blocks(origin, progress):
+            if weights is None:
+                yield block, np.ones(len(block))
+                continue
+            roots = np.sqrt(weights[start : start + len(block)])
+            block *= roots[:, None]
+            start += len(block)
+            yield block, roots
+
     def require_finite(self, values: Floats) -> None:
         """Refuse the columns in which `values`, rows of this grid or a summary, are not finite."""
         finite = np.isfinite(values)

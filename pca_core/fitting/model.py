@@ -40,6 +40,8 @@ class Model:
     """The names, where they are known."""
     prepared: bool = False
     """Whether steps that this model knows nothing of, such as a logarithm, come before it."""
+    effective_rows: float | None = None
+    """How many equal rows the weighted ones are worth; None if their weights are equal."""
 
     @property
     def scale(self) -> Floats:

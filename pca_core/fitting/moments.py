@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from pca_core.arrays import EPS, ArrayView, Floats, Mask, column_labels
+from pca_core.fitting.weights import variance_divisor, weight_sums
 from pca_core.notices import N_, InputError, refusal
 from pca_core.progress import Progress
 
@@ -35,48 +36,71 @@ class Moments:
     unit: Floats
     """A power of two for each column, which keeps its squares within range."""
     products: Floats
-    """Σ d·dᵀ over the rows, where d = (row − mean) / unit."""
+    """Σ w·d·dᵀ over the rows, where d = (row − mean) / unit."""
+    weight: float
+    """Σw. Without weights, each w is 1."""
+    squared_weight: float
+    """Σw²."""
 
     @classmethod
-    def of(cls, values: ArrayLike | ArrayView, progress: Progress | None = None) -> Moments:
+    def of(
+        cls,
+        values: ArrayLike | ArrayView,
+        progress: Progress | None = None,
+        weights: Floats | None = None,
+    ) -> Moments:
         grid = ArrayView.of(values)
         count, width = grid.shape
         if count == 0:
             zeros = np.zeros(width)
-            return cls(0, zeros, zeros, zeros + TINY, np.zeros((width, width)))
+            return cls(0, zeros, zeros, zeros + TINY, np.zeros((width, width)), 0, 0)
+        weight, squared_weight = weight_sums(count, weights)
         origin = np.sort(_probe(grid), axis=0)[len(_PROBES) // 2]
-        sums, products = _accumulate(grid, origin, progress=progress)
+        sums, products = _accumulate(grid, origin, weights, progress=progress)
         unit = _units(grid, products.diagonal())
         if (unit != 1).any():
-            sums, products = _accumulate(grid, origin, unit)
-        products -= sums[:, None] * sums / count
-        offset = sums / count * unit
+            sums, products = _accumulate(grid, origin, weights, unit)
+        products -= sums[:, None] * sums / weight
+        offset = sums / weight * unit
         # A column that never varies must not impose its unit on the moments it is merged with.
         unit[products.diagonal() == 0] = TINY
-        return cls(count, origin, offset, unit, products)
+        return cls(count, origin, offset, unit, products, weight, squared_weight)
 
     def merge(self, other: Moments) -> Moments:
         """The moments of both sets of rows together (Chan, Golub and LeVeque's update)."""
         if not (self.count and other.count):
             return self if self.count else other
-        count = self.count + other.count
+        count, weight = self.count + other.count, self.weight + other.weight
         step = (other.origin - self.origin) + (other.offset - self.offset)
         unit = np.maximum.reduce([self.unit, other.unit, _power_of_two(np.abs(step))])
-        products = np.outer(step / unit, step / unit) * (self.count * other.count / count)
+        products = np.outer(step / unit, step / unit) * (self.weight * other.weight / weight)
         for part in (self, other):
             products += part.products * np.outer(part.unit / unit, part.unit / unit)
-        offset = self.offset + step * (other.count / count)
-        return Moments(count, self.origin, offset, unit, products)
+        offset = self.offset + step * (other.weight / weight)
+        squared_weight = self.squared_weight + other.squared_weight
+        return Moments(count, self.origin, offset, unit, products, weight, squared_weight)
 
     def without(self, part: Moments) -> Moments:
         """The moments of the other rows. `part` must be small, or digits cancel."""
-        return self.merge(replace(part, count=-part.count, products=-part.products))
+        sums = ("count", "products", "weight", "squared_weight")
+        return self.merge(replace(part, **{name: -getattr(part, name) for name in sums}))
 
     def select(self, mask: ArrayLike) -> Moments:
         """The moments of the marked columns alone."""
         keep = np.asarray(mask)
         products = self.products[np.ix_(keep, keep)]
-        return Moments(self.count, self.origin[keep], self.offset[keep], self.unit[keep], products)
+        origin, offset, unit = self.origin[keep], self.offset[keep], self.unit[keep]
+        return replace(self, origin=origin, offset=offset, unit=unit, products=products)
+
+    @property
+    def divisor(self) -> float:
+        """What makes covariances of the products: n − 1, or Σw − Σw²/Σw."""
+        return variance_divisor(self.weight, self.squared_weight)
+
+    @property
+    def effective_rows(self) -> float:
+        """The count of equal rows that would give as precise a mean."""
+        return self.weight * (self.weight / self.squared_weight) if self.count else 0.0
 
     @property
     def mean(self) -> Floats:
@@ -84,8 +108,8 @@ class Moments:
 
     @property
     def spread(self) -> Floats:
-        """Standard deviations, dividing by n − 1; exactly 0 for a constant column."""
-        return _spread(self.products.diagonal(), self.count, self.unit, self.mean)
+        """Standard deviations; exactly 0 for a constant column."""
+        return _spread(self.products.diagonal(), self.divisor, self.unit, self.mean)
 
     @property
     def constant(self) -> Mask:
@@ -133,19 +157,22 @@ def _far_apart(rows: Floats, count: int) -> Mask:
     return np.asarray(high / 2 - low / 2 > ROUNDING_SPREAD * np.sqrt(count) * np.abs(high))
 
 
-def standard_columns(grid: ArrayView) -> tuple[Floats, Floats, Floats]:
+def standard_columns(
+    grid: ArrayView, weights: Floats | None = None
+) -> tuple[Floats, Floats, Floats]:
     """Centred columns of unit length (0 if constant), with their means and standard deviations.
 
     This stands in for `Moments` on wide tables, whose cross-products would not fit in memory.
+    Each row is multiplied by the root of its weight.
     """
     values = grid.rows()
     with np.errstate(over="ignore", invalid="ignore"):
-        centred, offset, squares = _centre(values)
+        centred, offset, squares = _centre(values, weights)
     unit = _units(grid, squares)
     if (unit != 1).any():
-        centred, offset, squares = _centre(values / unit)
+        centred, offset, squares = _centre(values / unit, weights)
     mean = values[0] + offset * unit
-    spread = _spread(squares, len(values), unit, mean)
+    spread = _spread(squares, variance_divisor(*weight_sums(len(values), weights)), unit, mean)
     centred *= 1 / np.sqrt(np.where(spread > 0, squares, np.inf))
     return centred, mean, spread
 
@@ -158,8 +185,8 @@ def out_of_range(columns: tuple[str, ...]) -> InputError:
     )
 
 
-def _spread(squares: Floats, count: int, unit: Floats, mean: Floats) -> Floats:
-    spread = np.sqrt(np.maximum(squares, 0) / max(count - 1, 1)) * unit
+def _spread(squares: Floats, divisor: float, unit: Floats, mean: Floats) -> Floats:
+    spread = np.sqrt(np.maximum(squares, 0) / divisor) * unit
     return np.where(spread > ROUNDING_SPREAD * np.abs(mean), spread, 0.0)
 
 
@@ -168,25 +195,31 @@ def _probe(grid: ArrayView) -> Floats:
 
 
 def _accumulate(
-    grid: ArrayView, origin: Floats, unit: Floats | None = None, progress: Progress | None = None
+    grid: ArrayView,
+    origin: Floats,
+    weights: Floats | None,
+    unit: Floats | None = None,
+    progress: Progress | None = None,
 ) -> tuple[Floats, Floats]:
     """Return sums and cross-products about the origin, which avoids cancellation."""
     width = grid.shape[1]
     sums, products = np.zeros(width), np.zeros((width, width))
     with np.errstate(over="ignore", invalid="ignore"):
-        for block in grid.blocks(origin, progress):
+        for block, roots in grid.weighted_blocks(origin, weights, progress):
             if unit is not None:
                 block /= unit
-            sums += np.ones(len(block)) @ block
+            sums += roots @ block
             products += block.T @ block
     return sums, products
 
 
-def _centre(values: Floats) -> tuple[Floats, Floats, Floats]:
+def _centre(values: Floats, weights: Floats | None) -> tuple[Floats, Floats, Floats]:
     """Centred values, their mean measured from the first row, and their sums of squares."""
     centred = values - values[0]
-    offset = centred.mean(axis=0)
+    offset = centred.mean(axis=0) if weights is None else weights @ centred / weights.sum()
     centred -= offset
+    if weights is not None:
+        centred *= np.sqrt(weights)[:, None]
     return centred, offset, np.einsum("ij,ij->j", centred, centred)
 
 

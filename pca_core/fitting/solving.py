@@ -1,15 +1,17 @@
 """From complete numbers, or their moments, to a `Model`."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.arrays import ArrayView, Floats, Mask, column_labels
+from pca_core.arrays import ArrayView, Floats, Mask, column_labels, real_array
 from pca_core.fitting.model import Model
 from pca_core.fitting.moments import Moments, out_of_range, standard_columns
 from pca_core.fitting.triangle import Triangle, rounding_of
+from pca_core.fitting.weights import effective_rows
 from pca_core.jacobi import principal_axes, qr_factor, wide_principal_axes
 from pca_core.notices import N_, refusal
 from pca_core.progress import Progress, stretch
@@ -20,7 +22,12 @@ MAX_RAW_SPREAD = 5e153
 ROWS_WORTH_A_COLUMN = 30  # for the progress bar alone
 
 
-def fit(X: ArrayLike, standardize: bool = True, progress: Progress | None = None) -> Model:
+def fit(
+    X: ArrayLike,
+    standardize: bool = True,
+    progress: Progress | None = None,
+    weights: ArrayLike | None = None,
+) -> Model:
     """The PCA of clean numbers. For a table as people have it, use `analyze`.
 
     Parameters
@@ -31,23 +38,28 @@ def fit(X: ArrayLike, standardize: bool = True, progress: Progress | None = None
         Divide each column by its standard deviation.
     progress : callable, optional
         Is told the share of the work that is done, and may raise to stop it.
+    weights : array, optional
+        One above zero for each row. Only their ratios matter.
     """
     grid = ArrayView.of(X)
     rows, width = grid.shape
+    weights = None if weights is None else _relative_weights(weights, rows)
     if rows > width:
         # Summing grows with the rows, and rotating with the columns.
         summed = rows / (rows + ROWS_WORTH_A_COLUMN * width) / 2
-        moments = Moments.of(grid, stretch(progress, 0, summed))
-        again = partial(Triangle.of, grid, progress=stretch(progress, summed, 2 * summed))
+        moments = Moments.of(grid, stretch(progress, 0, summed), weights)
+        rereading = stretch(progress, summed, 2 * summed)
+        again = partial(Triangle.of, grid, progress=rereading, weights=weights)
         rotating = stretch(progress, 2 * summed, 1)
         return fit_moments(moments, standardize, grid.names, rotating, again, grid.is_single)
     _require_rows(rows)
-    standard, mean, spread = standard_columns(grid)
+    standard, mean, spread = standard_columns(grid, weights)
     varies, scale = _varying(spread, standardize, grid.names)
     rounding = rounding_of(mean[varies], spread[varies], grid.is_single)
-    standard = _drop_dependent_row(standard if varies.all() else standard[:, varies])
+    standard = _drop_dependent_row(standard if varies.all() else standard[:, varies], weights)
     values, vectors = wide_principal_axes(standard, scale, rounding, progress)
-    return Model(mean, spread, standardize, values, _loadings(vectors, varies), rows, grid.names)
+    model = Model(mean, spread, standardize, values, _loadings(vectors, varies), rows, grid.names)
+    return _with_effective_rows(model, effective_rows(rows, weights))
 
 
 def fit_moments(
@@ -79,17 +91,33 @@ def fit_moments(
     correlation = (moments if varies.all() else moments.select(varies)).correlation
 
     def by_qr(read: Callable[[Floats, Floats], Triangle]) -> Floats:
-        triangle = read(mean, spread).centred[:, varies] / np.sqrt(rows - 1)
+        triangle = read(mean, spread).centred[:, varies] / np.sqrt(moments.divisor)
         return qr_factor(triangle, rounding_of(mean[varies], spread[varies], single))
 
     exactly = partial(by_qr, read_again) if read_again else None
     values, vectors = principal_axes(correlation, scale, rows, progress, exactly)
-    return Model(mean, spread, standardize, values, _loadings(vectors, varies), rows, columns)
+    model = Model(mean, spread, standardize, values, _loadings(vectors, varies), rows, columns)
+    return _with_effective_rows(model, moments.effective_rows)
 
 
-def _drop_dependent_row(centred: Floats) -> Floats:
+def _relative_weights(weights: ArrayLike, rows: int) -> Floats:
+    values = real_array(weights).astype(np.float64, copy=False)
+    if values.shape != (rows,) or not (np.isfinite(values) & (values > 0)).all():
+        raise refusal("bad_weights", N_("Give one weight above zero for each row."))
+    return np.asarray(values / values.max(initial=0))
+
+
+def _with_effective_rows(model: Model, rows: float) -> Model:
+    return model if np.isclose(rows, model.rows, 1e-9) else replace(model, effective_rows=rows)
+
+
+def _drop_dependent_row(centred: Floats, weights: Floats | None) -> Floats:
     """n centred rows as n − 1 with the same products: their sum, 0, is reflected into one row."""
-    centred[1:] -= centred[0] / (np.sqrt(len(centred)) + 1)
+    if weights is None:
+        centred[1:] -= centred[0] / (np.sqrt(len(centred)) + 1)
+    else:
+        roots = np.sqrt(weights / weights.sum())
+        centred[1:] -= np.outer(roots[1:], centred[0] / (1 + roots[0]))
     return centred[1:]
 
 

@@ -30,12 +30,14 @@ class Triangle:
         mean: Floats,
         spread: Floats,
         progress: Progress | None = None,
+        weights: Floats | None = None,
     ) -> Triangle:
         """Factor some rows of a table, given the `mean` and `spread` of the whole table."""
         grid, unit = ArrayView.of(values), np.where(spread > 0, spread, np.inf)
         upper = np.zeros((len(mean) + 1, len(mean) + 1), order="F")
-        for block in grid.blocks(mean, progress):
-            rows = np.ones((len(block), len(upper)), order="F")
+        for block, roots in grid.weighted_blocks(mean, weights, progress):
+            rows = np.empty((len(block), len(upper)), order="F")
+            rows[:, 0] = roots
             np.divide(block, unit, out=rows[:, 1:])
             upper = _with_rows(upper, rows)
         return cls(upper)
