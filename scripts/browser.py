@@ -36,7 +36,8 @@ _SETTLED = """() => {
   const app = document.querySelector('[data-testid=stApp]');
   const idle = app?.dataset.testScriptState === 'notRunning' && document.querySelector('h1')
     && !window.unanswered && !document.querySelector('[data-testid=stSkeleton], [data-stale=true]')
-    && [...document.querySelectorAll('[data-testid=stPlotlyChart]')]
+    && !document.querySelector('.pca-explorer.reporting, .gliding, [aria-busy=true]')
+    && [...document.querySelectorAll('[data-testid=stPlotlyChart], .pca-explorer .scree')]
       .every(chart => chart.querySelector('.main-svg'));
   window.idleSince = idle ? window.idleSince ?? performance.now() : undefined;
   if (!idle || performance.now() - window.idleSince < 350) return false;

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -158,15 +158,11 @@ class Axes:
     def scores(self, components: int | None = None, rows: Floats | None = None) -> Floats:
         """Return the leading scores of the fitted rows, or of other prepared `rows`."""
         rows = self.values if rows is None else rows
-        if self.rotation_matrix is None:
-            scores = self.model.scores_of(rows, components)
-        else:
-            wanted = None if components is None else max(components, self.kept)
-            scores = self.model.scores_of(rows, wanted)
-            standard = scores[:, : self.kept] / np.sqrt(self.model.eigenvalues[: self.kept])
-            scores[:, : self.kept] = standard @ self._unmixing * self._lengths
-            scores = scores[:, :components]
-        return scores * self.signs[: scores.shape[1]] if self.flipped else scores
+        return self._from_principal(partial(self.model.scores_of, rows), components)
+
+    def weights(self, components: int | None = None) -> Floats:
+        """Return what a centred, scaled row is multiplied by to give its scores: columns × axes."""
+        return self._from_principal(lambda count: self.model.loadings[:, :count].copy(), components)
 
     def principal_scores(self, components: int | None = None) -> Floats:
         """Return the scores before any rotation or flip, which keep the rows' distances."""
@@ -210,6 +206,19 @@ class Axes:
         if flipped := tuple(self.names[axis - 1] for axis in self.flipped if axis <= self.exported):
             sentences.append(Phrase(N_("The sign of {axes} was reversed."), {"axes": flipped}))
         return tuple(sentences)
+
+    def _from_principal(
+        self, principal: Callable[[int | None], Floats], components: int | None
+    ) -> Floats:
+        """Rotate and flip what `principal` gives for so many leading components."""
+        if self.rotation_matrix is None:
+            values = principal(components)
+        else:
+            values = principal(None if components is None else max(components, self.kept))
+            standard = values[:, : self.kept] / np.sqrt(self.model.eigenvalues[: self.kept])
+            values[:, : self.kept] = standard @ self._unmixing * self._lengths
+            values = values[:, :components]
+        return values * self.signs[: values.shape[1]] if self.flipped else values
 
     def _shared_loadings(self, earlier: "Axes", count: int) -> tuple[Floats, Floats]:
         """The loadings of both sets of leading axes, on the columns that they share."""

@@ -30,15 +30,25 @@ from pca_core.diagnostics.relations import (
 )
 from pca_core.diagnostics.results import further_results
 from pca_core.diagnostics.row_measures import row_contributions, row_cos2, row_index
+from pca_core.diagnostics.selection import (
+    Contrast,
+    RowProfile,
+    describe_row,
+    describe_selection,
+    nearest_rows,
+    own_values,
+)
 from pca_core.diagnostics.stability import Stability, bootstrap
 from pca_core.diagnostics.tree_layout import dendrogram
 
 __all__ = [
     "ALPHA",
+    "Contrast",
     "GroupTest",
     "Outline",
     "Profiles",
     "Relation",
+    "RowProfile",
     "Stability",
     "Tree",
     "bootstrap",
@@ -52,15 +62,19 @@ __all__ = [
     "compare_pairs",
     "components_above_noise",
     "dendrogram",
+    "describe_row",
+    "describe_selection",
     "excess",
     "explain_row",
     "further_results",
     "groupings_to_test",
     "level_centres",
+    "nearest_rows",
     "outlier_limits",
     "outliers",
     "outline",
     "outside_relations",
+    "own_values",
     "profiles_by",
     "rebuild_error",
     "rebuilt",

@@ -1,7 +1,8 @@
 """What one visitor has given and chosen. Results are derived from it, and may go at any time."""
 
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Any, get_args
 
@@ -22,6 +23,7 @@ from pca_lens.sharing.store import Receipt
 
 _OTHER_TABLE = frozenset({"sheet", "transpose", "long"})
 """After these options no row or column is what it was, even where a name or a count recurs."""
+MAX_UNDONE = 10
 _SAME_ROWS = frozenset({"roles", "decimal", "missing_codes"})
 
 
@@ -51,6 +53,13 @@ class _SavedChoices:
     choices: Choices
     basis: _TableBasis | None
     sheet: Source | None
+
+
+@dataclass(frozen=True)
+class _Change:
+    table_key: int
+    before: dict[str, Any]
+    after: dict[str, Any]
 
 
 @dataclass(eq=False)
@@ -84,6 +93,7 @@ class Visit:
     results: VisitResults = field(default_factory=VisitResults, repr=False)
     _saved: dict[str, _SavedChoices] = field(default_factory=dict, repr=False)
     _basis: _TableBasis | None = None
+    _history: tuple[_Change, ...] = field(default=(), repr=False)
 
     def open(self, source: Source, choices: Choices | None = None) -> None:
         """Switch to another table.
@@ -247,6 +257,29 @@ class Visit:
         groups = regrouped(view.named_groups, name.strip(), rows)
         other_colour = None if view.colour == column else view.colour
         self.change_view(named_groups=groups, colour=column if groups else other_colour)
+
+    @contextmanager
+    def undoable(self) -> Iterator[None]:
+        """Remember what the block changes in the choices."""
+        before = self.choices.flat()
+        yield
+        changed = {name: new for name, new in self.choices.flat().items() if new != before[name]}
+        if changed:
+            step = _Change(self.table_key, {name: before[name] for name in changed}, changed)
+            self._history = (*self._history[-MAX_UNDONE:], step)
+
+    @property
+    def can_undo(self) -> bool:
+        """Whether the last undoable change still stands, on the table that it was made on."""
+        if not self._history or self._history[-1].table_key != self.table_key:
+            return False
+        now = self.choices.flat()
+        return any(now[name] == value for name, value in self._history[-1].after.items())
+
+    def undo(self) -> None:
+        if self.can_undo:
+            self.change_view(**self._history[-1].before)
+            self._history = self._history[:-1]
 
     def apply(self, remedy: Remedy) -> None:
         self.change_reading(**remedy.reading)

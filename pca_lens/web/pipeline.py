@@ -111,8 +111,10 @@ class _Run:
         """Return the analysis as chosen. Raise InputError if the fit or its axes are refused."""
         visit = self._visit
         fit = self.fitted = self._fit(table)
-        analysis = self._aligned(self._with_axes(fit, visit.choices.settings))
-        visit.choices = replace(visit.choices, settings=analysis.settings)
+        analysis = self._aligned(self._with_axes(fit, settings := visit.choices.settings))
+        # A newer rerun may have changed them meanwhile.
+        if analysis.settings != settings and visit.choices.settings is settings:
+            visit.choices = replace(visit.choices, settings=analysis.settings)
         if groups := visit.choices.view.named_groups:
             named = self.results.table.call(with_named_groups, table, groups)
             analysis = self.memo.call(replace, analysis, table=named)

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from pca_core.notices import InputError
-from pca_lens.present.explorer import changes_for
+from pca_lens.present.explorer import Question, changes_for
 from pca_lens.server.visit import Visit
 
 
@@ -19,6 +19,13 @@ class Change(msgspec.Struct, frozen=True):
     value: Any = None
 
 
+class Press(msgspec.Struct, frozen=True):
+    """What a button sends: its own value or a typed text, and the rows that were pointed out."""
+
+    value: str = ""
+    question: Question | None = None
+
+
 class Report(msgspec.Struct, frozen=True):
     """The browser sends its latest again with every rerun."""
 
@@ -27,7 +34,7 @@ class Report(msgspec.Struct, frozen=True):
     """Those that the browser does not know to have been heard."""
     has: frozenset[str] = frozenset()
     """The keys of the parts of the scene that it holds."""
-    question: Any = None
+    question: Question | None = None
 
     @classmethod
     def of(cls, sent: object) -> "Report":
@@ -48,4 +55,4 @@ def catch_up(visit: Visit, report: Report) -> None:
             if (changes := changes_for(change.name, change.value)) is not None:
                 visit.change_view(**changes)
             else:
-                visit.presses.append((change.name, change.value))
+                visit.presses.append((change.name, msgspec.convert(change.value, Press)))

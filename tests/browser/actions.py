@@ -2,6 +2,7 @@
 
 import itertools
 
+import numpy as np
 from playwright.sync_api import TimeoutError as BrowserTimeout
 
 from scripts.browser import settle
@@ -24,6 +25,24 @@ def traces(page, name):
     return chart(page, name).locator(".js-plotly-plot").evaluate(script)
 
 
+def switch(page, name="Standardize"):
+    return page.get_by_role("switch", name=name, exact=True)
+
+
+def drawn_points(page):
+    """Where the explorer has put each point, in pixels from the corner of its canvas."""
+    script = """() => {
+      const [{x, y}] = pcaLensConnection.explorer.projection.panels;
+      return [x, y].map(axis => Array.from(axis.values, value => value * axis.scale + axis.offset));
+    }"""
+    return np.transpose(page.evaluate(script))
+
+
+def point_at(page, place):
+    corner = chart(page, "Projection").locator("canvas").bounding_box()
+    page.mouse.move(corner["x"] + place[0], corner["y"] + place[1], steps=2)
+
+
 def click(page, text):
     """A toggle, a tab or a link, by its words."""
     page.get_by_text(text, exact=True).locator("visible=true").first.click()
@@ -37,6 +56,9 @@ def press(page, name):
 
 def choose(page, label, option):
     box = page.get_by_role("combobox", name=label).first
+    if box.evaluate("box => box.tagName") == "SELECT":
+        box.select_option(label=option)
+        return settle(page)
     wanted = page.get_by_role("option", name=option, exact=True)
     # A scroll closes an open list, and one may come late, as when an expander is still unfolding.
     for tries_left in (2, 1, 0):
@@ -49,7 +71,7 @@ def choose(page, label, option):
             if not tries_left:
                 raise
             page.keyboard.press("Escape")
-    settle(page)
+    return settle(page)
 
 
 def go_to(page, title, menu=None):

@@ -11,6 +11,7 @@ from tests.lens.tables import answer, labelled
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py") if path.stem != "explore")
 ADDRESSES = [
     "?standardize=false",
+    "?sample=penguins&ellipses=true&noise_line=true&v=2",
     *(f"{name}?sample=penguins" for name in PAGES),
     *(f"diagnostics?sample=penguins&question={name}" for name in ("count", "groups", "rows")),
 ]
@@ -50,7 +51,6 @@ def test_the_main_job_can_be_done_by_keyboard(server, visit):
             break
     page.keyboard.press("Space")
     expect(heading(page)).to_contain_text("97.9%")
-    page.keyboard.press("Tab")
     page.keyboard.press("Tab")
     page.keyboard.press("End")
     expect(heading(page)).to_contain_text("5 of 5")

@@ -8,7 +8,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from scripts.browser import settle, upload
-from tests.browser.actions import chart, choose, click, go_to, heading, press
+from tests.browser.actions import choose, click, drawn_points, go_to, heading, point_at, press
 from tests.lens.tables import answer, labelled
 
 SECOND = labelled(seed=4)
@@ -82,8 +82,10 @@ def send_second(page, line, saved):
 
 
 def select_a_point(page):
-    chart(page, "Projection").locator(".scatterlayer .point").first.click(force=True)
-    expect(page.get_by_role("button", name="Leave out 1 selected row")).to_be_visible()
+    point_at(page, drawn_points(page)[0])
+    page.mouse.down()
+    page.mouse.up()
+    expect(page.get_by_role("button", name="Leave out")).to_be_visible()
     settle(page)
 
 
@@ -91,11 +93,11 @@ def test_choices_about_one_upload_do_not_reach_the_one_that_replaces_it(
     page, line, saved, send_second
 ):
     upload(page, saved(labelled(columns=7), "first.csv"))
-    click(page, "Kind of table, missing values, log")
+    click(page, "More settings")
     choose(page, "Log of these columns", "m6")
     page.keyboard.press("Escape")
     select_a_point(page)
-    press(page, "Leave out 1 selected row")
+    press(page, "Leave out")
     expect(page.get_by_text("39 of 40 rows · 7 columns · standardized · log of 1")).to_be_visible()
     with line.delaying():
         send_second()
@@ -103,13 +105,15 @@ def test_choices_about_one_upload_do_not_reach_the_one_that_replaces_it(
     expect(page.get_by_text(UNTOUCHED, exact=True)).to_be_visible()
 
 
-def test_a_setting_changed_during_an_upload_counts_and_keeps_the_upload(page, line, send_second):
+def test_a_switch_on_the_last_tables_picture_keeps_the_upload_and_its_settings(
+    page, line, send_second
+):
     with line.delaying():
         send_second()
         page.get_by_text("Standardize", exact=True).click()
         line.wait(lambda: len(line.held) == 2)
     expect(page.get_by_role("combobox", name="Table")).to_have_value("Your table: second.csv")
-    expect(heading(page)).to_have_text(answer(SECOND, standardize=False))
+    expect(heading(page)).to_have_text(answer(SECOND))
 
 
 def test_a_link_made_straight_after_a_change_holds_that_change(page, line):
@@ -125,8 +129,8 @@ def test_a_row_of_the_last_table_is_not_left_out_of_the_next(page, line, send_se
     select_a_point(page)
     with line.delaying():
         send_second()
-        page.get_by_role("button", name="Leave out 1 selected row").click()
-        line.wait_for_request("leave-out")
+        page.get_by_role("button", name="Leave out").click()
+        line.wait_for_request("leave_out")
     expect(page.get_by_text(UNTOUCHED, exact=True)).to_be_visible()
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from sklearn.decomposition import PCA
 
 from pca_core import Settings, analyze, read_table
 from pca_lens.paths import APP_ROOT
@@ -51,6 +52,12 @@ def shares(frame, standardize=True):
     numbers = frame.select_dtypes("number")
     values = np.linalg.eigvalsh(numbers.corr() if standardize else numbers.cov())[::-1]
     return values / values.sum()
+
+
+def scores_of(frame, standardize=True):
+    numbers = frame.select_dtypes("number")
+    scaled = (numbers - numbers.mean()) / (numbers.std() if standardize else 1)
+    return PCA(svd_solver="full").fit_transform(scaled)
 
 
 def answer(frame, standardize=True, target=0.9):

@@ -1,5 +1,6 @@
 """The live picture: Python builds a scene, and the scripts in assets/ pick from it and draw."""
 
+from pca_lens.present.explorer.answers import Question, answer_to
 from pca_lens.present.explorer.bundle import Parts, bundles, pack
 from pca_lens.present.explorer.fit import TARGETS, remedy_key
 from pca_lens.present.explorer.index import LIVE_SETTINGS, MANY_COLUMNS, changes_for, index_of
@@ -12,8 +13,10 @@ __all__ = [
     "TARGETS",
     "Controls",
     "Parts",
+    "Question",
     "Scene",
     "SceneSpec",
+    "answer_to",
     "bundles",
     "changes_for",
     "index_of",

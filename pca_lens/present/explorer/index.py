@@ -43,6 +43,7 @@ def index_of(
     controls: Controls,
     colours: Sequence[str] = (),
     has_switch: bool = True,
+    can_undo: bool = False,
 ) -> dict[str, Any]:
     """Without `colours`, the table's columns are listed."""
     _, axes, view = spec.style.translator.plain, analysis.axes, controls.view
@@ -93,6 +94,7 @@ def index_of(
         "dark": spec.style.dark,
         "html": {
             "page": page,
+            "undo": html("parts", "undo", _) if can_undo else "",
             "menu": html("parts", "menu", {title: list(lines) for title, lines in menu.items()}),
             "colours": html("parts", "options", titles.items()),
         },

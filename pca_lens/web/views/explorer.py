@@ -15,6 +15,7 @@ from pca_lens.present.explorer import (
     Parts,
     Scene,
     SceneSpec,
+    answer_to,
     bundles,
     index_of,
     pack,
@@ -39,9 +40,13 @@ def show(study: Study) -> None:
     presses, visit.presses = visit.presses, []
     dialog = explorer_buttons.answer(presses, study, scene, controls)
 
-    has = set(tab.report.has)
+    report = tab.report
+    has = set(report.has)
     first = {key: build() for key, build in scene.picture(controls).items() if key not in has}
-    index = index_of(scene.spec, study.analysis, controls)
+    index = index_of(scene.spec, study.analysis, controls, can_undo=visit.can_undo)
+    if report.question is not None and report.table == str(visit.table_key):
+        about = (report.question, study.analysis, controls, study.translator.plain)
+        index["answer"] = study.memo.call(answer_to, *about)
     index |= {"table": str(visit.table_key), "heard": visit.last_heard, "session": tab.key("")}
     styles = stylesheet() + (ASSETS / "explorer.css").read_text("utf-8")
     explorer = st.components.v2.component(

@@ -16,7 +16,7 @@ from pca_lens.present.charts.scree import scree_chart
 from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.translator import Translator
 from tests.core.questionnaire.answers import answers, coded
-from tests.lens.tables import factors, labelled, sample, shares
+from tests.lens.tables import factors, labelled, sample, scores_of, shares
 
 STYLE = ChartStyle(Translator())
 
@@ -38,13 +38,8 @@ def labels(chart):
     return {it.text for it in chart.figure.layout.annotations if it.text}
 
 
-def scores_of(frame):
-    numbers = frame.select_dtypes("number")
-    return PCA(svd_solver="full").fit_transform((numbers - numbers.mean()) / numbers.std())
-
-
 def test_scree_splits_kept_from_dropped_and_draws_both_lines():
-    drawn = traces(scree_chart(sample("apartments"), STYLE))
+    drawn = traces(scree_chart(sample("apartments").axes, STYLE))
     assert np.round(drawn["Kept"].y, 3).tolist() == [0.582, 0.224, 0.174]
     assert np.round(drawn["Dropped"].y, 3).tolist() == [0.02, 0.0]
     assert drawn["Kept"].marker.color != drawn["Dropped"].marker.color
@@ -72,7 +67,7 @@ def test_the_projection_puts_each_row_where_scikit_learn_does():
     [(View(x=2, y=2), (1, 0)), (View(x=99, y=-4), (0, 1)), (View(three_d=True, z=5), (0, 1, 4))],
 )
 def test_axes_always_exist_and_differ(view, expected):
-    assert shown_components(sample("apartments"), view) == expected
+    assert shown_components(sample("apartments").axes, view) == expected
 
 
 def test_one_component_still_gets_a_picture():
@@ -117,7 +112,9 @@ def test_hundreds_of_groups_and_a_group_of_two_get_sentences():
 def test_of_hundreds_of_columns_the_strongest_are_shown():
     frame = factors(30, 300) / 10.0 ** (np.arange(300) % 3)
     frame["m137"] *= 50
-    chart = loadings_chart(analyze(frame, Settings(standardize=False)), "loadings", STYLE, 12, 8)
+    chart = loadings_chart(
+        analyze(frame, Settings(standardize=False)).axes, "loadings", STYLE, 12, 8
+    )
     assert chart.figure.layout.yaxis.ticktext[0] == "m137"
     assert "12 strongest of 300 columns" in chart.caption
 
@@ -126,7 +123,7 @@ def test_correlations_are_those_of_columns_with_scores():
     frame = factors()
     analysis = analyze(frame, Settings(standardize=False, variance=1))
     scores = pd.Series(PCA(svd_solver="full").fit_transform(frame)[:, 1])
-    chart = loadings_chart(analysis, "correlations", STYLE, 12, 8)
+    chart = loadings_chart(analysis.axes, "correlations", STYLE, 12, 8)
     np.testing.assert_allclose(
         chart.figure.data[0].customdata[1::5], frame.corrwith(scores), atol=1e-9
     )
@@ -137,24 +134,24 @@ def test_correlations_are_those_of_columns_with_scores():
 )
 def test_wavelengths_are_drawn_as_lines_and_counted_names_are_not(pattern, ordered):
     names = [pattern.format(400 + 5 * step) for step in range(20)]
-    chart = loadings_chart(analyze(factors(15, 20, names=names)), "loadings", STYLE, 12, 8)
+    chart = loadings_chart(analyze(factors(15, 20, names=names)).axes, "loadings", STYLE, 12, 8)
     assert chart.figure.data[0].type == ("scatter" if ordered else "bar")
 
 
 def test_a_spectrum_is_a_line_even_with_a_value_beside_it():
     names = ["fat", *(str(850 + 2 * step) for step in range(30))]
     frame = factors(40, 31, names=names)
-    chart = loadings_chart(analyze(frame), "loadings", STYLE, 12, 8)
+    chart = loadings_chart(analyze(frame).axes, "loadings", STYLE, 12, 8)
     expected = PCA(svd_solver="full").fit((frame - frame.mean()) / frame.std()).components_[0]
     np.testing.assert_allclose(chart.figure.data[0].y, expected[1:])
     assert "Not on this axis: fat." in chart.caption
 
 
-def test_the_bars_have_their_own_axis_and_tell_their_eigenvalue():
+def test_the_bars_share_one_axis_with_their_total_and_tell_their_eigenvalue():
     frame = factors(40, 6)
-    drawn = traces(scree_chart(analyze(frame, Settings(keep="kaiser")), STYLE))
+    drawn = traces(scree_chart(analyze(frame, Settings(keep="kaiser")).axes, STYLE))
     largest = np.linalg.eigvalsh(frame.corr())[-1]
-    assert (drawn["Kept"].yaxis, drawn["Cumulative"].yaxis) == (None, "y2")
+    assert (drawn["Kept"].yaxis, drawn["Cumulative"].yaxis) == (None, None)
     assert drawn["Kept"].hovertext[0].startswith(f"<b>PC1</b><br>Eigenvalue: {largest:.4g}<br>")
     assert drawn["Eigenvalue 1"].y == pytest.approx((1 / 6, 1 / 6))
     assert not any(name.startswith("Target") for name in drawn)
@@ -203,13 +200,15 @@ def test_a_flip_and_a_name_reach_the_charts_and_the_name_stays_text():
     np.testing.assert_allclose(figure.data[0].x, -scores_of(frame)[:, 0])
     assert figure.layout.xaxis.title.text.startswith("&#60;b&#62;size (")
     assert (
-        loadings_chart(analysis, None, STYLE, 9, 9).figure.layout.xaxis.ticktext[0].endswith("size")
+        loadings_chart(analysis.axes, None, STYLE, 9, 9)
+        .figure.layout.xaxis.ticktext[0]
+        .endswith("size")
     )
 
 
 def test_rotated_axes_show_correlations_and_promax_claims_no_share():
     analysis = analyze(factors(60, 6), Settings(keep=2, rotate="promax"))
-    assert "structure matrix" in loadings_chart(analysis, None, STYLE, 9, 9).caption
+    assert "structure matrix" in loadings_chart(analysis.axes, None, STYLE, 9, 9).caption
     assert "of the variance" not in projection_chart(analysis, View(), STYLE).caption
 
 
@@ -268,7 +267,7 @@ def test_a_figure_labels_only_what_was_picked():
 
 def test_a_category_contributes_as_one_column():
     analysis = analyze(labelled().drop(columns="plot", errors="ignore"), Settings(categories=True))
-    figure = loadings_chart(analysis, "contributions", STYLE, 20, 1).figure
+    figure = loadings_chart(analysis.axes, "contributions", STYLE, 20, 1).figure
     assert figure.layout.yaxis.ticktext[-1] == "site"
     assert figure.data[0].customdata.sum() == pytest.approx(100)
 
@@ -293,9 +292,24 @@ def test_what_long_names_share_is_cut(pattern, parts, expected):
     assert shortened_apart([pattern.format(part) for part in parts], 28) == expected
 
 
+def test_a_shortened_name_keeps_its_subject_and_what_tells_it_from_its_twin():
+    names = [
+        "Exports of goods and services (% of GDP)",
+        "Imports of goods and services (% of GDP)",
+        "Life expectancy at birth, female (years)",
+        "Life expectancy at birth, male (years)",
+        "Unemployment, female (% of labor force)",
+        "Unemployment, male (% of labor force)",
+        "GDP per capita (current US$)",
+    ]
+    for name, short in zip(names, shortened_apart(names, 24), strict=True):
+        assert short.startswith(name[:12])
+        assert ("female" in short, "male" in short) == ("female" in name, "male" in name)
+
+
 def test_a_short_name_is_not_cut_for_a_chance_likeness():
     names = ["total phenols", "nonflavanoid phenols", "ash", "hue", "proline"]
-    assert shortened_apart(names, 16)[:2] == ["total phenols", "nonflavanoid…"]
+    assert shortened_apart(names, 16)[:2] == ["total phenols", "nonflavanoid ph…"]
 
 
 def test_names_that_differ_never_come_out_alike():

@@ -12,6 +12,7 @@ from pca_lens.choices import Choices, View
 from pca_lens.sharing.links import open_link
 from pca_lens.sharing.store import LinkStore, Receipt
 from scripts.browser import ROOT
+from tests.lens.explorer import headline
 from tests.lens.web.test_app import app_with
 
 FIXTURES = ROOT / "tests/fixtures/format-1"
@@ -66,7 +67,7 @@ def test_the_store_takes_new_links_and_its_old_keys_still_delete(store):
 
 def test_a_samples_address_opens_the_same_view():
     app = app_with(**LINKS["sample"])
-    assert app.title[0].value == "3 of 4 components keep 99.996% of the variance"
+    assert headline(app) == "3 of 4 components keep 99.996% of the variance"
     assert app.session_state["visit"].choices == Choices(
         settings=Settings(False, 0.99, "drop", ("body mass (g)",), (0, 1), as_of="0.2.0"),
         view=View(
@@ -91,5 +92,5 @@ def test_no_newer_rule_changes_what_its_sender_saw(name, store):
 
 
 def test_a_total_that_its_sender_left_out_by_hand_stays_out():
-    shown = app_with(table=TOTAL_BY_HAND["table"]).session_state["visit"].results.shown
+    shown = app_with(table=TOTAL_BY_HAND["table"]).session_state["visit"].results.anchor.analysis
     assert shown.model.eigenvalues[0] == pytest.approx(TOTAL_BY_HAND["first"], rel=1e-9)

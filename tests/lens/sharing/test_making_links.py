@@ -8,6 +8,7 @@ from pca_core import Settings
 from pca_lens.choices import Choices
 from pca_lens.server import hosting
 from pca_lens.server.source import Source
+from tests.lens.explorer import headline
 from tests.lens.tables import answer, csv_of, labelled
 from tests.lens.web.test_app import PAGES, app_with, labelled_as, words
 
@@ -29,7 +30,7 @@ def test_it_says_what_a_link_holds_and_what_was_added():
     assert "can see 38 rows of the 5 columns of the analysis and site." in words(app)
     assert "Not in it: 2 left-out rows and name." in words(app)
     assert table_of(recipient).frame.shape == (38, 7)
-    assert recipient.title[0].value == answer(labelled().drop([0, 5]))
+    assert headline(recipient) == answer(labelled().drop([0, 5]))
 
     labelled_as(app.checkbox, "Row names").check().run()
     labelled_as(app.checkbox, "The 2 rows").check()

@@ -8,6 +8,7 @@ import streamlit as st
 
 from pca_lens.sharing import links
 from pca_lens.sharing.visitors import is_this_computer, visitor_address
+from tests.lens.explorer import headline
 from tests.lens.web.test_app import app_with, words
 
 
@@ -61,6 +62,6 @@ def test_another_computer_gets_one_sentence_and_nothing_else():
 def test_naming_an_address_or_community_cloud_lets_it_in(monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(st, "get_option", {"server.address": "127.0.0.1"}.get)
-        assert "98.0%" in app_with().title[0].value
+        assert "98.0%" in headline(app_with())
     monkeypatch.setattr(links, "APP_ROOT", links.APP_ROOT / "/mount/src/pca-lens")
-    assert "98.0%" in app_with().title[0].value
+    assert "98.0%" in headline(app_with())

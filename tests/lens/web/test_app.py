@@ -14,6 +14,7 @@ from pca_lens.server import hosting, source
 from pca_lens.server.source import Source
 from pca_lens.server.visit import Visit
 from pca_lens.web import pipeline
+from tests.lens.explorer import headline, screen, tell
 from tests.lens.tables import answer, csv_of, factors, labelled, tricky
 
 PAGES = sorted(path.stem for path in (APP_ROOT / "pages").glob("*.py"))
@@ -44,20 +45,25 @@ def words(app):
 
 def test_it_opens_on_the_apartments_already_analysed():
     app = app_with()
-    assert app.title[0].value == "3 of 5 components keep 98.0% of the variance"
-    assert len(app.get("plotly_chart")) == 3
-    assert "Synthetic" in words(app)
-    assert labelled_as(app.toggle, "Standardize").value
+    assert headline(app) == "3 of 5 components keep 98.0% of the variance"
+    assert screen(app).choices["standardize"]
+    assert [toggle.label for toggle in app.toggle if toggle.label == "Standardize"] == []
 
 
 def test_raw_names_the_column_that_takes_over_and_offers_the_way_back():
-    app = app_with()
+    app = tell(app_with(), "standardize", False)
+    assert "97.9%" in headline(app)
+    assert "area" in screen(app).alerts
+    assert 'data-choose="standardize"' in screen(app).fit["alerts"]
+    assert not screen(app, standardize=True).alerts
+
+
+def test_the_other_pages_have_the_switch_and_the_slider_in_their_sidebar():
+    app = app_with(page="data")
     labelled_as(app.toggle, "Standardize").set_value(False).run()
-    assert "97.9%" in app.title[0].value
-    assert "area" in app.warning[0].value
-    labelled_as(app.button, "Standardize").click().run()
-    assert labelled_as(app.toggle, "Standardize").value
-    assert not app.warning
+    labelled_as(app.slider, "Variance to keep").set_value(100).run()
+    assert headline(app.switch_page("pages/explore.py").run()).startswith("5 of 5")
+    assert not screen(app).choices["standardize"]
 
 
 @pytest.mark.parametrize(
@@ -90,21 +96,20 @@ def test_the_target_never_refits_and_the_toggle_never_reads_again(monkeypatch):
     frame = labelled(seed=11)
     app = app_with(csv_of(frame))
     app.session_state["visit"].change_settings(variance=0.99)
-    assert app.run().title[0].value == answer(frame, target=0.99)
-    assert calls == ["read_table", "analyze"]
+    assert headline(app.run()) == answer(frame, target=0.99)
     for standardize in (False, True):
-        labelled_as(app.toggle, "Standardize").set_value(standardize).run()
-        assert app.title[0].value == answer(frame, standardize, 0.99)
+        tell(app, "standardize", standardize)
+        assert headline(app) == answer(frame, standardize, 0.99)
     assert calls == ["read_table", "analyze", "analyze"]
 
 
 def test_one_changed_cell_in_a_big_table_changes_the_answer():
     frame = factors(60_000, 3)
     app = app_with(csv_of(frame))
-    before = app.title[0].value
+    before = headline(app)
     frame.iloc[31_337, 0] = 5000.5
     app.session_state["visit"].open(Source("mine.csv", csv_of(frame)))
-    assert before != app.run().title[0].value == answer(frame)
+    assert before != headline(app.run()) == answer(frame)
 
 
 def test_a_big_table_resamples_only_on_request():
@@ -116,7 +121,8 @@ def test_a_big_table_resamples_only_on_request():
 
 def test_nothing_about_an_own_table_enters_the_address():
     app = app_with(csv_of(labelled()))
-    labelled_as(app.selectbox, "Colour by").select("m1").run()
+    tell(app, "colour", "m1")
+    assert screen(app).choices["colour"] == "m1"
     assert dict(app.query_params) == {}
 
 
@@ -158,8 +164,8 @@ def test_transposing_forgets_rows_and_columns_that_are_no_more():
 def test_a_bad_link_gets_a_sentence_and_a_working_app(parameters, reason):
     app = app_with(**parameters)
     assert reason in app.error[0].value
-    assert "98.0%" in app.title[0].value
-    labelled_as(app.toggle, "Standardize").set_value(False).run()
+    assert "98.0%" in headline(app)
+    tell(app, "standardize", False)
     assert not app.error
 
 
@@ -177,7 +183,7 @@ def test_an_unreachable_store_leaves_the_app_working(monkeypatch, tmp_path):
     app = app_with(csv_of(labelled(2000)))
     labelled_as(app.button, "Create link").click().run()
     assert "cannot be reached" in app.error[0].value
-    assert app.title[0].value == answer(labelled(2000))
+    assert headline(app) == answer(labelled(2000))
 
 
 def with_holes():

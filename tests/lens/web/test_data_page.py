@@ -9,6 +9,7 @@ import pytest
 from pca_core import read_table
 from pca_lens.choices import Choices
 from pca_lens.server.source import Source
+from tests.lens.explorer import headline
 from tests.lens.tables import answer, csv_of, factors, labelled
 from tests.lens.web.test_app import app_with, labelled_as, words
 
@@ -96,7 +97,7 @@ def test_the_three_columns_of_a_long_table():
     assert len(table_on(app).frame) == 48
     labelled_as(app.toggle, "Long").set_value(True).run()
     app.switch_page("pages/explore.py").run()
-    assert app.title[0].value == answer(wide)
+    assert headline(app) == answer(wide)
 
 
 def test_a_category_is_shown_as_analysed():

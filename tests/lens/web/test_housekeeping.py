@@ -17,6 +17,7 @@ from pca_lens.server.source import Source
 from pca_lens.server.visit import MadeLink, Visit
 from pca_lens.sharing.links import Link
 from pca_lens.sharing.store import Receipt
+from tests.lens.explorer import headline
 from tests.lens.tables import answer, csv_of, labelled
 from tests.lens.web.test_app import app_with
 
@@ -92,11 +93,11 @@ def test_room_is_made_from_the_longest_absent_and_only_if_that_helps(room):
 
 def test_a_table_is_refused_while_memory_is_spent_and_read_once_it_is_not(room):
     room(-1)
-    assert "98.0%" in app_with().title[0].value
+    assert "98.0%" in headline(app_with())
     app = app_with(csv_of(labelled()))
     assert "enough free memory" in app.error[0].value
     room(10**9)
-    assert app.run().title[0].value == answer(labelled())
+    assert headline(app.run()) == answer(labelled())
 
 
 def test_a_refused_upload_leaves_the_table_that_was_there(room):
@@ -104,7 +105,7 @@ def test_a_refused_upload_leaves_the_table_that_was_there(room):
     room(-1)
     app.file_uploader[0].set_value(("big.csv", csv_of(labelled(seed=1)), "text/csv")).run()
     assert "was not opened" in app.warning[0].value
-    assert app.title[0].value == answer(labelled())
+    assert headline(app) == answer(labelled())
 
 
 def endless(began):

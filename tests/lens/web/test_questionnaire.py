@@ -6,6 +6,7 @@ import pytest
 from pca_core import Settings
 from pca_lens.choices import Choices
 from tests.core.questionnaire.answers import answers, coded
+from tests.lens.explorer import screen
 from tests.lens.tables import csv_of
 from tests.lens.web.test_app import app_with, labelled_as, words
 
@@ -91,4 +92,4 @@ def test_an_item_alone_on_its_component_is_pointed_out(app):
 
 @pytest.mark.parametrize(("sample", "links"), [("questionnaire", 1), ("wine", 0)])
 def test_the_first_page_leads_a_rotated_questionnaire_to_its_own(sample, links):
-    assert len(app_with(sample=sample, rotate="varimax").main.get("page_link")) == links
+    assert screen(app_with(sample=sample, rotate="varimax")).alerts.count("Cronbach") == links

@@ -8,8 +8,9 @@ from pca_core.notices import Remedy
 from pca_lens.choices import Choices, View
 from pca_lens.server.source import Source
 from pca_lens.server.visit import Visit
+from tests.lens.explorer import headline, screen
 from tests.lens.tables import answer, csv_of, factors, labelled
-from tests.lens.web.test_app import app_with, labelled_as, words
+from tests.lens.web.test_app import app_with, labelled_as
 
 
 def visit_of(app):
@@ -18,7 +19,8 @@ def visit_of(app):
 
 def shown(app):
     assert not app.exception
-    return visit_of(app).results.shown
+    anchor = visit_of(app).results.anchor
+    return anchor.analysis.with_settings(anchor.shown)
 
 
 def settled(visit):
@@ -37,7 +39,7 @@ def test_a_second_table_starts_from_its_own_defaults():
     chosen = Settings(standardize=False, variance=0.6, missing="drop", rotate="varimax")
     app = app_with(csv_of(labelled()), Choices(settings=chosen, view=View(clusters=2)))
     visit_of(app).open(Source("second.csv", csv_of(labelled(seed=1))))
-    assert app.run().title[0].value == answer(labelled(seed=1))
+    assert headline(app.run()) == answer(labelled(seed=1))
     assert visit_of(app).choices == Choices()
 
 
@@ -102,9 +104,9 @@ def test_undoing_a_second_rule_leaves_the_first_undone():
 def test_a_table_that_needs_no_reading_can_be_given_other_roles():
     frame, app = labelled(), app_with()
     visit_of(app).open(Source("sent", b"id", table=read_table(csv_of(frame))))
-    assert app.run().title[0].value == answer(frame)
+    assert headline(app.run()) == answer(frame)
     visit_of(app).change_reading(roles={"m0": "supplementary"})
-    assert app.run().title[0].value == answer(frame.drop(columns="m0"))
+    assert headline(app.run()) == answer(frame.drop(columns="m0"))
 
 
 def test_a_sheet_belongs_to_its_table_and_a_wrong_one_costs_nothing():
@@ -112,7 +114,7 @@ def test_a_sheet_belongs_to_its_table_and_a_wrong_one_costs_nothing():
     app = app_with(csv_of(frame))
     visit = visit_of(app)
     visit.attach_sheet(Source("wrong.csv", b"key,batch\nx,a\ny,b\nz,b\n"))
-    assert app.run().title[0].value == answer(frame)
+    assert headline(app.run()) == answer(frame)
     visit.attach_sheet(Source("sheet.csv", csv_of(labelled()[["name", "site"]][::-1])))
     assert list(shown(app.run()).table.frame["site"]) == list(labelled()["site"])
     labelled_as(app.selectbox, "Table").select("wine").run()
@@ -145,16 +147,16 @@ def test_keeping_what_rises_above_noise_and_colouring_by_clusters():
     chosen = Choices(settings=Settings(keep="noise"), view=View(clusters=4, colour="Cluster"))
     app = app_with(csv_of(factors(200, 8)), chosen)
     assert shown(app).kept == 2
-    assert labelled_as(app.selectbox, "Colour by").value == "Cluster"
+    assert len(screen(app).colour(screen(app).choices["colour"])["colours"]) == 4
     visit_of(app).change_view(clusters=1000)
-    assert "Cluster" not in labelled_as(app.run().selectbox, "Colour by").options
+    assert "Cluster" not in screen(app.run()).index["html"]["colours"]
 
 
 def test_visitors_share_a_samples_fit_but_never_their_own():
     first, second = (app_with(sample="wine") for _ in range(2))
     assert shown(first).fit is shown(second).fit
     visit_of(first).change_settings(axis_names=("Secret",))
-    assert "Secret" in words(first.run())
-    assert "Secret" not in words(second.run())
+    assert screen(first.run()).axis(1)["name"] == "Secret"
+    assert "Secret" not in str(screen(second.run()).parts)
     first, second = (app_with(csv_of(labelled())) for _ in range(2))
     assert shown(first).table is not shown(second).table

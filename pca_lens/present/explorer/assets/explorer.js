@@ -166,10 +166,11 @@ export class Explorer {
       if (button?.hasAttribute("data-ends")) this.rows.clear();
     });
     root.addEventListener("keydown", (event) => {
-      for (const menu of event.key === "Escape" ? menus() : []) {
-        menu.removeAttribute("open");
-        menu.querySelector("summary")?.focus();
-      }
+      if (event.key !== "Escape") return;
+      const [menu] = menus();
+      if (!menu) return this.rows.clear();
+      menu.removeAttribute("open");
+      menu.querySelector("summary")?.focus();
     });
   }
 }

@@ -60,7 +60,7 @@ function plane({ axes, plane, choices }, camera, [width, height]) {
 /** @type {typeof layout} */
 function space({ axes, choices }, { zoom, turn, tilt, ...shift }, [width, height]) {
   const spans = axes.map((axis) => span(axis.range));
-  const room = zoom * Math.min(width, height) * 0.72;
+  const room = zoom * Math.min(width, height) * 0.85;
   const scales = spans.map((own) => room / (choices.stretch ? own : Math.max(...spans)));
   // The direction on screen of each axis: across, up and towards the viewer before any turn.
   const directions = [

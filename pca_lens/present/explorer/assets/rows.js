@@ -32,7 +32,6 @@ export class Rows {
       names: () => this.#names(),
       found: (point) => (this.selection.clear(), this.#pick(point, false)),
     });
-    root.addEventListener("keydown", (event) => event.key === "Escape" && this.clear());
     root.addEventListener("click", (event) => {
       const { group, row, close, compare } =
         /** @type {Element} */ (event.target).closest("button")?.dataset ?? {};
