@@ -9,9 +9,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_core.declaration import setting
-from pca_core.tables import ColumnSchema, Table
+from pca_core.tables import NAMED_RULE, ColumnSchema, Table
 
-CLUSTERS_RULE, NAMED_RULE = "clusters", "named groups"
+CLUSTERS_RULE = "clusters"
 USUAL_NAMES = {CLUSTERS_RULE: "Cluster", NAMED_RULE: "Named group"}
 """Each added column's name, by its rule in the schema."""
 

@@ -119,8 +119,17 @@ class Settings:
         "Fill gaps, replace zeros and find alpha as that release did. Its links open so.",
         refers_to="table",
     )
+    where: tuple[str, ...] = setting(
+        (),
+        '--where "COLUMN OP VALUE"',
+        "Only these rows shape the axes. OP is =, !=, <, <=, > or >=. All must hold, but several = "
+        "on one column mean any of them.",
+        refers_to="table",
+    )
 
     def __post_init__(self) -> None:
+        where = (self.where,) if isinstance(self.where, str) else self.where
+        object.__setattr__(self, "where", tuple(dict.fromkeys(where)))
         validate(self, "bad_setting")
 
     def for_fitting(self) -> "Settings":

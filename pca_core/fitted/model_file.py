@@ -56,6 +56,7 @@ class _Format2(_Common, kw_only=True):
     turn: Floats | None = None
     flipped: tuple[int, ...] = ()
     names: tuple[str, ...] = ()
+    where: tuple[str, ...] = ()
 
 
 def dump_model(saved: SavedModel) -> str:
@@ -83,6 +84,7 @@ def dump_model(saved: SavedModel) -> str:
         turn=axes.rotation_matrix,
         flipped=axes.flipped,
         names=axes.given_names,
+        where=preparation.where,
     )
     return msgspec.json.encode(content, enc_hook=lambda array: array.tolist()).decode() + "\n"
 
@@ -155,7 +157,9 @@ def _upgraded(old: _Format1) -> _Format2:
 def _saved_model(file: _Format2) -> SavedModel:
     """Build the model, after checking that the parts which msgspec validated fit together."""
     width, stored = file.loadings.shape
-    preparation = Preparation(file.inputs, file.categories, file.steps, file.standardized)
+    preparation = Preparation(
+        file.inputs, file.categories, file.steps, file.standardized, file.where
+    )
     consistent = (
         len(set(file.columns)) == len(file.columns) == width
         and file.mean.shape == file.spread.shape == (width,)

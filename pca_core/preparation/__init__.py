@@ -5,6 +5,7 @@ mergeable `ColumnCounts`, so a stream gets the same decisions. `recipes` only fi
 """
 
 from pca_core.preparation.block import Block, concat_blocks, name_mask
+from pca_core.preparation.conditions import Condition
 from pca_core.preparation.counts import (
     MISSING_ROW_TESTS,
     ColumnCounts,
@@ -59,6 +60,7 @@ __all__ = [
     "AnyStep",
     "Block",
     "ColumnCounts",
+    "Condition",
     "Fill",
     "InMemoryRows",
     "Indicators",

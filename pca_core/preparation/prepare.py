@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pca_core.arrays import Floats, Mask
 from pca_core.notices import N_, InputError, Notice, refusal
 from pca_core.preparation.block import Block
+from pca_core.preparation.row_filter import RowFilter, earlier_filter_notices
 from pca_core.preparation.rows import InMemoryRows, RowSource
 from pca_core.preparation.selection import chosen_columns, select
 from pca_core.preparation.spellings import spelling_notices
@@ -41,6 +42,8 @@ class Preparation:
     steps: tuple[Step, ...] = ()
     standardize: bool = True
     """Whether the model that follows must scale the columns itself."""
+    where: tuple[str, ...] = ()
+    """The filter that chose the fitted rows, in words fit to pass on. New rows need not meet it."""
 
     def step(self, kind: type[StepType]) -> StepType | None:
         return next((step for step in self.steps if isinstance(step, kind)), None)
@@ -183,14 +186,20 @@ def prepare_rows(
     wanted = steps_for(settings, bool(categories))
     if trial:
         wanted = [Fill("mean") if isinstance(step, Fill) else step for step in wanted]
-    rows = rows_of(partial(Block.of, columns=columns, categories=categories))
-    notices: tuple[Notice, ...] = ()
+    row_filter = RowFilter.of(settings.where, schema, rows_of)
+    to_block = partial(Block.of, columns=columns, categories=categories)
+    rows = rows_of(partial(row_filter.block, to_block))
+    row_filter.require_rows(rows)
+    notices = (*earlier_filter_notices(schema), *row_filter.notices(rows, total))
     if settings.missing == "zero":
-        notices, rows = BlanksAreZeros.blank_notices(rows.counts), rows.then(BlanksAreZeros().apply)
+        notices += BlanksAreZeros.blank_notices(rows.counts)
+        rows = rows.then(BlanksAreZeros().apply)
     selection = select(rows, total, settings, any(step.mixes_columns for step in wanted))
+    row_filter.require_rows(selection.rows)
     prepared = _fit_in_order(selection.rows, wanted, settings, progress)
+    preparation = replace(prepared.preparation, where=(*schema.where, *row_filter.shareable))
     notices = (*notices, *selection.notices, *prepared.notices)
-    return replace(prepared, notices=notices, wanted=selection.wanted)
+    return replace(prepared, preparation=preparation, notices=notices, wanted=selection.wanted)
 
 
 def fit_steps(rows: Block, settings: Settings) -> Preparation:

@@ -10,6 +10,7 @@ import numpy as np
 from pca_core.arrays import Mask
 from pca_core.notices import N_, InputError, Level, Nn_, Notice, Remedy, Template, Value, refusal
 from pca_core.preparation.block import Block
+from pca_core.preparation.conditions import REMOVE_FILTER
 from pca_core.preparation.counts import (
     MISSING_ROW_TESTS,
     ColumnCounts,
@@ -80,7 +81,8 @@ def select(rows: RowSource, total: int, settings: Settings, keeps_constants: boo
     notices = _column_notices(
         "columns_left_out", wording, settings.left_out_columns, PUT_COLUMNS_BACK
     )
-    selection = _without_left_out(Selection(rows, keeps_constants, notices), total, settings)
+    undo = REMOVE_FILTER if settings.where else None
+    selection = _without_left_out(Selection(rows, keeps_constants, notices, undo), total, settings)
     # Constant columns go first, so that their gaps cost no rows.
     return replace(
         _apply_missing_policy(_drop_constant(selection), settings), wanted=selection.rows
@@ -175,6 +177,8 @@ def _without_left_out(selection: Selection, total: int, settings: Settings) -> S
         "{count} rows were left out by choice: {rows}.",
     )
     marked = selection.rows.gather(partial(_mark_rows, positions=positions))
+    if not marked.rows:  # The filter has left them out already.
+        return selection
     notices = (
         *selection.notices,
         Notice("rows_left_out", wording, marked.notice_values(), PUT_BACK, "changed"),

@@ -11,6 +11,7 @@ Sniffing finds a `Schema` in four stages, each a folder:
 rows that are kept `in_memory` or stay `in_files`.
 """
 
+from pca_core.tables.dates import parse_dates, parse_period
 from pca_core.tables.formats import array_names, sheet_names
 from pca_core.tables.in_files import Blocks, Runner, TableInFiles, read_in_passes
 from pca_core.tables.item_names import families, only_counts
@@ -36,7 +37,7 @@ from pca_core.tables.options import NUMERIC_ROLES, ROLES, ReadOptions, Role
 from pca_core.tables.preview import headers_by_encoding, written_columns
 from pca_core.tables.reader import open_files, read_table, table_from_frame
 from pca_core.tables.rulebook import all_rules, rules_newer_than
-from pca_core.tables.schema import CHOSEN, SAMPLE_SHEET, ColumnSchema, Schema
+from pca_core.tables.schema import CHOSEN, NAMED_RULE, SAMPLE_SHEET, ColumnSchema, Schema
 from pca_core.tables.summary import column_summary
 from pca_core.tables.table import Table, distinct_names
 from pca_core.tables.variables import Variables, numbered_series
@@ -50,6 +51,7 @@ __all__ = [
     "MAX_SCALE_SPAN",
     "MAX_SMALLER_SIDE",
     "MIN_ITEMS",
+    "NAMED_RULE",
     "NUMERIC_ROLES",
     "PERSONAL",
     "ROLES",
@@ -77,6 +79,8 @@ __all__ = [
     "numbered_series",
     "only_counts",
     "open_files",
+    "parse_dates",
+    "parse_period",
     "read_in_passes",
     "read_table",
     "rules_newer_than",

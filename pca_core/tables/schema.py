@@ -14,6 +14,8 @@ CHOSEN = "chosen"
 """The rule of a column whose role a person gave."""
 SAMPLE_SHEET = "sample sheet"
 """The rule of a column that came from a second file about the rows."""
+NAMED_RULE = "named groups"
+"""The rule of the column of groups that a person selected and named."""
 
 
 class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -59,6 +61,8 @@ class Schema(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     """The column that names the rows."""
     content: Literal["gene counts", "spectra"] | None = None
     """What the file itself shows the measurements to be."""
+    where: tuple[str, ...] = ()
+    """The filter by which the sender of a link chose the rows. It is only told, never applied."""
 
     @cached_property
     def variables(self) -> Variables:
@@ -73,5 +77,5 @@ class Schema(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     @property
     def optional_categories(self) -> Mask:
         """Mark the groups that may be analysed as categories: those whose role no person gave."""
-        given = np.isin(self.variables.rules, (CHOSEN, SAMPLE_SHEET))
+        given = np.isin(self.variables.rules, (CHOSEN, SAMPLE_SHEET, NAMED_RULE))
         return self.variables.is_kind("group") & ~given

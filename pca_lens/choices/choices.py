@@ -9,8 +9,9 @@ from typing import Any, Self, TypeVar
 
 import msgspec
 
+from pca_core.added_columns import USUAL_NAMES, NamedGroup
 from pca_core.settings import Settings
-from pca_core.tables import ReadOptions
+from pca_core.tables import NAMED_RULE, ReadOptions
 from pca_lens.choices.diagnostics import DiagnosticsView
 from pca_lens.choices.export import ExportView
 from pca_lens.choices.lessons import LessonsView
@@ -65,6 +66,13 @@ class Views:
 class Choices(Views):
     reading: ReadOptions = field(default_factory=ReadOptions, metadata=INLINE)
     settings: Settings = field(default_factory=Settings, metadata=INLINE)
+
+    @property
+    def filtered_groups(self) -> tuple[NamedGroup, ...]:
+        """The named groups, if the filter may refer to them and so the fit depends on them."""
+        column = USUAL_NAMES[NAMED_RULE].casefold()
+        is_named = any(column in text.casefold() for text in self.settings.where)
+        return self.view.named_groups if is_named else ()
 
     @property
     def views(self) -> Views:

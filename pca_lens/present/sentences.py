@@ -53,6 +53,8 @@ def input_summary(analysis: Analysis, translator: Translator) -> str:
         if columns == measured
         else _("{count} of {total} columns", count=columns, total=measured),
     ]
+    if where := (*analysis.table.schema.where, *analysis.settings.where):
+        parts.insert(1, _("filter: {conditions}", conditions=where))
     if not preparation.scales:
         parts.append(_("standardized") if preparation.standardize else _("not standardized"))
     parts += [_.say(title) for step in preparation.steps if (title := step.title())]

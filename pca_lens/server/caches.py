@@ -186,7 +186,7 @@ def reading_key(source: Source, sheet: Source | None, choices: Choices) -> str:
 
 def fit_key(table: str, choices: Choices) -> str:
     """Return a fit's key. The settings of the axes only slice a fit, so they are not in it."""
-    return _digest(table, choices.settings.for_fitting())
+    return _digest(table, choices.settings.for_fitting(), choices.filtered_groups)
 
 
 class _Identity:

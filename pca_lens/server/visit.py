@@ -8,12 +8,12 @@ from typing import Any, get_args
 
 import streamlit as st
 
-from pca_core.added_columns import NAMED_RULE, USUAL_NAMES, regrouped, unused_name
+from pca_core.added_columns import USUAL_NAMES, regrouped, unused_name
 from pca_core.declaration import Referent, forgetting
 from pca_core.notices import Notice, Phrase, Remedy
 from pca_core.preparation import settings_for
 from pca_core.settings import Settings
-from pca_core.tables import ReadOptions, Table
+from pca_core.tables import NAMED_RULE, ReadOptions, Table
 from pca_lens.choices import Choices, Views
 from pca_lens.present.samples import FIRST_SAMPLE
 from pca_lens.server.caches import VisitResults

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pca_core.added_columns import USUAL_NAMES, added_columns, unused_name
 from pca_core.analysis import Analysis
 from pca_core.declaration import COLUMNS, forgetting, translated
-from pca_core.preparation import Fill, chosen_columns
+from pca_core.preparation import Condition, Fill, chosen_columns
 from pca_core.settings import Settings
 from pca_core.tables import CHOSEN, ColumnSchema, Schema
 from pca_lens.choices import Choices, View, Views
@@ -66,7 +66,7 @@ class Excerpt:
     @cached_property
     def columns(self) -> tuple[str, ...]:
         """The columns that go whole."""
-        wanted = {*self.inputs, *self.pictured, *self.extras.columns}
+        wanted = {*self.inputs, *self.pictured, *self.extras.columns, *self._filter_columns}
         if self.views.export.row_names or self.view.row_labels:
             wanted.add(self.naming_column or "")
         return tuple(name for name in self.own_columns if name in wanted)
@@ -105,8 +105,9 @@ class Excerpt:
             )
             columns = (ColumnSchema(label, "label", CHOSEN), *columns)
         reading = replace(table.reading, sheet=None, long=None, roles={})
+        where = table.schema.where if self._filter_columns else self.analysis.fit.preparation.where
         return frame, msgspec.structs.replace(
-            table.schema, columns=columns, label=label, reading=reading
+            table.schema, columns=columns, label=label, reading=reading, where=where
         )
 
     def choices(self) -> Choices:
@@ -116,6 +117,18 @@ class Excerpt:
     @property
     def _has_unused_rows(self) -> bool:
         return len(self.rows) > len(self.analysis.matrix.rows)
+
+    @cached_property
+    def _filter_columns(self) -> set[str]:
+        """The columns with which the recipient applies the filter; none if it is only told.
+
+        It is applied where rows that fail it go too, unless that would take their names along.
+        """
+        schema, where = self.analysis.table.schema, self.analysis.settings.where
+        conditions = [Condition.parse(text, schema) for text in where if self._has_unused_rows]
+        names = {condition.column.name for condition in conditions}
+        is_private = any(condition.names_rows for condition in conditions)
+        return names if names.issubset(self.own_columns) and not is_private else set()
 
     @cached_property
     def own_columns(self) -> list[str]:
@@ -137,6 +150,9 @@ class Excerpt:
         dropped = (name for name in chosen if name not in self.inputs)
         settings = replace(settings, left_out_columns=(*settings.left_out_columns, *dropped))
         settings = forgetting(settings, COLUMNS, unless=held.__contains__)
+        if settings.where and not self._filter_columns:
+            others = np.setdiff1d(self.rows, analysis.matrix.wanted_rows)
+            settings = replace(settings, where=(), left_out_rows=tuple(others.tolist()))
         if self._has_unused_rows:
             return settings
         # Without its emptiest rows and columns, the table might look complete enough not to fill.

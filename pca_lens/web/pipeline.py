@@ -18,7 +18,6 @@ from pca_core.progress import Progress
 from pca_core.sample_sheet import with_sample_sheet
 from pca_core.settings import Settings
 from pca_core.tables import ReadOptions, Table
-from pca_lens.choices import Choices
 from pca_lens.present.charts.points import colour_column
 from pca_lens.present.explorer import LIVE_SETTINGS
 from pca_lens.present.translator import Translator
@@ -63,7 +62,7 @@ def in_other_scaling(study: Study, slot: DeltaGenerator) -> Study | None:
         return None
     settings = replace(settings, standardize=not settings.standardize)
     key, is_sample = (
-        caches.fit_key(results.key, Choices(settings=settings)),
+        caches.fit_key(results.key, replace(study.choices, settings=settings)),
         study.common is not study.memo,
     )
     memo = results.fits[key]
@@ -137,6 +136,7 @@ class _Run:
 
     def _fit(self, table: Table) -> Analysis:
         choices = self._visit.choices
+        table = self.results.table.call(with_named_groups, table, choices.filtered_groups)
         self.key = caches.fit_key(self.results.key, choices)
         self.memo = self.results.fit(self.key)
         self.common = SAMPLE_RESULTS[self.key] if self._is_sample else self.memo

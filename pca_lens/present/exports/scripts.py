@@ -1,5 +1,6 @@
-"""Scripts that redo every step in Python or R. No text of the table enters them."""
+"""Scripts that redo every step in Python or R. No text of the table enters their code."""
 
+import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -40,6 +41,7 @@ def script(name: str, analysis: Analysis, shown: Sequence[int], translator: Tran
             "flips": _("These axes were turned to point the other way."),
             "written": _("Written:"),
         },
+        filter_comments=_filter_comments(analysis, _),
         file=input_name(analysis),
         width=len(source.columns) + 1,
         numeric=len(source.numeric_columns),
@@ -53,6 +55,13 @@ def script(name: str, analysis: Analysis, shown: Sequence[int], translator: Tran
         tie=SIGN_TIE,
         rounding=float(f"{ROUNDING_SPREAD:.3g}"),
     )
+
+
+def _filter_comments(analysis: Analysis, translator: Translator) -> list[str]:
+    """Return lines that tell of the filter. As JSON, no condition can end its comment."""
+    _, where = translator, analysis.fit.preparation.where
+    title = _("The file holds only the rows that this filter kept:")
+    return [title, *(json.dumps(text, ensure_ascii=False) for text in where)] if where else []
 
 
 def _steps(analysis: Analysis, translator: Translator) -> Iterator[dict[str, Any]]:

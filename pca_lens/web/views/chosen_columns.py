@@ -31,7 +31,9 @@ def _checklist(study: Study) -> None:
     names = [name for name in analysis.table.roles if name not in added]
     st.caption(_("Ticked columns shape the axes. The others can still colour the points."))
     if len(names) > MOST_WITHOUT_SEARCH:
-        sought = st.text_input(_("Find columns"), type="search", key="find_chosen").casefold()
+        sought = st.text_input(
+            _("Find columns"), type="search", key=f"find_chosen-{visit.table_key}"
+        ).casefold()
         names = [name for name in names if sought in _.plain.name(name).casefold()]
     if not names:
         st.markdown(_("No column has that in its name."))

@@ -33,7 +33,11 @@ def columns_card(context: Context, table: Table) -> list[str]:
         with title_row:
             label = _("Find columns")
             wanted = st.text_input(
-                label, placeholder=label, label_visibility="collapsed", width=200
+                label,
+                placeholder=label,
+                label_visibility="collapsed",
+                width=200,
+                key=f"find_roles-{context.visit.table_key}",
             )
             names = [name for name in names if wanted.casefold() in _.name(name).casefold()]
     with block:

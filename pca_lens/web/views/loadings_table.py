@@ -33,8 +33,9 @@ def _table(study: Study, kind: LoadingsKind) -> None:
         component = row.selectbox(
             _("Component"), range(axes.kept), format_func=axes.names.__getitem__, width=140
         )
-        sought = row.text_input(_("Find columns"), type="search", width=260).strip().casefold()
-        if sought:
+        key = f"find_loadings-{study.visit.table_key}"
+        sought = row.text_input(_("Find columns"), type="search", width=260, key=key)
+        if sought := sought.strip().casefold():
             _matches(study, names, values, component, sought)
         else:
             _ends(study, names, values[:, component])

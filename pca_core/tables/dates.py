@@ -1,0 +1,47 @@
+"""Dates and times, as a table writes them, turned into moments."""
+
+import re
+
+import pandas as pd
+
+_YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b"
+_REWRITINGS = (
+    (r"^(\d\d?)/(\d{4})$", r"\2-\1"),
+    (r"(?i)^(q\d)[- /](\d{4})$", r"\2\1"),
+    # Years of two digits, as POSIX reads them.
+    (r"^((?:69|[7-9]\d)-\d+-)", r"19\1"),
+    (r"^(\d\d-\d+-)", r"20\1"),
+    (r"(\d)h(\d\d)", r"\1:\2"),
+    # A time is taken as its clock showed it.
+    (r"(?i)(:\d\d(?:\.\d+)?)\s*(?:z|utc|[-+]\d\d:?\d\d)$", r"\1"),
+)
+
+
+def parse_dates(texts: pd.Series, day_first: bool) -> pd.Series:
+    """Return each text's moment, or NaT. `day_first` says how 01/02/2020 is read."""
+    texts = _year_first(texts, day_first)
+    moments = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
+    # Names of months, quarters and bare times need the slow parser.
+    others = texts[moments.isna() & texts.str.contains(r"[A-Za-z]|^\d\d?:")]
+    moments = moments.fillna(pd.to_datetime(others, format="mixed", errors="coerce", utc=True))
+    return moments.dt.tz_localize(None).dt.as_unit("us")
+
+
+def parse_period(text: str, day_first: bool) -> pd.Period | None:
+    """Return the whole year, month, day or minute that a text names, or None if it names none."""
+    texts = pd.Series([text], dtype="str")
+    is_decimal = re.fullmatch(r"\d+\.\d+", text)
+    if is_decimal or not re.search(r"\d", text) or parse_dates(texts, day_first).isna().all():
+        return None
+    try:
+        return pd.Period(_year_first(texts, day_first).iloc[0])
+    except (ValueError, OverflowError):
+        return None
+
+
+def _year_first(texts: pd.Series, day_first: bool) -> pd.Series:
+    texts = texts.astype("str").str.strip()
+    texts = texts.str.replace(_YEAR_LAST, r"\3-\2-\1" if day_first else r"\3-\1-\2", regex=True)
+    for pattern, replacement in _REWRITINGS:
+        texts = texts.str.replace(pattern, replacement, regex=True)
+    return texts
