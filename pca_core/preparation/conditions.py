@@ -86,9 +86,9 @@ class Comparison:
         """Return the column as numbers, with NaN for a blank or unreadable cell."""
         cells = frame[self.condition.column.name]
         if self.condition.column.role in NUMERIC_ROLES:
-            return cells.to_numpy(float)
+            return np.asarray(cells, float)
         codes, distinct = pd.factorize(cells)
-        return np.append(self.read(pd.Series(distinct).astype("str")), np.nan)[codes]
+        return np.append(self.read(pd.Series(distinct).astype("str")), np.nan).take(codes)
 
     def holds(self, cells: Floats, operator: str = "") -> Mask:
         """Mark the cells that meet the condition. A blank meets none."""

@@ -197,7 +197,8 @@ def prepare_rows(
     selection = select(rows, total, settings, any(step.mixes_columns for step in wanted))
     row_filter.require_rows(selection.rows)
     prepared = _fit_in_order(selection.rows, wanted, settings, progress)
-    preparation = replace(prepared.preparation, where=(*schema.where, *row_filter.shareable))
+    where = (*schema.where, *row_filter.described(shareable=True))
+    preparation = replace(prepared.preparation, where=where)
     notices = (*notices, *selection.notices, *prepared.notices)
     return replace(prepared, preparation=preparation, notices=notices, wanted=selection.wanted)
 

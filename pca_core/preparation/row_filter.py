@@ -19,7 +19,6 @@ MIN_ROWS = 3
 
 @dataclass(frozen=True)
 class RowFilter:
-    where: tuple[str, ...]
     comparisons: tuple[Comparison, ...] = ()
     doubts: tuple[Notice, ...] = ()
 
@@ -37,48 +36,57 @@ class RowFilter:
             if not its_ways:
                 raise _unreadable(condition)
         if not ways:
-            return cls(where)
+            return cls()
         every = [way for its_ways in ways for way in its_ways]
         sums = rows_of(partial(_evidence, every)).gather(_Sums.of).values.reshape(-1, 3)
         parts = np.split(sums, np.cumsum([len(its_ways) for its_ways in ways]))
         chosen, doubts = zip(*map(_best, ways, parts), strict=True)
-        return cls(where, chosen, tuple(dict(filter(None, doubts)).values()))
+        return cls(chosen, tuple(dict(filter(None, doubts)).values()))
 
-    @property
-    def shareable(self) -> tuple[str, ...]:
-        """The conditions, without any value that names a row."""
-        conditions = (comparison.condition for comparison in self.comparisons)
-        return tuple(
-            f"{condition.column.name} {condition.operator} …" if condition.names_rows else text
-            for text, condition in zip(self.where, conditions, strict=True)
-        )
+    def described(self, shareable: bool = False) -> tuple[str, ...]:
+        """Return the clauses as text. A `shareable` one has … for a value that names a row."""
+        texts = []
+        for clause in self._clauses():
+            first = clause[0].condition
+            values = " | ".join(comparison.condition.value for comparison in clause)
+            shown = "…" if shareable and first.names_rows else values
+            texts.append(f"{first.column.name} {first.operator} {shown}")
+        return tuple(texts)
 
     def passes(self, table: Table) -> Mask:
-        """Mark the rows that meet every condition, or for `=` any of those on one column."""
-        either: dict[object, list[Mask]] = defaultdict(list)
+        masks = [
+            np.any([way.holds(way.cells(table.frame)) for way in clause], axis=0)
+            for clause in self._clauses()
+        ]
+        return np.asarray(np.all(masks, axis=0))
+
+    def _clauses(self) -> list[list[Comparison]]:
+        """Return what must all hold. Several `=` on one column are one clause: any of them."""
+        clauses: dict[object, list[Comparison]] = defaultdict(list)
         for index, comparison in enumerate(self.comparisons):
             condition = comparison.condition
-            key = condition.column.name if condition.operator == "=" else index
-            either[key].append(comparison.holds(comparison.cells(table.frame)))
-        return np.all([np.any(masks, axis=0) for masks in either.values()], axis=0)
+            clauses[condition.column.name if condition.operator == "=" else index].append(
+                comparison
+            )
+        return list(clauses.values())
 
     def block(self, to_block: Callable[[Table], Block], table: Table) -> Block:
-        return to_block(table).take(self.passes(table)) if self.where else to_block(table)
+        return to_block(table).take(self.passes(table)) if self.comparisons else to_block(table)
 
     def require_rows(self, rows: RowSource) -> None:
-        if self.where and (count := rows.counts.rows) < MIN_ROWS:
+        if self.comparisons and (count := rows.counts.rows) < MIN_ROWS:
             text = N_(
                 "The filter ({conditions}) leaves too few rows to analyse: {count}. "
                 "Widen it to three or more, or remove it."
             )
-            raise filter_refusal("too_few_filtered", text, conditions=self.where, count=count)
+            raise filter_refusal("too_few_filtered", text, conditions=self.described(), count=count)
 
     def notices(self, rows: RowSource, total: int) -> tuple[Notice, ...]:
-        if not self.where:
+        if not self.comparisons:
             return ()
         text = N_("A filter ({conditions}) kept {count} of the {total} rows.")
         values: dict[str, Value] = {
-            "conditions": self.where,
+            "conditions": self.described(),
             "count": rows.counts.rows,
             "total": total,
         }

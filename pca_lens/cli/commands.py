@@ -166,6 +166,8 @@ def _fit_in_pieces(paths: list[Path], arguments: Namespace, translator: Translat
             _print(json.dumps(result.to_dict()))
         else:
             basis = _("{count} of {total} rows", count=result.model.rows, total=result.rows_read)
+            if where := result.fit.preparation.where:
+                basis += " · " + _("filter: {conditions}", conditions=where)
             _print(summary(result.axes, basis, result.notices, _))
         if shown.view.colour:
             _print_remarks(_("When streaming, no chart is drawn and no groups are compared."))

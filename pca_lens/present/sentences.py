@@ -53,7 +53,7 @@ def input_summary(analysis: Analysis, translator: Translator) -> str:
         if columns == measured
         else _("{count} of {total} columns", count=columns, total=measured),
     ]
-    if where := (*analysis.table.schema.where, *analysis.settings.where):
+    if where := preparation.where:
         parts.insert(1, _("filter: {conditions}", conditions=where))
     if not preparation.scales:
         parts.append(_("standardized") if preparation.standardize else _("not standardized"))

@@ -39,11 +39,9 @@ def redacted_analysis(excerpt: Excerpt) -> Analysis:
     names = {*analysis.table.roles, *analysis.matrix.columns, *headers, *filter(_is_summary, texts)}
     harmless = harmless_texts(excerpt, names)
     harmless |= _row_names(excerpt, table, texts.difference(harmless))
-    earlier, shareable = table.schema.where, analysis.fit.preparation.where
-    harmless |= dict(zip((*earlier, *analysis.settings.where), shareable, strict=True))
-    settings = replace(analysis.settings, where=shareable[len(earlier) :])
+    harmless |= {text: text for text in analysis.fit.preparation.where}
     notices = tuple(redacted(notice, harmless) for notice in analysis.notices)
-    return replace(analysis, table=table, settings=settings, matrix=matrix, notices=notices)
+    return replace(analysis, table=table, matrix=matrix, notices=notices)
 
 
 def harmless_texts(excerpt: Excerpt, names: set[str]) -> dict[str, str]:

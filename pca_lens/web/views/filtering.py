@@ -89,7 +89,7 @@ def _editor(context: Context, table: Table) -> None:
         accept_new_options=can_type(names),
         **offered(column_titles(names, _)),
     )
-    if column not in table.roles:
+    if column is None or column not in table.roles:
         st.caption(_("No column has that in its name."))
         return
     levels = context.table_memo.call(_levels, table, column)
