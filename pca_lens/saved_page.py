@@ -48,7 +48,9 @@ def saved_page(excerpt: Excerpt, name: str, translator: Translator) -> bytes:
         with suppress(InputError):
             analysis = with_clusters(analysis, view.clusters)
     element = _ELEMENT.format(FORMAT, base64.b64encode(payload).decode())
-    return standalone_page(analysis, view, translator, name, element)
+    _ = translator.plain
+    foot = _("{name}, saved from PCA Lens. To work on it, upload this file there.", name=name)
+    return standalone_page(analysis, view, _, name, element, foot)
 
 
 def open_page(data: bytes) -> OpenedLink | None:

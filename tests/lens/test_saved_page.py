@@ -152,6 +152,13 @@ def test_rotated_axes_count_their_rows_for_each_number_kept(monkeypatch):
         page_of(settings=Settings(rotate="varimax"))
 
 
+def test_the_slider_ends_where_too_many_axes_would_be_rotated(monkeypatch):
+    monkeypatch.setattr("pca_lens.present.explorer.scene.MAX_ROTATED", 2)
+    page = scene_of(page_of(settings=Settings(rotate="varimax", variance=0.6)))["index"]["wide"]
+    last = int(100 * min(shares(FRAME, scaling)[:2].sum() for scaling in (True, False)))
+    assert html.fromstring(page["html"]["page"]).xpath("//*[@name='target']/@max") == [str(last)]
+
+
 def test_the_command_writes_it_or_says_why_not(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr("pca_lens.cli.commands.draw_locally", lambda *arguments: {})
     (tmp_path / "soil.csv").write_bytes(csv_of(FRAME))

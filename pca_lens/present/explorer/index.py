@@ -42,6 +42,7 @@ def index_of(
     analysis: Analysis,
     controls: Controls,
     colours: Sequence[str] = (),
+    targets: Sequence[int] = TARGETS,
     has_switch: bool = True,
     can_undo: bool = False,
 ) -> dict[str, Any]:
@@ -75,7 +76,7 @@ def index_of(
         "page",
         "page",
         _,
-        targets=TARGETS,
+        targets=targets,
         has_switch=has_switch and not analysis.matrix.preparation.scales,
         served=spec.served,
         ground=spec.style.ground,

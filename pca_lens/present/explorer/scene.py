@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
-from pca_core.axes import Retention, choose_retention
+from pca_core.axes import MAX_ROTATED, Retention, choose_retention
 from pca_core.notices import Notice
 from pca_core.offers import open_offers
 from pca_core.settings import KeepRule, Settings
@@ -120,7 +120,7 @@ class Scene:
         if spec.rule is not None:
             settings = replace(analysis.settings, keep=spec.rule[0], variance=spec.rule[1])
             self._by_rule = choose_retention(analysis.model, settings, analysis.above_noise)
-        counts = {analysis.model.components_for(percent / 100) for percent in fit.TARGETS}
+        counts = {analysis.model.components_for(percent / 100) for percent in self.targets}
         self._counts = sorted(counts | {self._by_rule.kept} if self._by_rule else counts)
         self._leading = min(
             max(MAX_SCORES // len(self._rows.positions), MAX_PAIRED), MAX_AXES, self._total
@@ -194,6 +194,12 @@ class Scene:
         """Return the colours that need planes of their own. The others use those of ""."""
         groups = self._analysis.table.columns_with("group", "category")
         return ["", *(name for name in colours if self.spec.view.ellipses and name in groups)]
+
+    @property
+    def targets(self) -> list[int]:
+        """The slider's positions that have a picture, since only so many axes can be rotated."""
+        most, model = MAX_ROTATED if self._is_rotated else self._total, self._analysis.model
+        return [percent for percent in fit.TARGETS if model.components_for(percent / 100) <= most]
 
     @property
     def bases(self) -> int:

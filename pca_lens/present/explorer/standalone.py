@@ -14,6 +14,7 @@ from plotly.offline import get_plotlyjs
 from pca_core.analysis import Analysis, analyze
 from pca_core.notices import N_, InputError, refusal
 from pca_lens.choices import View
+from pca_lens.present.charts.plane import shows_arrows
 from pca_lens.present.charts.points import colour_column
 from pca_lens.present.charts.style import NARROW_PLOT, ChartStyle
 from pca_lens.present.explorer.bundle import pack
@@ -33,9 +34,14 @@ MIN_AXES = 3
 
 
 def standalone_page(
-    analysis: Analysis, view: View, translator: Translator, title: str, head: str = ""
+    analysis: Analysis,
+    view: View,
+    translator: Translator,
+    title: str,
+    head: str = "",
+    foot: str = "",
 ) -> bytes:
-    """Return the page, for wide screens and for phones. `head` is markup to begin it with."""
+    """Return the page, for wide screens and for phones. It begins with markup, and ends with text."""
     _, fits = translator.plain, _scalings(analysis)
     controls = Controls.of(analysis, view, colour_column(analysis.table, view.colour))
     wide = SceneSpec("", analysis, rule_of(analysis.settings), view, ChartStyle(_), served=False)
@@ -44,7 +50,10 @@ def standalone_page(
     bases = max(scene.bases for scene in scenes)
     check_points(len(analysis.matrix.rows) * bases)
     colours = _colours(scenes, controls, len(analysis.table.frame))
-    numbers = _axis_numbers(analysis, controls, bases * len(scenes[0].outlined(colours)))
+    has_labels = view.row_labels or shows_arrows(analysis.axes, view)
+    copies = bases * len(scenes[0].outlined(colours)) * (2 if has_labels else 1)
+    numbers = _axis_numbers(analysis, controls, copies)
+    targets = min((scene.targets for scene in scenes), key=len) or [controls.target]
     parts: dict[str, Any] = {}
     for scene, fit in zip(scenes, fits * 2, strict=True):
         wanted = scene.everything(controls, numbers, colours)
@@ -52,7 +61,7 @@ def standalone_page(
             wanted |= scene.noise(fit.noise_levels())
         parts |= {key: build() for key, build in wanted.items() if key not in parts}
     indexes = {
-        name: index_of(spec, analysis, controls, colours, has_switch=len(fits) > 1)
+        name: index_of(spec, analysis, controls, colours, targets, has_switch=len(fits) > 1)
         for name, spec in (("wide", wide), ("narrow", narrow))
     }
     loader, scripts = script("loader"), [get_plotlyjs(), script("standalone")]
@@ -62,6 +71,7 @@ def standalone_page(
         language=_.language,
         title=title,
         head=head,
+        foot=foot,
         hashes=[_base64(hashlib.sha256(code.encode()).digest()) for code in (loader, *scripts)],
         styles=stylesheet(),
         waiting=_("To see the charts, open this file in a web browser that runs JavaScript."),
@@ -88,6 +98,7 @@ def _scalings(analysis: Analysis) -> list[Analysis]:
     if not analysis.matrix.preparation.scales:
         with suppress(InputError):
             other = analyze(table, replace(settings, standardize=not settings.standardize))
+            _ = other.axes
             return [analysis, other]
     return [analysis]
 
