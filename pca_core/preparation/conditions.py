@@ -31,7 +31,7 @@ class Condition:
         """Split the text after the longest name of a column that an operator follows."""
         splits = [
             (text[: found.start()], found[1], text[found.end(1) :].strip())
-            for found in _OPERATOR.finditer(text)
+            for found in _OPERATOR.finditer(text, 1)
         ]
         if not splits:
             problem = N_(
@@ -88,7 +88,8 @@ class Comparison:
         if self.condition.column.role in NUMERIC_ROLES:
             return np.asarray(cells, float)
         codes, distinct = pd.factorize(cells)
-        return np.append(self.read(pd.Series(distinct).astype("str")), np.nan).take(codes)
+        numbers = np.append(self.read(pd.Series(distinct).astype("str")), np.nan)
+        return np.asarray(numbers[codes])
 
     def holds(self, cells: Floats, operator: str = "") -> Mask:
         """Mark the cells that meet the condition. A blank meets none."""

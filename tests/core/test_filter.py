@@ -110,6 +110,7 @@ def test_dates_that_read_both_ways_are_a_doubt_only_where_the_rows_would_differ(
         ("height > 3", "unknown_filter_column"),
         ("__import__('os').getcwd() == 1", "unknown_filter_column"),
         ("city", "bad_condition"),
+        ("= 3", "bad_condition"),
         ("a > 1 + 1", "bad_filter_value"),
         ("a > nan", "bad_filter_value"),
         ("a =", "bad_filter_value"),
