@@ -11,6 +11,7 @@ from babel.messages.pofile import read_po, write_po
 from pca_lens.present.translator import CATALOGUES
 
 ROOT = Path(__file__).resolve().parent.parent
+TEMPLATES = ROOT / "pca_lens" / "present" / "explorer" / "templates"
 KEYWORDS = {"_": None, "N_": None, "Nn_": (1, 2)}
 
 
@@ -21,8 +22,9 @@ def source_files() -> Iterator[Path]:
 
 def extracted() -> Catalog:
     template = Catalog()
-    for path in source_files():
-        for line, message, *_rest in extract_from_file("python", path, KEYWORDS):
+    for path in (*source_files(), *sorted(TEMPLATES.glob("*.jinja"))):
+        method = "python" if path.suffix == ".py" else "jinja2"
+        for line, message, *_rest in extract_from_file(method, path, KEYWORDS):
             if message:
                 template.add(message, locations=[(path.relative_to(ROOT).as_posix(), line)])
     return template

@@ -160,7 +160,7 @@ def test_a_laptop_shows_everything_in_the_same_places_with_any_table(server, vis
 
 
 def test_the_options_reach_the_server_and_come_back(server, visit, saved):
-    frame, page = labelled(20, 60), visit(server.url)
+    frame, page = labelled(70, 60), visit(server.url)
     upload(page, saved(frame))
     before = drawn_points(page)
     click(page, "Options")
