@@ -46,7 +46,6 @@ def _draw() -> None:
     visit = current_visit()
     if is_found:
         tab.follow_address(visit)
-        catch_up(visit, tab.report)
     _ = translator = _translator(visit)
     with st.sidebar:
         tab.remember(visit, is_found)
@@ -54,6 +53,8 @@ def _draw() -> None:
         st.navigation(_pages(translator), position="top")
         st.caption(_("Looking for your table…"))
         st.stop()
+    # After the tab's component is mounted: on another page, its state cannot be read before.
+    catch_up(visit, tab.report)
     if visit.source.sample is None:
         # Not only after the reading, or a reload meanwhile would return to the last sample.
         address_bar.synchronize(visit)
