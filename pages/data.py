@@ -8,7 +8,7 @@ from pca_core.notices import Nn_, Notice
 from pca_core.tables import ReadOptions, sheet_names
 from pca_lens.present.notices import at_level, grouped
 from pca_lens.web import shell
-from pca_lens.web.views import columns, file_choices, notices
+from pca_lens.web.views import answer_order, columns, file_choices, notices
 from pca_lens.web.views.display import card
 from pca_lens.web.views.reading import ReadingControls
 
@@ -38,6 +38,7 @@ with block:
         controls = ReadingControls(chosen, table, visit.change_reading, _, sheets)
         controls.show(partial(file_choices.show_long_toggle, context))
         file_choices.show_long_columns(context)
+        answer_order.show(context)
         if not sheets:
             file_choices.show_encodings(context)
 with st.container():

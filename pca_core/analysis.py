@@ -13,6 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_core.advice import advice, foreign_in_row_sums, off_scale_answers, with_working_remedy
+from pca_core.advice import unordered_answers
 from pca_core.arrays import Floats
 from pca_core.axes import Axes, above_noise, noise_thresholds, resolve_axes
 from pca_core.fitted import (
@@ -233,15 +234,18 @@ def analyze(
     if not isinstance(table, Table):
         table = table_from_frame(table)
     settings = settings or settings_for(table.schema)
+    unordered = unordered_answers(table, settings)
     try:
         matrix = prepare(table, settings, stretch(progress, 0, 0.3))
     except InputError as error:
-        raise InputError(with_working_remedy(error.notice, table, settings)) from None
+        reason = unordered if len(table.measurements) < 2 else None
+        raise InputError(with_working_remedy(reason or error.notice, table, settings)) from None
     model = fit(matrix.values, matrix.preparation.standardize, stretch(progress, 0.3, 1))
     fitted = Fit.of(table.schema, matrix.preparation, model, matrix.columns)
     notices = (
         *table.notices,
         *recipe_notices(table.schema, settings),
+        *filter(None, [unordered]),
         *matrix.notices,
         *filter(
             None,

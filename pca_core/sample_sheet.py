@@ -14,6 +14,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.notices import N_, InputError, Nn_, Notice, Value, refusal
+from pca_core.tables import SPELLINGS, with_one_spelling
 from pca_core.progress import Progress
 from pca_core.tables import NUMERIC_ROLES, SAMPLE_SHEET, ColumnSchema, Role, Table, read_table
 
@@ -105,7 +106,8 @@ def with_sample_sheet(
     )
     frame = pd.concat([table.frame, pd.DataFrame(added, table.frame.index)], axis=1)
     notices = (*table.notices, *_notices(table, match, keys))
-    return replace(table, frame=frame, schema=schema, notices=notices, samples_key=match.key)
+    joined = replace(table, frame=frame, schema=schema, notices=notices, samples_key=match.key)
+    return with_one_spelling(joined, (column.name for column in described if column.role == "group"))
 
 
 def sheet_columns(sheet: str | Path | bytes) -> tuple[str, ...]:
@@ -117,7 +119,7 @@ def sheet_columns(sheet: str | Path | bytes) -> tuple[str, ...]:
 
 
 def _read_sheet(source: str | Path | bytes) -> Table:
-    return read_table(source, transpose=False, totals="none")
+    return read_table(source, transpose=False, totals="none", without_rules=(SPELLINGS.name,))
 
 
 def _best_match(table: Table, sheet: Table, chosen: str | None) -> _Match:

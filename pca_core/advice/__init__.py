@@ -6,7 +6,7 @@ from pca_core.advice.off_scale import off_scale_answers
 from pca_core.advice.remedies import with_working_remedy
 from pca_core.advice.scaling import skewed_columns, unit_dominates
 from pca_core.advice.sums import columns_that_sum_others
-from pca_core.advice.text_columns import unused_text
+from pca_core.advice.text_columns import unordered_answers, unused_text
 from pca_core.fitted import Fit
 from pca_core.notices import Notice
 from pca_core.preparation import RowSample, RowSource
@@ -16,7 +16,7 @@ __all__ = [
     "advice",
     "foreign_columns",
     "foreign_in_row_sums",
-    "off_scale_answers",
+    "off_scale_answers", "unordered_answers",
     "with_working_remedy",
 ]
 

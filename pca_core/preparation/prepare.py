@@ -15,7 +15,7 @@ from pca_core.preparation.block import Block
 from pca_core.preparation.row_filter import RowFilter, earlier_filter_notices
 from pca_core.preparation.rows import InMemoryRows, RowSource
 from pca_core.preparation.selection import chosen_columns, select
-from pca_core.preparation.spellings import spelling_notices
+from pca_core.tables import spelling_notices
 from pca_core.preparation.steps import (
     BlanksAreZeros,
     Fill,

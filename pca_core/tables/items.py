@@ -24,6 +24,7 @@ MIN_RELATIVE_CORRELATION = 0.65
 """Times that of the usual item with its closest neighbour."""
 CHANCE_DEVIATIONS = 2.5
 GENOTYPE_TOP = 2
+MAX_ANSWERS = 12
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,28 @@ class _AnswerRange:
     top: int
     points: int
     """How many different answers were given."""
+
+
+@dataclass(frozen=True)
+class SharedAnswers:
+    columns: tuple[str, ...]
+    answers: tuple[str, ...]
+
+
+def shared_answers(table: Table) -> list[SharedAnswers]:
+    """Return the sets of text columns that share a few answers, and so may be a scale's items."""
+    sample, found = table.frame.head(SAMPLE_ROWS), list[SharedAnswers]()
+    for name in table.columns_with("group")[:MAX_ITEMS]:
+        answers = tuple(sample[name].dropna().astype("str").unique())
+        for index, shared in enumerate(found):
+            if 2 * len(set(answers) & set(shared.answers)) > len(answers):
+                both = tuple(dict.fromkeys(shared.answers + answers))
+                found[index] = SharedAnswers((*shared.columns, name), both)
+                break
+        else:
+            if len(answers) <= MAX_ANSWERS:
+                found.append(SharedAnswers((name,), answers))
+    return [shared for shared in found if len(shared.columns) > 2 and 2 < len(shared.answers) <= MAX_ANSWERS]
 
 
 def items_of(table: Table) -> tuple[str, ...]:
@@ -70,11 +93,6 @@ def items_among(table: Table, names: list[str]) -> tuple[str, ...]:
     correlations = _correlations(sample[list(short)].to_numpy(np.float64))
     if top == GENOTYPE_TOP and len(named) < 2 and _may_be_genotypes(list(short), correlations):
         return ()
-    worded = {
-        column.name
-        for column in table.schema.columns
-        if column.notation and column.notation.answers
-    }
     # A word such as "income" only hints. The values must agree, by going with no other item.
     hints = np.array([background_word(name) or name * (name in apart) for name in short])
     plain = (hints == "") & (np.array([found.top for found in short.values()]) >= max(top - 1, 2))
@@ -85,7 +103,7 @@ def items_among(table: Table, names: list[str]) -> tuple[str, ...]:
     background = set(compress(short, (hints != "") & (closest < needed)))
 
     def is_item(name: str) -> bool:
-        if name in members or (name in worded and short[name].top == top):
+        if name in members or (name in table.schema.scored and short[name].top == top):
             return True
         if name in background or (mostly_numbered and name not in numbered):
             return False

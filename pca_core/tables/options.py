@@ -11,6 +11,7 @@ Role = Literal["measurement", "label", "group", "date", "supplementary", "ignore
 """Measurements and categories are analysed. Labels name rows; the others can colour them."""
 ROLES: tuple[Role, ...] = get_args(Role)
 NUMERIC_ROLES: tuple[Role, ...] = ("measurement", "supplementary")
+ANSWER_SEPARATOR = "|"
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 
 
@@ -71,6 +72,12 @@ class ReadOptions:
     )
     skip_hidden: bool = setting(
         False, "--skip-hidden", "Leave out a sheet's hidden rows and columns."
+    )
+    answers: tuple[str, ...] = setting(
+        (),
+        "--answers ORDER",
+        "A scale's answers from lowest to highest, with an upright bar between them.",
+        valid=lambda orders: all(ANSWER_SEPARATOR in order for order in orders),
     )
     samples_key: str | None = setting(
         None, "--samples-key COLUMN", "The sample sheet's column that holds the rows' names."

@@ -25,7 +25,7 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
     factors: tuple[tuple[str, float], ...] = ()
     """What a number is multiplied by, for each unit that may stand beside it."""
     answers: tuple[tuple[str, float], ...] = ()
-    """The score of each level of a scale in words."""
+    """The score of each level of a scale in words; an answer on no list stands after "="."""
     limit: float | None = None
     """A cell that says only "not detected" lies below this."""
 
@@ -73,6 +73,11 @@ class Schema(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
             units=[column.unit for column in self.columns],
             rules=[column.rule for column in self.columns],
         )
+
+    @cached_property
+    def scored(self) -> frozenset[str]:
+        """The columns whose answers in words were given scores."""
+        return frozenset(column.name for column in self.columns if column.notation and column.notation.answers)
 
     @property
     def optional_categories(self) -> Mask:

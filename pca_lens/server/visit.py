@@ -24,7 +24,7 @@ from pca_lens.sharing.store import Receipt
 _OTHER_TABLE = frozenset({"sheet", "transpose", "long"})
 """After these options no row or column is what it was, even where a name or a count recurs."""
 MAX_UNDONE = 10
-_SAME_ROWS = frozenset({"roles", "decimal", "missing_codes"})
+_SAME_ROWS = frozenset({"roles", "decimal", "missing_codes", "answers", "samples_key"})
 
 
 @dataclass(frozen=True)

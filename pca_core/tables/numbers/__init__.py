@@ -31,8 +31,11 @@ from pca_core.tables.numbers.shapes import (
     values_of,
 )
 from pca_core.tables.numbers.wording import measure_anyway
+from pca_core.tables.numbers.rules import SCALES
+from pca_core.tables.numbers.answers import answer_in
 
 __all__ = [
+"SCALES","answer_in",
     "IDENTIFIER_RULE",
     "PADDING",
     "TEXT",

@@ -1,6 +1,7 @@
 """The words of the usual answer scales, in English and Vietnamese, as data."""
 
 import re
+import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -140,6 +141,7 @@ _NUMBERED = (
     re.compile(r"(?P<words>\D+?)[\s(\[:=]*(?P<number>(?<!\w)[-+]?\d\d?|\d\d?)[)\]]?"),
 )
 LONGEST_ANSWER = 60
+OWN_WORDS = "="
 
 
 class Answer(NamedTuple):
@@ -170,3 +172,8 @@ def answer_in(cell: str) -> Answer:
         if levels or _NO_ANSWER.fullmatch(words):
             return Answer(levels, number, declined=not levels)
     return Answer({}, number)
+
+
+def own_words(cell: str) -> str:
+    """Return the name under which a schema keeps the score of an answer that is on no list."""
+    return OWN_WORDS + " ".join(unicodedata.normalize("NFC", cell).casefold().split())

@@ -13,6 +13,7 @@ from pca_core.tables.numbers.evidence import Evidence
 from pca_core.tables.numbers.later_units import into_stored_unit
 from pca_core.tables.numbers.rules import MISREAD, RULE_OF_FORM, SCALES, UNIT_RULES
 from pca_core.tables.numbers.shapes import Form, Kind, Shape
+from pca_core.tables.numbers.unknown_answers import ordered_scales, scales_with_unknown_middle
 from pca_core.tables.options import NUMERIC_ROLES, Role
 from pca_core.tables.rule import Rule
 from pca_core.tables.schema import ColumnSchema, Notation
@@ -46,6 +47,7 @@ def find_notations(
     roles: Mapping[str, Role],
     stored: Mapping[int, ColumnSchema],
     without_rules: Collection[str],
+    orders: Sequence[str],
 ) -> Notations:
     """A column that an earlier table has settled is only brought to that table's unit."""
     lettered = {*evidence.special, *evidence.words}
@@ -53,7 +55,10 @@ def find_notations(
     asked = {at for at in wanted if names[at] in roles}
     settled = {at: it for at, it in stored.items() if it.sizes or it.unit or it.notation}
     open_ = wanted - settled.keys()
-    scales = SCALES.find(evidence, open_, asked) if SCALES.is_on(without_rules) else {}
+    scales = ordered_scales(evidence, open_, orders)
+    if SCALES.is_on(without_rules):
+        scales |= scales_with_unknown_middle(evidence, open_ - scales.keys())
+        scales |= SCALES.find(evidence, open_ - scales.keys(), asked)
     found = {column: Notation(SCALES.name, answers=its.answers) for column, its in scales.items()}
     columns = {
         at: _column(evidence, at, names[at], at in asked)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pca_core.arrays import Mask
-from pca_core.tables.numbers.answers import ALIKE_DEGREES, FAMILIES, Family, answer_in
+from pca_core.tables.numbers.answers import ALIKE_DEGREES, FAMILIES, Family, answer_in, own_words
 from pca_core.tables.numbers.cells import Cells
 from pca_core.tables.numbers.evidence import MOST_WORDS, Evidence, Extent, has_letters
 from pca_core.tables.numbers.shapes import Form
@@ -24,6 +24,7 @@ ENOUGH_ANSWERS = 30
 """Among so many, a level that nobody chose was probably not offered."""
 FEWEST_LEVELS_OF_OWN_SCALE = 4
 HIGHEST_SCORE = 11
+USUAL_POINTS = 5
 
 
 class _Item(NamedTuple):
@@ -73,7 +74,7 @@ def score(cell: str, notation: Notation) -> float:
     """NaN for what is no level of the column's scale."""
     answer, scores = answer_in(cell), dict(notation.answers)
     named = (FAMILIES[family].levels[level] for family, level in answer.levels.items())
-    known = next((scores[name] for name in named if name in scores), None)
+    known = next((scores[name] for name in (own_words(cell), *named) if name in scores), None)
     if known is not None:
         return known
     return np.nan if answer.number is None or answer.declined else answer.number
@@ -158,9 +159,13 @@ def _by_scale(family: Family, items: list[_Item]) -> dict[frozenset[int], list[_
     for item in items:
         found[next((it for it in scales if item.levels <= it), frozenset())].append(item)
     if rest := found.pop(frozenset(), None):
-        levels = _completed(family, frozenset().union(*(item.levels for item in rest)))
-        if sum(item.answers for item in rest) < ENOUGH_ANSWERS and levels <= set(family.usual):
-            levels = frozenset(family.usual)
+        chosen = frozenset().union(*(item.levels for item in rest))
+        levels = _completed(family, chosen)
+        if sum(item.answers for item in rest) < ENOUGH_ANSWERS:
+            levels = frozenset(family.usual) if levels <= set(family.usual) else levels
+        elif len(chosen) == USUAL_POINTS or any(min(chosen) < level < max(chosen) for level in levels - chosen):
+            # Scales are often worded unevenly, and nobody skips a level in the midst of one.
+            levels = chosen
         found[levels] += rest
     return found
 

@@ -1,7 +1,8 @@
 """What a person is told about how the numbers were read."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from math import isnan
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from pca_core.arrays import Mask
 from pca_core.notices import N_, Nn_, Notice, Remedy, Value
 from pca_core.tables.numbers import rules
+from pca_core.tables.numbers.answers import OWN_WORDS
 from pca_core.tables.numbers.cells import Indices, tidy
 from pca_core.tables.numbers.clocks import SHORT
 from pca_core.tables.numbers.evidence import Evidence
@@ -45,8 +47,9 @@ def about_notations(
             "columns": tuple(names[at] for at in columns),
         }
         if rule is rules.SCALES:
-            values["scores"] = _scores(notation, [evidence.words.get(at) for at in columns])
-        elif rule is rules.DURATIONS:
+            notices += _about_scale(notations, evidence, columns, values)
+            continue
+        if rule is rules.DURATIONS:
             values["example"] = _example(notation)
         notices.append(rule.notice(**values))
     return notices
@@ -57,11 +60,28 @@ def _example(notation: Notation) -> float:
     return 90 * dict(notation.factors).get(SHORT, 1)
 
 
-def _scores(notation: Notation, columns: Sequence[Counter[str] | None]) -> str:
-    """Each score in the table's own words."""
-    cells = sum(filter(None, columns), Counter[str]()).most_common()
-    scored = {it: tidy(cell) for cell, _ in cells[::-1] if not isnan(it := score(cell, notation))}
-    return "; ".join(f"{scored[number]} = {number:g}" for number in sorted(scored))
+def _about_scale(
+    notations: Notations, evidence: Evidence, columns: list[int], values: dict[str, Value]
+) -> Iterator[Notice]:
+    """Give each score in the table's own words, and doubt one that is a guess."""
+    notation = notations.of[columns[0]]
+    cells = sum(filter(None, map(evidence.words.get, columns)), Counter[str]()).most_common()
+    words = {number: tidy(cell) for cell, _ in cells[::-1] if not isnan(number := score(cell, notation))}
+    scores = "; ".join(f"{words[number]} = {number:g}" for number in sorted(words))
+    notice = rules.SCALES.notice(**values, scores=scores)
+    assert notice.remedy
+    undo = replace(notice.remedy, reading={**notice.remedy.reading, "answers": ()})
+    # As mere text, they might leave nothing to analyse.
+    if len(notations.by_rule(rules.SCALES)) > np.count_nonzero(evidence.numbers):
+        undo = Remedy(N_("Analyse them as categories"), {"categories": True}, undo.reading)
+    yield replace(notice, remedy=undo)
+    unknown = [number for name, number in notation.answers if name.startswith(OWN_WORDS)]
+    if len(unknown) == 1:
+        text = N_(
+            "“{answer}” was taken for the middle answer. If it is not, put the answers in order on "
+            "the Data page, or with --answers."
+        )
+        yield Notice("unknown_answer", text, {"answer": words[unknown[0]]}, level="doubt")
 
 
 def about_limits(
