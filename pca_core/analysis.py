@@ -12,8 +12,13 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pca_core.advice import advice, foreign_in_row_sums, off_scale_answers, with_working_remedy
-from pca_core.advice import unordered_answers
+from pca_core.advice import (
+    advice,
+    foreign_in_row_sums,
+    off_scale_answers,
+    unordered_answers,
+    with_working_remedy,
+)
 from pca_core.arrays import Floats
 from pca_core.axes import Axes, above_noise, noise_thresholds, resolve_axes
 from pca_core.fitted import (

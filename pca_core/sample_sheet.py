@@ -14,9 +14,17 @@ import numpy as np
 import pandas as pd
 
 from pca_core.notices import N_, InputError, Nn_, Notice, Value, refusal
-from pca_core.tables import SPELLINGS, with_one_spelling
 from pca_core.progress import Progress
-from pca_core.tables import NUMERIC_ROLES, SAMPLE_SHEET, ColumnSchema, Role, Table, read_table
+from pca_core.tables import (
+    NUMERIC_ROLES,
+    SAMPLE_SHEET,
+    SPELLINGS,
+    ColumnSchema,
+    Role,
+    Table,
+    read_table,
+    with_one_spelling,
+)
 
 MAX_KEY_COLUMNS = 20
 """Of each table's columns. A key stands near the front."""
@@ -107,7 +115,9 @@ def with_sample_sheet(
     frame = pd.concat([table.frame, pd.DataFrame(added, table.frame.index)], axis=1)
     notices = (*table.notices, *_notices(table, match, keys))
     joined = replace(table, frame=frame, schema=schema, notices=notices, samples_key=match.key)
-    return with_one_spelling(joined, (column.name for column in described if column.role == "group"))
+    return with_one_spelling(
+        joined, (column.name for column in described if column.role == "group")
+    )
 
 
 def sheet_columns(sheet: str | Path | bytes) -> tuple[str, ...]:

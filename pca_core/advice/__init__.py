@@ -16,7 +16,8 @@ __all__ = [
     "advice",
     "foreign_columns",
     "foreign_in_row_sums",
-    "off_scale_answers", "unordered_answers",
+    "off_scale_answers",
+    "unordered_answers",
     "with_working_remedy",
 ]
 

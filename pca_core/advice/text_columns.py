@@ -27,7 +27,7 @@ def unused_text(fit: Fit) -> Notice | None:
 
 
 def unordered_answers(table: Table, settings: Settings) -> Notice | None:
-    """Ask for the order of shared answers, if some are those of a scale or nothing else is there."""
+    """Ask for the order of shared answers, if some belong to a scale or nothing else is there."""
     for shared in () if settings.categories else shared_answers(table):
         if len(table.measurements) < 2 or any(answer_in(text).levels for text in shared.answers):
             text = N_(

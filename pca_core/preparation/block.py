@@ -11,8 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats, Mask
-from pca_core.tables import respellings
-from pca_core.tables import Table, distinct_names
+from pca_core.tables import Table, distinct_names, respellings
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,6 @@ from pca_core.preparation.block import Block
 from pca_core.preparation.row_filter import RowFilter, earlier_filter_notices
 from pca_core.preparation.rows import InMemoryRows, RowSource
 from pca_core.preparation.selection import chosen_columns, select
-from pca_core.tables import spelling_notices
 from pca_core.preparation.steps import (
     BlanksAreZeros,
     Fill,
@@ -27,7 +26,7 @@ from pca_core.preparation.steps import (
 )
 from pca_core.progress import Progress
 from pca_core.settings import Settings
-from pca_core.tables import MAX_CELLS, Schema, Table, Variables
+from pca_core.tables import MAX_CELLS, Schema, Table, Variables, spelling_notices
 
 StepType = TypeVar("StepType", bound=Step)
 

@@ -20,11 +20,11 @@ from pca_core.tables.items import (
     MAX_SCALE_SPAN,
     MIN_ITEMS,
     SharedAnswers,
-    shared_answers,
     items_among,
     items_of,
     max_off_scale,
     scale_ends,
+    shared_answers,
 )
 from pca_core.tables.layout import LONG_TABLE
 from pca_core.tables.limits import (
@@ -35,20 +35,26 @@ from pca_core.tables.limits import (
     check_smaller_side,
 )
 from pca_core.tables.meaning import PERSONAL
+from pca_core.tables.numbers import SCALES, answer_in
 from pca_core.tables.options import ANSWER_SEPARATOR, NUMERIC_ROLES, ROLES, ReadOptions, Role
 from pca_core.tables.preview import headers_by_encoding, written_columns
 from pca_core.tables.reader import open_files, read_table, table_from_frame
 from pca_core.tables.rulebook import all_rules, rules_newer_than
 from pca_core.tables.schema import CHOSEN, NAMED_RULE, SAMPLE_SHEET, ColumnSchema, Schema
-from pca_core.tables.numbers import SCALES, answer_in
-from pca_core.tables.spellings import SPELLINGS, respellings, spelling_key, spelling_notices, with_one_spelling
+from pca_core.tables.spellings import (
+    SPELLINGS,
+    respellings,
+    spelling_key,
+    spelling_notices,
+    with_one_spelling,
+)
 from pca_core.tables.summary import column_summary
 from pca_core.tables.table import Table, distinct_names
 from pca_core.tables.variables import Variables, numbered_series
 
 __all__ = [
+    "ANSWER_SEPARATOR",
     "CHOSEN",
-"ANSWER_SEPARATOR","SCALES","SPELLINGS","SharedAnswers","shared_answers","answer_in","respellings","spelling_key","with_one_spelling","spelling_notices",
     "LONG_TABLE",
     "MAX_CELLS",
     "MAX_FILE_BYTES",
@@ -61,16 +67,20 @@ __all__ = [
     "PERSONAL",
     "ROLES",
     "SAMPLE_SHEET",
+    "SCALES",
+    "SPELLINGS",
     "Blocks",
     "ColumnSchema",
     "ReadOptions",
     "Role",
     "Runner",
     "Schema",
+    "SharedAnswers",
     "Table",
     "TableInFiles",
     "Variables",
     "all_rules",
+    "answer_in",
     "array_names",
     "check_cells",
     "check_smaller_side",
@@ -88,9 +98,14 @@ __all__ = [
     "parse_period",
     "read_in_passes",
     "read_table",
+    "respellings",
     "rules_newer_than",
     "scale_ends",
+    "shared_answers",
     "sheet_names",
+    "spelling_key",
+    "spelling_notices",
     "table_from_frame",
+    "with_one_spelling",
     "written_columns",
 ]

@@ -53,7 +53,11 @@ def shared_answers(table: Table) -> list[SharedAnswers]:
         else:
             if len(answers) <= MAX_ANSWERS:
                 found.append(SharedAnswers((name,), answers))
-    return [shared for shared in found if len(shared.columns) > 2 and 2 < len(shared.answers) <= MAX_ANSWERS]
+    return [
+        shared
+        for shared in found
+        if len(shared.columns) > 2 and 2 < len(shared.answers) <= MAX_ANSWERS
+    ]
 
 
 def items_of(table: Table) -> tuple[str, ...]:

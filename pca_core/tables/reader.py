@@ -20,6 +20,7 @@ from pca_core.tables.layout import Source, shaped, shaped_as_it_is, unique_names
 from pca_core.tables.options import NUMERIC_ROLES, ReadOptions, Role
 from pca_core.tables.rulebook import check_rule_names
 from pca_core.tables.schema import Schema
+from pca_core.tables.spellings import with_one_spelling
 from pca_core.tables.table import Table
 
 
@@ -58,8 +59,14 @@ def read_table(
         if schema
         else _open(data, None, options)
     )
-    table = read_source(opened, schema, progress)
+    table = _read(opened, schema, progress)
     return replace(table, read_again=partial(_read_again, data, overrides))
+
+
+def _read(source: Source, schema: Schema | None, progress: Progress | None = None) -> Table:
+    table = read_source(source, schema, progress)
+    # New rows keep their spellings, for the model to match with its own.
+    return table if schema else with_one_spelling(table)
 
 
 def _read_again(data: bytes, overrides: dict[str, Any], schema: Schema) -> Table:
@@ -77,7 +84,7 @@ def table_from_frame(
     """
     options = ReadOptions(missing_codes=schema is not None, totals="none", roles=roles or {})
     opener = open_frame if isinstance(frame, pd.DataFrame) else open_array
-    return read_source(_spelt_as(schema, opener(frame, options)), schema)
+    return _read(_spelt_as(schema, opener(frame, options)), schema)
 
 
 def open_files(paths: Sequence[Path], options: ReadOptions) -> list[Source]:

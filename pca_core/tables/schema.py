@@ -77,7 +77,9 @@ class Schema(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     @cached_property
     def scored(self) -> frozenset[str]:
         """The columns whose answers in words were given scores."""
-        return frozenset(column.name for column in self.columns if column.notation and column.notation.answers)
+        return frozenset(
+            column.name for column in self.columns if column.notation and column.notation.answers
+        )
 
     @property
     def optional_categories(self) -> Mask:

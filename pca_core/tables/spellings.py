@@ -14,13 +14,16 @@ _CASE_MATTERS = re.compile(r".|(?:([a-z])\W?\1\W*)+", re.IGNORECASE)
 """Alleles and genotypes: A and a, AA and Aa, AaBb."""
 _SPACES = re.compile(r"(?<!\d) | (?!\d)")
 """1 10 is not 11 0."""
-_MERGED = N_("Groups that differ only in capital letters or spaces were counted as one ({changes}).")
+_MERGED = N_(
+    "Groups that differ only in capital letters or spaces were counted as one ({changes})."
+)
 SPELLINGS = Rule(
     "spellings",
     None,
-    Message("groups_respelled", _MERGED, N_("Keep them apart")),
+    Message("levels_respelled", _MERGED, N_("Keep them apart")),
     "0.3.0",
-    "Groups that differ only in case or spaces, such as `North` and `north`, are one. `AA` and `Aa` are not.",
+    "Groups that differ only in case or spaces, "
+    "as `North` and `north` do, are one; not `AA` and `Aa`.",
 )
 
 

@@ -12,9 +12,8 @@ from pca_core.notices import N_, InputError, Nn_, Notice, Phrase, Remedy, Value
 from pca_core.preparation.block import Block
 from pca_core.preparation.counts import ColumnCounts, missing_cells_phrase
 from pca_core.preparation.rows import RowSource
-from pca_core.tables import spelling_key
 from pca_core.preparation.steps.step import Step
-from pca_core.tables import Variables, check_cells, check_smaller_side
+from pca_core.tables import Variables, check_cells, check_smaller_side, spelling_key
 
 MAX_LEVELS = 200
 """With more, a column names its rows rather than sorting them."""

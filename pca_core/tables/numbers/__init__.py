@@ -6,6 +6,7 @@
 """
 
 from pca_core.tables.numbers import rules
+from pca_core.tables.numbers.answers import answer_in
 from pca_core.tables.numbers.cells import (
     TEXT,
     Batch,
@@ -21,6 +22,7 @@ from pca_core.tables.numbers.issues import ParseIssues
 from pca_core.tables.numbers.number_format import IDENTIFIER_RULE, NumberFormat, decide
 from pca_core.tables.numbers.recognition import shapes_of
 from pca_core.tables.numbers.regular_blocks import RegularBlocks
+from pca_core.tables.numbers.rules import SCALES
 from pca_core.tables.numbers.scales import stands_for_a_number
 from pca_core.tables.numbers.shapes import (
     PADDING,
@@ -31,13 +33,11 @@ from pca_core.tables.numbers.shapes import (
     values_of,
 )
 from pca_core.tables.numbers.wording import measure_anyway
-from pca_core.tables.numbers.rules import SCALES
-from pca_core.tables.numbers.answers import answer_in
 
 __all__ = [
-"SCALES","answer_in",
     "IDENTIFIER_RULE",
     "PADDING",
+    "SCALES",
     "TEXT",
     "Batch",
     "Cells",
@@ -50,6 +50,7 @@ __all__ = [
     "Record",
     "RegularBlocks",
     "Shapes",
+    "answer_in",
     "as_text",
     "convert",
     "decide",

@@ -105,7 +105,9 @@ def decide(
     """
     own = own or evidence
     known = {at: stored[name] for at, name in enumerate(names) if name in stored} if stored else {}
-    notations = find_notations(evidence, names, roles, known, reading.without_rules, reading.answers)
+    notations = find_notations(
+        evidence, names, roles, known, reading.without_rules, reading.answers
+    )
     numeric, identifiers, mixed = _numeric(evidence, notations, names)
     for column, name in enumerate(names if roles else ()):
         if name in roles:

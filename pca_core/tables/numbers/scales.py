@@ -163,7 +163,9 @@ def _by_scale(family: Family, items: list[_Item]) -> dict[frozenset[int], list[_
         levels = _completed(family, chosen)
         if sum(item.answers for item in rest) < ENOUGH_ANSWERS:
             levels = frozenset(family.usual) if levels <= set(family.usual) else levels
-        elif len(chosen) == USUAL_POINTS or any(min(chosen) < level < max(chosen) for level in levels - chosen):
+        elif len(chosen) == USUAL_POINTS or any(
+            min(chosen) < level < max(chosen) for level in levels - chosen
+        ):
             # Scales are often worded unevenly, and nobody skips a level in the midst of one.
             levels = chosen
         found[levels] += rest

@@ -18,7 +18,11 @@ def ordered_scales(
 ) -> dict[int, Notation]:
     """Score each column by the order that holds most of its answers, from 1 upwards."""
     scales = [
-        {own_words(text): float(rank) for rank, text in enumerate(order.split(ANSWER_SEPARATOR), 1) if text}
+        {
+            own_words(text): float(rank)
+            for rank, text in enumerate(order.split(ANSWER_SEPARATOR), 1)
+            if text
+        }
         for order in orders
     ]
     found = {}

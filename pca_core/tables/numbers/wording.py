@@ -39,7 +39,7 @@ def about_notations(
             and (notation.factors or notation.rule != rules.PERCENTAGES.name)
         ):
             alike[notation.rule, notation.answers or _example(notation)].append(column)
-    notices = []
+    notices: list[Notice] = []
     for (name, _), columns in alike.items():
         rule, notation = _RULE_NAMED[name], notations.of[columns[0]]
         values: dict[str, Value] = {
@@ -66,7 +66,9 @@ def _about_scale(
     """Give each score in the table's own words, and doubt one that is a guess."""
     notation = notations.of[columns[0]]
     cells = sum(filter(None, map(evidence.words.get, columns)), Counter[str]()).most_common()
-    words = {number: tidy(cell) for cell, _ in cells[::-1] if not isnan(number := score(cell, notation))}
+    words = {
+        number: tidy(cell) for cell, _ in cells[::-1] if not isnan(number := score(cell, notation))
+    }
     scores = "; ".join(f"{words[number]} = {number:g}" for number in sorted(words))
     notice = rules.SCALES.notice(**values, scores=scores)
     assert notice.remedy

@@ -21,12 +21,16 @@ def show(context: Context) -> None:
         return
     if not st.toggle(_("Put the answers in order"), bool(unscored), key=f"order-{visit.table_key}"):
         return
-    for index, shared in enumerate(context.table_memo.call(_as_written, visit.source, visit.choices.reading)):
+    for index, shared in enumerate(
+        context.table_memo.call(_as_written, visit.source, visit.choices.reading)
+    ):
         _order(context, shared, f"order-{index}-{visit.table_key}")
 
 
 def _as_written(source: Source, reading: ReadOptions) -> list[SharedAnswers]:
-    return shared_answers(source.read(replace(reading, roles={}).amended(answers=(), without_rules=(SCALES.name,))))
+    return shared_answers(
+        source.read(replace(reading, roles={}).amended(answers=(), without_rules=(SCALES.name,)))
+    )
 
 
 def _order(context: Context, shared: SharedAnswers, key: str) -> None:
@@ -36,11 +40,16 @@ def _order(context: Context, shared: SharedAnswers, key: str) -> None:
 
     def score() -> None:
         chosen = [*(order for order in orders if order != current), st.session_state[key]]
-        visit.change_reading(answers=tuple(ANSWER_SEPARATOR.join(order) for order in chosen if len(order) > 1))
+        visit.change_reading(
+            answers=tuple(ANSWER_SEPARATOR.join(order) for order in chosen if len(order) > 1)
+        )
 
     with st.form(f"form-{key}", border=False, width=WIDTH):
         st.multiselect(
-            _.markdown("Pick the answers of {columns}, from lowest to highest", columns=listing(shared.columns[:2], len(shared.columns))),
+            _.markdown(
+                "Pick the answers of {columns}, from lowest to highest",
+                columns=listing(shared.columns[:2], len(shared.columns)),
+            ),
             shared.answers,
             current,
             format_func=_.plain.name,

@@ -3,7 +3,7 @@ import unicodedata
 import numpy as np
 import pytest
 
-from pca_core import analyze
+from pca_core import InputError, Settings, analyze
 from pca_core.fitted import dump_model, load_model
 from pca_core.tables import read_table
 from tests.core.tables.garden import codes, lines, notice
@@ -61,6 +61,10 @@ def items(table):
             for words in (AGREE, DONG_Y, OFTEN[::-1])
             for style in ("{n} - {words}", "{n}. {words}", "{words} ({n})", "{n}={words}")
         ),
+        ["Dissatisfied", "Not very satisfied", "Neutral", "Satisfied", "Very satisfied"],
+        ["Không hài lòng", "Ít hài lòng", "Bình thường", "Hài lòng", "Rất hài lòng"],
+        [*DONG_Y[:2], "Đồng ý một phần", *DONG_Y[3:]],
+        [*AGREE[:2], "Slightly disagree", "Slightly agree", *AGREE[3:]],
         ["1 - Strongly disagree", "2", "3", "4", "5 - Strongly agree"],
         ["Strongly disagree", "2", "3", "4", "5", "6", "Strongly agree"],
     ],
@@ -139,3 +143,45 @@ def test_one_new_respondent_is_scored_as_the_fitted_ones_were():
     fit = load_model(dump_model(analysis.saved_model())).fit
     scores = np.array([[6, 7, 6, 2]])
     np.testing.assert_array_equal(items(fit.read(form((SEVEN, scores)).encode())), scores)
+
+
+def test_a_seven_point_scale_keeps_its_scores_if_nobody_chose_its_lowest():
+    scores = answers(SEVEN).clip(2)
+    np.testing.assert_array_equal(items(read_table(form((SEVEN, scores)).encode())), scores)
+
+
+def test_one_unknown_answer_between_noes_and_yeses_is_the_middle_and_a_doubt():
+    words = [*AGREE[:2], "So-so", *AGREE[3:]]
+    scores = answers(words, items=6)
+    scores[:, :3] = np.where(scores[:, :3] == 3, 4, scores[:, :3])
+    data = form((words, scores)).encode()
+    np.testing.assert_array_equal(items(read_table(data)), scores)
+    assert notice(read_table(data), "unknown_answer").values == {"answer": "So-so"}
+    corrected = read_table(data, answers=("|".join(AGREE[:2] + AGREE[3:]),))
+    np.testing.assert_array_equal(items(corrected), np.array([0, 1, 2, np.nan, 3, 4])[scores])
+    assert "unknown_answer" not in codes(corrected)
+
+
+@pytest.mark.parametrize("words", [[*AGREE, "So-so"], ["Nie", "Selten", "Oft", "Immer"]])
+def test_other_unknown_answers_wait_for_their_order_which_new_rows_then_follow(words):
+    scores = answers(words)
+    data = form((words, scores)).encode()
+    with pytest.raises(InputError, match="4 columns of answers need their order"):
+        analyze(read_table(data))
+    analysis = analyze(read_table(data, answers=("|".join(words).upper(),)))
+    np.testing.assert_array_equal(items(analysis.table), scores)
+    fit = load_model(dump_model(analysis.saved_model())).fit
+    np.testing.assert_array_equal(items(fit.read(form((words, scores[:1])).encode())), scores[:1])
+
+
+def test_an_order_leaves_a_longer_scale_alone():
+    blocks = [(words, answers(words)) for words in (AGREE[::-1], SEVEN)]
+    table = read_table(form(*blocks).encode(), answers=("|".join(AGREE[::-1]),))
+    np.testing.assert_array_equal(items(table), np.hstack([scores for _, scores in blocks]))
+
+
+def test_the_undo_of_a_table_of_items_leaves_something_to_analyse():
+    data = form((OFTEN, answers(OFTEN))).encode()
+    remedy = notice(read_table(data), "answer_scales").remedy
+    analysis = analyze(read_table(data, **remedy.reading), Settings(**remedy.settings))
+    assert len(analysis.fit.preparation.categories) == 4

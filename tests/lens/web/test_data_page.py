@@ -4,7 +4,6 @@ import io
 
 import numpy as np
 import pandas as pd
-import pytest
 
 from pca_core import read_table
 from pca_lens.choices import Choices
@@ -114,10 +113,20 @@ def test_a_category_is_shown_as_analysed():
 def test_the_sample_sheets_key_is_shown_and_can_be_changed():
     frame = labelled().drop(columns="site")
     sheet = pd.DataFrame({"now": frame["name"], "before": np.roll(frame["name"], 1)})
-    app = app_with(csv_of(frame))
-    visit = app.session_state["visit"]
-    visit.attach_sheet(Source("sheet.csv", csv_of(sheet.assign(dose=np.arange(len(frame)) / 7))))
+    app = data_page(csv_of(frame))
+    app.session_state["visit"].attach_sheet(Source("sheet.csv", csv_of(sheet.assign(dose=1.5))))
     box = labelled_as(app.run().selectbox, "The sheet's column of names")
-    assert (box.value, visit.results.shown.table.frame["dose"][0]) == ("now", 0)
-    box.select("before").run()
-    assert visit.results.shown.table.frame["dose"][0] == pytest.approx(1 / 7)
+    assert box.value == "now"
+    assert "before was matched" not in words(app)
+    assert "before was matched" in words(box.select("before").run())
+
+
+def test_a_person_puts_unknown_answers_in_order_and_a_plain_table_is_not_asked():
+    words, scores = ["Nie", "Selten", "Oft"], np.random.default_rng(0).integers(3, size=(30, 4))
+    app = data_page(csv_of(pd.DataFrame(np.array(words)[scores], columns=list("abcd"))))
+    assert "need their order" in app.error[0].value
+    next(box for box in app.multiselect if "lowest" in box.label).set_value(words)
+    labelled_as(app.button, "Score them 1, 2, 3…").click().run()
+    assert not app.error
+    assert (table_on(app).frame.to_numpy() == scores + 1).all()
+    assert not [box for box in data_page(csv_of(labelled())).toggle if "order" in box.label]
