@@ -22,8 +22,7 @@ SPELLINGS = Rule(
     None,
     Message("levels_respelled", _MERGED, N_("Keep them apart")),
     "0.3.0",
-    "Groups that differ only in case or spaces, "
-    "as `North` and `north` do, are one; not `AA` and `Aa`.",
+    "Groups that differ only in case or spaces are one: `North` and `north`, not `AA` and `Aa`.",
 )
 
 
