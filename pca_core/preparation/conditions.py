@@ -12,8 +12,14 @@ from numpy.typing import NDArray
 
 from pca_core.arrays import Floats, Mask
 from pca_core.notices import N_, InputError, Notice, Remedy, Template, Value
-from pca_core.preparation.spellings import spelling_key
-from pca_core.tables import NUMERIC_ROLES, ColumnSchema, Schema, parse_dates, parse_period
+from pca_core.tables import (
+    NUMERIC_ROLES,
+    ColumnSchema,
+    Schema,
+    parse_dates,
+    parse_period,
+    spelling_key,
+)
 
 REMOVE_FILTER = Remedy(N_("Remove the filter"), settings={"where": ()})
 _OPERATOR = re.compile(r"(?=(!=|<=|>=|==|[=<>]))")
