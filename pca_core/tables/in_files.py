@@ -43,8 +43,8 @@ class _Cursor:
 
     def chunks(self, progress: Progress | None = None) -> Iterator[Chunk]:
         start, skipped = 0, np.array(self.skipped, int)
-        for batch, done in self.source.batches(self.number_format.plain):
-            chunk = convert(batch, self.number_format)[0]
+        for block, done in self.source.blocks():
+            chunk = convert(block, self.number_format)[0]
             kept = chunk.keep(~np.isin(np.arange(start, start + len(chunk)), skipped))
             start += len(chunk)
             if len(kept):

@@ -9,7 +9,7 @@ import pyarrow as pa
 from pca_core.progress import Progress
 from pca_core.tables import limits
 from pca_core.tables.assembly import assemble
-from pca_core.tables.layout import BATCH_CELLS, Source
+from pca_core.tables.layout import BLOCK_CELLS, Source
 from pca_core.tables.meaning import ColumnStats
 from pca_core.tables.numbers import TEXT, Chunk, NumberFormat
 from pca_core.tables.schema import Schema
@@ -67,7 +67,7 @@ class _Store:
             column[:count] = column[kept]
         numbers, texts = self.whole.numbers[:, :count], [it.filter(kept) for it in self.whole.texts]
         self.whole = Chunk(numbers, texts)
-        step = max(1, BATCH_CELLS // max(1, len(numbers)))
+        step = max(1, BLOCK_CELLS // max(1, len(numbers)))
         stats = ColumnStats.of(Chunk(numbers[:, :0], texts))
         for start in range(0, count, step):
             part = Chunk(numbers[:, start : start + step], [it[start:] for it in texts])

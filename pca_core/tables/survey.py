@@ -66,9 +66,9 @@ class Sniffed:
 def read_chunks(
     source: Source, number_format: NumberFormat
 ) -> Iterator[tuple[Chunk, Survey, float]]:
-    for batch, done in source.batches(number_format.plain):
-        chunk, issues = convert(batch, number_format)
-        yield chunk, Survey(Evidence.of(batch), issues, ColumnStats.of(chunk)), done
+    for block, done in source.blocks():
+        chunk, issues = convert(block, number_format)
+        yield chunk, Survey(Evidence.of(block), issues, ColumnStats.of(chunk)), done
 
 
 def sniff(sources: Sequence[Source], keeper: Keeper, stored: Schema | None = None) -> Sniffed:
@@ -110,7 +110,7 @@ def _settle(
 
 
 def _first_evidence(source: Source) -> Evidence | None:
-    first = next(source.batches(None), None)
+    first = next(source.blocks(), None)
     return Evidence.of(first[0]) if first and source.names else None
 
 
@@ -130,7 +130,7 @@ def _formats(
     def own(source: Source, seen: Evidence | None) -> Evidence | None:
         if seen is None or seen.shows_a_mark:
             return seen
-        return replace(alike[source.reading.separator], typed_comma=seen.typed_comma)
+        return alike[source.reading.separator]
 
     return [
         decide(whole, columns.names, columns.roles, it.reading, own(it, seen), columns.stored)

@@ -18,7 +18,7 @@ def small_blocks(monkeypatch):
     monkeypatch.setattr(delimited_body, "FIRST_BLOCK", 2000)
     monkeypatch.setattr(delimited_body, "BLOCK", 40_000)
     monkeypatch.setattr(delimited, "ENCODING_SAMPLE", 5000)
-    monkeypatch.setattr(frames, "BATCH_CELLS", 1000)
+    monkeypatch.setattr(frames, "BLOCK_CELLS", 1000)
 
 
 @pytest.fixture

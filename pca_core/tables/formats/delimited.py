@@ -9,7 +9,7 @@ import numpy as np
 
 from pca_core.tables import limits
 from pca_core.tables.formats.decoding import about_encoding, guess_encoding, open_bytes, open_text
-from pca_core.tables.formats.delimited_body import BLOCK, FIRST_BLOCK, read_batches
+from pca_core.tables.formats.delimited_body import BLOCK, FIRST_BLOCK, read_blocks
 from pca_core.tables.layout import (
     GAPS,
     HEAD_ROWS,
@@ -54,7 +54,7 @@ def open_delimited(file: Path | bytes, options: ReadOptions) -> Source:
     layout, opening = find_layout(records, options, spaced=separator in (SPACES, GAPS))
     return Source(
         layout.names,
-        partial(read_batches, file, encoding, separator, layout),
+        partial(read_blocks, file, encoding, separator, layout),
         _most_rows(file, encoding, layout) if isinstance(file, bytes) else 0,
         replace(reading, header_row=layout.header_line),
         (*about_encoding(encoding, options), *layout.notices),

@@ -1,14 +1,16 @@
-"""The body of delimited text, a block at a time: by Arrow where it is regular."""
+"""The body of delimited text, a block at a time. Arrow splits it where its lines are regular."""
 
 from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
-from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
 
-from pca_core.arrays import Mask
 from pca_core.tables import limits
 from pca_core.tables.formats.decoding import open_text
 from pca_core.tables.layout import (
@@ -17,83 +19,89 @@ from pca_core.tables.layout import (
     LONGEST_LINE,
     SPACES,
     Layout,
-    sift,
+    filter_records,
+    filter_rows,
     split_records,
     unclosed_quote,
 )
-from pca_core.tables.numbers import Batch, Cells, Kind, RegularBlocks, is_number
+from pca_core.tables.numbers import TEXT, CellBlock
 
 FIRST_BLOCK = 32 * 1024
+"""Small, since the number formats are first guessed from it alone."""
 BLOCK = 4 * limits.MEGABYTE
-WIDEST_FOR_ARROW = 2000
+MAX_ARROW_COLUMNS = 2000
 """Arrow's cost for each column of each block outgrows its speed beyond this."""
+BYTES_FOR_A_COLUMN = 2000
+"""The piece that each of Arrow's threads takes must hold enough rows to pay for its columns."""
 
 
-def read_batches(
-    file: Path | bytes, encoding: str, separator: str, layout: Layout, plain: Mask | None
-) -> Iterator[tuple[Batch, float]]:
+def read_blocks(
+    file: Path | bytes, encoding: str, separator: str, layout: Layout
+) -> Iterator[tuple[CellBlock, float]]:
+    """Yield the body's blocks with the share done. The next is read while the caller works."""
     size = len(file) if isinstance(file, bytes) else file.stat().st_size
-    if plain is not None and not _suits_arrow(separator, layout, plain):
-        plain = None
-    batches = _batches(file, size, encoding, separator, layout, plain)
-    return batches if plain is None or size <= BLOCK else _one_ahead(batches)
+    with closing(_blocks(file, size, encoding, separator, layout)) as blocks:
+        yield from blocks if size <= BLOCK else islice(blocks, 1)
+        with ThreadPoolExecutor(1) as reader:
+            coming = reader.submit(next, blocks, None) if size > BLOCK else None
+            while coming and (ready := coming.result()):
+                coming = reader.submit(next, blocks, None)
+                yield ready
 
 
-def _one_ahead(
-    batches: Generator[tuple[Batch, float], None, None],
-) -> Iterator[tuple[Batch, float]]:
-    """Arrow parses the next block while the caller works on this one."""
-    with closing(batches), ThreadPoolExecutor(1) as reader:
-        coming = reader.submit(next, batches, None)
-        while (ready := coming.result()) is not None:
-            coming = reader.submit(next, batches, None)
-            yield ready
-
-
-def _batches(
-    file: Path | bytes, size: int, encoding: str, separator: str, layout: Layout, plain: Mask | None
-) -> Generator[tuple[Batch, float], None, None]:
-    with open_text(file, encoding) as text:
+def _blocks(
+    file: Path | bytes, size: int, encoding: str, separator: str, layout: Layout
+) -> Generator[tuple[CellBlock, float], None, None]:
+    with open_text(file, encoding) as stream:
         line = 1
-        while line < layout.body_line and text.readline():
+        while line < layout.body_line and stream.readline():
             line += 1
-        # The first block is small, and read as text so that its number styles are seen.
-        block = (text.read(FIRST_BLOCK) + text.readline()).lstrip("\ufeff")
-        comma, regular = None, None
-        while block:
-            batch, unfinished = regular and regular.batch(block.encode(), line), ""
-            if batch:
-                line += len(batch.cells)
+        text = (stream.read(FIRST_BLOCK) + stream.readline()).lstrip("\ufeff")
+        while text:
+            regular = line > layout.body_line and _split_by_arrow(text, separator, layout, line)
+            if regular:
+                block, unfinished = filter_rows(regular, layout), ""
+                line += len(regular)
             else:
-                records, unfinished = split_records(block, separator, line, layout.without_rules)
-                batch = sift(records, layout)
-                line += block.removesuffix("\n").count("\n") + 1 - unfinished.count("\n")
-            if comma is None:
-                comma = _has_decimal_commas(batch.cells, separator)
-                if plain is not None:
-                    regular = RegularBlocks(separator, LEFTOVERS.get(separator, ""), plain, comma)
-            yield replace(batch, comma=comma), text.buffer.tell() / size
-            more = text.read(BLOCK) + text.readline(LONGEST_LINE)
+                records, unfinished = split_records(text, separator, line, layout.without_rules)
+                block = filter_records(records, layout)
+                line += text.removesuffix("\n").count("\n") + 1 - unfinished.count("\n")
+            yield block, stream.buffer.tell() / size
+            more = stream.read(BLOCK) + stream.readline(LONGEST_LINE)
             if unfinished and not more:
                 raise unclosed_quote(line)
-            block = unfinished + more
+            text = unfinished + more
 
 
-def _has_decimal_commas(cells: Cells, separator: str) -> bool:
-    """Only a bet on what is quickest: a column that is written otherwise comes as text."""
-    counts = np.bincount(cells.kinds.ravel(), minlength=len(Kind))
-    if counts[Kind.COMMA] != counts[Kind.POINT]:
-        return bool(counts[Kind.COMMA] > counts[Kind.POINT])
-    return separator != "," and bool(counts[Kind.UNSURE_COMMA] > counts[Kind.UNSURE_POINT])
-
-
-def _suits_arrow(separator: str, layout: Layout, plain: Mask) -> bool:
-    # A repeated header of numbers would pass for data.
-    headings = Cells.of([(0, row) for row in layout.headings], len(plain))
-    return (
-        separator not in (SPACES, GAPS)
-        and separator.isascii()
-        and bool(plain.any())
-        and len(plain) <= WIDEST_FOR_ARROW
-        and not is_number(headings.kinds[:, plain]).all(axis=1).any()
-    )
+def _split_by_arrow(text: str, separator: str, layout: Layout, line: int) -> CellBlock | None:
+    """Return the cells that `split_records` would, or None unless each line is one whole row."""
+    width = len(layout.names)
+    if separator in (SPACES, GAPS) or not (separator.isascii() and 1 < width <= MAX_ARROW_COLUMNS):
+        return None
+    data, quoted, spaced = text.encode(), '"' in text, " " in text and f"{separator} " in text
+    last_line = text[text.rfind("\n", 0, -1) + 1 :]
+    if quoted and (last_line.count('"') % 2 or (spaced and f'{separator} "' in text)):
+        return None
+    if (leftover := LEFTOVERS.get(separator)) and leftover in text:
+        letters = np.frombuffer(data + b"\n", np.uint8)
+        if (letters[np.flatnonzero(letters == ord("\n")) - 1] == ord(leftover)).any():
+            return None
+    types = dict.fromkeys(map(str, range(width)), TEXT)
+    piece = max(limits.MEGABYTE, width * BYTES_FOR_A_COLUMN)
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(data),
+            arrow_csv.ReadOptions(column_names=list(types), block_size=piece),
+            arrow_csv.ParseOptions(
+                delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False
+            ),
+            arrow_csv.ConvertOptions(column_types=types, check_utf8=False),
+        )
+    except pa.ArrowInvalid:
+        return None
+    if quoted and table.num_rows != text.count("\n", 0, -1) + 1:
+        return None
+    cells = pa.concat_arrays([part for column in table.columns for part in column.chunks])
+    # Without the space after a separator, its numbers stay on the parser's fast path.
+    cells = pc.ascii_ltrim(cells, " ") if spaced else cells
+    return CellBlock.from_text(cells, width, line + np.arange(table.num_rows))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,22 +12,19 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pca_core.arrays import Mask
 from pca_core.notices import InputError
 from pca_core.tables import limits
 from pca_core.tables.formats.decoding import open_bytes
 from pca_core.tables.layout import (
-    BATCH_CELLS,
+    BLOCK_CELLS,
     HEAD_ROWS,
     Opening,
     Source,
     not_a_table,
-    text_of,
     unique_names,
 )
-from pca_core.tables.numbers import TEXT, Batch, Cells, is_number, is_text, stored_text, tidy
-from pca_core.tables.options import NUMERIC_ROLES, ReadOptions, Role
-from pca_core.tables.vocabulary import names_identifier
+from pca_core.tables.numbers import TEXT, CellBlock, Indices, is_number, is_text, tidy
+from pca_core.tables.options import ReadOptions, Role
 
 if TYPE_CHECKING:
     from pyarrow.parquet import ParquetFile
@@ -57,13 +55,15 @@ def open_parquet(file: Path | bytes, options: ReadOptions) -> Source:
 
 def with_opening(source: Source) -> Source:
     """A file's shape is judged by its first rows, whatever its format."""
-    first = next(source.batches(None), None) if source.names else None
+    first = next(source.blocks(), None) if source.names else None
     if first is None:
         return source
     width = len(source.names)
-    rows = np.arange(min(len(first[0].cells), HEAD_ROWS, max(2, OPENING_CELLS // width)))
-    cells = text_of(first[0], np.arange(width), rows)
-    numeric = first[0].typed | (is_number(cells.kinds).sum(0) > is_text(cells.kinds).sum(0))
+    block = first[0]
+    rows = np.arange(min(len(block), HEAD_ROWS, max(2, OPENING_CELLS // width)))
+    cells = block.pick(block.places(rows, np.arange(width)))
+    # A column of stored numbers may begin with a gap.
+    numeric = is_number(block.kinds).sum(axis=0) > is_text(block.kinds).sum(axis=0)
     return replace(source, opening=Opening(cells, rows, numeric))
 
 
@@ -105,16 +105,7 @@ def _source(
     for at in labels:
         roles[unique[at]] = "label" if names[at] or dtypes[at].kind not in "iu" else "ignored"
     reading = replace(options, separator=None, header_row=None, encoding=None, sheet=None)
-    chosen = {**roles, **options.roles}
-    typed = np.array(
-        [
-            dtype.kind in "fiu"
-            and (chosen[name] in NUMERIC_ROLES if name in chosen else not names_identifier(name))
-            for name, dtype in zip(unique, dtypes, strict=True)
-        ],
-        bool,
-    )
-    return Source(names, partial(_batches, pieces, typed, rows), rows, reading, roles=roles)
+    return Source(names, partial(_blocks, pieces, rows), rows, reading, roles=roles)
 
 
 def _with_index(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
@@ -140,7 +131,7 @@ def _pandas(table: pa.Table) -> pd.DataFrame:
 
 
 def _batch_rows(columns: int) -> int:
-    return max(1000, BATCH_CELLS // max(1, columns))
+    return max(1000, BLOCK_CELLS // max(1, columns))
 
 
 def _slices(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:
@@ -158,26 +149,45 @@ def _row_groups(file: Path | bytes) -> Iterator[pd.DataFrame]:
             yield _pandas(batch)
 
 
-def _batches(
-    pieces: Callable[[], Iterator[pd.DataFrame]], typed: Mask, rows: int, plain: Mask | None
-) -> Iterator[tuple[Batch, float]]:
+def _blocks(
+    pieces: Callable[[], Iterator[pd.DataFrame]], rows: int
+) -> Iterator[tuple[CellBlock, float]]:
     done = 0
-    if plain is not None:
-        typed = typed & plain
     for frame in pieces():
-        numbers = frame if typed.all() else frame.iloc[:, typed]
-        values = np.array(numbers.to_numpy(float, na_value=np.nan).T, order="C")
-        texts = [_texts(column) for _, column in frame.iloc[:, ~typed].items()]
         done += len(frame)
-        cells = Cells.of_columns(texts, np.zeros(len(frame), np.intp))
-        yield Batch(cells, typed, values), done / rows
+        yield CellBlock.joined(list(_parts(frame))), done / rows
 
 
-def _texts(column: pd.Series) -> pa.Array:
-    if column.dtype.kind == "m":
-        column = column.dt.total_seconds()
-    if column.dtype.kind in "iubM" or isinstance(column.dtype, pd.StringDtype):
-        texts = pa.chunked_array(pa.array(column.astype("str"), TEXT, from_pandas=True))
-        return texts.combine_chunks().fill_null("")
-    cells = zip(column.tolist(), column.isna().tolist(), strict=True)
-    return pa.array(["" if absent else stored_text(cell) for cell, absent in cells], TEXT)
+def _parts(frame: pd.DataFrame) -> Iterator[CellBlock]:
+    """Yield the frame's columns in their order, each run of numeric ones as one block."""
+    lines = np.zeros(len(frame), np.intp)
+    kinds = np.array([dtype.kind for dtype in frame.dtypes.tolist()], str)
+    stored = np.isin(kinds, list("fiu"))
+    numbers = frame if stored.all() else frame.iloc[:, stored]
+    values = np.array(numbers.to_numpy(float, na_value=np.nan).T, order="C")
+    # A long identifier keeps every digit only as text.
+    whole = np.flatnonzero(kinds[stored] != "f")
+    too_long = whole[(np.abs(values[whole]) >= 2**53).any(axis=1)]
+    places = np.cumsum(stored) - 1
+    stored[np.flatnonzero(stored)[too_long]] = False
+    for is_stored, run in groupby(range(len(stored)), stored.tolist().__getitem__):
+        columns = list(run)
+        if is_stored:
+            part = values[places[columns[0]] : places[columns[-1]] + 1]
+            yield CellBlock.from_numbers(part.ravel(), len(columns), lines)
+        else:
+            yield from _other_columns(frame.iloc[:, columns], lines)
+    if not len(stored):
+        yield CellBlock.from_numbers(np.empty(0), 0, lines)
+
+
+def _other_columns(frame: pd.DataFrame, lines: Indices) -> Iterator[CellBlock]:
+    for _, column in frame.items():
+        if column.dtype.kind in "iubM" or isinstance(column.dtype, pd.StringDtype):
+            text = pa.chunked_array(pa.array(column.astype("str"), TEXT, from_pandas=True))
+            yield CellBlock.from_text(text.combine_chunks().fill_null(""), 1, lines)
+        else:
+            cells = zip(column.tolist(), column.isna().tolist(), strict=True)
+            yield CellBlock.from_values(
+                ["" if absent else cell for cell, absent in cells], 1, lines
+            )

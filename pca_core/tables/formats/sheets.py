@@ -41,7 +41,7 @@ def _first_table(
         try:
             source = open_sheet(name)
             refuse_correlations(source)
-            next(source.batches(None), None)
+            next(source.blocks(), None)
         except InputError as error:
             if error.notice != no_rows().notice:
                 refused[name] = error

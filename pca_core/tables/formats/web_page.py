@@ -6,20 +6,19 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from pca_core.arrays import Mask
 from pca_core.tables import limits
 from pca_core.tables.formats.decoding import about_encoding, guess_encoding, open_text
 from pca_core.tables.formats.sheets import chosen_sheet
 from pca_core.tables.layout import (
-    BATCH_CELLS,
+    BLOCK_CELLS,
     HEAD_ROWS,
     Layout,
     Source,
+    filter_records,
     find_layout,
     not_a_table,
-    sift,
 )
-from pca_core.tables.numbers import Batch, Record, tidy
+from pca_core.tables.numbers import CellBlock, Record, tidy
 from pca_core.tables.options import ReadOptions
 
 _START = re.compile(
@@ -67,10 +66,8 @@ def _open_table(tables: dict[str, Any], options: ReadOptions, name: str) -> Sour
     layout, opening = find_layout(records[: HEAD_ROWS + (options.header_row or 0)], options)
     body = [record for record in records if record[0] >= layout.body_line]
     reading = replace(options, sheet=name, header_row=layout.header_line)
-    batches = partial(_batches, body, layout)
-    return Source(
-        layout.names, batches, len(body), reading, layout.notices, layout, opening=opening
-    )
+    blocks = partial(_blocks, body, layout)
+    return Source(layout.names, blocks, len(body), reading, layout.notices, layout, opening=opening)
 
 
 def _records(table: Any) -> list[Record]:
@@ -98,9 +95,7 @@ def _span(cell: Any, direction: str) -> int:
     return max(1, int(count[:4])) if count.isdecimal() else 1
 
 
-def _batches(
-    body: list[Record], layout: Layout, _plain: Mask | None
-) -> Iterator[tuple[Batch, float]]:
-    step = max(1, BATCH_CELLS // len(layout.names))
+def _blocks(body: list[Record], layout: Layout) -> Iterator[tuple[CellBlock, float]]:
+    step = max(1, BLOCK_CELLS // len(layout.names))
     for start in range(0, len(body), step):
-        yield sift(body[start : start + step], layout), min(1, (start + step) / len(body))
+        yield filter_records(body[start : start + step], layout), min(1, (start + step) / len(body))

@@ -22,7 +22,7 @@ from python_calamine import (
 from pca_core.notices import N_, NAMES_LISTED, Nn_, Notice, Remedy, Value, listing, refusal
 from pca_core.tables import limits
 from pca_core.tables.formats.sheets import chosen_sheet
-from pca_core.tables.formats.workbook_body import Body, Grid, head_of
+from pca_core.tables.formats.workbook_body import Grid, head_of, read_blocks
 from pca_core.tables.formats.workbook_markup import Markup, Package
 from pca_core.tables.layout import Layout, Source, find_layout, not_a_table, rules, unique_names
 from pca_core.tables.options import ReadOptions
@@ -81,8 +81,8 @@ def _open_sheet(
     reading = replace(
         options, separator=None, encoding=None, sheet=name, header_row=layout.header_line
     )
-    batches = Body(grid, layout, head).batches
-    return Source(layout.names, batches, sheet.height, reading, notices, layout, opening=opening)
+    blocks = partial(read_blocks, grid, layout, head)
+    return Source(layout.names, blocks, sheet.height, reading, notices, layout, opening=opening)
 
 
 def _names(grid: Grid, layout: Layout, columns: set[int]) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Stage 2: the separator, the header, the body, and which way round the table is."""
 
 from pca_core.tables.layout import rules
-from pca_core.tables.layout.body import sift
+from pca_core.tables.layout.body import filter_records, filter_rows
 from pca_core.tables.layout.finding import HEAD_ROWS, find_layout
 from pca_core.tables.layout.header import unique_names
 from pca_core.tables.layout.long import is_named_as_long
@@ -21,11 +21,10 @@ from pca_core.tables.layout.refusals import refuse_correlations, refuse_wrapped_
 from pca_core.tables.layout.rules import LONG_TABLE
 from pca_core.tables.layout.separator import guess_separator, spacing
 from pca_core.tables.layout.shape import shaped, shaped_as_it_is
-from pca_core.tables.layout.source import BATCH_CELLS, Layout, Source
-from pca_core.tables.layout.typed import text_of
+from pca_core.tables.layout.source import BLOCK_CELLS, Layout, Source
 
 __all__ = [
-    "BATCH_CELLS",
+    "BLOCK_CELLS",
     "GAPS",
     "HEAD_ROWS",
     "LEFTOVERS",
@@ -36,6 +35,8 @@ __all__ = [
     "Opening",
     "Source",
     "date_out_of_range",
+    "filter_records",
+    "filter_rows",
     "find_layout",
     "guess_separator",
     "is_named_as_long",
@@ -46,10 +47,8 @@ __all__ = [
     "rules",
     "shaped",
     "shaped_as_it_is",
-    "sift",
     "spacing",
     "split_records",
-    "text_of",
     "unclosed_quote",
     "unique_names",
 ]

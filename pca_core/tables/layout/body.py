@@ -1,4 +1,4 @@
-"""Rows of data, sifted from the blank lines, notes and repeated headers among them."""
+"""Rows of data, without the blank lines, notes and repeated headers among them."""
 
 import re
 from dataclasses import replace
@@ -15,8 +15,7 @@ from pca_core.tables.layout.source import Layout
 from pca_core.tables.numbers import (
     PADDING,
     TEXT,
-    Batch,
-    Cells,
+    CellBlock,
     Kind,
     Record,
     is_number,
@@ -32,16 +31,22 @@ _NOTE = re.compile(
 _RULE = re.compile(r"[-=+_:]{2,}")
 
 
-def sift(records: list[Record], layout: Layout) -> Batch:
+def filter_records(records: list[Record], layout: Layout) -> CellBlock:
+    """Return the records' rows of data."""
     width = len(layout.names)
-    cells = Cells.of(_within(records, width), width)
-    filled = (cells.kinds != Kind.BLANK).sum(axis=1)
+    return filter_rows(CellBlock.from_records(_within(records, width), width), layout)
+
+
+def filter_rows(cells: CellBlock, layout: Layout) -> CellBlock:
+    """Return the block's rows of data, with the lines that were skipped or too short."""
+    width = cells.width
+    filled = (cells.kinds != Kind.BLANK.value).sum(axis=1, dtype=np.int32)
     repeated = _repeated_headings(cells, layout)
     skipped = repeated.copy()
     blank = filled == 0
     if layout.numeric.any():
-        numbers = is_number(cells.kinds[:, layout.numeric]).sum(axis=1)
-        words = is_text(cells.kinds[:, layout.numeric]).sum(axis=1)
+        kinds = cells.kinds[:, layout.numeric]
+        numbers, words = (test(kinds).sum(axis=1, dtype=np.int32) for test in (is_number, is_text))
         doubtful = (numbers == 0) | ((filled <= 2) & (width > 3)) | (cells.lengths < width)
         for row in np.flatnonzero(doubtful & ~blank & ~skipped).tolist():
             texts = [text for text in cells.row(row) if text]
@@ -61,7 +66,8 @@ def sift(records: list[Record], layout: Layout) -> Batch:
         _refuse_second_table(cells, gap, header_like, data)
     kept = cells.keep(~blank & ~skipped)
     named = max((at + 1 for at, name in enumerate(layout.names) if name), default=width)
-    return Batch.of(kept, cells.lines[skipped].tolist(), kept.lines[kept.lengths < named].tolist())
+    short_lines = kept.lines[kept.lengths < named].tolist()
+    return replace(kept, skipped=cells.lines[skipped].tolist(), short=short_lines)
 
 
 def _within(records: list[Record], width: int) -> list[Record]:
@@ -69,9 +75,9 @@ def _within(records: list[Record], width: int) -> list[Record]:
     checked = []
     for record in records:
         line, row = record
-        if len(row) > width and "".join(row[width:]).strip(PADDING + ",;"):
-            numbers = is_number(Cells.of([record], len(row)).kinds).sum()
-            first = folded(row[0].strip())
+        if len(row) > width and "".join(map(str, row[width:])).strip(PADDING + ",;"):
+            numbers = is_number(CellBlock.from_records([record], len(row)).kinds).sum()
+            first = folded(str(row[0]).strip())
             if not first.startswith("#") and numbers > (1 if _NOTE.match(first) else 0):
                 raise refusal(
                     "surplus_values",
@@ -83,7 +89,7 @@ def _within(records: list[Record], width: int) -> list[Record]:
                     found=len(row),
                     expected=width,
                 )
-            record = (line, ["# " + " ".join(row)])
+            record = (line, ["# " + " ".join(map(str, row))])
         checked.append(record)
     return checked
 
@@ -97,7 +103,7 @@ def _is_note(texts: list[str], numbers: int, words: int, short: bool, width: int
     return short or texts[0].startswith("#") or (sparse and (reads_as_note or words > 0))
 
 
-def _repeated_headings(cells: Cells, layout: Layout) -> Mask:
+def _repeated_headings(cells: CellBlock, layout: Layout) -> Mask:
     repeated = np.zeros(len(cells), bool)
     for heading in layout.headings:
         column = max(range(len(heading)), key=lambda at: (heading[at].isascii(), len(heading[at])))
@@ -116,14 +122,14 @@ def _second_table(line: int) -> InputError:
     return refusal("second_table", text, line=str(line))
 
 
-def _refuse_second_table(cells: Cells, gap: Mask, header_like: Mask, data: Mask) -> None:
+def _refuse_second_table(cells: CellBlock, gap: Mask, header_like: Mask, data: Mask) -> None:
     """After a gap, a row of words with numbers under it is the header of something else."""
     starts = np.flatnonzero(gap[:-2] & header_like[1:-1] & data[2:])
     if len(starts):
         raise _second_table(cells.lines[starts[0] + 1])
 
 
-def _refuse_stacked(cells: Cells, gap: Mask, repeated: Mask, layout: Layout) -> None:
+def _refuse_stacked(cells: CellBlock, gap: Mask, repeated: Mask, layout: Layout) -> None:
     """Under a header that is set apart, the same rows again are another table, not another page."""
     keys = list(layout.first_keys)
     if not repeated.any() or len(set(keys) - {""}) < KEYS_KEPT:

@@ -11,7 +11,7 @@ from pca_core.tables.layout.opening import Opening
 from pca_core.tables.layout.source import Layout
 from pca_core.tables.limits import check_cells
 from pca_core.tables.numbers import (
-    Cells,
+    CellBlock,
     Record,
     is_number,
     tidy,
@@ -40,20 +40,25 @@ def find_layout(
     else:
         layout = head.with_header(main, rows, guessed=header_line is None)
     body = np.flatnonzero((head.cells.lines >= layout.body_line) & (head.filled.sum(axis=1) > 1))
-    preamble = [row for line, row in records if line < (layout.header_line or layout.body_line)]
-    keys = tuple(tidy(head.cells.flat[row * head.cells.width].as_py()) for row in body[:KEYS_KEPT])
+    top = layout.header_line or layout.body_line
+    preamble = [list(map(str, row)) for line, row in records if line < top]
+    keys = tuple(map(tidy, head.cells.column(0).take(body[:KEYS_KEPT]).to_pylist()))
     layout = replace(layout, first_keys=keys, without_rules=options.without_rules)
     return layout, Opening(head.cells, body, layout.numeric, preamble)
 
 
+def _is_comment(record: Record) -> bool:
+    return bool(_COMMENT.match(" ".join(map(str, record[1][:2]))))
+
+
 def _uncommented(records: list[Record], header_line: int | None) -> list[Record]:
     """Leading comments become titles, unless they have a name for each column of numbers."""
-    comments = list(takewhile(lambda record: _COMMENT.match(" ".join(record[1][:2])), records))
+    comments = list(takewhile(_is_comment, records))
     rest = records[len(comments) :]
     if not rest:
         return records
     width = len(rest[0][1])
-    headerless = is_number(Cells.of(rest[:1], width).kinds).any()
+    headerless = is_number(CellBlock.from_records(rest[:1], width).kinds).any()
 
     def bare(line: int, row: list[str]) -> list[str]:
         if row[:1] == ["#"]:

@@ -19,7 +19,7 @@ from pca_core.tables.layout.header import (
 from pca_core.tables.layout.records import no_rows
 from pca_core.tables.layout.source import Layout
 from pca_core.tables.numbers import (
-    Cells,
+    CellBlock,
     Indices,
     Kind,
     Record,
@@ -33,7 +33,7 @@ from pca_core.tables.vocabulary import names_annotation
 LONGEST_PREAMBLE = 100
 
 
-def _with_odd_unit(cells: Cells) -> Mask:
+def _with_odd_unit(cells: CellBlock) -> Mask:
     """Side by side above bare numbers, "13C" and "15N" are names, and "1000 ha" is a unit."""
     units = cells.units
     odd = units > 0
@@ -46,7 +46,7 @@ class Head:
     def __init__(
         self, records: list[Record], width: int, spaced: bool, without_rules: tuple[str, ...]
     ) -> None:
-        self.cells = Cells.of(records, width)
+        self.cells = CellBlock.from_records(records, width)
         kinds = self.cells.kinds
         self.filled = kinds != Kind.BLANK
         if not self.filled.any():

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pca_core.arrays import Floats, Mask
-from pca_core.tables.layout.opening import rough_values
-from pca_core.tables.numbers import Cells, Indices, Kind, is_number, is_text, tidy
+from pca_core.tables.numbers import CellBlock, Indices, Kind, is_number, is_text, tidy
 from pca_core.tables.vocabulary import words
 
 ROWS_COMPARED = 30
@@ -22,7 +21,9 @@ _LIMITS = re.compile(
 _SETTINGS = re.compile(r"factors?|units?|scale|weights?|decimals|code|lags?|frequency")
 
 
-def is_numeric_header(head: Cells, row: int, below: Indices, numeric: Mask, alone: bool) -> bool:
+def is_numeric_header(
+    head: CellBlock, row: int, below: Indices, numeric: Mask, alone: bool
+) -> bool:
     """Whether a row of numbers names its columns, as years and wavelengths do.
 
     `alone` says that nothing above could name them, so that weaker signs count.
@@ -31,7 +32,7 @@ def is_numeric_header(head: Cells, row: int, below: Indices, numeric: Mask, alon
     below = below[:ROWS_COMPARED]
     if len(columns) < 2 or len(below) < 2:
         return False
-    values = rough_values(head, np.r_[row, below], columns)
+    values = head.rough_values(np.r_[row, below], columns)
     names, body = values[0], values[1:]
     steps = np.diff(names)
     ordered = bool((steps > 0).all() or (steps < 0).all())
@@ -60,7 +61,7 @@ def is_numeric_header(head: Cells, row: int, below: Indices, numeric: Mask, alon
     return bool(apart) and len(names) > 2 and (ordered or whole)
 
 
-def describes_columns(head: Cells, row: int) -> bool:
+def describes_columns(head: CellBlock, row: int) -> bool:
     """Whether a row of numbers is called like "Transform:" or "LOD", unlike the rows below."""
     name, *below = map(tidy, head.column(0)[row : row + ROWS_COMPARED].to_pylist())
     if name.endswith(":"):
@@ -72,8 +73,8 @@ def describes_columns(head: Cells, row: int) -> bool:
     return bool(_SETTINGS.fullmatch(words(name)) and dated.sum() * 2 > len(dated))
 
 
-def is_row_of_years(head: Cells, row: int, below: Indices, numeric: Mask) -> bool:
-    values = rough_values(head, np.r_[row, below[:3]], np.flatnonzero(numeric)[:200])
+def is_row_of_years(head: CellBlock, row: int, below: Indices, numeric: Mask) -> bool:
+    values = head.rough_values(np.r_[row, below[:3]], np.flatnonzero(numeric)[:200])
     return are_years(values[0]) and not any(map(are_years, values[1:]))
 
 
@@ -86,19 +87,19 @@ def _evenly_spaced(values: Floats) -> bool:
     return len(steps) > 1 and steps[0] != 0 and np.allclose(steps, steps[0], rtol=0.02, atol=0)
 
 
-def _has_corner(head: Cells, row: int, below: Indices, numeric: Mask) -> bool:
+def _has_corner(head: CellBlock, row: int, below: Indices, numeric: Mask) -> bool:
     """Whether the first cell is unlike those under it."""
     corner = head.kinds[row, :1]
     if head.lengths[row] == head.lengths[below].min() - 1:
         return True
     if corner[0] == Kind.BLANK:
         if numeric[0]:
-            return len(below) > 4 and _evenly_spaced(rough_values(head, below, np.array([0]))[:, 0])
+            return len(below) > 4 and _evenly_spaced(head.rough_values(below, np.array([0]))[:, 0])
         return bool((head.kinds[below, 0] != Kind.BLANK).all())
     return bool(numeric[0] and is_text(corner)[0])
 
 
-def _headings(head: Cells, row: int, below: Indices) -> int:
+def _headings(head: CellBlock, row: int, below: Indices) -> int:
     """How many of the row's first cells are words such as "Sample" that no later row repeats."""
     return sum(
         _HEADING.fullmatch(words(text)) is not None

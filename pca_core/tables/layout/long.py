@@ -10,13 +10,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_core.arrays import Mask
 from pca_core.notices import N_, refusal
 from pca_core.tables.layout import rules
 from pca_core.tables.layout.header import unique_names
+from pca_core.tables.layout.reshaping import column_text, read_body
 from pca_core.tables.layout.source import Source
-from pca_core.tables.layout.typed import column_of, gathered
-from pca_core.tables.numbers import PADDING, Batch, Indices, Kind
+from pca_core.tables.numbers import PADDING, CellBlock, Indices, Kind
 from pca_core.tables.vocabulary import names_identifier, words
 
 MOST_COLUMNS = 100
@@ -57,14 +56,18 @@ _ROW = re.compile(r"(sample|subject|patient|respondent|student|site|station|coun
 class Lines:
     """The body, with each column's cells numbered in the order in which they first appear."""
 
-    batches: list[Batch]
+    blocks: list[CellBlock]
     codes: list[Indices]
     levels: list[pa.Array]
-    plain: Mask
-    """The columns whose numbers can be read in only one way."""
 
     def count(self, column: int) -> int:
         return len(self.levels[column])
+
+    def cells(self, column: int) -> CellBlock:
+        """Return one column of all the lines."""
+        chosen = np.array([column])
+        parts = [block.pick(block.places(np.arange(len(block)), chosen)) for block in self.blocks]
+        return CellBlock.joined(parts, width=1)
 
     def joint(self, columns: Sequence[int]) -> Indices:
         """A number for each combination of these columns' cells."""
@@ -155,11 +158,11 @@ def _chosen(source: Source, chosen: Sequence[str]) -> list[int]:
 
 
 def _lines(source: Source, most: int | None = None) -> Lines:
-    batches, plain = gathered(source, most=most)
-    columns = (column_of(batches, at) for at in range(len(source.names)))
+    blocks = read_body(source, max_rows=most)
+    columns = (column_text(blocks, at) for at in range(len(source.names)))
     encoded = [pc.utf8_trim(column, PADDING).dictionary_encode() for column in columns]
     codes = [np.asarray(column.indices).astype(np.intp) for column in encoded]
-    return Lines(batches, codes, [column.dictionary for column in encoded], plain)
+    return Lines(blocks, codes, [column.dictionary for column in encoded])
 
 
 def _by_names(source: Source, lines: Lines, amounts: list[int]) -> Iterator[LongTable]:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pca_core.arrays import Floats, Mask
-from pca_core.tables.numbers import Cells, Indices, Kind, Shapes, is_number, tidy, values_of
+from pca_core.tables.numbers import CellBlock, Indices, tidy
 
 
 @dataclass(frozen=True, eq=False)
 class Opening:
-    cells: Cells
+    cells: CellBlock
     rows: Indices
     """Those of `cells` that belong to the body."""
     numeric: Mask
@@ -25,18 +25,4 @@ class Opening:
         return np.asarray(self.cells.kinds[self.rows, column], np.intp)
 
     def values(self, columns: Indices) -> Floats:
-        return rough_values(self.cells, self.rows, columns)
-
-
-def rough_values(cells: Cells, rows: Indices, columns: Indices) -> Floats:
-    """Numbers, read before the decimal mark is settled; NaN for any other cell."""
-    places = (rows[:, None] * cells.width + columns).ravel()
-    kinds = cells.kinds.ravel()[places]
-    numbers = is_number(kinds)
-    shapes = Shapes(cells.shapes.distinct, cells.shapes.of_cell[places[numbers]])
-    comma = kinds[numbers] == Kind.COMMA
-    if comma.any():
-        comma |= kinds[numbers] == Kind.UNSURE_COMMA
-    values = np.full(len(places), np.nan)
-    values[numbers] = values_of(cells.flat.take(places[numbers]), shapes, comma)
-    return np.asarray(np.clip(values, -1e150, 1e150)).reshape(len(rows), len(columns))
+        return self.cells.rough_values(self.rows, columns)

@@ -6,7 +6,7 @@ from pca_core.arrays import Floats
 from pca_core.notices import N_
 from pca_core.tables.layout import rules
 from pca_core.tables.layout.source import Source
-from pca_core.tables.numbers import Cells, Record, is_number, is_text
+from pca_core.tables.numbers import CellBlock, Record, is_number, is_text
 
 SMALLEST_MATRIX = 3
 ROUNDING = 0.011
@@ -89,7 +89,7 @@ def refuse_wrapped_records(records: list[Record], without_rules: tuple[str, ...]
 
 def _all_numbers(records: list[Record]) -> bool:
     """Nearly: a record may have a name. Lines with a word each are rows with missing cells."""
-    cells = Cells.of(records, max(len(row) for _, row in records))
+    cells = CellBlock.from_records(records, max(len(row) for _, row in records))
     numbers = is_number(cells.kinds).sum(axis=1)
     named = is_text(cells.kinds[:, 0])
     return bool((numbers >= np.maximum(1, cells.lengths - 1)).all() and not named.all())

@@ -7,17 +7,12 @@ from typing import Literal, TypeAlias
 from pca_core.arrays import Mask
 from pca_core.notices import Notice
 from pca_core.tables.layout.opening import Opening
-from pca_core.tables.numbers import Batch
+from pca_core.tables.numbers import CellBlock
 from pca_core.tables.options import ReadOptions, Role
 
-BATCH_CELLS = 500_000
+BLOCK_CELLS = 500_000
 
 Content: TypeAlias = Literal["gene counts", "spectra"] | None
-Batches: TypeAlias = Callable[[Mask | None], Iterator[tuple[Batch, float]]]
-"""Reads the body from its start, each batch with the share of the source done so far.
-
-The mask marks columns expected to hold plain numbers, which a source may parse itself.
-"""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +39,8 @@ class Layout:
 class Source:
     names: list[str]
     """As written, so perhaps blank or repeated."""
-    batches: Batches
+    blocks: Callable[[], Iterator[tuple[CellBlock, float]]]
+    """Reads the body from its start, each block with the share of the source done so far."""
     most_rows: int
     """No fewer than the body has; 0 for a text file that is not held in memory."""
     reading: ReadOptions

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from functools import reduce
-from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -18,14 +17,14 @@ from pca_core.tables.layout.header import unique_names
 from pca_core.tables.layout.long import LongTable, amount_columns
 from pca_core.tables.layout.programs import GENE_HEADING
 from pca_core.tables.layout.records import no_rows
+from pca_core.tables.layout.reshaping import Reshaped
 from pca_core.tables.layout.source import Source
-from pca_core.tables.layout.typed import ByColumn, column_of, exact_text
 from pca_core.tables.numbers import (
     TEXT,
-    Batch,
-    Cells,
+    CellBlock,
     Evidence,
     Indices,
+    Kind,
     ParseIssues,
     convert,
     decide,
@@ -48,38 +47,33 @@ def spread(source: Source, table: LongTable) -> Source:
     kept = [at for at in others if at not in table.keys and table.describes_rows(at)]
     kept = [*table.keys, *(at for at in kept if table.lines.count(at) > 1)]
     names = [header[at] for at in kept]
-    top = [column_of(table.lines.batches, at).take(firsts).to_pylist() for at in kept]
-    if (keys := len(table.keys)) > 1:
-        names.insert(0, ", ".join(names[:keys]))
-        top.insert(0, [", ".join(map(tidy, row)) for row in zip(*top[:keys], strict=True)])
-    places = variables * len(firsts) + rows
-    flat, replicated = _cells(
-        column_of(table.lines.batches, table.value),
-        places,
-        len(variable_names) * len(firsts),
-        source.reading,
-    )
-    lengths = np.full(len(variable_names), len(firsts))
-    body = Batch.of(Cells(flat, len(firsts), lengths * 0, lengths))
-    plain = bool(table.lines.plain[table.value])
+    top = [table.lines.cells(column).pick(firsts[None]) for column in kept]
+    row_names = [part.column(0).to_pylist() for part in top[: len(table.keys)]]
+    labels = row_names[0]
+    if len(row_names) > 1:
+        names.insert(0, ", ".join(names[: len(row_names)]))
+        labels = [", ".join(map(tidy, row)) for row in zip(*row_names, strict=True)]
+        top.insert(0, CellBlock.from_text(pa.array(labels, TEXT), 1, top[0].lines))
     # Lines without a name, such as a plate's empty wells, belong together in no row or column.
-    named_rows = np.array([bool(name.strip(", ")) for name in top[0]])
+    named_rows = np.array([bool(name.strip(", ")) for name in labels])
     named = np.array(list(map(bool, variable_names)))
     unnamed = int(np.count_nonzero(~named_rows[rows] | ~named[variables]))
     if unnamed == len(rows):
         raise no_rows()
-    top = [list(compress(column, named_rows)) for column in top]
-    columns = ByColumn.of([body], np.flatnonzero(named_rows), top, named, plain)
+    places, size = variables * len(firsts) + rows, len(named) * len(firsts)
+    cells, choice, replicated = _cells(table.lines.cells(table.value), places, size, source.reading)
+    body = cells.pick(choice.reshape(len(named), -1)[np.ix_(named, named_rows)])
+    columns = Reshaped(CellBlock.joined(top).keep(named_rows), [body])
 
     names += filter(None, variable_names)
     unique = np.array(unique_names(names)[0], object)
     amounts = {header[at] for at in amount_columns(source)}
-    roles: dict[str, Role] = dict.fromkeys(unique[columns.typed], "measurement")
+    roles: dict[str, Role] = dict.fromkeys(unique[columns.numeric], "measurement")
     roles |= {name: "supplementary" for name in unique[: len(top)] if name in amounts}
     used = (header[table.keys[0]], header[table.variable], header[table.value])
     notices = (
         *source.notices,
-        *reduce(ParseIssues.merge, map(ParseIssues.of, table.lines.batches)).about_lines(),
+        *reduce(ParseIssues.merge, map(ParseIssues.of, table.lines.blocks)).about_lines(),
         _about_spreading(names[0], used),
         *_about_replicates(replicated),
         *_about_unnamed(unnamed),
@@ -88,8 +82,8 @@ def spread(source: Source, table: LongTable) -> Source:
     counts = re.fullmatch(GENE_HEADING, words(used[1])) and columns.are_counts
     return Source(
         names,
-        columns.batches,
-        len(top[0]),
+        columns.blocks,
+        len(body),
         replace(source.reading, long=used),
         notices,
         sheets=source.sheets,
@@ -115,29 +109,29 @@ def _variables(table: LongTable, header: list[str]) -> tuple[Indices, list[str]]
 
 
 def _cells(
-    values: pa.Array, places: Indices, size: int, reading: ReadOptions
-) -> tuple[pa.Array, int]:
-    """The cells, variable after variable, and how many of them stand for several lines."""
+    values: CellBlock, places: Indices, size: int, reading: ReadOptions
+) -> tuple[CellBlock, Indices, int]:
+    """Return cells to choose from, the choice for each place, and how many have several lines."""
     choice = np.full(size, len(values))
-    filled = np.flatnonzero(np.asarray(pc.not_equal(values, "")))
+    filled = np.flatnonzero(values.kinds.ravel() != Kind.BLANK)
     taken, first, count = np.unique(places[filled], return_index=True, return_counts=True)
     choice[taken] = filled[first]
     repeated = taken[count > 1]
     means = np.empty(0)
     if len(repeated):
         lines = np.flatnonzero(np.isin(places, repeated))
-        means = _means(values.take(lines), np.searchsorted(repeated, places[lines]), reading)
+        means = _means(values.pick(lines[None]), np.searchsorted(repeated, places[lines]), reading)
         found = ~np.isnan(means)
         choice[repeated[found]] = len(values) + 1 + np.flatnonzero(found)
-    flat = pa.concat_arrays([values, pa.array([""], TEXT), exact_text(means)])
-    return flat.take(choice), len(repeated)
+    added = np.r_[np.nan, means]
+    blank_and_means = CellBlock.from_numbers(added, 1, np.zeros(len(added), np.intp))
+    return CellBlock.joined([values, blank_and_means], width=1), choice, len(repeated)
 
 
-def _means(texts: pa.Array, groups: Indices, reading: ReadOptions) -> Floats:
-    """The replicates are read as any column of numbers would be."""
-    batch = Batch.of(Cells(texts, 1, groups * 0, groups * 0 + 1))
-    number_format = decide(Evidence.of(batch), ["value"], {"value": "measurement"}, reading)
-    numbers = convert(batch, number_format)[0].numbers[0]
+def _means(cells: CellBlock, groups: Indices, reading: ReadOptions) -> Floats:
+    """Return each group's mean. The replicates are read as any column of numbers would be."""
+    number_format = decide(Evidence.of(cells), ["value"], {"value": "measurement"}, reading)
+    numbers = convert(cells, number_format)[0].numbers[0]
     return np.asarray(pd.Series(numbers).groupby(groups).mean(), float)
 
 

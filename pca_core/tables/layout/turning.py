@@ -16,11 +16,11 @@ from pca_core.tables.layout import rules
 from pca_core.tables.layout.header import unique_names
 from pca_core.tables.layout.programs import COUNTER_ROW, DECOY_ROW, GENE_IDENTIFIER, Program
 from pca_core.tables.layout.records import no_rows
+from pca_core.tables.layout.reshaping import Reshaped, column_text, read_body
 from pca_core.tables.layout.source import Content, Source
-from pca_core.tables.layout.typed import ByColumn, column_of, gathered
 from pca_core.tables.numbers import (
     TEXT,
-    Batch,
+    CellBlock,
     Indices,
     Kind,
     ParseIssues,
@@ -48,30 +48,33 @@ class Sideways:
 
 def turned(source: Source, found: Sideways | None) -> Source:
     """The header becomes the label column, and the rows that describe it become groups."""
-    batches, plain = gathered(source, found.naming if found else 0, limits.check_turned)
+    blocks = read_body(source, limits.check_turned)
     if found and not rules.ANNOTATION_COLUMNS.is_on(source.reading.without_rules):
         found = replace(found, samples={})
-    samples, describing = _sort_columns(source, batches, found)
-    naming, names = _variable_names(batches, describing, found)
+    samples, describing = _sort_columns(source, blocks, found)
+    naming, names = _variable_names(blocks, describing, found)
     kept, left_out = _real_variables(names, source.reading.without_rules)
     top_names, top = _top(source, samples, naming, found)
-    variables = ByColumn.of(batches, samples, top, kept, bool(plain[samples].all()))
+    issues = reduce(ParseIssues.merge, map(ParseIssues.of, blocks))
+    variables = _transposed(blocks, samples, top, kept)
     names = [*top_names, *(name for name, stays in zip(names, kept, strict=True) if stays)]
     unique = np.array(unique_names(names)[0], object)
     # Genes are called ID1 or RANK too.
-    roles: dict[str, Role] = dict.fromkeys(unique[variables.typed] if found else (), "measurement")
+    roles: dict[str, Role] = dict.fromkeys(
+        unique[variables.numeric] if found else (), "measurement"
+    )
     roles |= {unique[0]: "label", **dict.fromkeys(unique[1 : len(top)], "group")}
     outdated = source.layout.about_annotations if source.layout else ()
     notices = (
         *_about_turning(found if source.reading.transpose is None else None, len(samples)),
         *(notice for notice in source.notices if notice not in outdated),
-        *reduce(ParseIssues.merge, map(ParseIssues.of, batches)).about_lines(),
+        *issues.about_lines(),
         *_about_unused(source, [column for column in describing if column != naming]),
         *left_out,
     )
     return Source(
         names,
-        variables.batches,
+        variables.blocks,
         len(samples),
         replace(source.reading, transpose=True),
         notices,
@@ -81,20 +84,30 @@ def turned(source: Source, found: Sideways | None) -> Source:
     )
 
 
+def _transposed(
+    blocks: list[CellBlock], samples: Indices, top: list[list[str]], kept: Mask
+) -> Reshaped:
+    """Turn the `kept` rows into columns. The blocks are used up, so as not to be held twice."""
+    text = pa.array([cell for row in top for cell in row], TEXT)
+    variables = []
+    for stays in np.split(kept, np.cumsum(list(map(len, blocks)))[:-1]):
+        block = blocks.pop(0)
+        variables.append(block.pick(block.places(np.flatnonzero(stays), samples).T))
+    return Reshaped(CellBlock.from_text(text, len(top), np.zeros_like(samples)), variables)
+
+
 def _sort_columns(
-    source: Source, batches: list[Batch], found: Sideways | None
+    source: Source, blocks: list[CellBlock], found: Sideways | None
 ) -> tuple[Indices, list[int]]:
     """The columns that are samples, and those that describe the variables."""
     width = len(source.names)
     balance, filled = np.zeros(width, np.intp), np.zeros(width, bool)
-    for batch in batches:
-        kinds, numbers = batch.cells.kinds, np.isfinite(batch.values).sum(axis=1)
-        only_missing = (kinds == Kind.MISSING).any(axis=0) & ~is_text(kinds).any(axis=0)
-        balance[~batch.typed] += is_number(kinds).sum(axis=0) - is_text(kinds).sum(axis=0)
-        balance[~batch.typed] += only_missing
-        filled[~batch.typed] |= (kinds != Kind.BLANK).any(axis=0)
-        balance[batch.typed] += numbers
-        filled[batch.typed] |= numbers > 0
+    for block in blocks:
+        kinds = block.kinds
+        words = is_text(kinds).sum(axis=0)
+        only_missing = (kinds == Kind.MISSING.value).any(axis=0) & (words == 0)
+        balance += is_number(kinds).sum(axis=0) - words + only_missing
+        filled |= (kinds != Kind.BLANK.value).any(axis=0)
     describing = balance <= 0
     if found and found.samples:
         describing |= ~np.isin(np.arange(width), list(found.samples))
@@ -108,18 +121,18 @@ def _sort_columns(
 
 
 def _variable_names(
-    batches: list[Batch], describing: list[int], found: Sideways | None
+    blocks: list[CellBlock], describing: list[int], found: Sideways | None
 ) -> tuple[int | None, list[str]]:
     """The column that names the variables, if any, and their names."""
     if found and found.naming in describing:
         naming = found.naming
     elif describing:
         naming = max(
-            describing, key=lambda column: pc.count_distinct(column_of(batches, column)).as_py()
+            describing, key=lambda column: pc.count_distinct(column_text(blocks, column)).as_py()
         )
     else:
-        return None, [""] * sum(len(batch.cells) for batch in batches)
-    cells = column_of(batches, naming)
+        return None, [""] * sum(map(len, blocks))
+    cells = column_text(blocks, naming)
     if found and found.program.axis:
         cells = pc.replace_substring(cells, ",", ".")
     return naming, list(map(tidy, cells.to_pylist()))
@@ -160,7 +173,7 @@ def _top(
     return names, rows
 
 
-def _content(program: Program, names: list[str], variables: ByColumn) -> Content:
+def _content(program: Program, names: list[str], variables: Reshaped) -> Content:
     named_as_genes = re.fullmatch(GENE_IDENTIFIER, names[len(names) // 2])
     content = program.content or ("gene counts" if named_as_genes else None)
     return None if content == "gene counts" and not variables.are_counts else content

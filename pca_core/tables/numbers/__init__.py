@@ -1,6 +1,7 @@
 """Stage 3: what each cell is, how each column writes its numbers, and their values.
 
-`recognition` gives each cell a shape, and `evidence` counts the shapes by column. From that
+Every format hands over a `CellBlock`, in which `parser` has given each cell a shape (by
+`recognition`) and a number. `evidence` counts the shapes by column. From that
 `number_format` decides, with `marks` for the decimal mark and `notations` for the named rules
 (`scales`, `units`, limits). `conversion` applies the result.
 """
@@ -9,11 +10,9 @@ from pca_core.tables.numbers import rules
 from pca_core.tables.numbers.answers import answer_in
 from pca_core.tables.numbers.cells import (
     TEXT,
-    Batch,
-    Cells,
+    CellBlock,
     Indices,
     Record,
-    stored_text,
     tidy,
 )
 from pca_core.tables.numbers.conversion import Chunk, as_text, convert
@@ -21,16 +20,14 @@ from pca_core.tables.numbers.evidence import Evidence
 from pca_core.tables.numbers.issues import ParseIssues
 from pca_core.tables.numbers.number_format import IDENTIFIER_RULE, NumberFormat, decide
 from pca_core.tables.numbers.recognition import shapes_of
-from pca_core.tables.numbers.regular_blocks import RegularBlocks
 from pca_core.tables.numbers.rules import SCALES
 from pca_core.tables.numbers.scales import stands_for_a_number
 from pca_core.tables.numbers.shapes import (
     PADDING,
     Kind,
-    Shapes,
+    Shape,
     is_number,
     is_text,
-    values_of,
 )
 from pca_core.tables.numbers.wording import measure_anyway
 
@@ -39,8 +36,7 @@ __all__ = [
     "PADDING",
     "SCALES",
     "TEXT",
-    "Batch",
-    "Cells",
+    "CellBlock",
     "Chunk",
     "Evidence",
     "Indices",
@@ -48,8 +44,7 @@ __all__ = [
     "NumberFormat",
     "ParseIssues",
     "Record",
-    "RegularBlocks",
-    "Shapes",
+    "Shape",
     "answer_in",
     "as_text",
     "convert",
@@ -60,7 +55,5 @@ __all__ = [
     "rules",
     "shapes_of",
     "stands_for_a_number",
-    "stored_text",
     "tidy",
-    "values_of",
 ]

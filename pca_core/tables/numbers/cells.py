@@ -1,11 +1,12 @@
-"""Rows of text cells, held in one flat array so that wide and tall tables cost the same."""
+"""`CellBlock`, the one form in which cells travel from any format to their conversion."""
 
+import datetime
 import unicodedata
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -14,102 +15,179 @@ from numpy.typing import NDArray
 
 from pca_core.arrays import Floats, Mask
 from pca_core.tables.limits import check_cells
-from pca_core.tables.numbers.clocks import seconds_of
-from pca_core.tables.numbers.recognition import shapes_of
-from pca_core.tables.numbers.shapes import EXACT, PADDING, Form, Kind, Shapes, values_of
+from pca_core.tables.numbers.parser import parse_text, stored_shapes
+from pca_core.tables.numbers.recognition import bytes_of
+from pca_core.tables.numbers.shapes import PADDING, Kind, Shapes, is_number
 
 Indices = NDArray[np.intp]
-Record = tuple[int, list[str]]
-"""The line on which a row starts, from 1, and its cells."""
+Record = tuple[int, list[Any]]
+"""The line on which a row starts, from 1, and its cells: text, or a workbook's typed values."""
 
 TEXT = pa.large_string()
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
-    flat: pa.Array
-    """Row after row, each filled up to the same width."""
+class CellBlock:
+    """Some rows of a table, with the text, shape and number of each cell.
+
+    Each is one flat array, column after column, so that wide and tall tables cost the same.
+    """
+
+    text: pa.Array
+    """Empty where a workbook or frame stores a number."""
+    shapes: Shapes
+    numbers: Floats
+    """As `parse_text` gives them, or as they were stored."""
     width: int
     lines: Indices
-    """0 where the source has no lines."""
+    """Each row's line in the source; 0 where it has none."""
     lengths: Indices
     """How many cells each row really had."""
+    skipped: Sequence[int] = ()
+    short: Sequence[int] = ()
+    """Lines that held no data, and lines with too few cells."""
 
     @classmethod
-    def of(cls, records: Sequence[Record], width: int) -> "Cells":
+    def from_text(cls, text: pa.Array, width: int, lines: Indices) -> "CellBlock":
+        """Parse a large_string array that holds one column after another."""
+        text = _with_narrow_digits(text)
+        return cls(text, *parse_text(text), width, lines, np.full(len(lines), width))
+
+    @classmethod
+    def from_numbers(
+        cls, numbers: Floats, width: int, lines: Indices, others: pa.Array | None = None
+    ) -> "CellBlock":
+        """Wrap stored numbers. The cells that are not finite are the text `others`, or blank."""
+        holes = np.flatnonzero(~np.isfinite(numbers))
+        if others is None:
+            others = pa.repeat(pa.scalar("", TEXT), len(holes))
+        written = cls.from_text(others, 1, holes)
+        starts, letters = bytes_of(written.text)
+        offsets = np.repeat(starts, np.diff(np.r_[-1, holes, len(numbers)]))
+        text = pa.LargeStringArray.from_buffers(
+            len(numbers), *map(pa.py_buffer, (offsets, letters))
+        )
+        shapes = Shapes.joined([stored_shapes(numbers), written.shapes])
+        shapes.of_cell[holes] = shapes.of_cell[len(numbers) :]
+        numbers[holes] = written.numbers
+        shapes = shapes.take(slice(len(numbers)))
+        return cls(text, shapes, numbers, width, lines, np.full(len(lines), width))
+
+    @classmethod
+    def from_values(cls, values: Sequence[object], width: int, lines: Indices) -> "CellBlock":
+        """Wrap Python values, column after column. Floats and time spans stay numbers."""
+        cells = np.fromiter(values, object, len(values))
+        numbers = np.fromiter(map(_stored_number, values), float, len(values))
+        others = pa.array(map(str, cells[~np.isfinite(numbers)]), TEXT)
+        return cls.from_numbers(numbers, width, lines, others)
+
+    @classmethod
+    def from_records(cls, records: Sequence[Record], width: int) -> "CellBlock":
+        """Cut or fill up each record to `width` cells."""
         check_cells(len(records), width)
-        rows = (
-            row if len(row) == width else row[:width] + [""] * (width - len(row))
-            for _, row in records
-        )
-        return cls(
-            with_narrow_digits(pa.array(list(chain.from_iterable(rows)), TEXT)),
-            width,
-            np.array([line for line, _ in records], np.intp),
-            np.array([len(row) for _, row in records], np.intp),
-        )
+        rows = (row if len(row) == width else (row + [""] * width)[:width] for _, row in records)
+        values = list(chain.from_iterable(zip(*rows, strict=True)))
+        lines = np.array([line for line, _ in records], np.intp)
+        try:
+            block = cls.from_text(pa.array(values, TEXT), width, lines)
+        except pa.ArrowTypeError:
+            block = cls.from_values(values, width, lines)
+        block.lengths[:] = [len(row) for _, row in records]
+        return block
 
     @classmethod
-    def of_columns(cls, columns: Sequence[pa.Array], lines: Indices) -> "Cells":
-        flat = pa.concat_arrays(columns) if columns else pa.array([], TEXT)
-        if len(columns) > 1:
-            flat = flat.take(np.arange(len(flat)).reshape(len(columns), -1).T.ravel())
-        return cls(flat, len(columns), lines, np.full(len(lines), len(columns)))
+    def joined(cls, blocks: Sequence["CellBlock"], width: int | None = None) -> "CellBlock":
+        """Put blocks side by side, or with a `width` of 1 all their cells in one column."""
+        if width is None and len(blocks) == 1:
+            return blocks[0]
+        numbers = np.concatenate([block.numbers for block in blocks])
+        lines = np.zeros(len(numbers) // width, np.intp) if width else blocks[0].lines
+        width = width or sum(block.width for block in blocks)
+        text = pa.concat_arrays([block.text for block in blocks])
+        shapes = Shapes.joined([block.shapes for block in blocks])
+        return cls(text, shapes, numbers, width, lines, np.full(len(lines), width))
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    @cached_property
-    def shapes(self) -> Shapes:
-        return shapes_of(self.flat)
+    def grid(self, flat: NDArray[Any]) -> NDArray[Any]:
+        """Return a view by row and column of an array with one entry for each cell."""
+        return flat.reshape(self.width, len(self)).T
 
     @cached_property
     def kinds(self) -> NDArray[np.uint8]:
-        return self.shapes.kinds.reshape(len(self), self.width)
-
-    @cached_property
-    def unit_names(self) -> list[str]:
-        """The first is no unit."""
-        return sorted({"", *self._units_of_shapes()})
+        """Each cell's kind, by row and column."""
+        return self.grid(self.shapes.kinds)
 
     @cached_property
     def units(self) -> Indices:
-        """Each cell's place among the `unit_names`."""
-        places = np.searchsorted(self.unit_names, self._units_of_shapes())
-        return np.asarray(places[self.shapes.of_cell]).reshape(len(self), self.width)
+        """A number for each cell's unit, by row and column; 0 for none."""
+        units = ["" if shape.form else shape.unit for shape in self.shapes.distinct]
+        return self.grid(np.searchsorted(sorted({"", *units}), units)[self.shapes.of_cell])
 
-    def _units_of_shapes(self) -> list[str]:
-        return ["" if shape.form else shape.unit for shape in self.shapes.distinct]
+    def places(self, rows: Indices, columns: Indices) -> Indices:
+        """Return where these cells are in the flat arrays: one row of places for each column."""
+        return columns[:, None] * len(self) + rows
 
-    @cached_property
-    def numbers(self) -> Floats:
-        """The number that each cell of `flat` shows: 1.234 and 1,234 as fractions, 1:30 as 90."""
-        numbers, shapes = np.full(len(self.flat), np.nan), self.shapes
-        digits = shapes.each(lambda shape: shape.digits)
-        if (chosen := digits > 0).any():
-            comma = (digits == Kind.COMMA) | (digits == Kind.UNSURE_COMMA)
-            theirs = Shapes(shapes.distinct, shapes.of_cell[chosen])
-            numbers[chosen] = values_of(self.flat.filter(chosen), theirs, comma[chosen])
-        if (chosen := shapes.where(lambda shape: shape.form >= Form.CLOCK)).any():
-            numbers[chosen] = seconds_of(pc.utf8_trim(self.flat.filter(chosen), PADDING))
-        return numbers
+    def pick(self, places: Indices) -> "CellBlock":
+        """Return a block with one column for each row of `places`."""
+        (width, rows), flat = places.shape, places.ravel()
+        parts = self.text.take(flat), self.shapes.take(flat), self.numbers[flat]
+        return CellBlock(*parts, width, np.zeros(rows, np.intp), np.full(rows, width))
 
-    def row(self, row: int) -> list[str]:
-        return [tidy(cell) for cell in self.flat.slice(row * self.width, self.width).to_pylist()]
-
-    def column(self, column: int) -> pa.Array:
-        return self.flat.take(np.arange(len(self)) * self.width + column)
-
-    def keep(self, rows: Mask) -> "Cells":
+    def keep(self, rows: Mask) -> "CellBlock":
+        """Return the marked rows."""
         if rows.all():
             return self
-        flat = self.flat.filter(np.repeat(rows, self.width))
-        return Cells(flat, self.width, self.lines[rows], self.lengths[rows])
+        cells = np.tile(rows, self.width)
+        parts = self.text.filter(cells), self.shapes.take(cells), self.numbers[cells]
+        return CellBlock(*parts, self.width, self.lines[rows], self.lengths[rows])
+
+    def row(self, row: int) -> list[str]:
+        """Return one row as tidy text."""
+        places = np.arange(self.width) * len(self) + row
+        return list(map(tidy, _written(self.text.take(places), self.numbers[places]).to_pylist()))
+
+    def column(self, column: int) -> pa.Array:
+        """Return one column as text."""
+        cells = slice(column * len(self), (column + 1) * len(self))
+        return _written(self.text[cells], self.numbers[cells])
+
+    def rough_values(self, rows: Indices, columns: Indices) -> Floats:
+        """Return numbers by row and column before the decimal mark is settled; else NaN."""
+        kinds, values = (
+            grid[np.ix_(rows, columns)] for grid in (self.kinds, self.grid(self.numbers))
+        )
+        if not (kinds == Kind.COMMA).any():
+            grouped = kinds == Kind.UNSURE_COMMA
+            values[grouped] = np.round(values[grouped] * 1000)
+        return np.where(is_number(kinds), np.clip(values, -1e150, 1e150), np.nan)
 
 
-def with_narrow_digits(cells: pa.Array) -> pa.Array:
-    """East Asian keyboards type numbers in full-width characters."""
-    if pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+def _stored_number(value: object) -> float:
+    if isinstance(value, float | np.floating):
+        return value  # type: ignore[return-value]
+    return value.total_seconds() if isinstance(value, datetime.timedelta) else np.nan
+
+
+def _written(text: pa.Array, numbers: Floats) -> pa.Array:
+    """Return the text with its stored numbers written out, as Python would but for ".0"."""
+    stored = (np.diff(bytes_of(text)[0]) == 0) & ~np.isnan(numbers)
+    if not stored.any():
+        return text
+    sizes = np.abs(numbers)
+    whole = stored & (np.trunc(numbers) == numbers) & (sizes < 1e18)
+    # Arrow is quicker, but turns to exponents at other sizes.
+    usual = stored & ~whole & (sizes > 1e-4) & (sizes < 1e9)
+    rest = stored & ~whole & ~usual
+    text = pc.replace_with_mask(text, whole, pa.array(numbers[whole].astype(np.int64)).cast(TEXT))
+    text = pc.replace_with_mask(text, usual, pa.array(numbers[usual]).cast(TEXT))
+    return pc.replace_with_mask(text, rest, pa.array(map(str, numbers[rest].tolist()), TEXT))
+
+
+def _with_narrow_digits(cells: pa.Array) -> pa.Array:
+    """Replace the full-width numbers that East Asian keyboards type."""
+    if bytes_of(cells)[1].max(initial=0) < "０".encode()[0]:
         return cells
     wide = pc.match_substring_regex(cells, r"^[\s\d.,＋－．，％]*[０-９][\s\d０-９.,．，％]*$")
     narrow = [unicodedata.normalize("NFKC", cell) for cell in cells.filter(wide).to_pylist()]
@@ -117,12 +195,12 @@ def with_narrow_digits(cells: pa.Array) -> pa.Array:
 
 
 def tidy(cell: str) -> str:
-    """On one line, without padding, with composed accents."""
+    """Return the text on one line, without padding, with composed accents."""
     return unicodedata.normalize("NFC", " ".join(cell.strip(PADDING).split()))
 
 
 def tidy_column(cells: pa.Array) -> pa.Array:
-    """Without padding, with composed accents, and null where blank."""
+    """Return the cells without padding, with composed accents, and null where blank."""
     text = pc.utf8_trim(cells, PADDING)
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
         # Arrow's own utf8_normalize does not compose.
@@ -130,69 +208,3 @@ def tidy_column(cells: pa.Array) -> pa.Array:
         composed = [unicodedata.normalize("NFC", cell) for cell in encoded.dictionary.to_pylist()]
         text = pa.array(composed, TEXT).take(encoded.indices)
     return pc.if_else(pc.equal(text, ""), None, text)
-
-
-def stored_text(value: object) -> str:
-    """A cell of a workbook or frame, written so that a number reads back exactly."""
-    if isinstance(value, float | np.floating):
-        if not np.isfinite(value):
-            return "NA"
-        return str(int(value)) if value % 1 == 0 and -1e18 < value < 1e18 else f"{value}{EXACT}"
-    return str(value)
-
-
-class Scattered(NamedTuple):
-    """Cells, with the row and the table's column of each one in their `flat`."""
-
-    cells: Cells
-    rows: Indices
-    columns: Indices
-
-
-@dataclass(frozen=True, eq=False)
-class Batch:
-    """Some rows of a table. Columns that the source could give as numbers skip the text."""
-
-    cells: Cells
-    """The columns that are not `typed`."""
-    typed: Mask
-    values: Floats
-    """The typed columns, one in each row of the array."""
-    skipped: Sequence[int] = field(default_factory=list)
-    short: Sequence[int] = field(default_factory=list)
-    """Lines that hold no data, and lines with too few cells."""
-    odd: Scattered | None = None
-    """The few cells of typed columns that are no plain numbers. `values` has NaN for them."""
-    comma: bool = False
-    """Whether the source reads a typed column with a decimal comma."""
-
-    @classmethod
-    def of(cls, cells: Cells, skipped: Sequence[int] = (), short: Sequence[int] = ()) -> "Batch":
-        return cls(cells, np.zeros(cells.width, bool), np.empty((0, len(cells))), skipped, short)
-
-    def written(self) -> Iterator[Scattered]:
-        """Every cell that came as text."""
-        cells = self.cells
-        if len(cells.flat):
-            rows = np.repeat(np.arange(len(cells)), cells.width)
-            yield Scattered(cells, rows, np.tile(np.flatnonzero(~self.typed), len(cells)))
-        if self.odd:
-            yield self.odd
-
-    def dense(self) -> "Batch":
-        """The same rows without `odd` cells: the columns that have any become text."""
-        if not self.odd:
-            return self
-        odd, places = self.odd, np.cumsum(self.typed) - 1
-        written = np.flatnonzero(~self.typed).tolist()
-        texts = {column: self.cells.column(place) for place, column in enumerate(written)}
-        for column in np.unique(odd.columns).tolist():
-            cells = np.array([stored_text(it) for it in self.values[places[column]]], object)
-            own = odd.columns == column
-            cells[odd.rows[own]] = odd.cells.flat.filter(own).to_pylist()
-            texts[column] = pa.array(cells, TEXT)
-        typed = self.typed.copy()
-        typed[odd.columns] = False
-        as_text = Cells.of_columns([texts[column] for column in sorted(texts)], self.cells.lines)
-        values = self.values[typed[self.typed]]
-        return replace(self, cells=as_text, typed=typed, values=values, odd=None)

@@ -1,4 +1,4 @@
-"""A batch of cells becomes numbers and text, by the number format."""
+"""A block of cells becomes numbers and text, by the number format."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ import pyarrow as pa
 
 from pca_core.arrays import Floats, Mask
 from pca_core.notices import NAMES_LISTED
-from pca_core.tables.numbers.cells import TEXT, Batch, Indices, Scattered, tidy, tidy_column
+from pca_core.tables.numbers.cells import TEXT, CellBlock, Indices, tidy, tidy_column
 from pca_core.tables.numbers.evidence import has_letters, pairs
 from pca_core.tables.numbers.issues import ParseIssues, Stray
 from pca_core.tables.numbers.notations import NO_NOTATION, Notations
@@ -38,85 +38,74 @@ class Chunk:
         return Chunk(self.numbers[:, rows], [text.filter(rows) for text in self.texts])
 
 
-def convert(batch: Batch, number_format: NumberFormat) -> tuple[Chunk, ParseIssues]:
-    numeric, cells = number_format.numeric, batch.cells
-    as_words = np.flatnonzero(~numeric[~batch.typed]).tolist()
-    texts = [tidy_column(cells.column(place)) for place in as_words]
-    numbers = batch.values
-    if len(numbers) < numeric.sum():
-        numbers = np.empty((int(numeric.sum()), len(cells)))
-        numbers[batch.typed[numeric]] = batch.values
-    places = np.cumsum(numeric) - 1
-    strays, leading, count = [], [], 0
-    for written in batch.written():
-        if not (wanted := numeric[written.columns]).any():
-            continue
-        values = _values(written, number_format)
-        numbers[places[written.columns[wanted]], written.rows[wanted]] = values[wanted]
-        unread = wanted & np.isnan(values) & (written.cells.kinds.ravel() > Kind.MISSING)
-        found = np.flatnonzero(unread)
-        count += len(found)
-        strays += _strays(written, found[:NAMES_LISTED], cells.lines)
-        leading += _strays(written, found[written.columns[found] == 0][-NAMES_LISTED:], cells.lines)
-    if (infinite := np.isinf(numbers)).any():
-        numbers[infinite] = np.nan
-    captions = {stray.row: stray.text for stray in leading}
-    issues = ParseIssues.of(batch, sorted(strays)[:NAMES_LISTED], count)
-    return Chunk(numbers, texts, captions), issues
+def convert(block: CellBlock, number_format: NumberFormat) -> tuple[Chunk, ParseIssues]:
+    """Return the block's numbers and texts, and the cells that should have been numbers."""
+    numeric = number_format.numeric
+    texts = [tidy_column(block.column(column)) for column in np.flatnonzero(~numeric).tolist()]
+    values = _values(block, number_format)
+    unread = block.grid(np.isnan(values)) & (block.kinds > Kind.MISSING.value) & numeric
+    columns, rows = np.divmod(np.flatnonzero(unread.T), max(1, len(block)))
+    first, leading = np.lexsort((columns, rows))[:NAMES_LISTED], rows[columns == 0][-NAMES_LISTED:]
+    captions = {stray.row: stray.text for stray in _strays(block, leading, leading * 0)}
+    issues = ParseIssues.of(block, _strays(block, rows[first], columns[first]), len(rows))
+    values[np.isinf(values)] = np.nan
+    numbers = block.grid(values).T
+    return Chunk(numbers if numeric.all() else numbers[numeric], texts, captions), issues
 
 
-def _values(written: Scattered, number_format: NumberFormat) -> Floats:
-    """NaN for each cell that its column cannot take."""
-    cells, _, columns = written
-    shapes, notations = cells.shapes, number_format.reading
-    values, digits = cells.numbers.copy(), shapes.each(lambda shape: shape.digits)
-    if (unsure := np.flatnonzero(digits >= Kind.UNSURE_POINT)).size:
-        grouped = (digits[unsure] == Kind.UNSURE_POINT) == number_format.comma[columns[unsure]]
-        values[unsure[grouped]] = np.round(values[unsure[grouped]] * 1000)
+def _values(block: CellBlock, number_format: NumberFormat) -> Floats:
+    """Return each cell's value in its column, or NaN if the column cannot take it."""
+    shapes, notations = block.shapes, number_format.reading
+    values, digits = block.numbers.copy(), shapes.each(lambda shape: shape.digits)
+    thousands = np.where(number_format.comma, Kind.UNSURE_POINT, Kind.UNSURE_COMMA).astype(np.uint8)
+    grouped = np.flatnonzero((block.grid(digits) == thousands).T)
+    values[grouped] = np.round(values[grouped] * 1000)
     if number_format.decimal:
         values[digits == (Kind.COMMA if number_format.decimal == "." else Kind.POINT)] = np.nan
 
-    rescaled = [at for at, it in notations.of.items() if "" in dict(it.factors)]
-    special = shapes.where(lambda shape: not shape.is_plain) | np.isin(columns, rescaled)
-    special &= number_format.numeric[columns]
-    found, of_cell = pairs(columns[special], shapes.of_cell[special])
-    factors = np.array([notations.factor(at, shapes.distinct[shape]) for at, shape in found])
-    values[special] *= factors[of_cell]
-    _apply_limits(values, written, notations)
-    _score_answers(values, written, notations)
+    special = shapes.where(lambda shape: not shape.is_plain)
+    rescaled = [column for column, notation in notations.of.items() if "" in dict(notation.factors)]
+    block.grid(special)[:, rescaled] = True
+    block.grid(special)[:, ~number_format.numeric] = False
+    places = np.flatnonzero(special)
+    found, of_cell = pairs(places // max(1, len(block)), shapes.of_cell[places])
+    factors = [notations.factor(column, shapes.distinct[shape]) for column, shape in found]
+    values[places] *= np.array(factors)[of_cell]
+    _apply_limits(values, block, places, notations)
+    _score_answers(values, block, notations)
     return values
 
 
-def _apply_limits(values: Floats, written: Scattered, notations: Notations) -> None:
-    forms = written.cells.shapes.each(lambda shape: shape.form)
+def _apply_limits(values: Floats, block: CellBlock, places: Indices, notations: Notations) -> None:
+    shapes = block.shapes.take(places)
+    forms = shapes.each(lambda shape: shape.form)
     # Half of a negative limit would lie above it.
-    values[(forms == Form.BELOW) & (values > 0)] /= 2
-    values[(forms >= Form.CLOCK) & np.isinf(values)] = np.nan
-    if UNDETECTED.is_on(notations.without_rules):
-        chosen = (forms == Form.UNDETECTED) | (forms == Form.PERHAPS_UNDETECTED)
-        limits = [
-            notations.of.get(at, NO_NOTATION).limit for at in written.columns[chosen].tolist()
-        ]
+    values[places[(forms == Form.BELOW) & (values[places] > 0)]] /= 2
+    values[places[shapes.where(lambda shape: shape.is_time) & np.isinf(values[places])]] = np.nan
+    if UNDETECTED not in notations.without_rules:
+        chosen = places[(forms == Form.UNDETECTED) | (forms == Form.PERHAPS_UNDETECTED)]
+        columns = (chosen // max(1, len(block))).tolist()
+        limits = [notations.of.get(column, NO_NOTATION).limit for column in columns]
         values[chosen] = np.array(limits, float) / 2
 
 
-def _score_answers(values: Floats, written: Scattered, notations: Notations) -> None:
+def _score_answers(values: Floats, block: CellBlock, notations: Notations) -> None:
     if not (scales := notations.by_rule(SCALES)):
         return
-    cells, _, columns = written
-    chosen = cells.shapes.where(has_letters) & np.isin(columns, scales)
-    encoded = cells.flat.filter(chosen).dictionary_encode()
+    places = block.places(np.arange(len(block)), np.array(scales)).ravel()
+    places = places[block.shapes.take(places).where(has_letters)]
+    encoded = block.text.take(places).dictionary_encode()
     texts = encoded.dictionary.to_pylist()
-    found, of_cell = pairs(columns[chosen], np.asarray(encoded.indices))
-    values[chosen] = np.array([score(texts[text], notations.of[at]) for at, text in found])[of_cell]
+    found, of_cell = pairs(places // max(1, len(block)), np.asarray(encoded.indices))
+    scores = [score(texts[text], notations.of[column]) for column, text in found]
+    values[places] = np.array(scores)[of_cell]
 
 
-def _strays(written: Scattered, places: Indices, lines: Indices) -> list[Stray]:
-    texts = written.cells.flat.take(places).to_pylist()
-    rows, columns = written.rows[places].tolist(), written.columns[places].tolist()
+def _strays(block: CellBlock, rows: Indices, columns: Indices) -> list[Stray]:
+    texts = block.text.take(columns * len(block) + rows).to_pylist()
     return [
-        Stray(row, int(lines[row]), column, tidy(text)[:LONGEST_QUOTED])
-        for row, column, text in zip(rows, columns, texts, strict=True)
+        Stray(row, int(block.lines[row]), column, tidy(text)[:LONGEST_QUOTED])
+        for row, column, text in zip(rows.tolist(), columns.tolist(), texts, strict=True)
     ]
 
 

@@ -1,15 +1,16 @@
-"""What the cells of each column show, in a form that adds up over batches."""
+"""What the cells of each column show, in a form that adds up over blocks."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
-from typing import NamedTuple, TypeVar
+from functools import cached_property
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pca_core.arrays import Floats, Mask
-from pca_core.tables.numbers.cells import Batch, Indices, Scattered
+from pca_core.arrays import Floats
+from pca_core.tables.numbers.cells import CellBlock, Indices
 from pca_core.tables.numbers.shapes import Kind, Shape
 
 MOST_WORDS = 40
@@ -44,19 +45,35 @@ class Evidence:
     """The cells of each column whose shape is not plain."""
     words: Mapping[int, Counter[str] | None] = field(default_factory=dict)
     """Each column's cells with letters in them; None where there are too many different ones."""
-    typed_comma: bool = False
-    """Whether the source reads the columns that it parses itself with a decimal comma."""
 
     @classmethod
-    def of(cls, batch: Batch) -> "Evidence":
-        width = len(batch.typed)
+    def of(cls, block: CellBlock) -> "Evidence":
+        """Count one block's cells."""
+        shapes, width, height = block.shapes, block.width, max(1, len(block))
         counts = np.zeros((len(Kind), width), np.intp)
-        smallest, largest = np.full((3, width), np.inf), np.zeros((3, width))
-        if batch.typed.any():
-            counts[Kind.STORED, batch.typed] = _finite_cells(batch.values)
-            smallest[0, batch.typed], largest[0, batch.typed] = _sizes(batch.values)
-        typed = cls(counts, smallest, largest, typed_comma=batch.comma)
-        return reduce(cls.merge, (_of_text(it, width) for it in batch.written()), typed)
+        for kind in {shape.kind.value for shape in shapes.distinct}:
+            counts[kind] = (block.kinds == kind).sum(axis=0, dtype=np.uint32)
+
+        sizes = np.abs(block.numbers)
+        sizes[sizes == 0] = np.nan
+        odd = np.flatnonzero(shapes.where(lambda shape: not shape.is_plain))
+        found, of_cell = pairs(odd // height, shapes.of_cell[odd])
+        extents = (np.bincount(of_cell), *_ranges(of_cell, len(found), sizes[odd]))
+        special: dict[int, dict[Shape, Extent]] = {}
+        for (column, shape), *extent in zip(
+            found, *(part.tolist() for part in extents), strict=True
+        ):
+            special.setdefault(column, {})[shapes.distinct[shape]] = Extent(*extent)
+        sizes[odd] = np.nan
+
+        smallest, largest = np.empty((2, 3, width))
+        for row, kind in enumerate((Kind.UNSURE_POINT, Kind.UNSURE_COMMA), 1):
+            unsure = np.flatnonzero(kind.value == block.kinds.T)
+            smallest[row], largest[row] = _ranges(unsure // height, width, sizes[unsure])
+            sizes[unsure] = np.nan
+        smallest[0] = np.fmin.reduce(block.grid(sizes), initial=np.inf)
+        largest[0] = np.fmax.reduce(block.grid(sizes), initial=0)
+        return cls(counts, smallest, largest, special, _words(block))
 
     def merge(self, other: "Evidence") -> "Evidence":
         return Evidence(
@@ -65,7 +82,6 @@ class Evidence:
             np.maximum(self.largest, other.largest),
             _joined(self.special, other.special, lambda a, b: _joined(a, b, Extent.merge)),
             _joined(self.words, other.words, _more_words),
-            self.typed_comma or other.typed_comma,
         )
 
     @cached_property
@@ -106,63 +122,36 @@ def has_letters(shape: Shape) -> bool:
     return shape.kind in (Kind.WORD, Kind.CODE) or any(map(str.isalpha, shape.suffix))
 
 
-def pairs(columns: Indices, kinds: Indices) -> tuple[list[tuple[int, int]], Indices]:
+def pairs(columns: Indices, kinds: NDArray[Any]) -> tuple[list[tuple[int, int]], Indices]:
     """The different pairs of a column and a kind of cell, and which of them each cell has."""
     count = int(kinds.max(initial=0)) + 1
-    distinct, of_cell = np.unique(columns * count + kinds, return_inverse=True)
+    distinct, of_cell = np.unique(columns * count + kinds.astype(np.intp), return_inverse=True)
     return [divmod(pair, count) for pair in distinct.tolist()], of_cell
 
 
-def _finite_cells(values: Floats) -> Indices:
-    finite = np.isfinite(values)
-    return np.full(len(values), values.shape[1]) if finite.all() else finite.sum(axis=1)
-
-
-def _sizes(values: Floats) -> tuple[Floats, Floats]:
-    low = np.fmin.reduce(values, axis=1, initial=np.inf)
-    largest = np.fmax(np.fmax.reduce(values, axis=1, initial=0), -low)
-    sizes = np.abs(values[low <= 0])
-    sizes[sizes == 0] = np.inf
-    low[low <= 0] = np.fmin.reduce(sizes, axis=1, initial=np.inf)
-    return low, largest
-
-
-def _sizes_by(groups: Indices, count: int, numbers: Floats) -> tuple[Floats, Floats]:
-    smallest, largest, sizes = np.full(count, np.inf), np.zeros(count), np.abs(numbers)
-    shown = sizes > 0
-    np.minimum.at(smallest, groups[shown], sizes[shown])
-    np.maximum.at(largest, groups[shown], sizes[shown])
+def _ranges(groups: Indices, count: int, sizes: Floats) -> tuple[Floats, Floats]:
+    """Return the smallest and the largest size in each of `count` groups, passing over NaN."""
+    smallest, largest, shown = np.full(count, np.inf), np.zeros(count), ~np.isnan(sizes)
+    groups, sizes = groups[shown], sizes[shown]
+    np.minimum.at(smallest, groups, sizes)
+    np.maximum.at(largest, groups, sizes)
     return smallest, largest
 
 
-def _of_text(written: Scattered, width: int) -> Evidence:
-    cells, _, columns = written
-    shapes, kinds = cells.shapes, cells.kinds.ravel().astype(np.intp)
-    counts = np.bincount(kinds * width + columns, minlength=len(Kind) * width).reshape(-1, width)
-    plain = shapes.where(lambda shape: shape.is_plain)
-    doubt = np.maximum(kinds - Kind.COMMA, 0)
-    smallest, largest = _sizes_by((doubt * width + columns)[plain], 3 * width, cells.numbers[plain])
-    special: dict[int, dict[Shape, Extent]] = {}
-    found, of_cell = pairs(columns[~plain], shapes.of_cell[~plain])
-    extents = (np.bincount(of_cell), *_sizes_by(of_cell, len(found), cells.numbers[~plain]))
-    for (column, shape), *extent in zip(found, *(it.tolist() for it in extents), strict=True):
-        special.setdefault(column, {})[shapes.distinct[shape]] = Extent(*extent)
-    words = _words(written, shapes.where(has_letters))
-    return Evidence(counts, smallest.reshape(3, -1), largest.reshape(3, -1), special, words)
-
-
-def _words(written: Scattered, chosen: Mask) -> dict[int, Counter[str] | None]:
-    encoded = written.cells.flat.filter(chosen).dictionary_encode()
+def _words(block: CellBlock) -> dict[int, Counter[str] | None]:
+    chosen = np.flatnonzero(block.shapes.where(has_letters))
+    encoded = block.text.take(chosen).dictionary_encode()
     size = max(1, len(encoded.dictionary))
-    places = written.columns[chosen] * size + np.asarray(encoded.indices)
+    places = chosen // max(1, len(block)) * size + np.asarray(encoded.indices)
     distinct, counts = np.unique(places, return_counts=True)
     columns, texts = np.divmod(distinct, size)
-    few = np.bincount(columns)[columns] <= MOST_WORDS
+    different = np.bincount(columns)
+    few = different[columns] <= MOST_WORDS
     words: dict[int, Counter[str]] = {}
     listed = encoded.dictionary.take(texts[few]).to_pylist()
     for column, text, count in zip(columns[few].tolist(), listed, counts[few], strict=True):
         words.setdefault(column, Counter())[text] = int(count)
-    return {**dict.fromkeys(np.unique(columns[~few]).tolist()), **words}
+    return {**dict.fromkeys(np.flatnonzero(different > MOST_WORDS).tolist()), **words}
 
 
 def _more_words(first: Counter[str] | None, second: Counter[str] | None) -> Counter[str] | None:

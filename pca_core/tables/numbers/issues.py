@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from pca_core.notices import N_, NAMES_LISTED, Level, Nn_, Notice, Phrase, Template, Value, listing
-from pca_core.tables.numbers.cells import Batch
+from pca_core.tables.numbers.cells import CellBlock
 
 
 class Stray(NamedTuple):
@@ -30,13 +30,15 @@ class ParseIssues:
     stray_count: int = 0
 
     @classmethod
-    def of(cls, batch: Batch, strays: Sequence[Stray] = (), stray_count: int = 0) -> "ParseIssues":
+    def of(
+        cls, block: CellBlock, strays: Sequence[Stray] = (), stray_count: int = 0
+    ) -> "ParseIssues":
         return cls(
-            len(batch.cells),
-            tuple(batch.skipped[:NAMES_LISTED]),
-            len(batch.skipped),
-            tuple(batch.short[:NAMES_LISTED]),
-            len(batch.short),
+            len(block),
+            tuple(block.skipped[:NAMES_LISTED]),
+            len(block.skipped),
+            tuple(block.short[:NAMES_LISTED]),
+            len(block.short),
             tuple(strays),
             stray_count,
         )

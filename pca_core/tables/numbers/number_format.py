@@ -49,8 +49,6 @@ class NumberFormat:
     """The person's own choice, which makes strays of numbers written the other way."""
     identifiers: Mask
     """Digits that identify the rows. They stay text, unless that rule is off."""
-    plain: Mask
-    """The columns that the source's own parser reads rightly."""
     sizes: Sequence[tuple[float, float] | None]
     notices: tuple[Notice, ...]
 
@@ -72,7 +70,7 @@ class NumberFormat:
 
     def reads_like(self, other: "NumberFormat", evidence: Evidence) -> bool:
         """Whether both make the same numbers of the cells that gave this evidence."""
-        unsure = evidence.styles[[Kind.STORED, Kind.UNSURE_POINT, Kind.UNSURE_COMMA]].any(axis=0)
+        unsure = evidence.styles[[Kind.UNSURE_POINT, Kind.UNSURE_COMMA]].any(axis=0)
         return (
             np.array_equal(self.numeric, other.numeric)
             and np.array_equal(self.comma[unsure], other.comma[unsure])
@@ -139,11 +137,9 @@ def decide(
         *wording.about_notations(notations, evidence, names, known),
         *wording.about_limits(notations, evidence, numeric, names),
     )
-    plain = _plain(numeric & (comma == own.typed_comma), comma, doubtful, counts, reading)
-    plain[[*notations.units, *(at for at, it in notations.of.items() if it.rule)]] = False
     extents = _powers_of_ten(*sizes(notations, evidence, comma))
     return NumberFormat(
-        numeric, comma, notations, marked, reading.decimal, identifiers, plain, extents, notices
+        numeric, comma, notations, marked, reading.decimal, identifiers, extents, notices
     )
 
 
@@ -197,15 +193,6 @@ def _as_read(evidence: Evidence, notations: Notations) -> tuple[Indices, ...]:
                 counts[Kind.STORED if shape.form >= Form.CLOCK else Kind.REMARK, column] += cells
                 limits[column] += cells * (shape.form == Form.BELOW)
     return counts, foreign, with_unit, limits
-
-
-def _plain(
-    same_mark: Mask, comma: Mask, doubtful: Mask, counts: Indices, reading: ReadOptions
-) -> Mask:
-    """Cells that a source parses itself give no evidence, so their mark must be past doubt."""
-    # Between semicolons, a point that first shows far down may well mark thousands.
-    unproven = reading.separator == ";" and not (reading.decimal or counts[Kind.POINT].any())
-    return np.asarray(same_mark & np.where(comma, ~doubtful, not unproven))
 
 
 def _powers_of_ten(smallest: Floats, largest: Floats) -> list[tuple[float, float] | None]:

@@ -16,7 +16,6 @@ from pca_core.tables.numbers.clocks import LAP, SPAN, clock_unit
 from pca_core.tables.numbers.code_pages import with_true_symbols
 from pca_core.tables.numbers.shapes import (
     DIGITS,
-    EXACT,
     GROUPING,
     PADDING,
     Form,
@@ -95,6 +94,7 @@ _STYLES = tuple(
         (Kind.COMMA, r"(?:\d*|\d{1,3}(?: \d{3})+),\d+|9\d{0,2}(?:\.\d{3})+(?:,\d+)?"),
     )
 )
+_BARE = re.compile(r"[-+]?[0-9]*[.,]?[0-9]*(?:[eE][-+]?[0-9]+)?")
 _SPACED = str.maketrans(dict.fromkeys(GROUPING, " "))
 LONGEST_NUMBER = 400
 """The patterns would take quadratic time over longer cells."""
@@ -115,12 +115,12 @@ def _examine(shape: str) -> Shape:
     text = shape.strip(PADDING)
     if not text.strip(",;|"):
         return Shape(Kind.BLANK)
-    if shape.endswith(EXACT):
-        return Shape(Kind.STORED, negative=text.startswith("-"), digits=Kind.STORED)
     if len(text) > LONGEST_NUMBER:
         return Shape(Kind.WORD)
     true = unicodedata.normalize("NFC", with_true_symbols(text))
     found = _recognise(true)
+    if found.digits and _BARE.fullmatch(shape):
+        return found._replace(bare=True)
     as_written = found.currency in text and _USUAL_UNIT.fullmatch(found.suffix)
     return found if as_written else found._replace(misread=True)
 
@@ -148,7 +148,7 @@ def _bound(text: str) -> Shape | None:
         if not pattern.groups:
             return Shape(kind, form=form)
         if number := _number(found["number"]):
-            return number._replace(kind=kind, form=form, bare=False)
+            return number._replace(kind=kind, form=form)
     return None
 
 
@@ -174,30 +174,36 @@ def _number(text: str) -> Shape | None:
     elif unit in _DONG and kind >= Kind.UNSURE_POINT:
         # The đồng has no fractions.
         kind = Kind.COMMA if kind == Kind.UNSURE_POINT else Kind.POINT
-    bare = re.fullmatch(r"[-+]?[\d.,]+(?:[eE][-+]?\d+)?", text) is not None
-    return Shape(kind, unit, negations == 1, bare, kind, currency=currency, suffix=suffix)
+    return Shape(kind, unit, negations == 1, digits=kind, currency=currency, suffix=suffix)
 
 
-def letters_of(cells: pa.Array) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
-    """Where each cell of a large_string array starts, and the bytes of them all."""
+def bytes_of(cells: pa.Array) -> tuple[NDArray[np.int64], NDArray[np.uint8]]:
+    """Return where each cell of a large_string array starts, and the bytes of them all."""
     _, offsets, data = cells.buffers()
     starts = np.frombuffer(offsets, np.int64)[cells.offset : cells.offset + len(cells) + 1]
-    return starts - starts[0], np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]]
+    letters = np.frombuffer(data or b"", np.uint8)[starts[0] : starts[-1]]
+    return starts - starts[0] if starts[0] else starts, letters
 
 
 def _outlines(cells: pa.Array) -> pa.Array:
-    """Every digit becomes 9, except a zero that starts a run of digits."""
-    starts, letters = letters_of(cells)
-    digit = letters - np.uint8(ord("0")) < 10
-    follows_digit = np.concatenate([[False], digit])
-    follows_digit[starts] = False
-    nine = digit & (follows_digit[:-1] | (letters != ord("0")))
-    outline = letters + nine * (np.uint8(ord("9")) - letters)
+    """Turn every digit into 9, except a zero that starts a run of digits."""
+    starts, letters = bytes_of(cells)
+    outline = letters - np.uint8(ord("0"))
+    digit = outline < 10
+    nine = np.concatenate([[False], digit])
+    nine[starts] = False
+    nine = nine[:-1]
+    # In place, since fresh arrays of this size cost more than the arithmetic.
+    np.logical_or(nine, outline, out=nine)
+    nine &= digit
+    np.subtract(9, outline, out=outline)
+    outline *= nine.view(np.uint8)
+    outline += letters
     return pa.LargeStringArray.from_buffers(len(cells), pa.py_buffer(starts), pa.py_buffer(outline))
 
 
 def shapes_of(cells: pa.Array) -> Shapes:
-    """The shapes of a large_string array without nulls, in its order."""
+    """Return the shapes of a large_string array without nulls, in its order."""
     encoded = _outlines(cells).dictionary_encode()
     outlines = encoded.dictionary
     worth = pc.match_substring_regex(outlines, _WORTH_A_LOOK)
@@ -205,4 +211,5 @@ def shapes_of(cells: pa.Array) -> Shapes:
     examined = map(_examine, outlines.filter(worth).to_pylist())
     place = np.asarray(pc.match_substring_regex(outlines, r"\d")).astype(np.intp)
     place[np.asarray(worth)] = [distinct.setdefault(it, len(distinct)) for it in examined]
-    return Shapes(list(distinct), place[np.asarray(encoded.indices)])
+    place = place.astype(np.min_scalar_type(len(distinct)))
+    return Shapes(list(distinct), np.asarray(pa.array(place).take(encoded.indices)))

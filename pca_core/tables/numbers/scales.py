@@ -8,7 +8,7 @@ import numpy as np
 
 from pca_core.arrays import Mask
 from pca_core.tables.numbers.answers import ALIKE_DEGREES, FAMILIES, Family, answer_in, own_words
-from pca_core.tables.numbers.cells import Cells
+from pca_core.tables.numbers.cells import CellBlock
 from pca_core.tables.numbers.evidence import MOST_WORDS, Evidence, Extent, has_letters
 from pca_core.tables.numbers.shapes import Form
 from pca_core.tables.schema import Notation
@@ -80,12 +80,13 @@ def score(cell: str, notation: Notation) -> float:
     return np.nan if answer.number is None or answer.declined else answer.number
 
 
-def stands_for_a_number(cells: Cells) -> Mask:
+def stands_for_a_number(cells: CellBlock) -> Mask:
     """Answers and lap times, in columns with several. Among numbers, they make no header."""
-    lettered = cells.shapes.where(has_letters).reshape(cells.kinds.shape)
-    found = cells.shapes.where(lambda shape: shape.form == Form.LAP).reshape(lettered.shape)
+    lettered = cells.grid(cells.shapes.where(has_letters))
+    found = cells.grid(cells.shapes.where(lambda shape: shape.form == Form.LAP))
     lettered &= lettered.sum(axis=0) > 1
-    encoded = cells.flat.filter(lettered.ravel()).dictionary_encode()
+    rows, columns = np.nonzero(lettered)
+    encoded = cells.text.take(columns * len(cells) + rows).dictionary_encode()
     places = np.asarray(encoded.indices)
     # Names, which never repeat, are not looked up.
     commonest = np.argsort(-np.bincount(places), kind="stable")[:MOST_WORDS]

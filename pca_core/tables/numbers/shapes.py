@@ -1,18 +1,14 @@
-"""The shapes that a cell can have, and the number in each."""
+"""The shapes that a cell can have."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-EXACT = "\u2063"
-"""Follows a number that a workbook or frame held as a number: its point is a decimal point."""
 # U+F8F0 is what the Japanese code page makes of a Western no-break space.
-PADDING = " \t\r\n\x00\x1a\xa0\uf8f0\u2009\u200b\u200e\u200f\u202f\u3000\ufeff" + EXACT
+PADDING = " \t\r\n\x00\x1a\xa0\uf8f0\u2009\u200b\u200e\u200f\u202f\u2063\u3000\ufeff"
 GROUPING = " \xa0\uf8f0\u2009\u202f'’"
 DIGITS = rf"(?:\d(?:[\d.,{GROUPING}]*\d)?\.?|[.,]\d+)(?:[eE][-+−]?\d+)?"
 
@@ -31,6 +27,7 @@ class Kind(IntEnum):
     """Three digits: beside them, 1.234 is likely to be in the thousands."""
     ZERO_PADDED = 8
     STORED = 9
+    """A fraction that came as a number, and so has no decimal mark."""
     POINT = 10
     """Only a decimal point explains it: 1.5, 1,234.5, 1,234,567."""
     COMMA = 11
@@ -62,8 +59,8 @@ class Shape(NamedTuple):
     unit: str = ""
     """The currency and the suffix, in the form by which units are compared."""
     negative: bool = False
-    bare: bool = True
-    """Nothing but a sign, digits, points and commas."""
+    bare: bool = False
+    """A number with nothing but a sign, digits, one decimal mark and an exponent."""
     digits: Kind = Kind.BLANK
     """How its number is written. Unlike `kind`, this also holds for the number in "<0.5"."""
     form: Form = Form.EXACTLY
@@ -78,6 +75,11 @@ class Shape(NamedTuple):
         """Whether it means the same in any column."""
         return not (self.unit or self.form)
 
+    @property
+    def is_time(self) -> bool:
+        """Whether it is written in parts, like 4:45 or 1h 30m."""
+        return self.form in (Form.CLOCK, Form.LAP, Form.SPAN)
+
 
 def unit_of(currency: str, suffix: str) -> str:
     """ "Years" and "year" are one unit."""
@@ -89,45 +91,46 @@ class Shapes(NamedTuple):
     """The distinct shapes, and which one each cell has."""
 
     distinct: list[Shape]
-    of_cell: NDArray[np.intp]
+    of_cell: NDArray[np.unsignedinteger[Any]]
+
+    @classmethod
+    def joined(cls, parts: Sequence["Shapes"]) -> "Shapes":
+        """Return the shapes of all the parts' cells, one part after another."""
+        places: dict[Shape, int] = {}
+        moves = [[places.setdefault(one, len(places)) for one in part.distinct] for part in parts]
+        dtype = np.min_scalar_type(len(places))
+        of_cell = [
+            np.array(move, dtype).take(part.of_cell)
+            for move, part in zip(moves, parts, strict=True)
+        ]
+        return cls(list(places), np.concatenate(of_cell))
+
+    def take(self, cells: NDArray[Any] | slice) -> "Shapes":
+        """Return the shapes of some of the cells."""
+        return Shapes(self.distinct, self.of_cell[cells])
 
     @property
     def kinds(self) -> NDArray[np.uint8]:
         return self.each(lambda shape: shape.kind)
 
     def each(self, trait: Callable[[Shape], int]) -> NDArray[np.uint8]:
-        """A trait of every cell, worked out once for each shape."""
-        return np.array([trait(shape) for shape in self.distinct], np.uint8)[self.of_cell]
+        """Return a trait of every cell, worked out once for each shape."""
+        traits = bytes(map(trait, self.distinct))
+        if not any(traits):
+            return np.zeros(len(self.of_cell), np.uint8)
+        if self.of_cell.itemsize == 1:  # Several times as quick as indexing.
+            return np.frombuffer(
+                bytearray(self.of_cell.data).translate(traits.ljust(256)), np.uint8
+            )
+        return np.frombuffer(traits, np.uint8).take(self.of_cell)
 
     def where(self, test: Callable[[Shape], bool]) -> NDArray[np.bool_]:
         return self.each(test).view(bool)
 
 
 def is_number(kinds: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    return kinds >= Kind.WHOLE
+    return kinds >= Kind.WHOLE.value
 
 
 def is_text(kinds: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    return (kinds >= Kind.WORD) & (kinds <= Kind.DATE)
-
-
-def values_of(cells: pa.Array, shapes: Shapes, comma: NDArray[np.bool_]) -> NDArray[np.float64]:
-    """The numbers in cells that all hold one; `comma` marks those with a decimal comma."""
-    values = np.empty(len(cells))
-    bare = shapes.where(lambda shape: shape.bare)
-    for group in range(4):
-        has_comma, is_bare = divmod(group, 2)
-        chosen = (comma == has_comma) & (bare == is_bare)
-        if not chosen.any():
-            continue
-        text = pc.utf8_trim(cells if chosen.all() else cells.filter(chosen), PADDING)
-        if not is_bare:
-            text = pc.extract_regex(text, rf"^(?:\D*Rs\.|\D*Rp\.)?\D*?(?P<n>{DIGITS})").field("n")
-            text = pc.replace_substring_regex(text, f"[{GROUPING}]", "")
-            text = pc.replace_substring(text, "−", "-")
-        text = pc.replace_substring(text, "." if has_comma else ",", "")
-        if has_comma:
-            text = pc.replace_substring(text, ",", ".")
-        values[chosen] = pc.cast(text, pa.float64())
-    negative = shapes.where(lambda shape: shape.negative)
-    return np.negative(values, out=values, where=negative & ~bare)
+    return (kinds >= Kind.WORD.value) & (kinds <= Kind.DATE.value)

@@ -1,0 +1,64 @@
+"""The one number parser: cells of any format get a shape and a number here, and nowhere else."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from pca_core.arrays import Floats, Mask
+from pca_core.tables.numbers.clocks import seconds_of
+from pca_core.tables.numbers.recognition import bytes_of, shapes_of
+from pca_core.tables.numbers.shapes import DIGITS, GROUPING, PADDING, Kind, Shape, Shapes
+
+_STORED_KINDS = (Kind.STORED, Kind.WHOLE, Kind.HUNDREDS)
+
+
+def parse_text(cells: pa.Array) -> tuple[Shapes, Floats]:
+    """Return each cell's shape and the number that it shows, or NaN.
+
+    1.234 and 1,234 show fractions until their column is decided, and 1:30 shows 90.
+
+    A number is `_cast(_cleaned(cell))`. The fast path leaves out `_cleaned` for bare cells, which
+    have only a sign, digits, one decimal mark and an exponent: there it would remove nothing. Both
+    paths go by the same shapes and end in the same cast, so neither can read a cell differently.
+    """
+    shapes = shapes_of(cells)
+    numbers = _cast(cells, shapes.where(lambda shape: shape.bare))
+    if (dressed := shapes.where(lambda shape: bool(shape.digits) and not shape.bare)).any():
+        numbers[dressed] = parse_in_full(cells.filter(dressed), shapes.take(dressed))
+    if (times := shapes.where(lambda shape: shape.is_time)).any():
+        numbers[times] = seconds_of(pc.utf8_trim(cells.filter(times), PADDING))
+    return shapes, numbers
+
+
+def parse_in_full(cells: pa.Array, shapes: Shapes) -> Floats:
+    """Return the numbers of cells that all hold one, whatever stands around and inside it."""
+    comma = shapes.where(lambda shape: shape.digits in (Kind.COMMA, Kind.UNSURE_COMMA))
+    sizes = _cast(_cleaned(cells, comma), np.ones(len(cells), bool))
+    return np.negative(sizes, out=sizes, where=shapes.where(lambda shape: shape.negative))
+
+
+def stored_shapes(numbers: Floats) -> Shapes:
+    """Return the shapes of numbers that came as numbers. A whole one has that of its digits."""
+    whole, sizes = np.trunc(numbers) == numbers, np.abs(numbers)
+    hundreds = whole & (sizes >= 100) & (sizes < 1000)
+    distinct = [Shape(kind, bare=True, digits=kind) for kind in _STORED_KINDS]
+    return Shapes(distinct, whole.view(np.uint8) + hundreds)
+
+
+def _cleaned(cells: pa.Array, comma: Mask) -> pa.Array:
+    """Return the digits, decimal mark and exponent of each cell. `comma` says which its mark is."""
+    digits = pc.extract_regex(cells, rf"^(?:\D*Rs\.|\D*Rp\.)?\D*?(?P<n>{DIGITS})").field("n")
+    digits = pc.replace_substring_regex(pc.replace_substring(digits, "−", "-"), f"[{GROUPING}]", "")
+    return pc.if_else(
+        comma, pc.replace_substring(digits, ".", ""), pc.replace_substring(digits, ",", "")
+    )
+
+
+def _cast(cells: pa.Array, chosen: Mask) -> Floats:
+    """Return the chosen cells as floats, with either mark as the decimal one; NaN for the rest."""
+    starts, letters = bytes_of(cells)
+    if (commas := letters == ord(",")).any():
+        letters = letters + commas * np.uint8(ord(".") - ord(","))
+    buffers = map(pa.py_buffer, (starts, letters, np.packbits(chosen, bitorder="little")))
+    floats = pa.LargeStringArray.from_buffers(len(cells), *buffers).cast(pa.float64())
+    return np.asarray(floats.to_numpy(zero_copy_only=False, writable=True))
