@@ -1,4 +1,4 @@
-"""What turning and spreading share: the whole body in memory, and the table that they make of it."""
+"""What turning and spreading share: the whole body in memory, and the table made of it."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ def read_body(
     check: Callable[[int, int], None] = limits.check_cells,
     max_rows: int | None = None,
 ) -> list[CellBlock]:
-    """Read all blocks, or enough for `max_rows`. `check` is told the rows so far and the columns."""
+    """Read all blocks, or enough for `max_rows`. `check` is told the size so far."""
     blocks, rows = [], 0
     for block, _ in source.blocks():
         rows += len(block)

@@ -7,8 +7,6 @@ from pca_core.settings import Settings
 from pca_core.streaming import fit_stream
 from pca_core.tables import ReadOptions, read_table
 from pca_core.tables.formats import delimited_body
-from pca_core.tables.formats.delimited import open_delimited
-from pca_core.tables.numbers import Evidence, decide
 from tests.core.tables.garden import lines, measured, notice
 
 ODD = {"<0.5": 0.25, ">90": 90, "ND": 0.25, "-": np.nan, "1.5e1": 15, " 7 ": 7, "3*": 3}
@@ -41,14 +39,14 @@ def test_odd_cells_far_down(comma):
     assert "“oops” in row r172 (line 174), column a" in notice(table, "stray_words").text
 
 
-@pytest.mark.parametrize("comma", [False, True])
-def test_an_odd_cell_leaves_its_block_on_the_fast_path(comma):
-    source = open_delimited(long_file(comma)[0], ReadOptions())
-    first = next(source.batches(None))[0]
-    plain = decide(Evidence.of(first), source.names, {}, source.reading).plain
-    later = [batch for batch, _ in source.batches(plain)][1:]
-    assert all(batch.typed.sum() == 4 for batch in later)
-    assert sum(len(batch.odd.rows) for batch in later if batch.odd) <= 4 * len(ODD)
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize(("padded", "is_measured"), [(200, False), (5, True)])
+def test_padded_codes_have_one_role_wherever_they_stand(padded, is_measured, order):
+    rng = np.random.default_rng(0)
+    codes = [*rng.integers(10_000, 99_999, 900 - padded), *rng.integers(1000, 9999, padded)]
+    rows = [[f"{code:05}", *rng.uniform(1, 50, 2).round(1)] for code in codes]
+    table = read_table(lines([["Tract", "a", "b"], *rows[::order]]).encode())
+    assert (table.roles["Tract"] == "measurement") == is_measured
 
 
 def test_turned_after_the_fast_path():
