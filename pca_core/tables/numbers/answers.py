@@ -5,7 +5,6 @@ import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from pca_core.tables.numbers.code_pages import folded_spellings
 from pca_core.tables.vocabulary import folded
 
 
@@ -161,7 +160,7 @@ def answer_in(cell: str) -> Answer:
         text, number = found["words"], float(found["number"])
     # A gloss may follow: "Rarely (once a month)", "Đồng ý / Agree".
     opening = re.split(r"[(/]| [-–] ", text)[0]
-    for spelling in dict.fromkeys((*folded_spellings(text), *folded_spellings(opening))):
+    for spelling in (folded(text), folded(opening)):
         words = " ".join(re.findall(r"[^\W_]+", spelling))
         levels = {
             family: level

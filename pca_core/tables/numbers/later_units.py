@@ -4,7 +4,7 @@ import math
 import re
 
 from pca_core.tables.numbers import rules, units
-from pca_core.tables.numbers.shapes import Shape, unit_of
+from pca_core.tables.numbers.shapes import Form, Shape, unit_of
 from pca_core.tables.schema import ColumnSchema
 
 # The sizes that a column had, in powers of ten.
@@ -36,6 +36,10 @@ def _step(shape: Shape, column: units.Column, stored: ColumnSchema) -> tuple[str
         known = stored.notation is not None and stored.notation.rule == rules.MULTIPLIERS.name
         if known or not many.is_letter or (largest >= THOUSANDS and units.multipliers(column)):
             return rules.MULTIPLIERS.name, many.factor / own.factor
+    # The same currency may decode to another sign in a later file.
+    one_sign = stored.unit in units.CURRENCIES and not stored.unit.isascii()
+    if one_sign and shape.form == Form.SIGNED and len({one.unit for one in column.shapes}) == 1:
+        return "", 1.0
     if stored.unit:
         return None
     if _is_named(shape.unit, column.name):

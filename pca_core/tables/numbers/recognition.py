@@ -13,7 +13,6 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from pca_core.tables.numbers.clocks import LAP, SPAN, clock_unit
-from pca_core.tables.numbers.code_pages import with_true_symbols
 from pca_core.tables.numbers.shapes import (
     DIGITS,
     GROUPING,
@@ -38,6 +37,9 @@ _NUMBER = re.compile(
     rf"(?P<unit>(?:{_IN_UNIT}|[%$]|/(?=\D))"
     rf"(?:{_IN_UNIT}|/\d{{3}} ?|[$/^.]|\d(?!\d)| (?=\D)){{0,15}}?)?"
     r"(?P<close>\))?"
+)
+_SIGNED = re.compile(
+    rf"(?P<before>[(+{_MINUS}]?)(?P<sign>[^\x00-\x7f\s\d{_MINUS}—±×÷≤≥≈…№§]{{1,3}})(?P<number>.+)"
 )
 _FOOTNOTE_MARK = re.compile(
     r"(?:\s*(?:[*†‡]+|\(\*+\)|\[\w{1,2}\]|\([a-z]\))| [bepu]{1,3}"
@@ -98,7 +100,8 @@ _BARE = re.compile(r"[-+]?[0-9]*[.,]?[0-9]*(?:[eE][-+]?[0-9]+)?")
 _SPACED = str.maketrans(dict.fromkeys(GROUPING, " "))
 LONGEST_NUMBER = 400
 """The patterns would take quadratic time over longer cells."""
-_DONG = ("₫", "đ", "vnd", "vnđ", "đồng")
+_DONG = ("₫", "đ", "vnd", "vnđ", "đồng", "ð", "þ")
+"""The last two are đ and ₫ as Western Windows shows them."""
 _ORDINALS = ("st", "nd", "rd", "th")
 # Arrow compiles a pattern at every call, and \pL would take longer than reading a small file.
 _LETTERS = r"A-Za-z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}"
@@ -117,12 +120,10 @@ def _examine(shape: str) -> Shape:
         return Shape(Kind.BLANK)
     if len(text) > LONGEST_NUMBER:
         return Shape(Kind.WORD)
-    true = unicodedata.normalize("NFC", with_true_symbols(text))
-    found = _recognise(true)
+    found = _recognise(unicodedata.normalize("NFC", text))
     if found.digits and _BARE.fullmatch(shape):
         return found._replace(bare=True)
-    as_written = found.currency in text and _USUAL_UNIT.fullmatch(found.suffix)
-    return found if as_written else found._replace(misread=True)
+    return found if _USUAL_UNIT.fullmatch(found.suffix) else found._replace(misread=True)
 
 
 def _recognise(text: str) -> Shape:
@@ -138,7 +139,20 @@ def _recognise(text: str) -> Shape:
         return Shape(Kind.DATE if is_date else Kind.CODE, unit, form=form)
     if is_date:
         return Shape(Kind.DATE)
-    return _number(text) or Shape(Kind.CODE if re.search(r"\d", text) else Kind.WORD)
+    word = Shape(Kind.CODE if re.search(r"\d", text) else Kind.WORD)
+    return _number(text) or _signed(text) or word
+
+
+def _signed(text: str) -> Shape | None:
+    """Return the shape of a number after an unknown sign. Its column decides if it is one."""
+    found = _SIGNED.fullmatch(text)
+    number = found and _number(f"{found['before']}${found['number']}")
+    if not found or not number or number.suffix:
+        return None
+    sign = found["sign"]
+    return number._replace(
+        kind=Kind.CODE, unit=unit_of(sign, ""), form=Form.SIGNED, currency=sign, misread=True
+    )
 
 
 def _bound(text: str) -> Shape | None:

@@ -52,6 +52,8 @@ class Form(IntEnum):
     """4:45.60"""
     SPAN = 7
     """1h 30m"""
+    SIGNED = 8
+    """After an unknown sign: an amount like Ł12.50, or a label like Ô1."""
 
 
 class Shape(NamedTuple):
@@ -68,7 +70,7 @@ class Shape(NamedTuple):
     suffix: str = ""
     """As written, with any space before it."""
     misread: bool = False
-    """Its currency or unit looks garbled by a wrong code page."""
+    """Its currency or unit is no sign that we know."""
 
     @property
     def is_plain(self) -> bool:

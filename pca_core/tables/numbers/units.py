@@ -9,10 +9,9 @@ from functools import reduce
 from typing import NamedTuple
 
 from pca_core.tables.numbers import clocks
-from pca_core.tables.numbers.code_pages import folded_spellings
 from pca_core.tables.numbers.evidence import Extent
 from pca_core.tables.numbers.shapes import Form, Kind, Shape, unit_of
-from pca_core.tables.vocabulary import names_quantity, words
+from pca_core.tables.vocabulary import folded, names_quantity, words
 
 CURRENCIES = frozenset("$€£¥₫")
 LAST_SCHOOL_YEAR = 13
@@ -80,8 +79,20 @@ class Scaling(NamedTuple):
     """By the unit as written; the empty one is that of a number with none."""
 
 
+def shared_sign(column: Column) -> str:
+    """Return the unknown sign before every number, unless they are labels like Ô1 or Ô1.1."""
+    signed = {shape: extent for shape, extent in column.shapes.items() if shape.form == Form.SIGNED}
+    signs, extent = {shape.unit for shape in signed}, column.having(signed.__contains__)
+    numbering = extent.smallest == 1.1 and extent.largest <= extent.cells
+    amounts = any(shape.digits >= Kind.POINT for shape in signed) and not numbering
+    everywhere = len(signs) == 1 and extent.cells >= MOSTLY * column.filled
+    return signs.pop() if amounts and everywhere else ""
+
+
 def commonest_unit(column: Column) -> str:
     """One "40%" or "12 g" among bare numbers may be on another scale; one "$5" is not."""
+    if sign := shared_sign(column):
+        return sign
     units: Counter[str] = Counter()
     for shape, extent in column.shapes.items():
         if not shape.form:
@@ -118,7 +129,7 @@ def durations(column: Column) -> Scaling | None:
 
     A time of day looks the same, so 4:45 needs a further sign.
     """
-    timed = column.having(lambda shape: shape.form >= Form.CLOCK)
+    timed = column.having(lambda shape: shape.is_time)
     factors = seconds_by_unit(column)
     with_unit = column.having(lambda shape: not shape.form and shape.unit in factors)
     if not (timed.cells or len(set(factors.values())) > 1):
@@ -206,7 +217,7 @@ class Many(NamedTuple):
 def split_many(currency: str, suffix: str) -> Many:
     """ "$" and "M" are a million of "$"; "tỷ đồng" is a billion of "đồng"."""
     first, rest = re.findall(r"\s*([^\s/$€£₫]*)(.*)", suffix, re.DOTALL)[0]
-    for word in folded_spellings(first):
-        if factor := _WORDS_FOR_MANY.get(word.removesuffix("s")) or _LETTERS_FOR_MANY.get(word):
-            return Many(factor, unit_of(currency, rest), len(word) == 1)
+    word = folded(first)
+    if factor := _WORDS_FOR_MANY.get(word.removesuffix("s")) or _LETTERS_FOR_MANY.get(word):
+        return Many(factor, unit_of(currency, rest), len(word) == 1)
     return Many(1.0, unit_of(currency, suffix), False)

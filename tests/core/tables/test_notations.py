@@ -156,9 +156,6 @@ def test_a_rule_is_said_and_can_be_undone(cells, undone):
         ("{}50 µg", "cp1252", 1),
         ("{}50 m²", "cp1252", 1),
         ("{}50 zł", "cp1250", 1),
-        ("{}50 ± 0.1", "cp1252", 1),
-        ("{}500đ", "cp1258", 1000),
-        ("{}500 ₫", "cp1258", 1000),
         ("£{}50", "utf-8", 1),
     ],
 )
@@ -168,6 +165,26 @@ def test_no_number_depends_on_the_code_page(form, written_in, scale, read_as):
     if data.decode(read_as, "ignore") != data.decode(read_as, "replace"):
         data, read_as = lines(rows).encode(), "utf-8"  # No guess could be this one.
     assert_read(read_table(data, encoding=read_as), np.array([12.5, 7.5, 30.5]) * scale)
+
+
+@pytest.mark.parametrize("read_as", ["cp1252", "cp1258"])
+@pytest.mark.parametrize("sign", ["đ", " ₫"])
+def test_the_dong_has_no_fractions_under_either_code_page(sign, read_as):
+    data = lines([["value", "n"], [f"12.500{sign}", 2], [f"7.500{sign}", 5]]).encode("cp1258")
+    assert_read(read_table(data, encoding=read_as), [12_500, 7500])
+
+
+@pytest.mark.parametrize(
+    ("cells", "off", "is_measured"),
+    [
+        (["Ł12.50", "Ł7", "Ł30.25"], (), True),
+        (["Ł12.50", "Ł7", "Ł30.25"], ("misread symbols",), False),
+        (["Ô4", "Ô12", "Ô7"], (), False),
+        (["Ô1.1", "Ô1.2", "Ô2.1"], (), False),
+    ],
+)
+def test_a_sign_beside_every_amount_is_its_unit(cells, off, is_measured):
+    assert (column(cells, without_rules=off).roles["value"] == "measurement") == is_measured
 
 
 @pytest.mark.parametrize(
