@@ -82,7 +82,7 @@ def _apply_limits(values: Floats, block: CellBlock, places: Indices, notations: 
     # Half of a negative limit would lie above it.
     values[places[(forms == Form.BELOW) & (values[places] > 0)]] /= 2
     values[places[shapes.where(lambda shape: shape.is_time) & np.isinf(values[places])]] = np.nan
-    if UNDETECTED not in notations.without_rules:
+    if UNDETECTED.is_on(notations.without_rules):
         chosen = places[(forms == Form.UNDETECTED) | (forms == Form.PERHAPS_UNDETECTED)]
         columns = (chosen // max(1, len(block))).tolist()
         limits = [notations.of.get(column, NO_NOTATION).limit for column in columns]
