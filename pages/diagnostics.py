@@ -5,7 +5,7 @@ import streamlit as st
 from pca_core.notices import N_
 from pca_lens.web import shell
 from pca_lens.web.controls import to_view
-from pca_lens.web.views import clusters, groups, notices, odd_rows, questions
+from pca_lens.web.views import clusters, groups, notices, odd_rows, over_time, questions
 
 QUESTIONS = {
     "axes": (N_("What do the axes mean?"), questions.show_axes),
@@ -13,10 +13,16 @@ QUESTIONS = {
     "groups": (N_("Do groups differ?"), groups.show),
     "clusters": (N_("Are there clusters?"), clusters.show),
     "rows": (N_("Which rows are odd?"), odd_rows.show),
+    "time": (N_("What changes over time?"), over_time.show),
 }
 
 study = shell.study()
 _ = study.translator
+titles = {key: _(title) for key, (title, _show) in QUESTIONS.items()}
+if study.analysis.timeline is None:
+    del titles["time"]
+asked = study.choices.diagnostics.question
+question = asked if asked in titles else "axes"
 
 st.title(_("Diagnostics"), anchor=False)
 with st.container():
@@ -25,7 +31,7 @@ with st.container():
         _("Question"),
         horizontal=True,
         label_visibility="collapsed",
-        **to_view("question", {key: _(title) for key, (title, _show) in QUESTIONS.items()}),
+        **to_view("question", titles, question),
     )
-with st.container(key=f"question-{study.choices.diagnostics.question}"):
-    QUESTIONS[study.choices.diagnostics.question][1](study)
+with st.container(key=f"question-{question}"):
+    QUESTIONS[question][1](study)

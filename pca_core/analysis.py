@@ -32,16 +32,23 @@ from pca_core.fitted import (
 from pca_core.fitting import Model, fit
 from pca_core.notices import N_, InputError, Notice, refusal
 from pca_core.preparation import (
+    Changes,
     InMemoryRows,
     Matrix,
     RowSample,
+    Timeline,
+    find_timeline,
+    lag_correlation,
     prepare,
     recipe_notices,
+    row_weights,
     settings_for,
 )
 from pca_core.progress import Progress, stretch
 from pca_core.settings import Settings
 from pca_core.tables import Table, table_from_frame
+
+SERIAL_COMPONENTS = 3
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,7 +85,27 @@ class Analysis:
     @cached_property
     def axes(self) -> Axes:
         variables, rows = self.fit.variables, self.matrix.values
-        return resolve_axes(self.model, variables, self.settings, self.above_noise, rows)
+        axes = resolve_axes(self.model, variables, self.settings, self.above_noise, rows)
+        return replace(axes, row_weights=self.matrix.weights)
+
+    @cached_property
+    def timeline(self) -> Timeline | None:
+        """The time and unit of every row of the table, as named or else as its dates show."""
+        return find_timeline(self.table, self.settings)
+
+    @cached_property
+    def lag_correlation(self) -> float:
+        """How far the leading scores follow the row before; 0 if the settings name no order."""
+        if not (timeline := self.matrix.timeline):
+            return 0.0
+        leading = min(SERIAL_COMPONENTS, len(self.model.eigenvalues))
+        return lag_correlation(timeline, self.model.scores_of(self.matrix.values, leading))
+
+    @cached_property
+    def row_weights(self) -> Floats | None:
+        """The weight of every row of the table, and 0 for one that has none."""
+        column = self.settings.weights
+        return np.fmax(row_weights(self.table, column), 0) if column else None
 
     @property
     def kept(self) -> int:
@@ -93,7 +120,8 @@ class Analysis:
         """Numeric columns that are set beside the axes without shaping them."""
         columns = self.table.variables
         left_out = columns.is_kind("measurement") & columns.is_named(self.settings.left_out_columns)
-        return columns.names_where(columns.is_kind("supplementary") | left_out)
+        is_design = columns.is_named(self.settings.design_columns)
+        return columns.names_where((columns.is_kind("supplementary") | left_out) & ~is_design)
 
     @property
     def groupings(self) -> tuple[str, ...]:
@@ -135,7 +163,8 @@ class Analysis:
         Parameters
         ----------
         table : Table, DataFrame, path or bytes, or an array if one was fitted
-            Columns are matched by name, in any order. A gap is estimated from its row.
+            Columns are matched by name, in any order. A gap is estimated from its row. Where
+            changes are analysed, a row with no earlier one gets NaN.
         components : int, optional
             How many leading axes; all of them by default.
         sparse_rows : bool
@@ -149,17 +178,24 @@ class Analysis:
         placing = self.fit.leading(self.axes.exported)
         read = placing.read(table)
         block, notices = prepared_rows(placing, read, sparse_rows)
-        if len(block) < len(read.frame):
-            raise InputError(notices[0])
-        return self.axes.scores(components, block.values)
+        changes = placing.preparation.step(Changes)
+        has_place = (
+            changes.timeline(read).previous >= 0 if changes else np.ones(len(read.frame), bool)
+        )
+        if len(block) < has_place.sum():
+            raise InputError(next(notice for notice in notices if notice.code != "new_rows_first"))
+        placed = self.axes.scores(components, block.values)
+        scores = np.full((len(has_place), placed.shape[1]), np.nan)
+        scores[has_place] = placed
+        return scores
 
     def left_out_rows(self) -> tuple[NDArray[np.intp], Floats]:
         """The positions and the prepared values of the unused rows that can be placed."""
-        unused = self.table.frame.drop(index=self.matrix.rows)
+        unused = ~self.table.frame.index.isin(self.matrix.rows)
         placing = self.fit.leading(self.axes.exported)
-        if len(unused):
+        if unused.any():
             with suppress(InputError):
-                block = prepared_rows(placing, replace(self.table, frame=unused))[0]
+                block = prepared_rows(placing, self.table, rows=unused)[0]
                 return block.rows, block.values
         return np.empty(0, np.intp), np.empty((0, len(self.matrix.columns)))
 
@@ -245,7 +281,8 @@ def analyze(
     except InputError as error:
         reason = unordered if len(table.measurements) < 2 else None
         raise InputError(with_working_remedy(reason or error.notice, table, settings)) from None
-    model = fit(matrix.values, matrix.preparation.standardize, stretch(progress, 0.3, 1))
+    standardize = matrix.preparation.standardize
+    model = fit(matrix.values, standardize, stretch(progress, 0.3, 1), matrix.weights)
     fitted = Fit.of(table.schema, matrix.preparation, model, matrix.columns)
     notices = (
         *table.notices,

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pca_core.advice import foreign_columns, with_working_remedy
+from pca_core.advice import changes_offer, foreign_columns, weights_offer, with_working_remedy
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.notices import N_, Notice, Remedy, Value
@@ -93,6 +93,8 @@ def offers(table: Table, settings: Settings) -> tuple[Notice, ...]:
         _recipe_offer(table, settings),
         _set_aside_offer(table, settings),
         _categories_offer(table, settings),
+        weights_offer(table, settings),
+        changes_offer(table, settings),
     )
     tried = (with_working_remedy(offer, table, settings) for offer in found if offer)
     return tuple(offer for offer in tried if offer.remedy)

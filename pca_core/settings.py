@@ -9,6 +9,7 @@ from pca_core.notices import N_
 
 MissingPolicy = Literal["auto", "drop", "mean", "pca", "zero"]
 Normalization = Literal["sum", "median", "pqn", "ratios", "snv", "clr", "hellinger"]
+ChangeKind = Literal["difference", "percent", "log"]
 KeepRule = Literal["kaiser", "noise"]
 RotationMethod = Literal["varimax", "promax"]
 ROTATION_METHODS: tuple[RotationMethod, ...] = get_args(RotationMethod)
@@ -126,11 +127,39 @@ class Settings:
         "on one column mean any of them.",
         refers_to="table",
     )
+    weights: str | None = setting(
+        None,
+        "--weights COLUMN",
+        "Weight each row by this column, which is not analysed. An SPSS file's own weights are "
+        'used unasked; "" turns them off.',
+        refers_to="columns",
+    )
+    changes: ChangeKind | None = setting(
+        None, "--changes", "Analyse each row's change from the one before it.", refers_to="table"
+    )
+    time: str | None = setting(
+        None,
+        "--time COLUMN",
+        "Order the rows by this column of dates or numbers, instead of by the file.",
+        refers_to="columns",
+    )
+    within: tuple[str, ...] = setting(
+        (),
+        "--within COLUMN",
+        "The units of a panel, each of which is followed over time on its own.",
+        refers_to="columns",
+    )
 
     def __post_init__(self) -> None:
         where = (self.where,) if isinstance(self.where, str) else self.where
         object.__setattr__(self, "where", tuple(dict.fromkeys(where)))
+        object.__setattr__(self, "weights", self.weights or None)
         validate(self, "bad_setting")
+
+    @property
+    def design_columns(self) -> tuple[str, ...]:
+        """The columns of weights, times and units. They describe the rows, and are not analysed."""
+        return tuple(filter(None, (self.weights, self.time, *self.within)))
 
     def for_fitting(self) -> "Settings":
         """Return these without the settings of the axes. Where that is equal, so is the fit."""

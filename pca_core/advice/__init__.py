@@ -7,6 +7,7 @@ from pca_core.advice.remedies import with_working_remedy
 from pca_core.advice.scaling import skewed_columns, unit_dominates
 from pca_core.advice.sums import columns_that_sum_others
 from pca_core.advice.text_columns import unordered_answers, unused_text
+from pca_core.advice.unequal_rows import changes_offer, weights_offer
 from pca_core.fitted import Fit
 from pca_core.notices import Notice
 from pca_core.preparation import RowSample, RowSource
@@ -14,10 +15,12 @@ from pca_core.settings import Settings
 
 __all__ = [
     "advice",
+    "changes_offer",
     "foreign_columns",
     "foreign_in_row_sums",
     "off_scale_answers",
     "unordered_answers",
+    "weights_offer",
     "with_working_remedy",
 ]
 

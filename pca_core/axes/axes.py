@@ -42,6 +42,7 @@ class Axes:
     given_names: tuple[str, ...] = ()
     rows: Floats | None = field(default=None, repr=False)
     """The prepared rows, where they are at hand."""
+    row_weights: Floats | None = field(default=None, repr=False)
 
     @property
     def kept(self) -> int:

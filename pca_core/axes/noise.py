@@ -65,7 +65,7 @@ def _own_spread_levels(model: Model) -> Floats:
     Marchenko and Pastur's law. A component that is mostly one large column is still real if other
     columns follow it, so the lower of two such levels counts.
     """
-    degrees_of_freedom, varies = model.rows - 1, np.count_nonzero(model.spread)
+    degrees_of_freedom, varies = model.sample_size - 1, np.count_nonzero(model.spread)
     parts = (model.loadings * model.spread[:, None]) ** 2
     own = parts.sum(axis=0)
     chance = 1 / ((parts / own) ** 2).sum(axis=0) / degrees_of_freedom

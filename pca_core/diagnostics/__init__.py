@@ -9,6 +9,7 @@ from pca_core.diagnostics.cluster_count import suggested_clusters
 from pca_core.diagnostics.clusters import Tree, cluster_column, ward_tree, with_clusters
 from pca_core.diagnostics.groups import (
     ALPHA,
+    SERIAL_ROWS,
     GroupTest,
     compare_groups,
     compare_pairs,
@@ -43,6 +44,7 @@ from pca_core.diagnostics.tree_layout import dendrogram
 
 __all__ = [
     "ALPHA",
+    "SERIAL_ROWS",
     "Contrast",
     "GroupTest",
     "Outline",

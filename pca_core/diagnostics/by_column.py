@@ -43,7 +43,8 @@ def level_centres(analysis: Analysis, components: int | None = None) -> pd.DataF
     scores = analysis.scores(components or analysis.kept)
     places, centres = list[tuple[str, str]](), [np.empty((0, scores.shape[1]))]
     for name in analysis.fit.preparation.categories:
-        groups, levels = partition_by(analysis.matrix.source.level_names(name), scores)
+        cells = analysis.matrix.source.level_names(name)
+        groups, levels = partition_by(cells, scores, analysis.matrix.weights)
         places += [(name, level) for level in levels]
         centres.append(groups.centres)
     index = pd.MultiIndex.from_tuples(places, names=["column", "level"])

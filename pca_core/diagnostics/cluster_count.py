@@ -39,10 +39,13 @@ def suggested_clusters(analysis: Analysis, tree: Tree) -> int | None:
     -------
     int or None
         None where this cannot be judged: with under six rows, or with categories, since rows with
-        the same levels lie together even if the columns are unrelated.
+        the same levels lie together even if the columns are unrelated. Nor can it be judged
+        with weights, whose design may thin out the rows, or where rows follow on in time.
     """
     points = analysis.axes.principal_scores(analysis.kept)
     if analysis.fit.preparation.categories or len(points) < 2 * MIN_CLUSTER_SIZE:
+        return None
+    if analysis.model.effective_rows or analysis.lag_correlation:
         return None
     counts = np.arange(2, min(MAX_SUGGESTED, tree.max_clusters, len(points) // 2) + 1)
     heights = tree.merges[::-1, 2]

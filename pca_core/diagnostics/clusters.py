@@ -59,18 +59,22 @@ class Tree:
 
 
 def ward_tree(analysis: Analysis) -> Tree:
-    """Ward's method (R's ward.D2) on the `analysis`; past 4,000 rows, on 500 k-means centres."""
-    return ward_linkage(analysis.axes.principal_scores(analysis.kept))
+    """Ward's method (R's ward.D2) on the `analysis`.
+
+    Past 4,000 rows, or 500 weighted ones, it joins 500 k-means centres.
+    """
+    return ward_linkage(analysis.axes.principal_scores(analysis.kept), analysis.matrix.weights)
 
 
-def ward_linkage(points: Floats) -> Tree:
+def ward_linkage(points: Floats, weights: Floats | None = None) -> Tree:
     from scipy.cluster.hierarchy import ward
     from scipy.spatial.distance import pdist
 
-    if len(points) <= MAX_ROWS:
+    if weights is None and len(points) <= MAX_ROWS:
         return Tree(ward(pdist(points)), np.arange(len(points)))
-    groups = Partition(points, _nearest_centres(points))
-    return Tree(_weighted_ward(groups.centres, groups.sizes), groups.codes)
+    leaves = _nearest_centres(points) if len(points) > CENTRES else np.arange(len(points))
+    groups = Partition(points, leaves, None if weights is None else weights / weights.mean())
+    return Tree(_weighted_ward(groups.centres, groups.masses), leaves)
 
 
 def with_clusters(
@@ -125,7 +129,7 @@ def _nearest_centres(points: Floats) -> Codes:
         return np.asarray(pd.factorize(means.fit(sample).predict(points))[0])
 
 
-def _weighted_ward(centres: Floats, sizes: Codes) -> Floats:
+def _weighted_ward(centres: Floats, sizes: Floats) -> Floats:
     """Return Ward's linkage of centres that stand for `sizes` rows, which SciPy cannot do."""
     count = len(centres)
     centres, weights = centres.copy(), sizes.astype(np.float64)

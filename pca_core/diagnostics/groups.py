@@ -28,6 +28,10 @@ OPERATIONS_PER_LABEL = 40
 """For one label, in additions."""
 MIN_SAMPLE_ROWS = 400
 TIE = 1e-9
+SERIAL_ROWS = Notice(
+    "serial_test",
+    N_("Each row depends on the one before it, so no test against chance is made."),
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,6 +200,14 @@ def _labels(analysis: Analysis, column: str) -> pd.Series:
         raise InputError(reason)
     if column not in analysis.groupings:
         raise refusal("not_groups", N_("{column} is not a column of groups."), column=column)
+    if analysis.model.effective_rows:
+        text = N_(
+            "Weighted rows cannot be shuffled between groups, so no test is made. The groups' "
+            "centres and means are weighted; a test needs the survey's strata and clusters."
+        )
+        raise refusal("weighted_test", text)
+    if analysis.lag_correlation:
+        raise InputError(SERIAL_ROWS)
     return analysis.cells(column)
 
 

@@ -13,6 +13,8 @@ from pca_core.fitting import Model
 from pca_core.notices import N_, Notice, refusal
 
 MIN_ROWS = 4
+ROWS_PER_COMPONENT = 15
+"""Effective rows. With so many, the limits flag at most 7 weighted rows in 100 instead of 5."""
 WINSOR_QUANTILE = 0.9
 """The quantile at which Q is capped before its spread is measured, so no gross row hides itself."""
 EDGE = 1e-10
@@ -51,17 +53,24 @@ def limits_for(model: Model, kept: int, q: Floats, level: float) -> Limits:
             "Keep fewer components to look for odd rows."
         )
         return Limits(None, None, (Notice("outliers_exact_fit", template, {"rows": model.rows}),))
-    t2 = fitted_t2_limit(model.rows, kept, level)
+    if model.effective_rows and model.effective_rows < ROWS_PER_COMPONENT * len(model.eigenvalues):
+        template = N_(
+            "The weighted rows are worth only {rows} equal ones. That is too few for limits: a "
+            "light row would lie past them just for having had no say in the axes."
+        )
+        values = {"rows": round(model.effective_rows)}
+        return Limits(None, None, (Notice("outliers_weights", template, values),))
+    t2 = fitted_t2_limit(model.sample_size, kept, level)
     if kept == len(model.eigenvalues):
         template = N_(
             "Every component is kept, so nothing is left over and there is no Q. "
             "Only T² can flag a row."
         )
         return Limits(t2, None, (Notice("outliers_no_q", template),))
-    return Limits(t2, _q_limit(model.rows, model.eigenvalues[kept:], q, level))
+    return Limits(t2, _q_limit(model.sample_size, model.eigenvalues[kept:], q, level))
 
 
-def new_row_t2_limit(rows: int, kept: int, level: float) -> float:
+def new_row_t2_limit(rows: float, kept: int, level: float) -> float:
     """k(n² − 1) / (n(n − k)) · F(k, n − k), which allows for the estimated mean and variances."""
     from scipy.special import fdtri
 
@@ -75,7 +84,7 @@ def require_level(level: float) -> None:
         raise refusal("bad_level", template, value=level)
 
 
-def _q_limit(rows: int, dropped: Floats, q: Floats, level: float) -> float:
+def _q_limit(rows: float, dropped: Floats, q: Floats, level: float) -> float:
     """The quantile of Q = (n − 1)²/n · Σ λ·u², for a random unit vector u and the dropped λ.
 
     Where rows differ in noise by more than normal rows would, the limit widens in proportion.

@@ -18,7 +18,9 @@ MIN_ROWS_FOR_ELLIPSE = 10
 """With 10 rows a prediction ellipse is 1.4 times as wide as with very many; with 4, 3.4 times."""
 
 
-def outline(points: ArrayLike, kind: Outline, level: float = 0.95) -> Floats | None:
+def outline(
+    points: ArrayLike, kind: Outline, level: float = 0.95, weights: Floats | None = None
+) -> Floats | None:
     """A closed, anticlockwise path; None for fewer than three points, or for points in line.
 
     Parameters
@@ -29,9 +31,11 @@ def outline(points: ArrayLike, kind: Outline, level: float = 0.95) -> Floats | N
         should lie, or the smallest convex shape that holds these points.
     level : float
         The chance that an ellipse is right.
+    weights : array, optional
+        The points' sampling weights. Their effective number then takes the place of n.
     """
     require_level(level)
-    moments = Moments.of(points)
+    moments = Moments.of(points, weights=weights)
     if moments.count < 3 or moments.constant.any():
         return None
     correlation = moments.correlation
@@ -39,9 +43,11 @@ def outline(points: ArrayLike, kind: Outline, level: float = 0.95) -> Floats | N
         return None
     if kind == "hull":
         return _hull(np.asarray(points, dtype=np.float64), moments)
+    if (rows := moments.effective_rows) < 3:
+        return None
     # A new point strays from the sample's mean n + 1 times as much, in variance, as the true mean.
-    narrowing = moments.count + 1 if kind == "confidence" else 1
-    radius = np.sqrt(new_row_t2_limit(moments.count, 2, level) / narrowing)
+    narrowing = rows + 1 if kind == "confidence" else 1
+    radius = np.sqrt(new_row_t2_limit(rows, 2, level) / narrowing)
     angles = np.linspace(0, 2 * np.pi, OUTLINE_POINTS)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
     shape = np.linalg.cholesky(correlation).T * moments.spread
@@ -54,9 +60,9 @@ def usual_outline(sizes: Iterable[int]) -> Outline:
     return "prediction" if smallest >= MIN_ROWS_FOR_ELLIPSE else "hull"
 
 
-def centre(points: ArrayLike) -> Floats:
+def centre(points: ArrayLike, weights: Floats | None = None) -> Floats:
     """The mean of a group's `points`."""
-    return np.asarray(np.asarray(points, dtype=np.float64).mean(axis=0))
+    return np.asarray(np.average(np.asarray(points, dtype=np.float64), axis=0, weights=weights))
 
 
 def _hull(points: Floats, moments: Moments) -> Floats:

@@ -24,24 +24,32 @@ class Partition:
 
     points: Floats
     codes: Codes
+    weights: Floats | None = None
+    """They enter the centres and the sums of squares. Shuffles know nothing of them."""
 
     @cached_property
     def sizes(self) -> Codes:
         return np.bincount(self.codes)
 
     @cached_property
+    def masses(self) -> Floats:
+        """Each group's weight."""
+        return np.bincount(self.codes, self.weights).astype(np.float64)
+
+    @cached_property
     def centres(self) -> Floats:
-        return np.asarray(self.sums(self.codes[None])[0] / self.sizes[:, None])
+        return np.asarray(self.sums(self.codes[None], self.weights)[0] / self.masses[:, None])
 
     @cached_property
     def total(self) -> Floats:
         """Each coordinate's sum of squares about its mean."""
-        return np.asarray(self.points.var(axis=0) * len(self.points))
+        squares = (self.points - np.average(self.points, axis=0, weights=self.weights)) ** 2
+        return np.asarray(np.average(squares, axis=0, weights=self.weights) * self.masses.sum())
 
     @cached_property
     def between(self) -> Floats:
         """The part of `total` that lies between the groups' centres."""
-        return self.between_of(self.sums(self.codes[None]))[0, :]
+        return self.between_of(self.sums(self.codes[None], self.weights))[0, :]
 
     def eta_squared(self, between: Floats) -> Floats:
         return np.minimum(between / np.where(constant_columns(self.points), np.inf, self.total), 1)
@@ -66,8 +74,8 @@ class Partition:
 
     def between_of(self, sums: Floats) -> Floats:
         """Return the between-group sums of squares, as labellings × coordinates."""
-        mean = sums.sum(axis=1, keepdims=True) / len(self.codes)
-        return np.asarray(self.sizes @ (sums / self.sizes[:, None] - mean) ** 2)
+        mean = sums.sum(axis=1, keepdims=True) / self.masses.sum()
+        return np.asarray(self.masses @ (sums / self.masses[:, None] - mean) ** 2)
 
     def shuffles(self, count: int) -> Iterator[Codes]:
         """Seeded labellings, as many at a time as take little memory."""
@@ -99,9 +107,12 @@ class Partition:
         return Partition(self.points[rows], np.unique(self.codes[rows], return_inverse=True)[1])
 
 
-def partition_by(cells: pd.Series, points: Floats) -> tuple[Partition, tuple[str, ...]]:
+def partition_by(
+    cells: pd.Series, points: Floats, weights: Floats | None = None
+) -> tuple[Partition, tuple[str, ...]]:
     """The points that have a value among `cells`, and the names of their groups, in order."""
     codes, found = pd.factorize(cells, sort=True)
     names = tuple(f"{name:.15g}" if isinstance(name, float) else str(name) for name in found)
-    known = codes >= 0
-    return Partition(points if known.all() else points[known], codes[known]), names
+    known = slice(None) if (codes >= 0).all() else codes >= 0
+    weights = None if weights is None else weights[known]
+    return Partition(points[known], codes[known], weights), names

@@ -51,7 +51,7 @@ def profiles_by(analysis: Analysis, groups_of_rows: pd.Series) -> Profiles:
         Indexed by position in the table.
     """
     matrix, model = analysis.matrix, analysis.model
-    groups, names = partition_by(groups_of_rows.loc[matrix.rows], matrix.values)
+    groups, names = partition_by(groups_of_rows.loc[matrix.rows], matrix.values, matrix.weights)
     variables = analysis.axes.variables
     mirrors = variables.is_binary_level & ~pd.Index(variables.sources).duplicated()
     return Profiles(

@@ -5,6 +5,7 @@ import pandas as pd
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
+from pca_core.fitting import measured_sums
 
 
 def rebuilt(analysis: Analysis) -> pd.DataFrame:
@@ -21,10 +22,11 @@ def rebuild_error(analysis: Analysis) -> pd.DataFrame:
     """
     matrix = analysis.matrix
     actual = matrix.in_own_units(matrix.measured())
+    mean = np.divide(*measured_sums(actual, matrix.weights))
     errors = pd.DataFrame(
         {
-            "error": _root_mean_square(actual - _rebuilt_values(analysis)),
-            "spread": _root_mean_square(actual - np.nanmean(actual, axis=0)),
+            "error": _root_mean_square(actual - _rebuilt_values(analysis), matrix.weights),
+            "spread": _root_mean_square(actual - mean, matrix.weights),
             "kept": analysis.axes.communalities,
         },
         index=list(matrix.columns),
@@ -43,6 +45,7 @@ def _rebuilt_values(analysis: Analysis) -> Floats:
     return matrix.in_own_units(model.rebuilt_from(analysis.axes.principal_scores(analysis.kept)))
 
 
-def _root_mean_square(deviations: Floats) -> Floats:
-    measured = np.count_nonzero(~np.isnan(deviations), axis=0)
-    return np.asarray(np.sqrt(np.nansum(deviations**2, axis=0) / (measured - 1)))
+def _root_mean_square(deviations: Floats, weights: Floats | None) -> Floats:
+    squares, total = measured_sums(deviations**2, weights)
+    lost = 1 if weights is None else weights**2 @ ~np.isnan(deviations) / total
+    return np.asarray(np.sqrt(squares / (total - lost)))

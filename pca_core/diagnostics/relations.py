@@ -1,13 +1,11 @@
 """How columns relate to each other, and how those outside the analysis relate to the axes."""
 
-import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 import pandas as pd
-from pandas.tseries.api import guess_datetime_format
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
@@ -15,6 +13,7 @@ from pca_core.axes import Axes
 from pca_core.diagnostics.groups import ALPHA, groupings_to_test
 from pca_core.diagnostics.partition import partition_by
 from pca_core.fitting import Moments, constant_columns
+from pca_core.preparation import read_times
 
 MIN_ROWS = 3
 AXES_RELATED = (5, 10)
@@ -36,6 +35,8 @@ class Relation:
     rows: int
     df: int
     """1 for a line; for groups, their number less one."""
+    sample_size: float | None
+    """How many equal, independent rows these are worth; None if that is not known."""
 
     @property
     def share(self) -> Floats:
@@ -49,10 +50,11 @@ class Relation:
 
     @property
     def p(self) -> Floats:
-        """The uncorrected p of the F test."""
+        """The uncorrected p of the F test; NaN without a `sample_size`."""
         from scipy.special import betaincc
 
-        return np.asarray(betaincc(self.df / 2, self._residual_df / 2, self.share))
+        residual_df = max(self.sample_size - 1 - self.df, 1e-9) if self.sample_size else np.nan
+        return np.asarray(betaincc(self.df / 2, residual_df / 2, self.share))
 
     @property
     def _residual_df(self) -> int:
@@ -61,7 +63,8 @@ class Relation:
 
 def column_correlations(axes: Axes, columns: Sequence[int]) -> Floats:
     """The correlation matrix of these columns of the matrix, as analysed."""
-    return np.clip(Moments.of(axes.values[:, list(columns)]).correlation, -1, 1)
+    moments = Moments.of(axes.values[:, list(columns)], weights=axes.row_weights)
+    return np.clip(moments.correlation, -1, 1)
 
 
 def supplementary_correlations(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
@@ -74,10 +77,11 @@ def supplementary_correlations(analysis: Analysis, components: int | None = None
         How many leading axes; the kept ones by default.
     """
     scores = analysis.scores(components or analysis.kept)
-    found = (_numeric_relation(analysis.cells(name), scores) for name in analysis.supplementary)
+    weights, names = analysis.matrix.weights, analysis.supplementary
+    found = (_numeric_relation(analysis.cells(name), scores, weights) for name in names)
     rows = {relation.column: relation.measure for relation in found if relation}
-    names = list(analysis.axes.names[: scores.shape[1]])
-    return pd.DataFrame(list(rows.values()), index=list(rows), columns=names, dtype=float)
+    axes = list(analysis.axes.names[: scores.shape[1]])
+    return pd.DataFrame(list(rows.values()), index=list(rows), columns=axes, dtype=float)
 
 
 def outside_relations(analysis: Analysis) -> tuple[Relation, ...]:
@@ -88,7 +92,7 @@ def outside_relations(analysis: Analysis) -> tuple[Relation, ...]:
     least, most = AXES_RELATED
     scores = analysis.scores(min(max(analysis.kept, least), most, analysis.axes.total))
     found = (
-        relate(analysis.cells(name), scores)
+        relate(analysis.cells(name), scores, analysis.matrix.weights)
         for relate, names in (
             (_group_relation, groupings_to_test(analysis)),
             (_numeric_relation, analysis.supplementary),
@@ -96,7 +100,10 @@ def outside_relations(analysis: Analysis) -> tuple[Relation, ...]:
         )
         for name in names
     )
-    return tuple(sorted(filter(None, found), key=lambda relation: -relation.adjusted_share.max()))
+    relations = sorted(filter(None, found), key=lambda relation: -relation.adjusted_share.max())
+    if analysis.lag_correlation:
+        return tuple(replace(relation, sample_size=None) for relation in relations)
+    return tuple(relations)
 
 
 def clear_relations(relations: Sequence[Relation]) -> dict[str, list[int]]:
@@ -114,51 +121,37 @@ def clear_relations(relations: Sequence[Relation]) -> dict[str, list[int]]:
     return {column: axes.tolist() for column, axes in clear.items() if len(axes)}
 
 
-def _group_relation(cells: pd.Series, scores: Floats) -> Relation | None:
-    groups, names = partition_by(cells, scores)
+def _group_relation(cells: pd.Series, scores: Floats, weights: Floats | None) -> Relation | None:
+    groups, names = partition_by(cells, scores, weights)
     rows = len(groups.codes)
     if not 2 <= len(names) < rows:
         return None
     measure = groups.eta_squared(groups.between)
-    return Relation(str(cells.name), "groups", measure, rows, len(names) - 1)
+    # The group with the heaviest rows has the least sure centre, and sets the standard for all.
+    squares = np.bincount(groups.codes, None if groups.weights is None else groups.weights**2)
+    sample_size = float(groups.masses.sum() / (squares / groups.masses).max())
+    return Relation(str(cells.name), "groups", measure, rows, len(names) - 1, sample_size)
 
 
 def _numeric_relation(
-    cells: pd.Series, scores: Floats, kind: Literal["number", "time"] = "number"
+    cells: pd.Series,
+    scores: Floats,
+    weights: Floats | None,
+    kind: Literal["number", "time"] = "number",
 ) -> Relation | None:
     known = cells.notna().to_numpy()
     values = cells[known].to_numpy(dtype=np.float64)[:, None]
     if len(values) < MIN_ROWS or constant_columns(values)[0]:
         return None
-    measure = Moments.of(np.hstack([values, scores[known]])).correlation[0, 1:]
-    return Relation(str(cells.name), kind, np.clip(measure, -1, 1), len(values), 1)
+    weights = None if weights is None else weights[known]
+    moments = Moments.of(np.hstack([values, scores[known]]), weights=weights)
+    measure = np.clip(moments.correlation[0, 1:], -1, 1)
+    return Relation(str(cells.name), kind, measure, len(values), 1, moments.effective_rows)
 
 
-def _date_relation(cells: pd.Series, scores: Floats) -> Relation | None:
-    if cells.count() >= ROWS_PER_DATE * cells.nunique() or (times := _times(cells)) is None:
-        return _group_relation(cells, scores)
-    return _numeric_relation(times, scores, "time")
-
-
-def _times(cells: pd.Series) -> pd.Series | None:
-    """Numbers that grow with time; None if the cells have no one format that pandas can name.
-
-    Where day and month could be swapped, they are read so that the dates lie closest together.
-    """
-    if pd.api.types.is_numeric_dtype(cells):
-        return cells
-    text = cells.astype("str")
-    readings = []
-    for layout in "ISO8601", *_date_formats(text.dropna().iloc[0]):
-        times = pd.to_datetime(text, format=layout, errors="coerce", utc=True)
+def _date_relation(cells: pd.Series, scores: Floats, weights: Floats | None) -> Relation | None:
+    if cells.count() < ROWS_PER_DATE * cells.nunique():
+        times = pd.Series(read_times(cells).values, name=cells.name)
         if times.count() == cells.count():
-            readings.append((times - times.min()).dt.total_seconds())
-            if layout == "ISO8601":
-                break
-    return min(readings, key=pd.Series.max, default=None)
-
-
-def _date_formats(date: str) -> list[str]:
-    with warnings.catch_warnings(action="ignore"):  # It warns when the day cannot come first.
-        found = (guess_datetime_format(date, dayfirst=first) for first in (True, False))
-        return [layout for layout in found if layout]
+            return _numeric_relation(times, scores, weights, "time")
+    return _group_relation(cells, scores, weights)

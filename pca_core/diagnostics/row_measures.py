@@ -36,6 +36,8 @@ def row_cos2(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
 def row_contributions(analysis: Analysis, components: int | None = None) -> pd.DataFrame:
     """Each row's part in each axis's variance, in percent. Parameters are those of `row_cos2`."""
     squares = analysis.scores(components or analysis.kept) ** 2
+    if (weights := analysis.matrix.weights) is not None:
+        squares *= weights[:, None]
     return analysis.axes.frame(100 * squares / squares.sum(axis=0), analysis.matrix.rows)
 
 
@@ -51,9 +53,11 @@ def row_index(analysis: Analysis) -> pd.DataFrame:
     -------
     DataFrame
         By position in the table. Fifths run from 1, the lowest, to 5. Rows with one value share a
-        fifth, so many ties make the fifths unequal.
+        fifth, so many ties make the fifths unequal. With weights, each holds a fifth of them.
     """
     index = analysis.scores(1)[:, 0] / analysis.axes.spreads[0]
-    below = pd.Series(index.round(EQUAL_TO_DECIMALS)).rank(method="min").to_numpy(np.int64) - 1
-    fifth = PARTS * below // len(index) + 1
+    ranks = np.unique(index.round(EQUAL_TO_DECIMALS), return_inverse=True)[1]
+    masses = np.bincount(ranks, analysis.matrix.weights)
+    below = (np.cumsum(masses) - masses) / masses.sum()
+    fifth = np.minimum((PARTS * below).round(EQUAL_TO_DECIMALS).astype(np.int64) + 1, PARTS)[ranks]
     return pd.DataFrame({"index": index, "fifth": fifth}, index=analysis.matrix.rows)

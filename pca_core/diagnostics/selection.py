@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
+from pca_core.fitting import measured_sums
 from pca_core.notices import N_, refusal
 
 MAX_GROUPINGS = 20
@@ -128,21 +129,26 @@ def _means(analysis: Analysis, rows: NDArray[np.intp]) -> tuple[NDArray[np.intp]
     """Return those of the rows that have a place, and their prepared means over measured cells."""
     matrix = analysis.matrix
     is_chosen = np.isin(matrix.rows, rows)
-    found, sums = matrix.rows[is_chosen], is_chosen.astype(float) @ matrix.values
-    counts = np.full(len(sums), float(len(found)))
-    if matrix.filled is not None:
-        gaps = matrix.filled & is_chosen[:, None]
-        sums, counts = sums - matrix.values.sum(axis=0, where=gaps), counts - gaps.sum(axis=0)
+    found, weights = matrix.rows[is_chosen], _weights(analysis, rows)
+    sums, counts = measured_sums(matrix.block.take(is_chosen).measured(), weights[found])
     if len(found) < len(rows):
         positions, values = analysis.left_out_rows()
         placed = np.isin(positions, rows)
         cells = analysis.table.frame.iloc[positions[placed]].reindex(columns=list(matrix.columns))
-        is_measured = cells.notna().to_numpy()
+        measured = np.where(cells.notna().to_numpy(), values[placed], np.nan)
         found = np.union1d(found, positions[placed])
-        sums, counts = sums + values[placed].sum(0, where=is_measured), counts + is_measured.sum(0)
+        sums, counts = np.add((sums, counts), measured_sums(measured, weights[positions[placed]]))
     if not len(found):
         raise refusal("nothing_to_compare", N_("There are no other rows to compare them with."))
     return found, sums / np.where(counts > 0, counts, np.nan)
+
+
+def _weights(analysis: Analysis, rows: NDArray[np.intp]) -> Floats:
+    """Return a weight for each row of the table; equal ones if none of these `rows` has any."""
+    weights = analysis.row_weights
+    if weights is None or not weights.take(rows, mode="clip").any():
+        return np.ones(len(analysis.table.frame))
+    return weights
 
 
 def _in_deviations(analysis: Analysis, first: Floats, second: Floats) -> pd.Series:
@@ -175,8 +181,9 @@ def _leading_group(
     if not len(names):
         return None
     ours, theirs = (
-        np.bincount(codes[side] + 1, minlength=len(names) + 1)[1:] / len(side)
+        np.bincount(codes[side] + 1, weights / weights.sum(), len(names) + 1)[1:]
         for side in (rows, others)
+        for weights in [_weights(analysis, side)[side]]
     )
     excess = np.where(ours >= MIN_GROUP_SHARE, ours - theirs, 0)
     best = int(excess.argmax())

@@ -11,7 +11,7 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.fitting import Draw, decompose_draws
 from pca_core.notices import N_, refusal
-from pca_core.preparation import BOOTSTRAP_DRAWS, resamples
+from pca_core.preparation import BOOTSTRAP_DRAWS, independent_draws, resamples
 from pca_core.progress import Progress
 
 MAX_COMPONENTS = 10
@@ -43,6 +43,7 @@ def bootstrap(analysis: Analysis, progress: Progress | None = None) -> Stability
     if model.rows < MIN_ROWS:
         template = N_("Resampling needs at least {least} rows, and there are {rows}.")
         raise refusal("bootstrap_few_rows", template, least=MIN_ROWS, rows=model.rows)
+    draws = independent_draws(analysis.matrix, analysis.lag_correlation)
     axes = model.loadings[:, :MAX_COMPONENTS]
     count = axes.shape[1]
     shares = np.zeros((BOOTSTRAP_DRAWS, count))
@@ -63,7 +64,7 @@ def bootstrap(analysis: Analysis, progress: Progress | None = None) -> Stability
         shares[number, : len(explained)] = explained[:count]
         covariances[number] = overlap * explained @ overlap.T
 
-    widening = _t_correction(model.rows)
+    widening = _t_correction(draws)
     share_low, share_high = _share_intervals(model.explained[:count], shares, widening)
     ends = np.quantile(loadings, TAILS, axis=0, method="weibull", overwrite_input=True)
     low, high = np.clip(axes + widening * (ends - axes), -1, 1)
@@ -101,7 +102,7 @@ def _reindexed(wanted: tuple[str, ...], loadings: Floats, columns: tuple[str, ..
     return np.where(places[:, None] < 0, 0.0, loadings[places])
 
 
-def _t_correction(rows: int) -> float:
+def _t_correction(rows: float) -> float:
     """Student's t over the normal, since the draws' spread is itself only an estimate.
 
     Shares and loadings rest on products of values, whose long tails make that estimate rough.

@@ -35,7 +35,7 @@ def distances(
     )
 
 
-def fitted_t2_limit(rows: int, kept: int, level: float) -> float:
+def fitted_t2_limit(rows: float, kept: int, level: float) -> float:
     """Return the T² limit for a fitted row.
 
     (n − 1)²/n · Beta(k/2, (n − k − 1)/2). With k = n − 1 every fitted row has the largest T².

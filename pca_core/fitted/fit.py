@@ -68,7 +68,8 @@ class Fit:
         if any(table.roles.get(name, "measurement") != "measurement" for name in self._numeric):
             # A role that a person gave the column has kept its numbers as text.
             table = replace(table_from_frame(table.frame, self.schema), notices=table.notices)
-        if absent := tuple(name for name in self.preparation.inputs if name not in table.roles):
+        needed = self.preparation.needed_columns
+        if absent := tuple(name for name in needed if name not in table.roles):
             template = Nn_(
                 "The model needs a column that this table lacks: {columns}. "
                 "Add it, or fix its name.",

@@ -81,7 +81,8 @@ def moment_folds(moments: Moments, sample: Block, standardize: bool) -> Folds:
     for fold in _folds(len(sample), moments.count):
         rows = sample.take(fold)
         with suppress(InputError):  # Nothing varies without these rows.
-            yield fit_moments(moments.without(Moments.of(rows.values)), standardize), rows
+            others = moments.without(Moments.of(rows.values, weights=rows.weights))
+            yield fit_moments(others, standardize), rows
 
 
 def _folds(available: int, total: int) -> list[NDArray[np.intp]]:

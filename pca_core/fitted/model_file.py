@@ -57,6 +57,7 @@ class _Format2(_Common, kw_only=True):
     flipped: tuple[int, ...] = ()
     names: tuple[str, ...] = ()
     where: tuple[str, ...] = ()
+    weights: str | None = None
 
 
 def dump_model(saved: SavedModel) -> str:
@@ -85,6 +86,7 @@ def dump_model(saved: SavedModel) -> str:
         flipped=axes.flipped,
         names=axes.given_names,
         where=preparation.where,
+        weights=preparation.weights,
     )
     return msgspec.json.encode(content, enc_hook=lambda array: array.tolist()).decode() + "\n"
 
@@ -129,7 +131,7 @@ def privacy_notice(rows: int, axes: int) -> Notice:
 
 def _minimal_schema(fit: Fit) -> Schema:
     """Return the schema of only the model's inputs and the label."""
-    schema, names = fit.schema, {*fit.preparation.inputs, fit.schema.label}
+    schema, names = fit.schema, {*fit.preparation.needed_columns, fit.schema.label}
     columns = tuple(column for column in schema.columns if column.name in names)
     return Schema(columns, replace(schema.reading, roles={}, sheet=None), schema.label)
 
@@ -158,7 +160,7 @@ def _saved_model(file: _Format2) -> SavedModel:
     """Build the model, after checking that the parts which msgspec validated fit together."""
     width, stored = file.loadings.shape
     preparation = Preparation(
-        file.inputs, file.categories, file.steps, file.standardized, file.where
+        file.inputs, file.categories, file.steps, file.standardized, file.where, file.weights
     )
     consistent = (
         len(set(file.columns)) == len(file.columns) == width
@@ -170,7 +172,7 @@ def _saved_model(file: _Format2) -> SavedModel:
         and (file.eigenvalues > 0).all()
         and np.allclose(np.linalg.norm(file.loadings, axis=0), 1, rtol=0, atol=UNIT_LENGTH_ROUNDING)
         and (file.turn is None or np.linalg.inv(file.turn).shape == (file.kept, file.kept))
-        and {column.name for column in file.schema.columns} >= set(file.inputs)
+        and {column.name for column in file.schema.columns} >= set(preparation.needed_columns)
         and _output_columns(preparation) == file.columns
     )
     if not consistent:

@@ -11,13 +11,17 @@ from pca_core.axes import Axes
 from pca_core.fitted.distances import distances, impute_from_model
 from pca_core.fitted.fit import AnyTable, Fit
 from pca_core.fitted.held_out import MIN_ROWS, Limits
-from pca_core.notices import N_, InputError, Nn_, Notice, Phrase, Template
+from pca_core.notices import N_, InputError, Nn_, Notice, Phrase, Template, Value
 from pca_core.preparation import MISSING_ROW_TESTS, Block, Indicators, MarkedCells
 from pca_core.tables import Table
 
 _REFUSED = Nn_(
     "{count} row has no place, because {reason} (see {columns}). Row: {rows}.",
     "{count} rows have no place, because {reason} (see {columns}). Rows: {rows}.",
+)
+_FIRST = Nn_(
+    "{count} row has no place, because it has no earlier row to change from. Row: {rows}.",
+    "{count} rows have no place, because they have no earlier row to change from. Rows: {rows}.",
 )
 _SPARSE = Nn_(
     "{count} row has no place, because it is more than half empty ({cells} in {columns}). "
@@ -50,12 +54,12 @@ class SavedModel:
     def of(cls, fit: Fit, axes: Axes, limits: Limits) -> "SavedModel":
         """Return the model without the rows, and without the axes that would help rebuild them."""
         fit = fit.leading(axes.exported)
-        return cls(fit, replace(axes, model=fit.model, rows=None), limits)
+        return cls(fit, replace(axes, model=fit.model, rows=None, row_weights=None), limits)
 
     @property
     def columns(self) -> tuple[str, ...]:
         """The columns that a table of new rows must have."""
-        return self.fit.preparation.inputs
+        return self.fit.preparation.needed_columns
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,13 +97,17 @@ def project(saved: SavedModel, rows: AnyTable) -> Placed:
 
 
 def prepared_rows(
-    fit: Fit, table: Table, sparse_rows: bool = False
+    fit: Fit, table: Table, sparse_rows: bool = False, rows: Mask | None = None
 ) -> tuple[Block, tuple[Notice, ...]]:
-    """The rows that have a place, complete and prepared. Refuses if there is none."""
-    source = fit.preparation.block_of(table)
+    """The rows, or the marked `rows`, that have a place, prepared. Refuses if there is none."""
+    source, notices = fit.preparation.block_of(table, rows), []
+    if len(source) < (len(table.frame) if rows is None else rows.sum()):
+        first = np.flatnonzero(~table.frame.index.isin(source.rows) & (rows is None or rows))
+        values: dict[str, Value] = {"count": len(first), "rows": table.listed_rows(first)}
+        notices.append(Notice("new_rows_first", _FIRST, values, level="changed"))
     holes = np.isnan(source.values)
     sparse = MISSING_ROW_TESTS["sparse"](holes.sum(axis=1), len(source.columns)) & (not sparse_rows)
-    notices = [*_row_notices("sparse", _SPARSE, MarkedCells.of(source, holes, sparse))]
+    notices += _row_notices("sparse", _SPARSE, MarkedCells.of(source, holes, sparse))
     block = source.take(~sparse)
     for step in fit.preparation.steps:
         block = step.apply(block)

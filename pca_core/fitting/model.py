@@ -44,6 +44,11 @@ class Model:
     """How many equal rows the weighted ones are worth; None if their weights are equal."""
 
     @property
+    def sample_size(self) -> float:
+        """The n of a test or a limit."""
+        return self.effective_rows or self.rows
+
+    @property
     def scale(self) -> Floats:
         """What each column is divided by: its spread, or 1 if raw or constant."""
         return np.where(self.standardized & (self.spread > 0), self.spread, 1.0)

@@ -26,6 +26,7 @@ from pca_core.preparation.recipes import RECIPES, recipe_notices, settings_for
 from pca_core.preparation.resampling import (
     BOOTSTRAP_DRAWS,
     NOISE_DRAWS,
+    independent_draws,
     refit,
     resamples,
     resampling_is_quick,
@@ -35,9 +36,12 @@ from pca_core.preparation.row_preview import RowPreview, before_and_after
 from pca_core.preparation.row_sample import RowSample
 from pca_core.preparation.rows import InMemoryRows, RowSource, Statistic
 from pca_core.preparation.selection import chosen_columns
+from pca_core.preparation.serial import lag_correlation
 from pca_core.preparation.steps import (
+    CHANGE_TITLES,
     NORMALIZATION_WORDING,
     AnyStep,
+    Changes,
     Fill,
     Indicators,
     Log,
@@ -50,15 +54,20 @@ from pca_core.preparation.steps import (
     Step,
     Varying,
 )
+from pca_core.preparation.timeline import Timeline, find_timeline
+from pca_core.preparation.times import read_times
+from pca_core.preparation.weighting import row_weights
 
 __all__ = [
     "BOOTSTRAP_DRAWS",
+    "CHANGE_TITLES",
     "MISSING_ROW_TESTS",
     "NOISE_DRAWS",
     "NORMALIZATION_WORDING",
     "RECIPES",
     "AnyStep",
     "Block",
+    "Changes",
     "ColumnCounts",
     "Condition",
     "Fill",
@@ -79,6 +88,7 @@ __all__ = [
     "Smooth",
     "Statistic",
     "Step",
+    "Timeline",
     "Varying",
     "before_and_after",
     "cells_to_prepare",
@@ -86,15 +96,20 @@ __all__ = [
     "chosen_columns",
     "concat_blocks",
     "expected_cells",
+    "find_timeline",
     "fit_steps",
+    "independent_draws",
+    "lag_correlation",
     "missing_cells_phrase",
     "name_mask",
     "prepare",
     "prepare_rows",
+    "read_times",
     "recipe_notices",
     "refit",
     "resamples",
     "resampling_is_quick",
+    "row_weights",
     "settings_for",
     "shrinkage_factors",
     "shuffles",

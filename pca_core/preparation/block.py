@@ -29,6 +29,8 @@ class Block:
     filled: Mask | None = None
     invalid: Mask | None = None
     """Cells that the last step could not take."""
+    weights: Floats | None = None
+    """One for each row; None if they are equal."""
 
     @classmethod
     def of(cls, table: Table, columns: Sequence[str], categories: Collection[str] = ()) -> Block:
@@ -69,8 +71,10 @@ class Block:
 
     def take(self, rows: Mask | NDArray[np.intp]) -> Block:
         filled = None if self.filled is None else self.filled[rows]
+        weights = None if self.weights is None else self.weights[rows]
+        values, positions = self.values[rows], self.rows[rows]
         return replace(
-            self, values=self.values[rows], rows=self.rows[rows], filled=filled, invalid=None
+            self, values=values, rows=positions, filled=filled, invalid=None, weights=weights
         )
 
     def only(self, names: Collection[str]) -> Block:
@@ -103,6 +107,7 @@ def concat_blocks(blocks: Sequence[Block]) -> Block:
     if any(block.filled is not None for block in blocks):
         filled = np.vstack([np.isnan(block.measured()) for block in blocks])
     labels = [block.labels.loc[block.rows] for block in blocks if block.labels is not None]
+    weights = [block.weights for block in blocks if block.weights is not None]
     return Block(
         np.vstack([block.values for block in blocks]),
         blocks[0].columns,
@@ -110,6 +115,7 @@ def concat_blocks(blocks: Sequence[Block]) -> Block:
         pd.concat(labels) if labels else None,
         blocks[0].levels,
         filled,
+        weights=np.concatenate(weights) if weights else None,
     )
 
 

@@ -22,6 +22,8 @@ MISSING_ROW_TESTS: Mapping[Missingness, Callable[[NDArray[np.intp], int], Mask]]
     "empty": lambda gaps, width: gaps == width,
 }
 """Each is told how many gaps every row has, and how many columns there are."""
+WEIGHT_RANGE = (1e-50, 1e50)
+"""Within it, weights can be squared and multiplied by squares."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,10 @@ class MarkedCells:
         names = block.row_names(places[:NAMES_LISTED])
         return cls(block.columns, cells[places].sum(axis=0), len(places), names)
 
+    @classmethod
+    def of_rows(cls, block: Block, rows: Mask) -> MarkedCells:
+        return cls.of(block, np.broadcast_to(True, block.values.shape), rows)
+
     def merge(self, later: MarkedCells) -> MarkedCells:
         names = (self.first_rows + later.first_rows)[:NAMES_LISTED]
         return MarkedCells(self.columns, self.cells + later.cells, self.rows + later.rows, names)
@@ -62,6 +68,31 @@ class MarkedCells:
 
 
 @dataclass(frozen=True, eq=False)
+class WeightCounts:
+    """The rows whose weight is impossible or absent, and the sums of the other weights."""
+
+    invalid: MarkedCells
+    absent: MarkedCells
+    total: float
+    squares: float
+
+    @classmethod
+    def of(cls, block: Block, weights: Floats) -> WeightCounts:
+        usable = (weights > WEIGHT_RANGE[0]) & (weights < WEIGHT_RANGE[1])
+        absent, good = np.isnan(weights) | (weights == 0), weights[usable]
+        marked = (MarkedCells.of_rows(block, rows) for rows in (~(usable | absent), absent))
+        return cls(next(marked), next(marked), float(good.sum()), float(good @ good))
+
+    def merge(self, later: WeightCounts) -> WeightCounts:
+        marked = self.invalid.merge(later.invalid), self.absent.merge(later.absent)
+        return WeightCounts(*marked, self.total + later.total, self.squares + later.squares)
+
+    @property
+    def effective_rows(self) -> float:
+        return self.total**2 / self.squares
+
+
+@dataclass(frozen=True, eq=False)
 class ColumnCounts:
     """What selection and the steps need to know of the columns: gaps and constancy."""
 
@@ -75,6 +106,7 @@ class ColumnCounts:
     gaps: Mapping[Missingness, MarkedCells]
     invalid: MarkedCells
     filled: MarkedCells
+    weights: WeightCounts | None
 
     @classmethod
     def of(cls, block: Block) -> ColumnCounts:
@@ -102,6 +134,7 @@ class ColumnCounts:
             gaps,
             invalid,
             filled,
+            None if block.weights is None else WeightCounts.of(block, block.weights),
         )
 
     def merge(self, later: ColumnCounts) -> ColumnCounts:
@@ -117,6 +150,7 @@ class ColumnCounts:
             {kind: marked.merge(later.gaps[kind]) for kind, marked in self.gaps.items()},
             self.invalid.merge(later.invalid),
             self.filled.merge(later.filled),
+            self.weights and later.weights and self.weights.merge(later.weights),
         )
 
     @property

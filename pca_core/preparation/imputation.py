@@ -57,19 +57,21 @@ def mean_imputer(mean: Floats) -> Imputer:
     return Imputer(mean, np.ones(len(mean)), np.empty((len(mean), 0)), np.empty(0))
 
 
-def fit_imputer(values: Floats, rank: int, tolerance: float = TOLERANCE) -> Imputer:
+def fit_imputer(
+    values: Floats, rank: int, tolerance: float = TOLERANCE, weights: Floats | None = None
+) -> Imputer:
     """Fit an imputer of `rank` components, or of fewer if those give implausible estimates.
 
     Where a block of rows lacks the same columns, the later components extrapolate wildly, and
     hiding scattered cells does not reveal it.
     """
     missing = np.isnan(values)
-    start, mean, spread = _scaled(values, missing)
+    start, mean, spread = _scaled(values, missing, weights)
     furthest = _max_standard_score(start, missing)
-    axes = _leading_axes(start, rank) if rank else np.empty((len(mean), 0))
+    axes = _leading_axes(start, rank, weights) if rank else np.empty((len(mean), 0))
     for count in range(axes.shape[1], 0, -1):
         scaled = start.copy()
-        centre, refined, shrinkage = _refine(scaled, missing, axes[:, :count], tolerance)
+        centre, refined, shrinkage = _refine(scaled, missing, axes[:, :count], tolerance, weights)
         if np.abs(scaled).max() <= MAX_EXTRAPOLATION * furthest:
             return Imputer(mean + centre * spread, spread, refined, shrinkage)
     return mean_imputer(mean)
@@ -144,15 +146,18 @@ def shrinkage_factors(eigenvalues: Floats, noise: float) -> Floats:
     return 1 - noise / np.maximum(eigenvalues, noise)
 
 
-def _scaled(values: Floats, missing: Mask) -> tuple[Floats, Floats, Floats]:
+def _scaled(
+    values: Floats, missing: Mask, weights: Floats | None = None
+) -> tuple[Floats, Floats, Floats]:
     """Standard scores with 0 in the holes. A sample or a fold may leave a column flat or empty."""
-    counts = np.maximum(len(values) - missing.sum(axis=0), 1)
+    weights = np.ones(len(values)) if weights is None else weights
+    counts = np.maximum(weights @ ~missing, weights.min())
     scaled = np.where(missing, 0.0, values)
-    mean = scaled.sum(axis=0) / counts
+    mean = weights @ scaled / counts
     scaled -= mean
     scaled[missing] = 0.0
     scaled[:, constant_columns(values)] = 0.0
-    spread = np.sqrt(np.einsum("ij,ij->j", scaled, scaled) / counts)
+    spread = np.sqrt(np.einsum("i,ij,ij->j", weights, scaled, scaled) / counts)
     spread[spread == 0] = 1.0
     scaled /= spread
     return scaled, mean, spread
@@ -168,15 +173,15 @@ def _max_standard_score(scaled: Floats, missing: Mask) -> float:
     return float((largest / np.sqrt(np.maximum(1 - (1 + largest**2) / counts, 0.5))).max())
 
 
-def _leading_axes(scaled: Floats, rank: int) -> Floats:
+def _leading_axes(scaled: Floats, rank: int, weights: Floats | None = None) -> Floats:
     """Return up to `rank` axes, leaving at least one component to measure the noise."""
     if not scaled.any():
         return np.zeros((scaled.shape[1], 0))
-    return fit(scaled, standardize=False).loadings[:, :-1][:, :rank]
+    return fit(scaled, standardize=False, weights=weights).loadings[:, :-1][:, :rank]
 
 
 def _refine(
-    scaled: Floats, missing: Mask, axes: Floats, tolerance: float
+    scaled: Floats, missing: Mask, axes: Floats, tolerance: float, weights: Floats | None = None
 ) -> tuple[Floats, Floats, Floats]:
     """Improve the estimates in place, in turn with the mean, axes and trust that are returned.
 
@@ -186,6 +191,7 @@ def _refine(
     rank = axes.shape[1]
     rows = np.flatnonzero(missing.any(axis=1))
     count, width = scaled.shape
+    shares = np.full(count, 1 / count) if weights is None else weights / weights.sum()
     gaps = missing[rows].astype(np.float64)
     present = 1 - gaps
     # Estimated cells have no residual, so only the measured ones count towards the noise.
@@ -193,12 +199,12 @@ def _refine(
     cells = np.nonzero(gaps)
     table_cells = rows[cells[0]], cells[1]
     for _ in range(MAX_ROUNDS):
-        mean = np.ones(count) @ scaled / count
-        axes = np.linalg.qr(scaled.T @ (scaled @ axes - mean @ axes))[0]
+        mean = shares @ scaled
+        axes = np.linalg.qr(scaled.T @ (shares[:, None] * (scaled @ axes - mean @ axes)))[0]
         scores = scaled @ axes - mean @ axes
-        eigenvalues, rotation = jacobi_eigh(scores.T @ scores / count)
+        eigenvalues, rotation = jacobi_eigh(scores.T * shares @ scores)
         axes = axes @ rotation
-        total = np.einsum("ij,ij->", scaled, scaled) / count - mean @ mean
+        total = shares @ np.einsum("ij,ij->i", scaled, scaled) - mean @ mean
         shrinkage = shrinkage_factors(eigenvalues, (total - eigenvalues.sum()) / noise_dimensions)
         expected = expected_cells((scaled[rows] - mean) * present, gaps, axes, shrinkage)
         estimates = expected[cells] + mean[cells[1]]

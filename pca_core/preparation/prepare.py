@@ -17,13 +17,17 @@ from pca_core.preparation.rows import InMemoryRows, RowSource
 from pca_core.preparation.selection import chosen_columns, select
 from pca_core.preparation.steps import (
     BlanksAreZeros,
+    Changes,
     Fill,
     Indicators,
     Log,
     ReplaceZeros,
     Step,
     steps_for,
+    timeline_notices,
 )
+from pca_core.preparation.timeline import Timeline, chosen_timeline, require_changes
+from pca_core.preparation.weighting import weighted_block, weights_notice
 from pca_core.progress import Progress
 from pca_core.settings import Settings
 from pca_core.tables import MAX_CELLS, Schema, Table, Variables, spelling_notices
@@ -43,12 +47,32 @@ class Preparation:
     """Whether the model that follows must scale the columns itself."""
     where: tuple[str, ...] = ()
     """The filter that chose the fitted rows, in words fit to pass on. New rows need not meet it."""
+    weights: str | None = None
+    """The column that weighted the fitted rows. New rows need none."""
+
+    @property
+    def needed_columns(self) -> tuple[str, ...]:
+        """The inputs, and any columns that say which row follows which."""
+        changes = self.step(Changes)
+        ordering = (changes.time, *changes.within) if changes else ()
+        return (*self.inputs, *filter(None, ordering))
 
     def step(self, kind: type[StepType]) -> StepType | None:
         return next((step for step in self.steps if isinstance(step, kind)), None)
 
-    def block_of(self, table: Table) -> Block:
-        block, blanks = Block.of(table, self.inputs, self.categories), self.step(BlanksAreZeros)
+    def block_of(self, table: Table, rows: Mask | None = None) -> Block:
+        """Return the table's rows, or the marked ones, as the first step takes them.
+
+        A row with no earlier one to change from is not among them.
+        """
+        to_block = partial(Block.of, columns=self.inputs, categories=self.categories)
+        if changes := self.step(Changes):
+            timeline = changes.timeline(table)
+            wanted = (timeline.previous >= 0) & (True if rows is None else rows)
+            block = changes.of(timeline, to_block, table).take(wanted)
+        else:
+            block = to_block(table if rows is None else replace(table, frame=table.frame[rows]))
+        blanks = self.step(BlanksAreZeros)
         return blanks.apply(block) if blanks else block
 
     def apply(self, block: Block) -> Block:
@@ -124,6 +148,13 @@ class Matrix:
     notices: tuple[Notice, ...]
     wanted_rows: NDArray[np.intp]
     """The positions of `rows`, and of those that were left out only for their gaps."""
+    timeline: Timeline | None = None
+    """That of these rows, if the settings name a time, units or changes."""
+
+    @property
+    def weights(self) -> Floats | None:
+        """One for each row; None without a column of weights."""
+        return self.block.weights
 
     @property
     def values(self) -> Floats:
@@ -174,10 +205,12 @@ def prepare_rows(
     settings: Settings,
     progress: Progress | None = None,
     trial: bool = False,
+    timeline: Timeline | None = None,
 ) -> Prepared:
     """Every decision about a table of `total` rows, whether it is in memory or streams past.
 
     `rows_of` is told how a piece of the table becomes a block. A `trial` fills with means.
+    Changes need the whole table's `timeline`.
     """
     if not total:
         raise refusal("empty_table", N_("The table has no rows of values. Add at least two."))
@@ -187,7 +220,13 @@ def prepare_rows(
         wanted = [Fill("mean") if isinstance(step, Fill) else step for step in wanted]
     row_filter = RowFilter.of(settings.where, schema, rows_of)
     to_block = partial(Block.of, columns=columns, categories=categories)
+    if settings.weights:
+        to_block = partial(weighted_block, to_block, settings.weights)
+    if timeline and isinstance(changes := wanted[0], Changes):
+        to_block = partial(changes.of, timeline, to_block)
     rows = rows_of(partial(row_filter.block, to_block))
+    if timeline and settings.changes:
+        rows = rows.then(lambda block: block.take(timeline.previous[block.rows] >= 0))
     row_filter.require_rows(rows)
     notices = (*earlier_filter_notices(schema), *row_filter.notices(rows, total))
     if settings.missing == "zero":
@@ -197,7 +236,9 @@ def prepare_rows(
     row_filter.require_rows(selection.rows)
     prepared = _fit_in_order(selection.rows, wanted, settings, progress)
     where = (*schema.where, *row_filter.described(shareable=True))
-    preparation = replace(prepared.preparation, where=where)
+    preparation = replace(prepared.preparation, where=where, weights=settings.weights)
+    if weights := selection.counts.weights:
+        notices += (weights_notice(weights, settings.weights or ""),)
     notices = (*notices, *selection.notices, *prepared.notices)
     return replace(prepared, preparation=preparation, notices=notices, wanted=selection.wanted)
 
@@ -233,15 +274,18 @@ def _fit_in_order(
 
 def prepare(table: Table, settings: Settings, progress: Progress | None = None) -> Matrix:
     """`prepare_rows` for a table in memory."""
-    found = prepare_rows(table.schema, len(table.frame), _in_memory(table), settings, progress)
+    found, timeline = _prepare_in_memory(table, settings, progress)
     notices = (*spelling_notices(table, found.preparation.categories), *found.notices)
     source, wanted = found.selected.whole(""), (found.wanted or found.selected).whole("")
-    return Matrix(found.preparation, source, found.rows.whole(""), notices, wanted.rows)
+    if timeline and settings.changes:
+        notices = (*timeline_notices(table, settings, timeline), *notices)
+    own = timeline and timeline.take(source.rows)
+    return Matrix(found.preparation, source, found.rows.whole(""), notices, wanted.rows, own)
 
 
 def check_settings(table: Table, settings: Settings) -> None:
     """Raise the InputError that `prepare` would, in less time."""
-    prepare_rows(table.schema, len(table.frame), _in_memory(table), settings, trial=True)
+    _prepare_in_memory(table, settings, trial=True)
 
 
 def cells_to_prepare(table: Table, settings: Settings) -> int:
@@ -253,5 +297,16 @@ def cells_to_prepare(table: Table, settings: Settings) -> int:
     return min(cells, MAX_CELLS)
 
 
-def _in_memory(table: Table) -> Callable[[Callable[[Table], Block]], RowSource]:
-    return lambda to_block: InMemoryRows(to_block(table))
+def _prepare_in_memory(
+    table: Table, settings: Settings, progress: Progress | None = None, trial: bool = False
+) -> tuple[Prepared, Timeline | None]:
+    def rows_of(to_block: Callable[[Table], Block]) -> RowSource:
+        return InMemoryRows(to_block(table))
+
+    timeline, total = None, len(table.frame)
+    if total and (settings.changes or settings.time or settings.within):
+        chosen_columns(table.schema, settings)  # Refuses a column that the table lacks.
+        timeline = chosen_timeline(table, settings.time, settings.within)
+        if settings.changes:
+            require_changes(timeline)
+    return prepare_rows(table.schema, total, rows_of, settings, progress, trial, timeline), timeline

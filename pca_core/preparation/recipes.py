@@ -75,15 +75,19 @@ RECIPES: Mapping[str, Recipe] = {
 
 
 def settings_for(schema: Schema) -> Settings:
-    """The settings that a table gets unasked: the defaults, unless its file shows gene counts."""
-    return RECIPES["gene counts"].settings if schema.content == "gene counts" else Settings()
+    """The settings that a table gets unasked: the defaults, unless its file shows gene counts.
+
+    Weights that the file declares are used.
+    """
+    settings = RECIPES["gene counts"].settings if schema.content == "gene counts" else Settings()
+    return replace(settings, weights=schema.weights) if schema.weights else settings
 
 
 def recipe_notices(schema: Schema, settings: Settings) -> tuple[Notice, ...]:
     """Return a notice while the recipe that a table gets unasked is in force."""
     own = settings_for(schema)
     if (
-        own == Settings()
+        schema.content != "gene counts"
         or replace(settings, **{name: getattr(own, name) for name in RECIPE_SETTINGS}) != settings
     ):
         return ()

@@ -9,17 +9,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.arrays import ArrayView, Floats
-from pca_core.fitting import Model, constant_columns, fit, precision_for, standard_columns
+from pca_core.fitting import (
+    Model,
+    constant_columns,
+    effective_rows,
+    fit,
+    precision_for,
+    standard_columns,
+)
 from pca_core.jacobi import READABLE_LIMIT
 from pca_core.notices import N_, InputError, refusal
 from pca_core.preparation.block import Block
 from pca_core.preparation.prepare import Matrix, Preparation
 from pca_core.preparation.rows import InMemoryRows
+from pca_core.preparation.serial import MIN_UNITS, resampling_blocks, unrelated_series
 
 NOISE_DRAWS = 100
 BOOTSTRAP_DRAWS = 200
 QUICK_SECONDS = 1.5
 MAX_FAILED_DRAWS = 1_000
+MAX_CARRY_OVER = 0.05
+"""The correlation that may be left between the two ends of a resampled run of rows."""
 COMPILED_SHUFFLE_FROM = 500_000  # cells; from here, Numba repays the time that it takes to load
 
 Drawn = tuple[NDArray[Any], tuple[str, ...]]
@@ -32,22 +42,27 @@ def refit(preparation: Preparation, rows: Block) -> tuple[Preparation, Model] | 
         learnt, block = preparation.refit(rows)
         if constant_columns(block.values).all():
             return None
-        return learnt, replace(fit(block.values, preparation.standardize), columns=block.columns)
+        model = fit(block.values, preparation.standardize, weights=block.weights)
+        return learnt, replace(model, columns=block.columns)
     except InputError:
         return None
 
 
 def shuffles(matrix: Matrix) -> Iterator[NDArray[Any]]:
     """Yield tables with every column shuffled on its own. Each may overwrite the one before."""
-    random = np.random.default_rng(0)
-    if matrix.fill_rank or matrix.preparation.categories:
+    random, timeline = np.random.default_rng(0), matrix.timeline
+    if matrix.fill_rank or matrix.preparation.categories or timeline or matrix.weights is not None:
         # Gaps travel with their cells and are refilled, or the fill would pass for evidence.
         # A column of categories is shuffled whole, before it becomes indicators.
+        # Weights stay with their rows.
         preparation, rows = split_at_shuffle(matrix)
 
         def draw() -> Drawn | None:
-            shuffled = replace(rows, values=random.permuted(rows.values, axis=0))
-            return _refitted_draw(preparation, shuffled)
+            if timeline:
+                shuffled = unrelated_series(timeline, rows.values, random)
+            else:
+                shuffled = random.permuted(rows.values, axis=0)
+            return _refitted_draw(preparation, replace(rows, values=shuffled))
 
         yield from (table for table, _ in islice(_successes(draw), NOISE_DRAWS))
         return
@@ -71,19 +86,42 @@ def resamples(matrix: Matrix) -> Iterator[Drawn]:
     """Yield bootstrap tables. A row that is drawn more than once counts by its weight."""
     random, count = np.random.default_rng(0), len(matrix.rows)
     preparation, rows = _split_at_learning(matrix)
-    standardize = preparation.standardize
+    standardize, weights = preparation.standardize, 1 if rows.weights is None else rows.weights
+    blocks = resampling_blocks(matrix.timeline) if matrix.timeline else None
     if not preparation.steps:
         table = _scaled(rows.values, standardize)
         table = np.ascontiguousarray(table, precision_for(table.shape, standardize))
 
     def draw() -> Drawn | None:
-        chosen = random.integers(count, size=count)
+        if blocks is None:
+            chosen = random.integers(count, size=count)
+        else:
+            drawn = random.multinomial(size := blocks.max() + 1, np.full(size, 1 / size))
+            chosen = np.repeat(np.arange(count), drawn[blocks])
         if preparation.steps:
             return _refitted_draw(preparation, rows.take(chosen))
-        weighted = _weighted(table, np.bincount(chosen), standardize)
+        weighted = _weighted(table, np.bincount(chosen, minlength=count) * weights, standardize)
         return None if weighted is None else (weighted, rows.columns)
 
     return islice(_successes(draw), BOOTSTRAP_DRAWS)
+
+
+def independent_draws(matrix: Matrix, lag_correlation: float) -> float:
+    """Return how many equal, independent things a resample draws. Refuse if they are too few."""
+    count, weights, timeline = len(matrix.rows), matrix.weights, matrix.timeline
+    if timeline:
+        weights = np.bincount(resampling_blocks(timeline), weights).astype(np.float64)
+        is_by_runs = len(timeline.series) < MIN_UNITS
+        if is_by_runs and lag_correlation ** (count / len(weights)) > MAX_CARRY_OVER:
+            text = N_(
+                "The rows wander too slowly for stretches of them to be resampled, so there are no "
+                "intervals. Analyse their changes instead."
+            )
+            raise refusal("bootstrap_wandering", text)
+    if (draws := effective_rows(count, weights)) < MIN_UNITS - 1e-9:
+        text = N_("These rows are worth only {count} independent ones, too few to resample.")
+        raise refusal("bootstrap_few_draws", text, count=int(draws))
+    return draws
 
 
 def _successes(draw: Callable[[], Drawn | None]) -> Iterator[Drawn]:
@@ -95,22 +133,20 @@ def _successes(draw: Callable[[], Drawn | None]) -> Iterator[Drawn]:
 def _refitted_draw(preparation: Preparation, rows: Block) -> Drawn | None:
     try:
         block = preparation.refit(rows)[1]
-        table = _scaled(block.values, preparation.standardize)
+        table = _scaled(block.values, preparation.standardize, block.weights)
     except InputError:
         return None
     return (table, block.columns) if table.any() else None
 
 
-def _scaled(values: Floats, standardize: bool) -> Floats:
-    standard, _, spread = standard_columns(ArrayView.of(values))
+def _scaled(values: Floats, standardize: bool, weights: Floats | None = None) -> Floats:
+    standard, _, spread = standard_columns(ArrayView.of(values), weights)
     if not standardize:
         standard *= spread
     return standard
 
 
-def _weighted(
-    table: NDArray[Any], counts: NDArray[np.intp], standardize: bool
-) -> NDArray[Any] | None:
+def _weighted(table: NDArray[Any], counts: NDArray[Any], standardize: bool) -> NDArray[Any] | None:
     """Return the drawn rows centred and weighted by their counts; None if nothing varies."""
     rows = table[np.flatnonzero(counts)]
     weights = counts[counts > 0].astype(table.dtype)
@@ -153,6 +189,8 @@ def resampling_is_quick(matrix: Matrix) -> bool:
     seconds = 0.2e-3 + 20e-9 * cells + 1e-6 * len(matrix.columns) + solving
     if matrix.preparation.steps:
         seconds += 50e-9 * matrix.source.values.size
+    if matrix.timeline:
+        seconds += 30e-9 * cells
     if matrix.fill_rank:
         # Each round of the fill is a whole fit.
         seconds = 2 * seconds + 2e-3 + 200e-9 * cells + 32e-6 * min(side, READABLE_LIMIT) ** 2

@@ -19,6 +19,12 @@ from pca_core.preparation.counts import (
     missing_cells_phrase,
 )
 from pca_core.preparation.rows import RowSource
+from pca_core.preparation.weighting import (
+    NO_WEIGHTS,
+    require_numbers,
+    unweighted_notices,
+    with_weight,
+)
 from pca_core.settings import Settings
 from pca_core.tables import Schema, Variables
 
@@ -60,9 +66,11 @@ class Selection:
 def chosen_columns(schema: Schema, settings: Settings) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The columns to analyse, and those among them that hold categories."""
     variables = schema.variables
-    for option in ("left_out_columns", "reverse", "log"):
+    for option in ("left_out_columns", "reverse", "log", "weights", "time", "within"):
         _require_known(settings, option, variables)
-    wanted = ~variables.is_named(settings.left_out_columns)
+    if settings.weights:
+        require_numbers(schema, settings.weights)
+    wanted = ~variables.is_named((*settings.left_out_columns, *settings.design_columns))
     categorical = variables.is_kind("category") | (settings.categories & schema.optional_categories)
     categories = variables.names_where(wanted & categorical)
     chosen = variables.names_where(wanted & variables.is_kind("measurement")) + categories
@@ -83,6 +91,7 @@ def select(rows: RowSource, total: int, settings: Settings, keeps_constants: boo
     )
     undo = REMOVE_FILTER if settings.where else None
     selection = _without_left_out(Selection(rows, keeps_constants, notices, undo), total, settings)
+    selection = _without_weightless(selection, settings)
     # Constant columns go first, so that their gaps cost no rows.
     return replace(
         _apply_missing_policy(_drop_constant(selection), settings), wanted=selection.rows
@@ -122,15 +131,15 @@ def constant_column_notices(
 
 
 def _require_known(settings: Settings, option: str, variables: Variables) -> None:
-    names = getattr(settings, option)
-    if isinstance(names, bool):
+    value = getattr(settings, option)
+    if isinstance(value, bool | None):
         return
+    names = (value,) if isinstance(value, str) else value
     known = set(variables.names_where(variables.is_named(names)))
     if unknown := tuple(name for name in names if name not in known):
         text = N_("The settings name columns that this table lacks: {columns}.")
-        remedy = Remedy(
-            N_("Forget these columns"), {option: tuple(name for name in names if name in known)}
-        )
+        rest = None if isinstance(value, str) else tuple(name for name in names if name in known)
+        remedy = Remedy(N_("Forget these columns"), {option: rest})
         raise InputError(Notice("unknown_columns", text, {"columns": unknown}, remedy))
 
 
@@ -188,9 +197,15 @@ def _without_left_out(selection: Selection, total: int, settings: Settings) -> S
 
 
 def _mark_rows(block: Block, positions: tuple[int, ...]) -> MarkedCells:
-    return MarkedCells.of(
-        block, np.broadcast_to(True, block.values.shape), np.isin(block.rows, positions)
-    )
+    return MarkedCells.of_rows(block, np.isin(block.rows, positions))
+
+
+def _without_weightless(selection: Selection, settings: Settings) -> Selection:
+    weights = selection.counts.weights
+    if not weights or not (notices := unweighted_notices(weights, settings.weights or "")):
+        return selection
+    rows, notices = selection.rows.then(with_weight), (*selection.notices, *notices)
+    return _require_two_rows(replace(selection, rows=rows, notices=notices, undo=NO_WEIGHTS))
 
 
 def _without_positions(block: Block, positions: tuple[int, ...]) -> Block:

@@ -63,19 +63,23 @@ def reliabilities(analysis: Analysis, scales: Sequence[Scale]) -> tuple[Reliabil
     matrix, settings = analysis.matrix, analysis.settings
     rows = matrix.rows if settings.missing == "drop" or settings.as_of else matrix.wanted_rows
     block = matrix.preparation.block_of(analysis.table)
-    given = answers(matrix, block.take(np.isin(block.rows, rows)))
+    block = block.take(np.isin(block.rows, rows))
+    given = answers(matrix, block)
+    weights = None if analysis.row_weights is None else analysis.row_weights[block.rows]
     return tuple(
-        _reliability(scale, given[list(scale.items)].dropna().to_numpy()) for scale in scales
+        _reliability(scale, given[list(scale.items)].to_numpy(), weights) for scale in scales
     )
 
 
-def _reliability(scale: Scale, values: Floats) -> Reliability:
+def _reliability(scale: Scale, values: Floats, weights: Floats | None) -> Reliability:
+    complete = ~np.isnan(values).any(axis=1)
+    values, weights = values[complete], None if weights is None else weights[complete]
     rows, count = values.shape
     if rows < MIN_ROWS or not np.ptp(values, axis=0).any():
         unknown = np.full(count, np.nan)
         return Reliability(scale, rows, np.nan, unknown, unknown, unknown, unknown, ())
-    covariance, means = np.atleast_2d(np.cov(values, rowvar=False)), values.mean(axis=0)
-    own = np.diag(covariance)
+    covariance = np.atleast_2d(np.cov(values, rowvar=False, aweights=weights))
+    own, means = np.diag(covariance), np.average(values, axis=0, weights=weights)
     rest, item_total = _against_rest(covariance)
     return Reliability(
         scale,

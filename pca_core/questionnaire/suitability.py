@@ -62,7 +62,7 @@ def suitability(analysis: Analysis) -> Suitability:
     both = plain + _off_diagonal_squares(vectors / values @ vectors.T)
     # As correlations vanish, so do partial ones, and the ratio tends to a half.
     plain, both = plain + UNCORRELATED, both + 2 * UNCORRELATED
-    chi2 = max(-(model.rows - 1 - (2 * width + 5) / 6) * float(np.log(values).sum()), 0.0)
+    chi2 = max(-(model.sample_size - 1 - (2 * width + 5) / 6) * float(np.log(values).sum()), 0.0)
     df = width * (width - 1) // 2
     kmo = float(plain.sum() / both.sum())
     return Suitability(columns, kmo, plain / both, chi2, df, float(chdtrc(df, chi2)))
@@ -82,7 +82,9 @@ def _standardized_model(analysis: Analysis) -> Model:
     if width > MAX_ITEMS:
         text = N_("KMO and Bartlett's test are computed for at most {most} columns.")
         raise refusal("suitability_too_wide", text, most=MAX_ITEMS)
-    return analysis.model if analysis.model.standardized else fit(analysis.matrix.values)
+    if analysis.model.standardized:
+        return analysis.model
+    return fit(analysis.matrix.values, weights=analysis.matrix.weights)
 
 
 def _off_diagonal_squares(matrix: Floats) -> Floats:

@@ -98,6 +98,9 @@ def fit_files(
         ("--sheet", options.sheet is not None),
         ("--missing pca", settings.missing == "pca"),
         ("--keep noise", settings.keep == "noise"),
+        ("--changes", settings.changes),
+        ("--time", settings.time),
+        ("--within", settings.within),
     ):
         if asked:
             raise cannot_stream(option)
@@ -137,11 +140,12 @@ def _streamable(notice: Notice) -> Notice:
 
 
 def _moments(block: Block) -> Moments:
-    return Moments.of(pd.DataFrame(block.values, columns=list(block.columns)))
+    frame = pd.DataFrame(block.values, columns=list(block.columns))
+    return Moments.of(frame, weights=block.weights)
 
 
 def _triangle(mean: Floats, spread: Floats, block: Block) -> Triangle:
-    return Triangle.of(block.values, mean, spread)
+    return Triangle.of(block.values, mean, spread, weights=block.weights)
 
 
 def _no_noise_test() -> tuple[int, ...]:

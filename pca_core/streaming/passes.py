@@ -51,9 +51,11 @@ class PassSummary:
     @classmethod
     def of(cls, block: Block) -> PassSummary:
         moments = None
-        with suppress(InputError):
-            moments = Moments.of(block.values)
-        return cls(ColumnCounts.of(block), RowSample.of(block), moments)
+        weights = (counts := ColumnCounts.of(block)).weights
+        if not (weights and weights.invalid.rows + weights.absent.rows):
+            with suppress(InputError):
+                moments = Moments.of(block.values, weights=block.weights)
+        return cls(counts, RowSample.of(block), moments)
 
     def merge(self, later: PassSummary) -> PassSummary:
         moments = self.moments and later.moments and self.moments.merge(later.moments)

@@ -51,6 +51,7 @@ from pca_core.tables.spellings import (
 from pca_core.tables.summary import column_summary
 from pca_core.tables.table import Table, distinct_names
 from pca_core.tables.variables import Variables, numbered_series
+from pca_core.tables.vocabulary import folded
 
 __all__ = [
     "ANSWER_SEPARATOR",
@@ -87,6 +88,7 @@ __all__ = [
     "column_summary",
     "distinct_names",
     "families",
+    "folded",
     "headers_by_encoding",
     "items_among",
     "items_of",

@@ -49,6 +49,8 @@ class ColumnSchema(msgspec.Struct, frozen=True, omit_defaults=True):
     notation: Notation | None = None
     sizes: tuple[float, float] | None = None
     """The powers of ten, in halves, between which its numbers other than 0 lie."""
+    stray_row: int = 0
+    """The first row, from 1, with a word among its numbers; 0 if there is none."""
 
 
 class Schema(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
@@ -63,6 +65,8 @@ class Schema(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     """What the file itself shows the measurements to be."""
     where: tuple[str, ...] = ()
     """The filter by which the sender of a link chose the rows. It is only told, never applied."""
+    weights: str | None = None
+    """The column by which the file says that its rows are weighted."""
 
     @cached_property
     def variables(self) -> Variables:

@@ -117,6 +117,12 @@ def _regression_problem(
 ) -> tuple[Preparation, Block, Floats, tuple[Notice, ...]]:
     """Return the predictors, prepared without any help from the target, and the target."""
     matrix, table, settings = analysis.matrix, analysis.table, analysis.settings
+    if analysis.model.effective_rows or matrix.timeline:
+        template = N_(
+            "This comparison holds out rows at random and counts them alike, so it is not made "
+            "for weighted rows or for series in time."
+        )
+        raise refusal("lasso_unequal_rows", template)
     if target not in (*matrix.source.numeric_columns, *analysis.supplementary):
         template = N_("{column} is not a numeric column of this analysis. Pick another to predict.")
         raise refusal("lasso_target", template, column=target)

@@ -106,7 +106,8 @@ def with_unit_changed(matrix: Matrix, column: str, factor: float) -> UnitChange:
         source.values * np.where(name_mask(source.columns, [column]), factor, 1)
     )
     block = replace(preparation, steps=steps).refit(rows)[1]
-    return UnitChange(block.columns, fit(block.values, True), fit(block.values, False))
+    models = (fit(block.values, scaled, weights=block.weights) for scaled in (True, False))
+    return UnitChange(block.columns, *models)
 
 
 def replay(axes: Axes, columns: Sequence[int]) -> Replay:
@@ -124,7 +125,7 @@ def replay(axes: Axes, columns: Sequence[int]) -> Replay:
 
 
 def _covariance(axes: Axes, columns: list[int]) -> Floats:
-    moments = Moments.of(axes.values[:, columns])
+    moments = Moments.of(axes.values[:, columns], weights=axes.row_weights)
     if axes.model.standardized:
         return moments.correlation
     return moments.correlation * np.outer(moments.spread, moments.spread)

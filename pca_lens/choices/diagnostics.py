@@ -5,7 +5,7 @@ from typing import Literal
 
 from pca_core.declaration import setting
 
-Question = Literal["axes", "count", "groups", "clusters", "rows"]
+Question = Literal["axes", "count", "groups", "clusters", "rows", "time"]
 
 
 @dataclass(frozen=True)

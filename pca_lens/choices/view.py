@@ -53,6 +53,13 @@ class View:
     named_groups: tuple[NamedGroup, ...] = ()
     """Rows that a person selected and named, which become a column of groups."""
 
+    path: str | None = setting(
+        None,
+        "--path UNIT",
+        "Join this unit's rows in the order of time; * stands for a table that is one series.",
+        refers_to="table",
+    )
+
     @property
     def added_columns(self) -> Hashable:
         """What the table's added columns are made from; false if it has none."""

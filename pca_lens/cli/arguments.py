@@ -110,7 +110,7 @@ def settings(arguments: Namespace, table: Table | None = None) -> Settings:
         kind, chosen = arguments.kind.replace("-", " "), flags.pop("left_out_columns", ())
         start = Settings(left_out_columns=chosen)
         changes = recipe_changes(kind, table, start) if table else RECIPES[kind].changes
-        own = replace(start, **changes)
+        own = replace(start, weights=own.weights, **changes)
     elif flags.keys() & {"normalize", "smooth", "log", "pareto"}:
-        own = Settings()
+        own = Settings(weights=own.weights)
     return replace(own, **flags)

@@ -10,6 +10,7 @@ from pca_core.analysis import Analysis
 from pca_core.axes import Axes
 from pca_core.diagnostics import (
     ALPHA,
+    SERIAL_ROWS,
     GroupTest,
     Profiles,
     Relation,
@@ -41,9 +42,7 @@ def group_answers(analysis: Analysis, colour: str | None, translator: Translator
             answers.append(pairs_verdict(pairs, _))
     if column := cluster_column(analysis):
         tree, profiles = ward_tree(analysis), profiles_by(analysis, analysis.table.frame[column])
-        answers.append(
-            cluster_verdict(suggested_clusters(analysis, tree), analysis.axes.variables, _)
-        )
+        answers.append(cluster_verdict(suggested_clusters(analysis, tree), analysis, _))
         if tree.is_of_centres:
             answers.append(centres_note(tree, _))
         for index, name in enumerate(profiles.names):
@@ -118,6 +117,8 @@ def pairs_verdict(pairs: pd.DataFrame, translator: Translator) -> str:
 
 def relations_verdict(axes: Axes, relations: Sequence[Relation], translator: Translator) -> str:
     _ = translator
+    if any(relation.sample_size is None for relation in relations):
+        return _.say(SERIAL_ROWS)
     names = axes.names
     found = [
         _("{column} goes with {axes}.", column=column, axes=tuple(names[axis] for axis in axes))
@@ -127,9 +128,14 @@ def relations_verdict(axes: Axes, relations: Sequence[Relation], translator: Tra
     return " ".join(found[:MAX_NAMED]) or none
 
 
-def cluster_verdict(suggested: int | None, variables: Variables, translator: Translator) -> str:
+def cluster_verdict(suggested: int | None, analysis: Analysis, translator: Translator) -> str:
     _ = translator
-    if variables.is_level.any():
+    if analysis.model.effective_rows or analysis.lag_correlation:
+        return _(
+            "The test for distinct clusters needs equal, independent rows, so it does not apply "
+            "to weighted rows or to series in time. You can still divide the rows."
+        )
+    if analysis.axes.variables.is_level.any():
         return _(
             "With categories, rows that share their levels always lie together, so the test for "
             "distinct clusters does not apply. You can still divide the rows."

@@ -31,6 +31,9 @@ def plotted_columns(analysis: Analysis, views: Views, page: str, style: ChartSty
         names.update(Arrows.of(analysis.axes, beside, components[:2], MAX_ARROWS, as_usual).names)
     if question == "groups" and colour not in (tested := groupings_to_test(analysis)):
         names.update(tested[:1])
+    is_over_time = view.path or question == "time" or figure == "over-time"
+    if is_over_time and (timeline := analysis.timeline):
+        names.update((timeline.time, *timeline.within))
     if page == "questionnaire":
         names.update(drop.item for drop in views.questionnaire.dropped)
     if page == "fewer_columns":

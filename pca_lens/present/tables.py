@@ -9,6 +9,7 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.axes import Axes
 from pca_core.diagnostics import rebuilt
+from pca_core.preparation import Block, Changes
 from pca_core.tables import Table
 from pca_lens.present.charts.style import component_name
 from pca_lens.present.translator import Translator
@@ -87,11 +88,22 @@ def clean_table(analysis: Analysis, translator: Translator) -> pd.DataFrame:
 
 
 def table_before_steps(analysis: Analysis, translator: Translator) -> pd.DataFrame:
-    """The rows' names, then the analysed rows as they were read: numbers, then categories."""
-    source = analysis.matrix.source
-    numbers = pd.DataFrame(source.numbers, columns=list(source.numeric_columns))
+    """The rows' names, then the analysed rows as they were read: numbers, then categories.
+
+    For changes, the numbers of the row before follow. Any weights come last.
+    """
+    source, preparation = analysis.matrix.source, analysis.fit.preparation
+    names, more = list(source.numeric_columns), []
+    numbers = pd.DataFrame(source.numbers, columns=names)
+    if changes := preparation.step(Changes):
+        levels = changes.levels(Block.of(analysis.table, names))
+        numbers = pd.DataFrame(levels[source.rows], columns=names)
+        before = levels[changes.timeline(analysis.table).previous[source.rows]]
+        more.append(pd.DataFrame(before, columns=[f"{name} (t − 1)" for name in names]))
+    if source.weights is not None:
+        more.append(pd.DataFrame({preparation.weights: source.weights}))
     categories = pd.DataFrame({name: source.level_names(name) for name in source.levels})
-    table = pd.concat([numbers, categories], axis=1)
+    table = pd.concat([numbers, categories, *more], axis=1)
     return _with_row_names(table, analysis, translator)
 
 

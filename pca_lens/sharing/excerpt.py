@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pca_core.added_columns import USUAL_NAMES, added_columns, unused_name
 from pca_core.analysis import Analysis
 from pca_core.declaration import COLUMNS, forgetting, translated
-from pca_core.preparation import Condition, Fill, chosen_columns
+from pca_core.preparation import Changes, Condition, Fill, Timeline, chosen_columns
 from pca_core.settings import Settings
 from pca_core.tables import CHOSEN, ColumnSchema, Schema
 from pca_lens.choices import Choices, View, Views
@@ -42,10 +42,14 @@ class Excerpt:
 
     @cached_property
     def rows(self) -> NDArray[np.intp]:
-        """The positions, in the sender's table, of the rows that go."""
-        if self.extras.left_out_rows or self.view.show_left_out:
+        """The positions, in the sender's table, of the rows that go.
+
+        A change goes with the row that it starts from.
+        """
+        rows = self.analysis.matrix.rows
+        if self._has_unused_rows:
             return np.arange(len(self.analysis.table.frame))
-        return self.analysis.matrix.rows
+        return np.union1d(rows, self._timeline.previous[rows]) if self._timeline else rows
 
     @property
     def rows_withheld(self) -> int:
@@ -54,6 +58,16 @@ class Excerpt:
     @cached_property
     def inputs(self) -> frozenset[str]:
         """The columns without which the numbers would differ."""
+        return self._analysed_columns.union(self.analysis.settings.design_columns)
+
+    @cached_property
+    def _timeline(self) -> Timeline | None:
+        """That by which changes were taken."""
+        changes = self.analysis.fit.preparation.step(Changes)
+        return changes.timeline(self.analysis.table) if changes else None
+
+    @cached_property
+    def _analysed_columns(self) -> frozenset[str]:
         analysis, preparation = self.analysis, self.analysis.fit.preparation
         if self._has_unused_rows:
             # Even a column that was dropped has a say in which rows are.
@@ -107,7 +121,7 @@ class Excerpt:
         reading = replace(table.reading, sheet=None, long=None, roles={})
         where = table.schema.where if self._filter_columns else self.analysis.fit.preparation.where
         return frame, msgspec.structs.replace(
-            table.schema, columns=columns, label=label, reading=reading, where=where
+            table.schema, columns=columns, label=label, reading=reading, where=where, weights=None
         )
 
     def choices(self) -> Choices:
@@ -116,7 +130,8 @@ class Excerpt:
 
     @property
     def _has_unused_rows(self) -> bool:
-        return len(self.rows) > len(self.analysis.matrix.rows)
+        is_wanted = self.extras.left_out_rows or self.view.show_left_out
+        return is_wanted and len(self.analysis.table.frame) > len(self.analysis.matrix.rows)
 
     @cached_property
     def _filter_columns(self) -> set[str]:
@@ -157,7 +172,16 @@ class Excerpt:
             return settings
         # Without its emptiest rows and columns, the table might look complete enough not to fill.
         is_filled = settings.missing == "auto" and np.isnan(analysis.matrix.source.values).any()
-        return replace(settings, left_out_rows=(), missing="pca" if is_filled else settings.missing)
+        settings = replace(settings, left_out_rows=self._starting_rows())
+        return replace(settings, missing="pca") if is_filled else settings
+
+    def _starting_rows(self) -> tuple[int, ...]:
+        """Return the places of the rows that go only for a change to start from, yet have one."""
+        if self._timeline is None:
+            return ()
+        has_change = self._timeline.take(self.rows).previous >= 0
+        is_analysed = np.isin(self.rows, self.analysis.matrix.rows)
+        return tuple(np.flatnonzero(has_change & ~is_analysed).tolist())
 
     def _views(self) -> Views:
         held, scales = set(self.columns), self.views.questionnaire

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from pca_core.preparation.steps.categories import Indicators
 from pca_core.preparation.steps.cellwise import Log, Reverse
+from pca_core.preparation.steps.changes import CHANGE_TITLES, Changes, timeline_notices
 from pca_core.preparation.steps.columnwise import MostVariable, Pareto, Varying
 from pca_core.preparation.steps.fill import Fill
 from pca_core.preparation.steps.normalize import NORMALIZATION_WORDING, Normalize
@@ -15,9 +16,11 @@ from pca_core.preparation.steps.zeros import BlanksAreZeros, ReplaceZeros
 from pca_core.settings import Settings
 
 __all__ = [
+    "CHANGE_TITLES",
     "NORMALIZATION_WORDING",
     "AnyStep",
     "BlanksAreZeros",
+    "Changes",
     "Fill",
     "Indicators",
     "Log",
@@ -30,6 +33,7 @@ __all__ = [
     "Step",
     "Varying",
     "steps_for",
+    "timeline_notices",
 ]
 
 if TYPE_CHECKING:
@@ -43,8 +47,10 @@ def steps_for(settings: Settings, has_categories: bool) -> list[Step]:
     """Return the unfitted steps that the settings ask for, in the order in which they apply."""
     logged = None if isinstance(settings.log, bool) else settings.log
     every_zero = settings.normalize or settings.as_of
+    zeros = settings.missing == "zero"
     steps = (
-        settings.missing == "zero" and BlanksAreZeros(),
+        settings.changes and Changes(settings.changes, settings.time, settings.within, zeros),
+        zeros and BlanksAreZeros(),
         settings.reverse and Reverse(settings.reverse),
         settings.replace_zeros and ReplaceZeros(columns=None if every_zero else logged),
         settings.normalize and Normalize(settings.normalize, settings.log_offset),

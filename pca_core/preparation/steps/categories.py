@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from pca_core.arrays import Floats
+from pca_core.fitting import column_spreads, effective_rows
 from pca_core.notices import N_, InputError, Nn_, Notice, Phrase, Remedy, Value
 from pca_core.preparation.block import Block
 from pca_core.preparation.counts import ColumnCounts, missing_cells_phrase
@@ -21,10 +22,12 @@ RARE_ROWS = 5
 """A level weighs as much as any other, so with fewer rows it tends to make an axis of its own."""
 
 
-class Category(msgspec.Struct, frozen=True):
+class Category(msgspec.Struct, frozen=True, omit_defaults=True):
     name: str
     levels: tuple[str, ...]
     counts: tuple[int, ...]
+    masses: tuple[float, ...] = ()
+    """With weights: each level's share of the effective rows, which then stands for its count."""
 
     def places(self, levels: Sequence[str]) -> list[int]:
         """Where a table's levels stand among these, however they are spelled; -1 if nowhere."""
@@ -48,7 +51,8 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
         block, categories = rows.whole("--categories"), []
         for name, levels in block.levels.items():
             codes = block.values[:, block.columns.index(name)]
-            counts = np.bincount(codes[~np.isnan(codes)].astype(np.intp), minlength=len(levels))
+            known = ~np.isnan(codes)
+            counts = np.bincount(codes := codes[known].astype(np.intp), minlength=len(levels))
             seen = np.flatnonzero(counts).tolist()
             if len(seen) > MAX_LEVELS:
                 text = N_("{column} has {count} levels, and at most {most} can be analysed.")
@@ -56,9 +60,14 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
                 remedy = Remedy(N_("Do not analyse it"), reading={"roles": {name: "group"}})
                 raise InputError(Notice("too_many_levels", text, values, remedy))
             found = tuple(levels[code] for code in seen)
-            categories.append(Category(name, found, tuple(counts[seen].tolist())))
+            masses = []
+            if block.weights is not None and seen:
+                weights = block.weights[known]
+                shares = np.bincount(codes, weights)[seen] / weights.sum()
+                masses = (shares * effective_rows(len(weights), weights)).tolist()
+            categories.append(Category(name, found, tuple(counts[seen].tolist()), tuple(masses)))
         _check_size(block, categories)
-        spread = block.numbers.std(axis=0, ddof=1)
+        spread = column_spreads(block.numbers, block.weights)
         return Indicators(tuple(categories), np.where(spread > 0, spread, 1.0))
 
     @property
@@ -164,6 +173,7 @@ def _check_size(block: Block, categories: Sequence[Category]) -> None:
 
 def _shares_and_weights(category: Category) -> tuple[Floats, Floats]:
     """Return the levels' shares, and weights that give the column a variance of levels − 1."""
-    rows = sum(category.counts)
-    shares = np.array(category.counts) / max(rows, 1)
+    counts = np.array(category.masses or category.counts)
+    rows = counts.sum()
+    shares = counts / max(rows, 1)
     return shares, np.sqrt(max(rows - 1, 1) / max(rows, 1) / shares)

@@ -8,6 +8,7 @@ import msgspec
 import numpy as np
 
 from pca_core.arrays import Floats
+from pca_core.fitting import column_spreads
 from pca_core.notices import N_, Notice, Phrase, Remedy
 from pca_core.preparation.block import Block
 from pca_core.preparation.counts import ColumnCounts
@@ -54,7 +55,8 @@ class MostVariable(Step, frozen=True, eq=False, tag="most variable"):
         if len(block.numeric_columns) <= self.count:
             return None
         chosen = np.zeros(len(block.numeric_columns), bool)
-        chosen[np.argsort(-block.numbers.var(axis=0), kind="stable")[: self.count]] = True
+        spreads = column_spreads(block.numbers, block.weights)
+        chosen[np.argsort(-spreads, kind="stable")[: self.count]] = True
         return MostVariable(self.count, tuple(compress(block.numeric_columns, chosen)))
 
     def apply(self, block: Block) -> Block:
@@ -84,7 +86,8 @@ class Pareto(Step, frozen=True, eq=False, tag="pareto"):
     scales: ClassVar[bool] = True
 
     def fit(self, rows: RowSource) -> Step:
-        spread = rows.whole("--pareto").numbers.std(axis=0, ddof=1)
+        block = rows.whole("--pareto")
+        spread = column_spreads(block.numbers, block.weights)
         return Pareto(np.sqrt(np.where(spread > 0, spread, 1.0)))
 
     def apply(self, block: Block) -> Block:

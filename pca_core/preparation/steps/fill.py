@@ -5,9 +5,9 @@ from typing import ClassVar
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
+from pca_core.fitting import measured_sums
 from pca_core.notices import N_, Nn_, Notice, Phrase, Share, refusal
 from pca_core.preparation.block import Block
 from pca_core.preparation.counts import ColumnCounts
@@ -29,14 +29,14 @@ from pca_core.settings import MissingPolicy
 @dataclass(frozen=True, eq=False)
 class _Sums:
     totals: Floats
-    cells: NDArray[np.intp]
+    weights: Floats
 
     @classmethod
     def of(cls, block: Block) -> "_Sums":
-        return cls(np.nansum(block.numbers, axis=0), (~np.isnan(block.numbers)).sum(axis=0))
+        return cls(*measured_sums(block.numbers, block.weights))
 
     def merge(self, later: "_Sums") -> "_Sums":
-        return _Sums(self.totals + later.totals, self.cells + later.cells)
+        return _Sums(self.totals + later.totals, self.weights + later.weights)
 
 
 class Fill(Step, frozen=True, eq=False, tag="fill"):
@@ -74,27 +74,26 @@ class Fill(Step, frozen=True, eq=False, tag="fill"):
             raise refusal(
                 "missing_in_stream", text, share=share, columns=incomplete.touched_columns
             )
-        values = rows.whole("--missing pca").numbers
-        rank = choose_rank(in_fixed_order(values) if self.bounded else values)
-        return self._by_components(values, rank, TOLERANCE)
+        block = rows.whole("--missing pca")
+        rank = choose_rank(in_fixed_order(block.numbers) if self.bounded else block.numbers)
+        return self._by_components(block, rank, TOLERANCE)
 
     def refit(self, rows: RowSource) -> Step:
         """Fit again at the same rank, since choosing it would cost many times the fill."""
         if not self.rank:
             return self._by_means(rows)
-        return self._by_components(rows.whole("--missing pca").numbers, self.rank, TRIAL_TOLERANCE)
+        return self._by_components(rows.whole("--missing pca"), self.rank, TRIAL_TOLERANCE)
 
-    def _by_components(self, values: Floats, rank: int, tolerance: float) -> Step:
-        imputer = fit_imputer(values, rank, tolerance)
+    def _by_components(self, block: Block, rank: int, tolerance: float) -> Step:
+        imputer = fit_imputer(block.numbers, rank, tolerance, block.weights)
         if self.bounded and len(imputer.shrinkage):
-            imputer = msgspec.structs.replace(imputer, bounds=possible_values(values))
+            imputer = msgspec.structs.replace(imputer, bounds=possible_values(block.numbers))
         return Fill(self.policy, imputer, self.bounded)
 
     def _by_means(self, rows: RowSource) -> Step:
         sums = rows.gather(_Sums.of)
-        return Fill(
-            self.policy, mean_imputer(sums.totals / np.maximum(sums.cells, 1)), self.bounded
-        )
+        means = sums.totals / np.where(sums.weights > 0, sums.weights, 1)
+        return Fill(self.policy, mean_imputer(means), self.bounded)
 
     def apply(self, block: Block) -> Block:
         missing = np.isnan(block.numbers)

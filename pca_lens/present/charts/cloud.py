@@ -196,6 +196,10 @@ class Cloud:
         marker = {"color": entry.colour, "size": size, "symbol": self._symbol(rows, entry.symbol)}
         if numbers is not None and code == 0:
             colour_bar = style.colour_bar(style.short_name(self.colour or ""))
+            if dates := self.colours.date_range:
+                texts = list(map(style.translator.plotly.escape, dates.values()))
+                colour_bar |= {"tickvals": list(dates), "ticktext": texts}
+                marker |= {"cmin": min(dates), "cmax": max(dates)}
             marker |= {"color": numbers[rows], "colorscale": style.gradient, "colorbar": colour_bar}
         coordinates = "; ".join(f"%{{{axis}:.3~r}}" for axis in self._axes)
         name = style.translator.plotly.escape(entry.name)

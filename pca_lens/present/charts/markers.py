@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
 from pca_core.tables import Table
-from pca_lens.present.charts.points import Groups, colouring, groups_of
+from pca_lens.present.charts.points import Groups, colouring, groups_of, times_of
 from pca_lens.present.charts.style import GREY, ChartStyle
 
 OTHER_SHAPE = "cross"
@@ -26,19 +26,29 @@ class LegendEntry:
 
 @dataclass(frozen=True, eq=False)
 class Markers:
-    """Rows sorted into the entries of a legend. If `cells` are numbers, entry 0 is a gradient."""
+    """Rows sorted into the entries of a legend. With `numbers`, entry 0 is a gradient."""
 
     codes: NDArray[np.uint8]
     entries: list[LegendEntry]
     cells: Groups | Floats | None = None
+    times: Floats | None = None
+    """Where the `cells` are dates, which run along a gradient."""
 
     @property
     def groups(self) -> Groups | None:
-        return self.cells if isinstance(self.cells, Groups) else None
+        return self.cells if isinstance(self.cells, Groups) and self.times is None else None
 
     @property
     def numbers(self) -> Floats | None:
-        return self.cells if isinstance(self.cells, np.ndarray) else None
+        return self.cells if isinstance(self.cells, np.ndarray) else self.times
+
+    @property
+    def date_range(self) -> dict[float, str]:
+        """The first and the last of the `times`, each with its date as the table writes it."""
+        if self.times is None or not isinstance(self.cells, Groups):
+            return {}
+        ends = np.nanargmin(self.times), np.nanargmax(self.times)
+        return {self.times[row]: self.cells.names[self.cells.codes[row]] for row in ends}
 
 
 def colour_markers(
@@ -54,7 +64,10 @@ def colour_markers(
     entries = [LegendEntry("", style.group_colour(0))]
     if cells is None:
         return Markers(codes, entries)
-    if isinstance(cells, Groups):
+    times = times_of(table, column, cells) if isinstance(cells, Groups) else None
+    if times is not None:
+        is_blank = np.isnan(times)
+    elif isinstance(cells, Groups):
         named, is_blank = cells.named, cells.codes < 0
         entries = [
             LegendEntry(short, style.group_colour(order), symbols[order % len(symbols)], full)
@@ -68,7 +81,7 @@ def colour_markers(
     if is_blank.any():
         codes[is_blank] = len(entries)
         entries.append(LegendEntry(_("(no value)"), GREY, "square"))
-    return Markers(codes, entries, cells)
+    return Markers(codes, entries, cells, times)
 
 
 def shape_markers(

@@ -35,16 +35,23 @@ def group_outlines(cloud: Cloud, wish: Outline | None) -> tuple[list[dict[str, A
     _ = style.translator
     if groups is None or not groups.names:
         return [], [] if style.on_paper else [_("Colour by a column of groups to outline them.")]
-    parts = [cloud.points[groups.codes == code] for code in groups.named]
+    members, all_weights = (
+        [groups.codes == code for code in groups.named],
+        cloud.analysis.matrix.weights,
+    )
+    parts = [cloud.points[rows] for rows in members]
+    weights = [None if all_weights is None else all_weights[rows] for rows in members]
     names = [groups.names[code] for code in groups.named]
     colours = [style.group_colour(order) for order in range(len(parts))]
     kind = wish or usual_outline(map(len, parts))
+    is_withheld = kind in ("prediction", "confidence") and cloud.analysis.lag_correlation > 0
+    kind = "hull" if is_withheld else kind
     traces: list[dict[str, Any]] = []
     without = []
-    for name, points, colour in zip(names, parts, colours, strict=True):
+    for name, points, own, colour in zip(names, parts, weights, colours, strict=True):
         if kind == "centre":
             break
-        if (path := outline(points, kind)) is None:
+        if (path := outline(points, kind, weights=own)) is None:
             without.append(name)
             continue
         traces.append(
@@ -64,10 +71,12 @@ def group_outlines(cloud: Cloud, wish: Outline | None) -> tuple[list[dict[str, A
             }
         )
     notes = [_(OUTLINES[kind if traces else "centre"].meaning)]
+    if is_withheld and wish:
+        notes.append(_("Each row depends on the one before it, so an ellipse would be too small."))
     if without:
         text = N_("No outline for {groups}: too few rows, or they lie on one line.")
         notes.append(_(text, groups=tuple(without)))
-    centres = np.array([centre(points) for points in parts])
+    centres = np.array(list(map(centre, parts, weights)))
     edge = {"color": style.ink, "width": 1.25}
     crosses = {
         "x": centres[:, 0],

@@ -17,6 +17,7 @@ from pca_lens.present.charts.arrows import Arrows
 from pca_lens.present.charts.cloud import Cloud
 from pca_lens.present.charts.labels import Labeller, Plot, along_arrows
 from pca_lens.present.charts.outlines import group_outlines
+from pca_lens.present.charts.over_time import path_traces
 from pca_lens.present.charts.points import row_labels, rows_to_draw
 from pca_lens.present.charts.style import component_title
 from pca_lens.present.translator import Translator
@@ -37,7 +38,8 @@ class Overlay:
     """Plotly's traces and annotations, as plain dicts, and the axes' ranges that hold them."""
 
     outlines: list[dict[str, Any]]
-    dotted_arrows: list[dict[str, Any]]
+    lines: list[dict[str, Any]]
+    """Dotted arrows and a path, which go over the rows."""
     annotations: list[dict[str, Any]]
     ranges: list[list[float]]
     notes: list[str]
@@ -66,6 +68,8 @@ def plane_overlay(
     axes, style = cloud.analysis.axes, cloud.style
     _ = style.translator
     outlines, notes = group_outlines(cloud, view.outline) if view.ellipses else ([], [])
+    path, path_notes = path_traces(cloud, view.path)
+    notes += path_notes
     arrows = Arrows([], np.empty((0, 2)), 0)
     if beside is not None:
         arrows = Arrows.of(axes, beside, plane, MAX_ARROWS, style)
@@ -92,7 +96,8 @@ def plane_overlay(
     if len(labels) < wanted:
         notes.append(_("Rows are labelled where there is room."))
     ranges = labeller.ranges().tolist()
-    return Overlay(outlines, arrows.traces(style), [*annotations, *labels], ranges, notes)
+    lines = [*arrows.traces(style), *path]
+    return Overlay(outlines, lines, [*annotations, *labels], ranges, notes)
 
 
 def plane_figure(cloud: Cloud, plane: tuple[int, ...], view: View) -> tuple[go.Figure, list[str]]:
@@ -105,7 +110,7 @@ def plane_figure(cloud: Cloud, plane: tuple[int, ...], view: View) -> tuple[go.F
     x_title, y_title = (component_title(analysis.axes, c, style.translator.plotly) for c in plane)
     to_scale = {} if view.stretch else {"scaleanchor": "x"}
     figure = cloud.figure(
-        [*overlay.outlines, *cloud.traces(), *hollow, *overlay.dotted_arrows],
+        [*overlay.outlines, *cloud.traces(), *hollow, *overlay.lines],
         xaxis=style.axis(x_title, range=overlay.ranges[0], zeroline=True),
         yaxis=style.axis(y_title, range=overlay.ranges[1], zeroline=True, **to_scale),
         annotations=overlay.annotations,

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
 from pca_core.notices import N_
+from pca_core.preparation import read_times
 from pca_core.tables import NUMERIC_ROLES, PERSONAL, Table
 from pca_lens.present.translator import Translator
 
@@ -69,6 +70,14 @@ def colouring(table: Table, rows: NDArray[np.intp], column: str | None) -> Group
         numbers: Floats = cells.to_numpy(float)
         return numbers
     return groups_of(cells)
+
+
+def times_of(table: Table, column: str | None, groups: Groups) -> Floats | None:
+    """Return the rows' times if these are dates, and too many to have a colour each."""
+    if table.roles.get(column or "") != "date" or len(groups.names) <= MAX_GROUPS:
+        return None
+    times = read_times(pd.Series(groups.names, dtype="str")).values
+    return np.append(times, np.nan)[groups.codes] if np.isfinite(times).mean() > 0.5 else None
 
 
 def row_labels(table: Table, rows: NDArray[np.intp], column: str | None) -> list[str]:

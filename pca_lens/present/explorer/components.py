@@ -128,7 +128,7 @@ class ComponentParts:
                 self.analysis, analysed, replace(view, colour=colour), style
             )
             overlay = plane_overlay(cloud, components, view, marks, self._beside(max(components)))
-            data = [*overlay.outlines, *overlay.dotted_arrows]
+            data = [*overlay.outlines, *overlay.lines]
             part["figure"] = {"data": data, "layout": {"annotations": overlay.annotations}}
             part |= {"ranges": overlay.ranges, "tips": self._tips(components)}
             notes += overlay.notes

@@ -10,6 +10,7 @@ from pca_core.analysis import Analysis
 from pca_lens.choices import View
 from pca_lens.present.charts.loadings import KINDS, shown_kind
 from pca_lens.present.charts.outlines import OUTLINES
+from pca_lens.present.charts.over_time import unit_titles
 from pca_lens.present.charts.plane import shows_arrows
 from pca_lens.present.charts.points import colour_choices
 from pca_lens.present.charts.style import ORANGE, PURPLE
@@ -135,6 +136,8 @@ def _projection_options(analysis: Analysis, view: View, translator: Translator) 
     if view.ellipses:
         titles = {str(kind): _(wording.title) for kind, wording in OUTLINES.items()}
         yield Option(_("Outline"), "outline", {"": _("Decide for me"), **titles})
+    if paths := unit_titles(analysis, _):
+        yield Option(_("Path over time"), "path", paths)
     if len(analysis.matrix.rows) < len(table.frame):
         yield Option(_("Rows that were left out"), "show_left_out")
     yield Option(_("Stretch the axes"), "stretch")

@@ -97,7 +97,8 @@ class RowParts:
             codes = np.where(codes == 0, steps.round(), GRADIENT_STEPS).astype(np.uint8)
             colours = colours_along(style.gradient, np.linspace(0, 1, GRADIENT_STEPS))
             entries = [*(LegendEntry("", colour) for colour in colours), *entries[1:]]
-            gradient = html("parts", "gradient", style.gradient, _.number(low), _.number(high))
+            ends = (markers.date_range.get(end) or _.number(end) for end in (low, high))
+            gradient = html("parts", "gradient", style.gradient, *ends)
         legend = html("parts", "legend", entries, groups_note(markers.groups, _), selects=True)
         if extra := len(self.left_out[0]):
             codes = np.pad(codes, (0, extra), constant_values=len(entries))
@@ -127,6 +128,8 @@ class RowParts:
         _, cells = self.style.translator.plain, markers.cells
         if len(self.left_out[0]):
             cells = colouring(self.analysis.table, self.positions, column)
+        if markers.times is not None and len(markers.times) > MAX_ROWS_WITH_VALUES:
+            return None
         if not isinstance(cells, Groups):
             if cells is None or len(cells) > MAX_ROWS_WITH_VALUES:
                 return None

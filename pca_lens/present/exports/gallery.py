@@ -20,6 +20,7 @@ from pca_lens.present.charts.loadings import (
     loadings_chart,
 )
 from pca_lens.present.charts.outliers import outlier_chart, residual_chart
+from pca_lens.present.charts.over_time import time_chart
 from pca_lens.present.charts.points import colour_column
 from pca_lens.present.charts.preparation import preparation_charts
 from pca_lens.present.charts.projection import projection_chart, shown_components
@@ -54,6 +55,7 @@ CHARTS = {
     "correlation-circle": ChartSpec(N_("Correlation circle"), 0.85, in_word_file=True),
     "correlation-matrix": ChartSpec(N_("Correlations between columns"), 0.42),
     "loading-intervals": ChartSpec(N_("How sure are the loadings?"), 0.28),
+    "over-time": ChartSpec(N_("Scores over time"), 0.6),
     "odd-rows": ChartSpec(N_("Odd rows"), 0.55),
     "residual": ChartSpec(N_("Residual"), 0.4),
     "outside-columns": ChartSpec(N_("Columns outside the analysis"), 0.2),
@@ -125,7 +127,16 @@ class Gallery:
 
     @cached_property
     def _builders(self) -> dict[str, ChartBuilder]:
-        return self._axis_charts() | self._row_charts() | self._cluster_charts()
+        return (
+            self._axis_charts() | self._row_charts() | self._time_charts() | self._cluster_charts()
+        )
+
+    def _time_charts(self) -> dict[str, ChartBuilder]:
+        """Return the chart over time, if the times are passed on or were asked about."""
+        timeline, asked = self.own.timeline, self.views.diagnostics.question == "time"
+        if timeline is None or not (asked or timeline.time in self.excerpt.columns):
+            return {}
+        return {"over-time": partial(time_chart, self.analysis, timeline, self.view.path)}
 
     def _axis_charts(self) -> dict[str, ChartBuilder]:
         analysis, view, stability = self.analysis, self.view, self.stability

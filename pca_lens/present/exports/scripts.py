@@ -23,12 +23,15 @@ _UNTITLED: dict[type[Step], Phrase] = {
 
 def input_name(analysis: Analysis) -> str:
     """The file that the scripts read. Without any step, the clean table is the table as read."""
-    return BEFORE_STEPS if analysis.fit.preparation.steps else CLEAN
+    preparation = analysis.fit.preparation
+    return BEFORE_STEPS if preparation.steps or preparation.weights else CLEAN
 
 
 def script(name: str, analysis: Analysis, shown: Sequence[int], translator: Translator) -> bytes:
     """Render the script that writes the scores and loadings of the `shown` axes."""
     _, axes, source = translator, analysis.axes, analysis.matrix.source
+    weighted = source.weights is not None
+    earlier = len(source.numeric_columns) if analysis.settings.changes else 0
     return render(
         name,
         words={
@@ -39,11 +42,14 @@ def script(name: str, analysis: Analysis, shown: Sequence[int], translator: Tran
             "signs": _("Each component's largest loading is positive; in a tie the first wins."),
             "rotation": _("Rotation, with Kaiser normalization. The largest axis comes first."),
             "flips": _("These axes were turned to point the other way."),
+            "weights": _("The last column weights the rows. Means and spreads are as in cov.wt."),
             "written": _("Written:"),
         },
         filter_comments=_filter_comments(analysis, _),
         file=input_name(analysis),
-        width=len(source.columns) + 1,
+        width=1 + len(source.columns) + earlier + weighted,
+        inputs=len(source.columns),
+        weighted=weighted,
         numeric=len(source.numeric_columns),
         steps=list(_steps(analysis, _)),
         standardize=analysis.fit.preparation.standardize,

@@ -41,7 +41,7 @@ def show(study: Study) -> None:
         block, title_row = card(_("Are there clusters?"), fill=True)
     _count_picker(study, tree, count, title_row)
     with block:
-        st.markdown(cluster_verdict(suggested, analysis.axes.variables, _.markdown))
+        st.markdown(cluster_verdict(suggested, analysis, _.markdown))
         chart = dendrogram_chart(analysis, tree, count, study.style.in_markdown)
         show_chart(chart, _("Dendrogram"), 360)
     if count is None:

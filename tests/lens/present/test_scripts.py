@@ -12,7 +12,7 @@ from scipy.stats import zscore
 
 from pca_core import Settings, analyze
 from pca_core.preparation import AnyStep
-from pca_core.settings import Normalization
+from pca_core.settings import ChangeKind, Normalization
 from pca_lens.choices import Views
 from pca_lens.present.exports.files import Exports
 from pca_lens.present.exports.gallery import Gallery
@@ -59,6 +59,10 @@ def with_levels(numbers):
     return frame
 
 
+def weighed(frame):
+    return frame.assign(w=np.random.default_rng(0).lognormal(size=len(frame)))
+
+
 CASES = {
     "standardized": (tricky(), {}),
     "raw": (labelled(), {"standardize": False}),
@@ -85,6 +89,23 @@ CASES = {
     "promax": (answers(), {"keep": 3, "rotate": "promax", "flipped_axes": (2,)}),
     "mixed": (with_levels(3), {"categories": True}),
     "categories alone": (with_levels(0), {"categories": True, "keep": 2}),
+    "weighted": (weighed(factors(12, 20)), {"weights": "w", "keep": 3, "rotate": "varimax"}),
+    "weighted fill": (weighed(named_oddly()), {"weights": "w", "missing": "pca", "top": 4}),
+    "weighted means": (weighed(named_oddly()), {"weights": "w", "missing": "mean", "pareto": True}),
+    "weighted levels": (weighed(with_levels(3)), {"weights": "w", "categories": True}),
+    **{
+        f"{kind} changes": (
+            weighed(with_levels(3)).assign(year=2020 - np.arange(30)),
+            {
+                "changes": kind,
+                "time": "year",
+                "weights": "w",
+                "categories": True,
+                "missing": "mean",
+            },
+        )
+        for kind in get_args(ChangeKind)
+    },
     **{
         method: (with_holes(factors(16, 7)), {"normalize": method, "missing": "mean"})
         for method in set(get_args(Normalization)) - {"snv", "sum"}
