@@ -34,13 +34,14 @@ with left, card(_("Your table with scores"))[0]:
     st.caption(_("Every row and column, names too, with the scores beside them."))
     download_button(study, "table-with-scores.csv", _("Save as {kind}", kind="CSV"))
 
-with left, st.expander(_("Report, methods and other files")), st.container(gap="xsmall"):
+last = st.container() if study.style.narrow else left
+with last, st.expander(_("Report, methods and other files")), st.container(gap="xsmall"):
     offer(
         _("Documents"),
         _("Made to be passed on: rows have numbers unless you share their names."),
         {REPORT: _("Report (HTML)"), WORD: _("Tables and figures (Word)")},
     )
-    st.code(methods(gallery_of(study).analysis, _), language=None, wrap_lines=True, height=150)
+    st.code(methods(gallery_of(study).analysis, _), language=None, wrap_lines=True, height=260)
     offer(
         _("Tables"),
         _("These are your own data, with the rows' names."),

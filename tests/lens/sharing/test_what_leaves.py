@@ -30,6 +30,7 @@ OWN_DATA = {
 }
 """Every other file, also one that is added later, counts as passed on."""
 ENGLISH = Translator()
+WHO = (f"name != {MARK} 30", f"email != {MARK}31@example.org")
 
 
 def planted(**settings):
@@ -101,7 +102,7 @@ def leaks(analysis, views):
     ("settings", "view"),
     [
         ({"keep": 3}, {"three_d": True, "label": "email", "picked_row": 20, "clusters": 3}),
-        ({"keep": 1, "normalize": "sum"}, {"colour": ""}),
+        ({"keep": 1, "normalize": "sum", "where": WHO}, {"colour": ""}),
         (
             {"rotate": "varimax", "categories": True, "left_out_columns": ("pay", "ward")},
             {"question": "groups"},
@@ -152,3 +153,9 @@ def test_what_a_link_says_of_itself_counts_the_cells_that_a_figure_shows():
         "It gives email for the 2 rows that the figure labels.",
         "Not in it: 3 left-out rows, name, ward, seen and pay.",
     ]
+
+
+def test_a_link_says_that_it_quotes_a_filter_on_a_withheld_column():
+    excerpt = excerpt_of(planted(where=(f"ward = {MARK}-a",)), Views())
+    said = " ".join(map(ENGLISH.say, contents(snapshot_of(excerpt, "a", ENGLISH), excerpt)))
+    assert f"It quotes your filter: ward = {MARK}-a." in said
