@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Mapping
+from contextlib import suppress
 from tokenize import TokenError
 from typing import Any
 
@@ -16,6 +17,7 @@ from pca_core.tables import limits
 from pca_core.tables.layout import not_a_table
 
 NPY_SIGNATURE = b"\x93NUMPY"
+ROWS_JUDGED = 1000
 
 
 def array_names(count: int) -> list[str]:
@@ -55,37 +57,52 @@ def _check_array(shape: tuple[int, ...], dtype: np.dtype[Any]) -> None:
         raise refusal("not_a_matrix", text, shape=str(shape), type=str(dtype))
 
 
-def may_hold_vectors(kind: pa.DataType) -> bool:
-    is_list = isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType)
-    return is_list and (
-        pa.types.is_floating(kind.value_type) or pa.types.is_integer(kind.value_type)
-    )
+def vector_lengths(frame: pd.DataFrame) -> dict[int, int]:
+    """Return the places of the columns whose first lists of numbers share a length, with it."""
+    found = {}
+    for place in np.flatnonzero(frame.dtypes.to_numpy() == np.dtype(object)).tolist():
+        if (lists := _lists_of_numbers(frame.iloc[:ROWS_JUDGED, place])) is not None:
+            lengths = set(pc.list_value_length(lists).to_pylist()) - {None, 0}
+            if len(lengths) == 1:
+                found[place] = lengths.pop()
+    return found
 
 
-def vector_length(lists: pa.Array) -> int:
-    """Return the length that all the lists share, or 0. Absent and empty ones do not count."""
-    lengths = set(pc.unique(pc.list_value_length(lists)).to_pylist()) - {None, 0}
-    return int(lengths.pop()) if len(lengths) == 1 else 0
+def spread_vectors(frame: pd.DataFrame, lengths: Mapping[int, int]) -> pd.DataFrame:
+    """Return the frame with a column for each place in those vectors. An absent one is all gaps."""
+    parts, start = [], 0
+    for place, length in lengths.items():
+        parts += [frame.iloc[:, start:place], _spread(frame.iloc[:, place], length)]
+        start = place + 1
+    return pd.concat([*parts, frame.iloc[:, start:]], axis=1) if parts else frame
 
 
-def vector_names(name: str, length: int) -> list[str]:
-    return [f"{name}[{place}]" for place in range(length)]
-
-
-def vector_frame(name: str, lists: pa.Array, length: int) -> pd.DataFrame:
-    """Return a column for each place in the vectors. An absent vector is a row of gaps."""
-    lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
-    if not np.isin(lengths, (0, length)).all():
+def _spread(column: pd.Series, length: int) -> pd.DataFrame:
+    limits.check_cells(len(column), length)
+    values, present = np.full((len(column), length), np.nan), column.notna().to_numpy(copy=True)
+    lists = _lists_of_numbers(column[present])
+    present[present] = lists is not None and pc.list_value_length(lists).to_numpy() == length
+    if lists is not None and len(flat := pc.list_flatten(lists)) == length * present.sum():
+        values[present] = flat.to_numpy(zero_copy_only=False).reshape(-1, length)
+    elif any(map(np.size, column.dropna())):
         text = N_("The vectors in {column} are not all of the same length.")
-        raise refusal("uneven_vectors", text, column=name)
-    values = np.full((len(lists), length), np.nan)
-    values[lengths > 0] = pc.list_flatten(lists).to_numpy(zero_copy_only=False).reshape(-1, length)
-    return pd.DataFrame(values, columns=vector_names(name, length), copy=False)
+        raise refusal("uneven_vectors", text, column=str(column.name))
+    names = [f"{column.name}[{place}]" for place in range(length)]
+    return pd.DataFrame(values, column.index, names, copy=False)
 
 
-def vector_notices(lengths: Mapping[str, int]) -> tuple[Notice, ...]:
+def _lists_of_numbers(column: pd.Series) -> pa.Array | None:
+    with suppress(pa.ArrowException, OverflowError):
+        cells = pa.array(column, from_pandas=True)
+        inner = cells.type.value_type if pa.types.is_list(cells.type) else pa.null()
+        if pa.types.is_floating(inner) or pa.types.is_integer(inner):
+            return cells
+    return None
+
+
+def vector_notices(frame: pd.DataFrame, lengths: Mapping[int, int]) -> tuple[Notice, ...]:
     text = N_("Each vector in {column} was spread over {length} columns.")
     return tuple(
-        Notice("vectors", text, {"column": name, "length": length})
-        for name, length in lengths.items()
+        Notice("vectors", text, {"column": str(frame.columns[place]), "length": length})
+        for place, length in lengths.items()
     )

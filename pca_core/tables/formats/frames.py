@@ -1,6 +1,6 @@
 """DataFrames and Parquet files, whose columns have names and types already."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -14,6 +14,12 @@ import pyarrow as pa
 
 from pca_core.notices import InputError
 from pca_core.tables import limits
+from pca_core.tables.formats.arrays import (
+    ROWS_JUDGED,
+    spread_vectors,
+    vector_lengths,
+    vector_notices,
+)
 from pca_core.tables.formats.decoding import open_bytes
 from pca_core.tables.layout import (
     BLOCK_CELLS,
@@ -34,8 +40,10 @@ OPENING_CELLS = 50_000
 
 
 def open_frame(frame: pd.DataFrame, options: ReadOptions) -> Source:
-    frame, labels = _with_index(frame)
-    return _source(frame, labels, options, len(frame), partial(_slices, frame))
+    vectors = vector_lengths(frame)
+    body, labels = _with_index(spread_vectors(frame, vectors))
+    source = _source(body, labels, options, len(body), partial(_slices, body))
+    return replace(source, notices=vector_notices(frame, vectors))
 
 
 def open_parquet(file: Path | bytes, options: ReadOptions) -> Source:
@@ -46,11 +54,22 @@ def open_parquet(file: Path | bytes, options: ReadOptions) -> Source:
         rows, empty = parquet.metadata.num_rows, parquet.schema_arrow.empty_table()
         if isinstance(file, bytes):
             _check_size(parquet)
+        vectors = _vector_lengths(parquet)
+        frame = spread_vectors(_pandas(empty), vectors)
         # pandas saves its index as columns, and names them in its own metadata.
         index = dict(empty.schema.pandas_metadata or {}).get("index_columns", [])
-        labels = [at for at, name in enumerate(empty.column_names) if name in index]
-        frame = _pandas(empty)
-    return with_opening(_source(frame, labels, options, rows, partial(_row_groups, file)))
+        labels = [at for at, name in enumerate(frame.columns) if name in index]
+    source = _source(frame, labels, options, rows, partial(_row_groups, file, vectors))
+    if vectors:
+        # Each row is plainly an observation, so the shape is settled.
+        return replace(source, notices=vector_notices(_pandas(empty), vectors))
+    return with_opening(source)
+
+
+def _vector_lengths(parquet: "ParquetFile") -> dict[int, int]:
+    has_lists = any(pa.types.is_nested(field.type) for field in parquet.schema_arrow)
+    head = next(parquet.iter_batches(ROWS_JUDGED), None) if has_lists else None
+    return {} if head is None else vector_lengths(_pandas(head))
 
 
 def with_opening(source: Source) -> Source:
@@ -139,14 +158,15 @@ def _slices(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:
     return (frame.iloc[start : start + step] for start in range(0, len(frame), step))
 
 
-def _row_groups(file: Path | bytes) -> Iterator[pd.DataFrame]:
+def _row_groups(file: Path | bytes, vectors: Mapping[int, int]) -> Iterator[pd.DataFrame]:
     import pyarrow.parquet as pq
 
     with _refusing_damage(), open_bytes(file) as stream:
         parquet = pq.ParquetFile(stream, buffer_size=64 * 1024, pre_buffer=False)
-        for batch in parquet.iter_batches(_batch_rows(parquet.metadata.num_columns)):
+        width = parquet.metadata.num_columns + sum(vectors.values())
+        for batch in parquet.iter_batches(_batch_rows(width)):
             batch.validate(full=True)
-            yield _pandas(batch)
+            yield spread_vectors(_pandas(batch), vectors)
 
 
 def _blocks(
