@@ -1,6 +1,7 @@
 """What one visitor has given and chosen. Results are derived from it, and may go at any time."""
 
 import secrets
+import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -167,9 +168,8 @@ class Visit:
     def table_key(self) -> int:
         """A number that changes whenever the rows and columns may be other ones."""
         options = vars(self.choices.reading).items()
-        return hash(
-            (self.source.digest, *(value for name, value in options if name not in _SAME_ROWS))
-        )
+        shaping = [value for name, value in options if name not in _SAME_ROWS]
+        return zlib.crc32(repr((self.source.digest, shaping)).encode())
 
     def for_this_table(self, action: Callable[..., None]) -> Callable[..., None]:
         """Guard a control's action, so that it does nothing once another table has loaded.

@@ -53,7 +53,6 @@ def _draw() -> None:
         st.navigation(_pages(translator), position="top")
         st.caption(_("Looking for your table…"))
         st.stop()
-    # After the tab's component is mounted: on another page, its state cannot be read before.
     catch_up(visit, tab.report)
     if visit.source.sample is None:
         # Not only after the reading, or a reload meanwhile would return to the last sample.

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from scripts.browser import ROOT, serving, settle, upload
-from tests.browser.actions import click, go_to, heading
+from tests.browser.actions import click, go_to, heading, switch
 from tests.browser.conftest import PHONE_WIDTH
 from tests.lens.tables import answer, labelled
 
@@ -20,12 +20,16 @@ class Lid:
         page.reload()
         settle(page)
 
-    def sleep(self, seconds):
+    def sleep(self, seconds, meanwhile=None):
         self.is_closed = True
+        self.page.context.set_offline(meanwhile is not None)
         for end in self.ends:
             end.close()
         self.page.wait_for_timeout(1000 * seconds)
+        if meanwhile:
+            meanwhile()
         self.is_closed = False
+        self.page.context.set_offline(False)
         app = self.page.get_by_test_id("stApp")
         expect(app).to_have_attribute("data-test-connection-state", "CONNECTED")
         settle(self.page)
@@ -77,10 +81,12 @@ def test_a_table_survives_a_sleep_that_outlasts_the_session(chromium_program, vi
         page = visit(server.url)
         lid = Lid(page)
         upload(page, saved(MINE))
-        lid.sleep(2)
+        # Long enough for Streamlit to raise its dialog, which must not block the switch.
+        lid.sleep(5, meanwhile=lambda: switch(page).click(timeout=5000))
         expect(page.get_by_test_id("stFileChip")).to_have_count(0)
-        click(page, "Standardize")
         expect(heading(page)).to_have_text(answer(MINE, standardize=False))
+        go_to(page, "Data")
+        expect(switch(page)).not_to_be_checked()
 
 
 def test_a_table_that_has_had_its_time_is_said_to_be_gone(chromium_program, visit, saved):

@@ -3,7 +3,9 @@ export default function ({ data, parentElement, setStateValue }) {
   const host = parentElement.host ?? parentElement;
   host.closest("[data-testid=stElementContainer]")?.style.setProperty("display", "none");
   try {
-    for (const [id, record] of Object.entries(data.keep)) localStorage.setItem(data.prefix + id, record);
+    for (const [id, record] of Object.entries(data.keep)) {
+      localStorage.setItem(data.prefix + id, record);
+    }
     for (const id of data.forget) localStorage.removeItem(data.prefix + id);
     const unknown = Object.keys(localStorage)
       .filter((key) => key.startsWith(data.prefix) && !(key.slice(data.prefix.length) in data.keep))

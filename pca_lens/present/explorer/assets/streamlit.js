@@ -8,6 +8,7 @@ import { Scene, unpack } from "./scene.js";
 const REPORT_MS = 420;
 /** The server sends parts on every rerun until it hears that they are here, so large ones are reported at once. */
 const LARGE_BUNDLE_BYTES = 1_000_000;
+const IDLE = "[data-test-script-state=notRunning][data-test-connection-state=CONNECTED]";
 const STORAGE_KEY = "pca-lens-choices";
 
 /** @typedef {{serial: number, table: string, name: string, value: unknown}} Change */
@@ -21,6 +22,7 @@ class Connection {
   #serial = 0;
   #session = "";
   #timer = 0;
+  #again = 0;
 
   constructor() {
     const [arrival] =
@@ -46,6 +48,15 @@ class Connection {
         }
       }, true);
     }
+    // Streamlit's dialog about a lost connection would block a picture that still works. Its
+    // header goes on saying that it is connecting.
+    new MutationObserver(() => {
+      const isCutOff = document.querySelector(
+        "[data-test-connection-state]:not([data-test-connection-state=CONNECTED])",
+      );
+      const close = document.querySelector("[data-testid=stDialog] [role=dialog] > button");
+      if (isCutOff && this.explorer?.root.isConnected) /** @type {HTMLElement?} */ (close)?.click();
+    }).observe(document.body, { childList: true });
     // Streamlit loads its Plotly for a hidden chart, and gives no sign when it has.
     const waiting = setInterval(
       () => "Plotly" in globalThis && (clearInterval(waiting), this.explorer?.draw()),
@@ -114,7 +125,7 @@ class Connection {
     clearTimeout(this.#timer);
     this.#timer = 0;
     if (!this.explorer) return;
-    const { index, rows } = this.explorer;
+    const { index, rows, root } = this.explorer;
     const report = {
       table: index.table,
       changes: this.changes,
@@ -122,6 +133,15 @@ class Connection {
       has: this.scene.prune(index),
     };
     globalThis.pcaLensReport?.(report);
+    // Streamlit can lose a value that crosses a change of page, so there it is sent once more.
+    clearInterval(this.#again);
+    this.#again = setInterval(() => {
+      if (!document.querySelector(IDLE)) return;
+      clearInterval(this.#again);
+      if (this.changes.length && !root.isConnected) {
+        globalThis.pcaLensReport?.({ ...report, again: true });
+      }
+    }, REPORT_MS / 2);
   }
 }
 
