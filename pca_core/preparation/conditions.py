@@ -14,6 +14,7 @@ from pca_core.arrays import Floats, Mask
 from pca_core.notices import N_, InputError, Notice, Remedy, Template, Value
 from pca_core.tables import (
     NUMERIC_ROLES,
+    PERSONAL,
     ColumnSchema,
     Schema,
     parse_dates,
@@ -55,7 +56,8 @@ class Condition:
     @property
     def names_rows(self) -> bool:
         """Whether the value may be a row's name or free text, which is not for passing on."""
-        return self.column.role not in (*NUMERIC_ROLES, "group", "category", "date")
+        is_text = self.column.role not in (*NUMERIC_ROLES, "group", "category", "date")
+        return is_text or self.column.rule == PERSONAL.name
 
     @property
     def names_group(self) -> bool:

@@ -30,7 +30,7 @@ OWN_DATA = {
 }
 """Every other file, also one that is added later, counts as passed on."""
 ENGLISH = Translator()
-WHO = (f"name != {MARK} 30", f"email != {MARK}31@example.org")
+WHO = (f"name != {MARK} 30", f"email != {MARK}31@example.org", f"tutor != {MARK}t1@example.org")
 
 
 def planted(**settings):
@@ -39,6 +39,7 @@ def planted(**settings):
     frame["name"] = [f"{MARK} {row}" for row in range(ROWS)]
     frame["email"] = [f"{MARK}{row}@example.org" for row in range(ROWS)]
     frame["ward"] = [f"{MARK}-a", f"{MARK}-b"] * (ROWS // 2)
+    frame["tutor"] = [f"{MARK}t{row % 4}@example.org" for row in range(ROWS)]
     frame["seen"] = [f"1987-11-{row % 28 + 1:02}" for row in range(ROWS)]
     frame["pay"] = NUMBER + np.arange(ROWS) ** 2 % 7
     frame.loc[2, ["site", "m0"]] = f"{MARK} site", NUMBER
@@ -104,7 +105,7 @@ def leaks(analysis, views):
         ({"keep": 3}, {"three_d": True, "label": "email", "picked_row": 20, "clusters": 3}),
         ({"keep": 1, "normalize": "sum", "where": WHO}, {"colour": ""}),
         (
-            {"rotate": "varimax", "categories": True, "left_out_columns": ("pay", "ward")},
+            {"rotate": "varimax", "categories": True, "left_out_columns": ("pay", "ward", "tutor")},
             {"question": "groups"},
         ),
     ],
@@ -151,7 +152,7 @@ def test_what_a_link_says_of_itself_counts_the_cells_that_a_figure_shows():
     assert list(map(ENGLISH.say, contents(snapshot_of(excerpt, "a", ENGLISH), excerpt))) == [
         "Whoever gets it can see 37 rows of the 5 columns of the analysis and site.",
         "It gives email for the 2 rows that the figure labels.",
-        "Not in it: 3 left-out rows, name, ward, seen and pay.",
+        "Not in it: 3 left-out rows, name, ward, tutor, seen and pay.",
     ]
 
 
