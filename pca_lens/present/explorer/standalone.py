@@ -41,7 +41,7 @@ def standalone_page(
     head: str = "",
     foot: str = "",
 ) -> bytes:
-    """Return the page, for wide screens and for phones. It begins with markup, and ends with text."""
+    """Return the page, for wide screens and for phones. `head` is markup, and `foot` text."""
     _, fits = translator.plain, _scalings(analysis)
     controls = Controls.of(analysis, view, colour_column(analysis.table, view.colour))
     wide = SceneSpec("", analysis, rule_of(analysis.settings), view, ChartStyle(_), served=False)
