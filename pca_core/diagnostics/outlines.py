@@ -38,8 +38,7 @@ def outline(
     moments = Moments.of(points, weights=weights)
     if moments.count < 3 or moments.constant.any():
         return None
-    correlation = moments.correlation
-    if 1 - correlation[0, 1] ** 2 < COLLINEAR:
+    if 1 - moments.correlation[0, 1] ** 2 < COLLINEAR:
         return None
     if kind == "hull":
         return _hull(np.asarray(points, dtype=np.float64), moments)
@@ -50,7 +49,12 @@ def outline(
     radius = np.sqrt(new_row_t2_limit(rows, 2, level) / narrowing)
     angles = np.linspace(0, 2 * np.pi, OUTLINE_POINTS)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    shape = np.linalg.cholesky(correlation).T * moments.spread
+    scatter = moments
+    if kind == "confidence" and weights is not None:
+        # Heavy rows may be the outlying ones, so the mean's error is read from each row's pull.
+        pulls = (np.asarray(points) - moments.mean) * (weights / np.mean(weights))[:, None]
+        scatter = Moments.of(pulls * np.sqrt(rows / moments.count))
+    shape = np.linalg.cholesky(scatter.correlation).T * scatter.spread
     return np.asarray(moments.mean + radius * circle @ shape)
 
 

@@ -59,7 +59,7 @@ def shuffles(matrix: Matrix) -> Iterator[NDArray[Any]]:
 
         def draw() -> Drawn | None:
             if timeline:
-                shuffled = unrelated_series(timeline, rows.values, random)
+                shuffled = unrelated_series(timeline, rows, random)
             else:
                 shuffled = random.permuted(rows.values, axis=0)
             return _refitted_draw(preparation, replace(rows, values=shuffled))

@@ -1,8 +1,10 @@
 """Shuffles and resamples that keep what rows close in time have in common."""
 
 import numpy as np
+import pandas as pd
 
 from pca_core.arrays import Floats
+from pca_core.preparation.block import Block
 from pca_core.preparation.timeline import Positions, Timeline
 
 MIN_UNITS = 8
@@ -33,20 +35,34 @@ def resampling_blocks(timeline: Timeline) -> Positions:
     return places * int(len(places) ** 0.5) // len(places)
 
 
-def unrelated_series(timeline: Timeline, values: Floats, random: np.random.Generator) -> Floats:
-    """Return the columns made unrelated to each other, each with its own course in time.
+def unrelated_series(timeline: Timeline, rows: Block, random: np.random.Generator) -> Floats:
+    """Return the columns made unrelated to each other, each with its own kind of course in time."""
+    order, numeric, values = timeline.order, len(rows.numeric_columns), rows.values.copy("F")
+    is_single = len(timeline.series) == 1
+    if is_single:
+        values[order, :numeric] = _with_random_signs(rows.numbers[order], random)
+    for column in range(numeric if is_single else 0, len(rows.columns)):
+        values[order, column] = rows.values[_shifted_order(timeline, random), column]
+    return values
 
-    A panel's columns get their units in another order, all moved on in time by one step that wraps
-    around. A single series is mirrored first, so that one which wanders does not jump.
-    """
-    order, result = timeline.order, values.copy("F")
-    sizes = np.array([len(rows) for rows in timeline.series])
-    starts = np.cumsum(sizes) - sizes
-    for column in range(values.shape[1]):
-        units = random.permutation(len(sizes))
-        size, start = np.repeat(sizes[units], sizes[units]), np.cumsum(sizes[units]) - sizes[units]
-        steps = np.arange(len(order)) - np.repeat(start, sizes[units])
-        steps = (steps + (2 * random.random() * size).astype(np.intp)) % (2 * size)
-        places = np.repeat(starts[units], sizes[units]) + np.minimum(steps, 2 * size - 1 - steps)
-        result[order, column] = values[order[places], column]
-    return result
+
+def _with_random_signs(series: Floats, random: np.random.Generator) -> Floats:
+    """Flip the cosine waves at random. In noise and in a random walk, their signs are so."""
+    from scipy.fft import dct, idct
+
+    gaps = np.isnan(series)
+    bridged = pd.DataFrame(series).ffill().bfill().to_numpy() if gaps.any() else series
+    waves = dct(bridged, axis=0)
+    waves[1:] *= random.choice([-1.0, 1.0], waves[1:].shape)
+    return np.where(gaps, np.nan, idct(waves, axis=0))
+
+
+def _shifted_order(timeline: Timeline, random: np.random.Generator) -> Positions:
+    """Return the units in another order, all moved on in time alike, turning back at the end."""
+    sizes = np.bincount(timeline.units[timeline.order])
+    units = random.permutation(len(sizes))
+    starts, sizes = (np.cumsum(sizes) - sizes)[units], sizes[units]
+    steps = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+    period = 2 * np.repeat(sizes, sizes)
+    steps = (steps + (random.random() * period).astype(np.intp)) % period
+    return timeline.order[np.repeat(starts, sizes) + np.minimum(steps, period - 1 - steps)]
