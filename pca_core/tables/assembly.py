@@ -19,14 +19,14 @@ _ABSENT = pa.array(["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?
 
 
 def assemble(chunk: Chunk, names: Sequence[str], numeric: Mask, schema: Schema) -> Table:
-    """`numeric` marks the named columns that the chunk holds as numbers. The chunk is used up."""
+    """Build a Table, using up the chunk. `numeric` marks the columns that it holds as numbers."""
     described = {column.name: column for column in schema.columns}
     texts = dict(
-        zip((names[at] for at in np.flatnonzero(~numeric).tolist()), chunk.texts, strict=True)
+        zip((names[index] for index in np.flatnonzero(~numeric).tolist()), chunk.texts, strict=True)
     )
     floats, codes = {}, []
-    for place, at in enumerate(np.flatnonzero(numeric).tolist()):
-        if (column := described.get(names[at])) is None:
+    for place, position in enumerate(np.flatnonzero(numeric).tolist()):
+        if (column := described.get(names[position])) is None:
             continue
         if column.role in NUMERIC_ROLES:
             floats[place] = column.name
@@ -44,7 +44,7 @@ def assemble(chunk: Chunk, names: Sequence[str], numeric: Mask, schema: Schema) 
 
 
 def _packed(numbers: Floats, kept: list[int]) -> Floats:
-    """The kept columns, moved together in place so that the table is never held twice."""
+    """Move the kept columns together in place, so that the table is never held twice."""
     for target, origin in enumerate(kept):
         if target != origin:
             numbers[target] = numbers[origin]
@@ -54,7 +54,7 @@ def _packed(numbers: Floats, kept: list[int]) -> Floats:
 def _frame(
     numbers: Floats, names: list[str], texts: dict[str, pa.ChunkedArray], order: list[str]
 ) -> pd.DataFrame:
-    """The numbers stay one block, so that selecting them later costs next to nothing."""
+    """Build a frame whose numbers stay one block, so that selecting them costs next to nothing."""
     frame = pd.DataFrame(numbers.T, columns=pd.Index(names, dtype="str"), copy=False)
     columns = {name: pd.array(text, dtype="str") for name, text in texts.items()}
     if len(columns) > FEW_TEXT_COLUMNS:

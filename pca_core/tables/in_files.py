@@ -14,7 +14,7 @@ from pca_core.tables.layout import Source
 from pca_core.tables.meaning import ColumnStats
 from pca_core.tables.numbers import Chunk, NumberFormat, convert
 from pca_core.tables.schema import Schema
-from pca_core.tables.survey import Survey, read_chunks, sniff
+from pca_core.tables.sniffing import ScanResult, read_chunks, sniff
 from pca_core.tables.table import Table
 
 Result = TypeVar("Result")
@@ -22,7 +22,7 @@ Result = TypeVar("Result")
 
 class Runner(Protocol):
     def __call__(self, tasks: Sequence[Callable[[Progress | None], Result]]) -> list[Result]:
-        """One pass, here or elsewhere: a task for each file, and their results in order."""
+        """Run a task for each file, here or elsewhere, and return their results in order."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,13 +33,13 @@ class _Cursor:
     number_format: NumberFormat
     skipped: tuple[int, ...] = ()
 
-    def survey(self, progress: Progress | None) -> Survey | None:
-        survey = None
+    def scan(self, progress: Progress | None) -> ScanResult | None:
+        scan = None
         for _, seen, done in read_chunks(self.source, self.number_format):
-            survey = survey.merge(seen) if survey else seen
+            scan = scan.merge(seen) if scan else seen
             if progress:
                 progress(done)
-        return survey
+        return scan
 
     def chunks(self, progress: Progress | None = None) -> Iterator[Chunk]:
         start, skipped = 0, np.array(self.skipped, int)
@@ -64,11 +64,11 @@ class _Files:
         self.cursors: list[_Cursor] = []
         self.files: list[ColumnStats] = []
 
-    def read(self, formats: Sequence[NumberFormat]) -> list[Survey | None]:
+    def read(self, formats: Sequence[NumberFormat]) -> list[ScanResult | None]:
         self.cursors = list(map(_Cursor, self._sources, formats))
-        surveys = self._run([cursor.survey for cursor in self.cursors])
-        self._keep([survey.stats if survey else None for survey in surveys])
-        return surveys
+        scans = self._run([cursor.scan for cursor in self.cursors])
+        self._keep([scan.stats if scan else None for scan in scans])
+        return scans
 
     def chunks(self) -> Iterator[Chunk]:
         for cursor in self.cursors:
@@ -76,22 +76,24 @@ class _Files:
 
     def drop(self, positions: Sequence[int]) -> None:
         start = 0
-        for at, (cursor, stats) in enumerate(zip(self.cursors, self.files, strict=True)):
+        for index, (cursor, stats) in enumerate(zip(self.cursors, self.files, strict=True)):
             own = np.array([row - start for row in positions if 0 <= row - start < stats.rows], int)
             # A row stands further down in its file by the rows that were skipped above it.
             earlier = np.array(cursor.skipped, int) - np.arange(len(cursor.skipped))
             in_file = own + np.searchsorted(earlier, own, side="right")
-            self.cursors[at] = replace(cursor, skipped=tuple(sorted([*cursor.skipped, *in_file])))
+            self.cursors[index] = replace(
+                cursor, skipped=tuple(sorted([*cursor.skipped, *in_file]))
+            )
             start += stats.rows
         self._keep(self._run([cursor.stats for cursor in self.cursors]))
 
     def _keep(self, found: Sequence[ColumnStats | None]) -> None:
         filled = [
-            (it, stats)
-            for it, stats in zip(self.cursors, found, strict=True)
+            (cursor, stats)
+            for cursor, stats in zip(self.cursors, found, strict=True)
             if stats and stats.rows
         ]
-        self.cursors, self.files = [it for it, _ in filled], [stats for _, stats in filled]
+        self.cursors, self.files = [cursor for cursor, _ in filled], [stats for _, stats in filled]
 
 
 Blocks = Callable[[Progress | None], Iterator[Table]]
@@ -106,7 +108,7 @@ class TableInFiles:
     notices: tuple[Notice, ...] = ()
 
     def row_names(self, positions: list[int]) -> list[str]:
-        """Reads only as far as the last of these rows."""
+        """Return these rows' names, reading only as far as the last of them."""
         names: dict[int, str] = {}
         blocks = (block for file in self.files for block in file(None))
         while len(names) < len(set(positions)):

@@ -1,75 +1,64 @@
 """A whole source, read into memory."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
 
 from pca_core.progress import Progress
 from pca_core.tables import limits
-from pca_core.tables.assembly import assemble
 from pca_core.tables.layout import BLOCK_CELLS, Source
 from pca_core.tables.meaning import ColumnStats
 from pca_core.tables.numbers import TEXT, Chunk, NumberFormat
-from pca_core.tables.schema import Schema
-from pca_core.tables.survey import Survey, read_chunks, sniff
-from pca_core.tables.table import Table
+from pca_core.tables.sniffing import ScanResult, read_chunks
 
 
-def read_source(
-    source: Source, stored: Schema | None = None, progress: Progress | None = None
-) -> Table:
-    limits.check_cells(1, len(source.names))
-    store = _Store(source, progress)
-    sniffed = sniff([source], store, stored)
-    numeric = sniffed.number_format.numeric
-    table = assemble(store.whole, sniffed.columns.names, numeric, sniffed.schema)
-    return replace(table, notices=sniffed.notices(table.row_names), sheets=source.sheets)
-
-
-class _Store:
+class RowsInMemory:
     """Keeps a pass's chunks, the numbers in one array that is set aside once."""
 
     def __init__(self, source: Source, progress: Progress | None) -> None:
+        limits.check_cells(1, len(source.names))
         self._source, self._progress = source, progress
         self.whole = Chunk(np.empty((0, 0)), [])
         self.files: list[ColumnStats] = []
 
-    def read(self, formats: Sequence[NumberFormat]) -> list[Survey | None]:
+    def read(self, formats: Sequence[NumberFormat]) -> list[ScanResult | None]:
         self.whole = Chunk(np.empty((0, 0)), [])
         width, numeric = len(formats[0].numeric), int(formats[0].numeric.sum())
-        numbers = np.empty((numeric, min(self._source.most_rows, limits.MAX_CELLS // width)))
-        texts, survey, rows = [], None, 0
+        numbers = np.empty((numeric, min(self._source.max_rows, limits.MAX_CELLS // width)))
+        texts, scan, rows = [], None, 0
         for chunk, seen, done in read_chunks(self._source, formats[0]):
             limits.check_cells(rows + len(chunk), width)
             limits.check_smaller_side(rows + len(chunk), numeric)
             numbers[:, rows : rows + len(chunk)] = chunk.numbers
             rows += len(chunk)
             texts.append(chunk.texts)
-            survey = survey.merge(seen) if survey else seen
+            scan = scan.merge(seen) if scan else seen
             if self._progress:
                 self._progress(done)
         columns = [pa.chunked_array(parts, TEXT) for parts in zip(*texts, strict=True)]
         self.whole = Chunk(numbers[:, :rows], columns)
-        self.files = [survey.stats] if survey else []
-        return [survey]
+        self.files = [scan.stats] if scan else []
+        return [scan]
 
     def chunks(self) -> Iterator[Chunk]:
         yield self.whole
 
     def drop(self, positions: Sequence[int]) -> None:
-        """Takes the rows out in place, so that the table is never held twice."""
+        """Take the rows out in place, so that the table is never held twice."""
         kept = np.ones(len(self.whole), bool)
         kept[list(positions)] = False
         count = int(kept.sum())
         for column in self.whole.numbers:
             column[:count] = column[kept]
-        numbers, texts = self.whole.numbers[:, :count], [it.filter(kept) for it in self.whole.texts]
+        numbers, texts = (
+            self.whole.numbers[:, :count],
+            [text.filter(kept) for text in self.whole.texts],
+        )
         self.whole = Chunk(numbers, texts)
         step = max(1, BLOCK_CELLS // max(1, len(numbers)))
         stats = ColumnStats.of(Chunk(numbers[:, :0], texts))
         for start in range(0, count, step):
-            part = Chunk(numbers[:, start : start + step], [it[start:] for it in texts])
+            part = Chunk(numbers[:, start : start + step], [text[start:] for text in texts])
             stats = stats.merge(ColumnStats.of(part))
         self.files = [stats]

@@ -36,7 +36,7 @@ _ASKS_A_FACT = re.compile(
 
 
 def families(names: Iterable[str]) -> dict[str, tuple[str, ...]]:
-    """Names that share a stem, as CL1…CL4 do, under that stem as it is first spelt."""
+    """Group names that share a stem, as CL1…CL4 do, under that stem as it is first spelt."""
     found: dict[str, tuple[str, list[str]]] = {}
     for name in names:
         if stem := _stem(unicodedata.normalize("NFC", name).strip()):
@@ -62,7 +62,7 @@ def asks_a_fact(name: str) -> bool:
 
 
 def _stem(name: str) -> str | None:
-    """The stem of an item's code, which may be in either part of Google Forms' "Heading [row]"."""
+    """Return the stem of an item's code, from either part of Google Forms' "Heading [row]"."""
     bracketed = _BRACKETED.fullmatch(name)
     inside = bracketed and _CODE.match(bracketed["inside"])
     if code := inside or _CODE.match(name.lstrip("[(")) or _NUMBERED.match(name):

@@ -61,7 +61,7 @@ def shared_answers(table: Table) -> list[SharedAnswers]:
 
 
 def items_of(table: Table) -> tuple[str, ...]:
-    """The columns that share a short answer scale, without age, gender and the like.
+    """Return the columns that share a short answer scale, without age, gender and the like.
 
     Parameters
     ----------
@@ -72,7 +72,7 @@ def items_of(table: Table) -> tuple[str, ...]:
 
 
 def items_among(table: Table, names: list[str]) -> tuple[str, ...]:
-    """The items, as if the table had only these numeric columns."""
+    """Return the items, as if the table had only these numeric columns."""
     if not MIN_ITEMS <= len(names) <= MAX_ITEMS:
         return ()
     sample = table.frame.iloc[:: len(table.frame) // SAMPLE_ROWS + 1]
@@ -134,14 +134,14 @@ def _may_be_genotypes(names: list[str], correlations: Floats) -> bool:
 
 
 def scale_ends(low: Floats, high: Floats) -> tuple[float, float]:
-    """The ends of the scale that items with these ranges share, whatever slips a few hold."""
+    """Return the ends of the scale that items with these ranges share, despite a few slips."""
     reaching = max(2, round(REACHING_SHARE * len(low)))
     # Few people give the lowest answer, so a lone 1 is no slip.
     return min(float(np.sort(low)[reaching - 1]), 1.0), float(np.sort(high)[-reaching])
 
 
 def max_off_scale(rows: int) -> float:
-    """How many answers may be off the shared scale before an item has a longer one of its own."""
+    """Return how many answers may be off the shared scale before an item has its own."""
     return max(1, MAX_OFF_SCALE_SHARE * rows)
 
 

@@ -88,7 +88,7 @@ class ReadOptions:
         object.__setattr__(self, "without_rules", tuple(sorted(set(self.without_rules))))
 
     def amended(self, **changes: Any) -> "ReadOptions":
-        """With these changes; `roles` and `without_rules` add to what is there."""
+        """Return a copy with these changes; `roles` and `without_rules` add to what is there."""
         roles = {**self.roles, **changes.pop("roles", {})}
         without_rules = (*self.without_rules, *changes.pop("without_rules", ()))
         return replace(self, roles=roles, without_rules=without_rules, **changes)

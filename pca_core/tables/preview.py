@@ -10,7 +10,7 @@ from pca_core.tables.options import ReadOptions
 
 
 def written_columns(data: bytes, options: ReadOptions) -> list[str]:
-    """The file's columns before it is turned or spread, as `ReadOptions.long` names them.
+    """Return the file's columns before it is turned or spread, as `ReadOptions.long` names them.
 
     Parameters
     ----------
@@ -28,7 +28,7 @@ def written_columns(data: bytes, options: ReadOptions) -> list[str]:
 def headers_by_encoding(
     data: bytes, options: ReadOptions, encodings: Iterable[str]
 ) -> dict[str, list[str]]:
-    """The columns' names under each encoding in which the start of the file can be read.
+    """Return the columns' names under each encoding in which the start of the file can be read.
 
     Parameters
     ----------

@@ -14,12 +14,14 @@ from numpy.typing import NDArray
 from pca_core.notices import N_, InputError, refusal
 from pca_core.progress import Progress
 from pca_core.tables import limits
+from pca_core.tables.assembly import assemble
 from pca_core.tables.formats import open_array, open_file, open_frame, open_in_place
-from pca_core.tables.in_memory import read_source
+from pca_core.tables.in_memory import RowsInMemory
 from pca_core.tables.layout import Source, shaped, shaped_as_it_is, unique_names
 from pca_core.tables.options import NUMERIC_ROLES, ReadOptions, Role
 from pca_core.tables.rulebook import check_rule_names
 from pca_core.tables.schema import Schema
+from pca_core.tables.sniffing import sniff
 from pca_core.tables.spellings import with_one_spelling
 from pca_core.tables.table import Table
 
@@ -54,17 +56,27 @@ def read_table(
     check_rule_names(options.without_rules)
     data = source if isinstance(source, bytes) else _contents(Path(source))
     limits.check_file_size(len(data))
-    opened = (
-        _like(schema, partial(_open, data, schema), options)
-        if schema
-        else _open(data, None, options)
-    )
-    table = _read(opened, schema, progress)
+    table = _read(partial(_open, data, schema), options, schema, progress)
     return replace(table, read_again=partial(_read_again, data, overrides))
 
 
-def _read(source: Source, schema: Schema | None, progress: Progress | None = None) -> Table:
-    table = read_source(source, schema, progress)
+def _read(
+    opener: Callable[[ReadOptions], Source],
+    options: ReadOptions,
+    schema: Schema | None,
+    progress: Progress | None = None,
+) -> Table:
+    """Run the reader's phases on a table that fits in memory."""
+    # 1. Formats: the bytes become blocks of cells.
+    # 2. Layout: the header and the body are found, and the table is turned or spread.
+    source = _like(schema, opener, options) if schema else opener(options)
+    # 3. Numbers: each column's way of writing them is settled, and the cells are converted.
+    # 4. Meaning: columns get roles, and codes for missing values and total rows are found.
+    rows = RowsInMemory(source, progress)
+    found = sniff([source], rows, schema)
+    # 5. Assembly: the schema is applied to the rows.
+    table = assemble(rows.whole, found.columns.names, found.number_format.numeric, found.schema)
+    table = replace(table, notices=found.notices(table.row_names), sheets=source.sheets)
     # New rows keep their spellings, for the model to match with its own.
     return table if schema else with_one_spelling(table)
 
@@ -84,11 +96,12 @@ def table_from_frame(
     """
     options = ReadOptions(missing_codes=schema is not None, totals="none", roles=roles or {})
     opener = open_frame if isinstance(frame, pd.DataFrame) else open_array
-    return _read(_spelt_as(schema, opener(frame, options)), schema)
+    source = _spelt_as(schema, opener(frame, options))
+    return _read(lambda _: source, options, schema)
 
 
 def open_files(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
-    """Delimited or Parquet files with the same columns, which stay on disk."""
+    """Open delimited or Parquet files with the same columns, which stay on disk."""
     check_rule_names(options.without_rules)
     if not paths:
         raise refusal("no_files", N_("There is no file to read."))
@@ -105,16 +118,17 @@ def open_files(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
 
 
 def _open(data: bytes, schema: Schema | None, options: ReadOptions) -> Source:
-    roles = {it.name: it.role for it in (schema.columns if schema else ())} | dict(options.roles)
+    roles = {column.name: column.role for column in schema.columns} if schema else {}
+    roles.update(options.roles)
     numeric = {name for name, role in roles.items() if role in NUMERIC_ROLES}
     return _spelt_as(schema, shaped(open_file(data, options, numeric)))
 
 
 def _spelt_as(schema: Schema | None, source: Source) -> Source:
-    """400, 400.0 and 400,00 are one wavelength, as different programs write it."""
+    """Rename columns to the schema's spelling: 400, 400.0 and 400,00 are one wavelength."""
     if schema is None:
         return source
-    stored, present = {it.name for it in schema.columns}, set(source.names)
+    stored, present = {column.name for column in schema.columns}, set(source.names)
     absent = {_as_number(name): name for name in sorted(stored - present)}
     renamed = {
         name: absent.pop(number)
@@ -133,7 +147,7 @@ def _as_number(name: str) -> float | None:
 
 
 def _like(schema: Schema, opener: Callable[[ReadOptions], Source], options: ReadOptions) -> Source:
-    """The layout that finds most of the schema's measurements: a few rows are a poor guide."""
+    """Open with the layout that finds most of the schema's measurements: few rows guide poorly."""
     wanted = {column.name for column in schema.columns if column.role == "measurement"}
     best: tuple[int, Source] | None = None
     for trial in _layouts(schema.reading, options):
@@ -148,7 +162,7 @@ def _like(schema: Schema, opener: Callable[[ReadOptions], Source], options: Read
 
 
 def _layouts(stored: ReadOptions, options: ReadOptions) -> Iterator[ReadOptions]:
-    """The file's own layout, then the stored one part by part. What a person chose stays."""
+    """Yield the file's own layout, then the stored one part by part. A person's choices stay."""
     options = options.amended(without_rules=stored.without_rules)
     if stored.totals == "none":
         options = replace(options, totals="none")
@@ -160,7 +174,9 @@ def _layouts(stored: ReadOptions, options: ReadOptions) -> Iterator[ReadOptions]
             for header in ({}, {"header_row": 1}):
                 taken: dict[str, Any] = {name: getattr(stored, name) for name in parts} | header
                 taken["transpose"] = turned
-                free = {name: it for name, it in taken.items() if getattr(options, name) is None}
+                free = {
+                    name: value for name, value in taken.items() if getattr(options, name) is None
+                }
                 if (trial := replace(options, **free)) not in tried:
                     tried.append(trial)
                     yield trial

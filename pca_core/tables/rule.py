@@ -23,7 +23,7 @@ class Message:
     level: Level = "changed"
 
     def notice(self, *rules: "Rule[object]", **values: Value) -> Notice:
-        """The notice with these values, whose button switches these rules off."""
+        """Return the notice with these values, whose button switches these rules off."""
         return Notice(self.code, self.template, values, undoing(self.undo, *rules), self.level)
 
 
@@ -57,12 +57,12 @@ class Rule(Generic[Find]):
 
 
 def undoing(label: str, *rules: Rule[object]) -> Remedy:
-    """The button that switches these rules off."""
+    """Return the button that switches these rules off."""
     return Remedy(label, reading={"without_rules": tuple(sorted({rule.name for rule in rules}))})
 
 
 def in_force(taken: Mapping[Key, AnyRule], without_rules: Collection[str]) -> dict[Key, AnyRule]:
-    """What is still taken once these rules are off.
+    """Return what is still taken once these rules are off.
 
     Every rule has run before, so what one gives back does not fall to the next.
     """
@@ -74,7 +74,7 @@ def report(
     taken: Mapping[Key, Rule[object]],
     values_of: Callable[[list[Key]], Mapping[str, Value]],
 ) -> list[Notice]:
-    """A notice for each message whose rules took anything, in the order of the rules."""
+    """Return a notice for each message whose rules took anything, in the order of the rules."""
     return [
         message.notice(*(taken[key] for key in keys), **values_of(keys))
         for message in dict.fromkeys(rule.message for rule in rules if rule.message)

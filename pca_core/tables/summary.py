@@ -11,7 +11,7 @@ CELLS_AT_ONCE = 2_000_000
 
 
 def column_summary(table: Table) -> pd.DataFrame:
-    """Role, missing, minimum, maximum, distinct and histogram (None for text), by column."""
+    """Return each column's role, missing, minimum, maximum, distinct and histogram."""
     frame = table.frame
     numeric = np.array([dtype.kind == "f" for dtype in frame.dtypes], dtype=bool)
     positions = np.flatnonzero(numeric)
@@ -59,7 +59,7 @@ def _describe_numbers(numbers: pd.DataFrame) -> pd.DataFrame:
 def _histograms(
     columns: NDArray[np.float64], lowest: NDArray[np.float64], highest: NDArray[np.float64]
 ) -> NDArray[np.intp]:
-    """Every column's bins are counted in one call; missing cells fall in a spare last bin."""
+    """Count every column's bins in one call; missing cells fall in a spare last bin."""
     # Halved, so that the range of the largest floats does not overflow.
     span = np.where(highest > lowest, highest / 2 - lowest / 2, 1.0)
     place = (columns / 2 - lowest[:, None] / 2) / span[:, None] * BINS

@@ -31,7 +31,7 @@ class Table:
 
     @classmethod
     def of(cls, frame: pd.DataFrame, roles: Mapping[str, Role]) -> "Table":
-        """A frame whose roles are known. Its first label column names the rows."""
+        """Wrap a frame whose roles are known. Its first label column names the rows."""
         columns = tuple(ColumnSchema(name, role) for name, role in roles.items())
         label = next((name for name, role in roles.items() if role == "label"), None)
         return cls(frame, Schema(columns, label=label))
@@ -53,11 +53,11 @@ class Table:
         return self.schema.reading
 
     def columns_with(self, *roles: Role) -> list[str]:
-        """The names of the columns that have one of these roles, in the table's order."""
+        """Return the names of the columns that have one of these roles, in the table's order."""
         return list(self.variables.names_where(self.variables.is_kind(*roles)))
 
     def row_names(self, positions: Iterable[int]) -> list[str]:
-        """The label column's text for these rows, or else their numbers from 1."""
+        """Return the label column's text for these rows, or else their numbers from 1."""
         rows = list(positions)
         numbers = [str(row + 1) for row in self.frame.index[rows].tolist()]
         if self.schema.label is None:
@@ -69,7 +69,7 @@ class Table:
         ]
 
     def listed_rows(self, positions: Iterable[int]) -> tuple[Value, ...]:
-        """Rows for a notice. Names that no sentence would show are not looked up."""
+        """List rows for a notice. Names that no sentence would show are not looked up."""
         rows = list(positions)
         labels = None if self.schema.label is None else self.frame[self.schema.label]
         return listing(

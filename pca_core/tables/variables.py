@@ -96,7 +96,7 @@ class Variables:
 
     @cached_property
     def positions(self) -> Floats:
-        """Each column's wavelength, year or other place on an axis; NaN if it has none.
+        """Return each column's wavelength, year or other place on an axis; NaN if it has none.
 
         An axis holds every column, or is a spectrum that holds most of them.
         """

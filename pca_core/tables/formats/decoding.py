@@ -44,7 +44,7 @@ def open_bytes(source: Path | bytes) -> BinaryIO:
 
 @contextmanager
 def open_text(source: Path | bytes, encoding: str) -> Iterator["io.TextIOWrapper[BinaryIO]"]:
-    """Every kind of line end reads as a line feed."""
+    """Open the source as text, in which every kind of line end reads as a line feed."""
     with open_bytes(source) as stream:
         try:
             yield io.TextIOWrapper(stream, encoding)

@@ -13,7 +13,7 @@ from pca_core.tables.formats.delimited_body import BLOCK, FIRST_BLOCK, read_bloc
 from pca_core.tables.layout import (
     GAPS,
     HEAD_ROWS,
-    LONGEST_LINE,
+    MAX_LINE_LENGTH,
     SPACES,
     Layout,
     Source,
@@ -55,7 +55,7 @@ def open_delimited(file: Path | bytes, options: ReadOptions) -> Source:
     return Source(
         layout.names,
         partial(read_blocks, file, encoding, separator, layout),
-        _most_rows(file, encoding, layout) if isinstance(file, bytes) else 0,
+        _max_rows(file, encoding, layout) if isinstance(file, bytes) else 0,
         replace(reading, header_row=layout.header_line),
         (*about_encoding(encoding, options), *layout.notices),
         layout,
@@ -67,8 +67,8 @@ def _head(file: Path | bytes, encoding: str, header_line: int) -> list[str]:
     lines: list[str] = []
     letters = 0
     with open_text(file, encoding) as text:
-        while line := text.readline(LONGEST_LINE):
-            if len(line) == LONGEST_LINE:
+        while line := text.readline(MAX_LINE_LENGTH):
+            if len(line) == MAX_LINE_LENGTH:
                 limits.check_cells(1, max(map(line.count, ",;\t| ")))
                 raise not_a_table()
             lines.append(line)
@@ -85,8 +85,8 @@ def _head(file: Path | bytes, encoding: str, header_line: int) -> list[str]:
     return lines
 
 
-def _most_rows(data: bytes, encoding: str, layout: Layout) -> int:
-    """The lines of the body. A table far past the limit is refused before it is parsed."""
+def _max_rows(data: bytes, encoding: str, layout: Layout) -> int:
+    """Count the body's lines, and refuse a table far past the limit before it is parsed."""
     count, ends_open = _count_lines(data, encoding)
     rows = max(0, count + ends_open - layout.body_line + 1)
     width = len(layout.names)
@@ -101,7 +101,7 @@ def _most_rows(data: bytes, encoding: str, layout: Layout) -> int:
 
 
 def _count_lines(data: bytes, encoding: str) -> tuple[int, bool]:
-    """At least as many as there are, in any encoding, and whether the last has no line end."""
+    """Return an upper bound of the lines, in any encoding, and whether the last has no end."""
     letters = np.frombuffer(data, np.uint8)
     has_returns = b"\r" in data
     count = 0

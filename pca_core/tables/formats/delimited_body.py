@@ -16,7 +16,7 @@ from pca_core.tables.formats.decoding import open_text
 from pca_core.tables.layout import (
     GAPS,
     LEFTOVERS,
-    LONGEST_LINE,
+    MAX_LINE_LENGTH,
     SPACES,
     Layout,
     filter_records,
@@ -67,7 +67,7 @@ def _blocks(
                 block = filter_records(records, layout)
                 line += text.removesuffix("\n").count("\n") + 1 - unfinished.count("\n")
             yield block, stream.buffer.tell() / size
-            more = stream.read(BLOCK) + stream.readline(LONGEST_LINE)
+            more = stream.read(BLOCK) + stream.readline(MAX_LINE_LENGTH)
             if unfinished and not more:
                 raise unclosed_quote(line)
             text = unfinished + more

@@ -21,7 +21,7 @@ SIGNATURE_BYTES = 200
 
 
 def open_file(data: bytes, options: ReadOptions, numeric: Collection[str] = ()) -> Source:
-    """`numeric` names columns that are wanted as numbers, where a format could give labels."""
+    """Open a file of any format. Columns named in `numeric` keep codes in place of labels."""
     if data.startswith(PARQUET_SIGNATURE):
         return open_parquet(data, options)
     if data.startswith(NPY_SIGNATURE):
@@ -34,13 +34,13 @@ def open_file(data: bytes, options: ReadOptions, numeric: Collection[str] = ()) 
 
 
 def open_array(array: NDArray[Any], options: ReadOptions) -> Source:
-    """Every column of an array is a measurement, whatever it looks like."""
+    """Open an array. Every column is a measurement, whatever it looks like."""
     source = open_frame(array_frame(array), options)
     return replace(source, roles=dict.fromkeys(source.names, "measurement"))
 
 
 def open_in_place(path: Path, options: ReadOptions) -> Source:
-    """A file that stays on disk."""
+    """Open a file that stays on disk."""
     with path.open("rb") as stream:
         start = stream.read(SIGNATURE_BYTES)
     whole_only = start.startswith((*SIGNATURES, NPY_SIGNATURE)) or STATISTICAL_SIGNATURE.match(
@@ -53,7 +53,7 @@ def open_in_place(path: Path, options: ReadOptions) -> Source:
 
 
 def sheet_names(data: bytes) -> tuple[str, ...]:
-    """The sheets of a workbook, even if none of them can be read; none for other files.
+    """Return a workbook's sheets, even if none of them can be read; none for other files.
 
     Parameters
     ----------

@@ -58,7 +58,7 @@ def open_parquet(file: Path | bytes, options: ReadOptions) -> Source:
         frame = spread_vectors(_pandas(empty), vectors)
         # pandas saves its index as columns, and names them in its own metadata.
         index = dict(empty.schema.pandas_metadata or {}).get("index_columns", [])
-        labels = [at for at, name in enumerate(frame.columns) if name in index]
+        labels = [position for position, name in enumerate(frame.columns) if name in index]
     source = _source(frame, labels, options, rows, partial(_row_groups, file, vectors))
     if vectors:
         # Each row is plainly an observation, so the shape is settled.
@@ -73,7 +73,7 @@ def _vector_lengths(parquet: "ParquetFile") -> dict[int, int]:
 
 
 def with_opening(source: Source) -> Source:
-    """A file's shape is judged by its first rows, whatever its format."""
+    """Add the first rows, by which a file's shape is judged whatever its format."""
     first = next(source.blocks(), None) if source.names else None
     if first is None:
         return source
@@ -119,20 +119,24 @@ def _source(
     unique = unique_names(names)[0]
     dtypes = frame.dtypes.tolist()
     roles: dict[str, Role] = {
-        unique[at]: "group" for at, it in enumerate(dtypes) if isinstance(it, pd.CategoricalDtype)
+        unique[index]: "group"
+        for index, dtype in enumerate(dtypes)
+        if isinstance(dtype, pd.CategoricalDtype)
     }
-    for at in labels:
-        roles[unique[at]] = "label" if names[at] or dtypes[at].kind not in "iu" else "ignored"
+    for position in labels:
+        roles[unique[position]] = (
+            "label" if names[position] or dtypes[position].kind not in "iu" else "ignored"
+        )
     reading = replace(options, separator=None, header_row=None, encoding=None, sheet=None)
     return Source(names, partial(_blocks, pieces, rows), rows, reading, roles=roles)
 
 
 def _with_index(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
-    """An index becomes columns, unless it is only what is left of row numbers."""
+    """Turn the index into columns, unless it is only what is left of row numbers."""
     index = frame.index
     if index.nlevels == 1 and index.name is None and index.dtype.kind in "iu":
         return frame, []
-    levels = pd.DataFrame({at: index.get_level_values(at) for at in range(index.nlevels)})
+    levels = pd.DataFrame({level: index.get_level_values(level) for level in range(index.nlevels)})
     levels.columns = ["row" if name is None else name for name in index.names]
     body = frame.set_axis([_name(column) for column in frame.columns], axis=1)
     return pd.concat([levels, body.reset_index(drop=True)], axis=1), list(range(index.nlevels))

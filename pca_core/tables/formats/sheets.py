@@ -17,7 +17,7 @@ def chosen_sheet(
     open_sheet: Callable[[str], Source],
     options: ReadOptions,
 ) -> Source:
-    """The sheet that was asked for, or else the first of those `shown` that can be analysed."""
+    """Open the sheet that was asked for, or the first of those `shown` that can be analysed."""
     if options.sheet is None:
         source = _first_table(shown or names, open_sheet, options)
     elif options.sheet in names:
@@ -56,7 +56,7 @@ def _first_table(
     _, name, source = best
     # A line that was chosen for the header need not exist in every sheet.
     passed_over = {} if options.header_row else refused
-    notices = _about_choice(name, tuple(it for it in names if it != name), passed_over)
+    notices = _about_choice(name, tuple(other for other in names if other != name), passed_over)
     return replace(source, notices=(*notices, *source.notices))
 
 

@@ -32,7 +32,7 @@ def is_web_page(data: bytes) -> bool:
 
 
 def open_web_page(data: bytes, options: ReadOptions) -> Source:
-    """Each table of the page counts as a sheet, named by its number."""
+    """Open a web page. Each of its tables counts as a sheet, named by its number."""
     encoding = options.encoding or guess_encoding(data)
     tables = _tables(data, encoding)
     reading = replace(options, separator=None, encoding=encoding)
@@ -71,7 +71,7 @@ def _open_table(tables: dict[str, Any], options: ReadOptions, name: str) -> Sour
 
 
 def _records(table: Any) -> list[Record]:
-    """A cell that spans columns is its text and then blanks; one that spans rows is repeated."""
+    """Return the rows. A cell is followed by blanks across columns, and repeated down rows."""
     records: list[Record] = []
     spanning: dict[int, tuple[int, str]] = {}
     for line, row in enumerate(table.iter("tr"), 1):

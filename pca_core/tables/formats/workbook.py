@@ -22,7 +22,7 @@ from python_calamine import (
 from pca_core.notices import N_, NAMES_LISTED, Nn_, Notice, Remedy, Value, listing, refusal
 from pca_core.tables import limits
 from pca_core.tables.formats.sheets import chosen_sheet
-from pca_core.tables.formats.workbook_body import Grid, head_of, read_blocks
+from pca_core.tables.formats.workbook_body import SheetCells, head_of, read_blocks
 from pca_core.tables.formats.workbook_markup import Markup, Package
 from pca_core.tables.layout import Layout, Source, find_layout, not_a_table, rules, unique_names
 from pca_core.tables.options import ReadOptions
@@ -62,7 +62,11 @@ def _open_book(data: bytes) -> tuple[CalamineWorkbook, Package | None, list[Shee
         zipped = data.startswith(ZIP_SIGNATURE)
         package = Package(zipfile.ZipFile(io.BytesIO(data))) if zipped else None
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    return book, package, [it for it in book.sheets_metadata if it.typ == SheetTypeEnum.WorkSheet]
+    return (
+        book,
+        package,
+        [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet],
+    )
 
 
 def _open_sheet(
@@ -74,7 +78,7 @@ def _open_sheet(
     limits.check_sheet(sheet.height, sheet.width)
     if not rules.UNCALCULATED_FORMULAS.is_on(options.without_rules):
         markup = replace(markup, uncalculated={})
-    grid = Grid(sheet, markup, options.skip_hidden)
+    grid = SheetCells(sheet, markup, options.skip_hidden)
     head = head_of(grid, options.header_row or 0)
     layout, opening = find_layout(head, options)
     notices = (*layout.notices, *_about_formulas(grid, layout), *_about_hidden(grid, layout))
@@ -85,12 +89,12 @@ def _open_sheet(
     return Source(layout.names, blocks, sheet.height, reading, notices, layout, opening=opening)
 
 
-def _names(grid: Grid, layout: Layout, columns: set[int]) -> tuple[str, ...]:
+def _names(grid: SheetCells, layout: Layout, columns: set[int]) -> tuple[str, ...]:
     named = zip(grid.columns, unique_names(layout.names)[0], strict=False)
     return tuple(name for column, name in named if column in columns)
 
 
-def _about_formulas(grid: Grid, layout: Layout) -> list[Notice]:
+def _about_formulas(grid: SheetCells, layout: Layout) -> list[Notice]:
     cells = {
         column: sum(row >= layout.body_line for row in rows)
         for column, rows in grid.markup.uncalculated.items()
@@ -112,10 +116,14 @@ def _about_formulas(grid: Grid, layout: Layout) -> list[Notice]:
     return [Notice("uncalculated", plural, {"count": sum(cells.values())}, level="changed")]
 
 
-def _about_hidden(grid: Grid, layout: Layout) -> list[Notice]:
+def _about_hidden(grid: SheetCells, layout: Layout) -> list[Notice]:
     last_row, last_column = (place + 1 for place in grid.sheet.end or (0, 0))
     rows = sorted(row for row in grid.markup.hidden_rows if layout.body_line <= row <= last_row)
-    hidden = {it for it in grid.markup.hidden_columns if 0 <= last_column - it < grid.sheet.width}
+    hidden = {
+        column
+        for column in grid.markup.hidden_columns
+        if 0 <= last_column - column < grid.sheet.width
+    }
     if grid.skip_hidden:
         text = N_("The sheet's hidden rows ({rows}) and columns ({columns}) were left out.")
         remedy = Remedy(N_("Keep them"), reading={"skip_hidden": False})

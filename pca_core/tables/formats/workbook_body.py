@@ -13,14 +13,14 @@ from pca_core.tables.layout import HEAD_ROWS, Layout, date_out_of_range, filter_
 from pca_core.tables.numbers import CellBlock, Record
 
 HEAD_CELLS = 30_000
-MOST_HEAD_CELLS = 1_000_000
+MAX_HEAD_CELLS = 1_000_000
 """Counting blank ones too."""
-FEWEST_ROWS = 10
+MIN_ROWS = 10
 BLOCK_CELLS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
-class Grid:
+class SheetCells:
     """A sheet's cells, without the stand-ins for formulas that were never calculated."""
 
     sheet: CalamineSheet
@@ -64,25 +64,25 @@ class Grid:
             raise
 
 
-def head_of(grid: Grid, header_line: int) -> list[Record]:
+def head_of(grid: SheetCells, header_line: int) -> list[Record]:
     """Return the first rows, by which the layout and the styles of numbers are judged."""
     rows, cells = [], 0
     for line, row in grid.rows():
         rows.append((line, row))
         cells += len(row) - row.count("") if line > header_line else 0
-        enough = cells > max(HEAD_CELLS, FEWEST_ROWS * len(row))
-        if enough or line >= header_line + HEAD_ROWS or len(rows) * len(row) > MOST_HEAD_CELLS:
+        enough = cells > max(HEAD_CELLS, MIN_ROWS * len(row))
+        if enough or line >= header_line + HEAD_ROWS or len(rows) * len(row) > MAX_HEAD_CELLS:
             break
     return rows
 
 
 def read_blocks(
-    grid: Grid, layout: Layout, head: list[Record]
+    grid: SheetCells, layout: Layout, head: list[Record]
 ) -> Iterator[tuple[CellBlock, float]]:
     """Yield the body's blocks with the share done, starting with its rows in the `head`."""
     height = grid.sheet.total_height + 1
     if first := [record for record in head if record[0] >= layout.body_line]:
         yield filter_records(first, layout), first[-1][0] / height
     rows = islice(grid.rows(), len(head), None)
-    while records := list(islice(rows, max(FEWEST_ROWS, BLOCK_CELLS // grid.sheet.width))):
+    while records := list(islice(rows, max(MIN_ROWS, BLOCK_CELLS // grid.sheet.width))):
         yield filter_records(records, layout), records[-1][0] / height

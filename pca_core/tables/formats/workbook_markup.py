@@ -67,19 +67,22 @@ class Package:
 
     def _read_index(self) -> None:
         relations = ElementTree.fromstring(self._archive.read(_RELATIONS))
-        targets = {it.get("Id"): it.get("Target", "") for it in relations}
+        targets = {relation.get("Id"): relation.get("Target", "") for relation in relations}
         book = ElementTree.fromstring(self._archive.read(_WORKBOOK))
         for sheet in book.iterfind(".//{*}sheet"):
-            relation = next((it for key, it in sheet.items() if key.endswith("}id")), None)
+            relation = next((value for key, value in sheet.items() if key.endswith("}id")), None)
             target = targets.get(relation, "").lstrip("/").removeprefix("xl/")
             self._parts[sheet.get("name", "")] = "xl/" + target
         self._never_calculated = any(
-            it.get("fullCalcOnLoad") in ("1", "true") for it in book.iterfind("{*}calcPr")
+            setting.get("fullCalcOnLoad") in ("1", "true") for setting in book.iterfind("{*}calcPr")
         )
 
 
 def _search(member: IO[bytes], never_calculated: bool) -> Markup:
-    """Calamine sets aside the whole rectangle around a sheet's cells, however few they are."""
+    """Find a sheet's markup, and refuse one that is too large.
+
+    Calamine sets aside the whole rectangle around a sheet's cells, however few they are.
+    """
     markup, height, widest = Markup(), 0, b""
     empty: dict[bytes, set[int]] = defaultdict(set)
     zero: dict[bytes, set[int]] = defaultdict(set)
@@ -117,10 +120,10 @@ def _whole_rows(member: IO[bytes]) -> Iterator[bytes]:
 
 
 def _filled_cell_beyond(letters: bytes) -> bytes:
-    """A pattern for the columns after this one, which after the first rows matches nothing."""
+    """Return a pattern for the columns after this one, which soon matches nothing."""
     later = [
-        b"%s[%c-Z][A-Z]{%d}" % (letters[:at], letter + 1, len(letters) - at - 1)
-        for at, letter in enumerate(letters)
+        b"%s[%c-Z][A-Z]{%d}" % (letters[:index], letter + 1, len(letters) - index - 1)
+        for index, letter in enumerate(letters)
         if letter < ord("Z")
     ]
     longer = b"[A-Z]{%d,}" % (len(letters) + 1)
@@ -135,7 +138,7 @@ def _last_filled_row(block: bytes) -> int:
 
 def _note_hidden(block: bytes, markup: Markup) -> None:
     for tag, attributes in _HIDDEN.findall(block):
-        numbers = {key: int(it) for key, it in re.findall(rb' (\w+)="(\d{1,9})"', attributes)}
+        numbers = {key: int(value) for key, value in re.findall(rb' (\w+)="(\d{1,9})"', attributes)}
         if tag == b"row" and b"r" in numbers:
             markup.hidden_rows.add(numbers[b"r"])
         elif b"min" in numbers:

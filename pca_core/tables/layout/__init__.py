@@ -9,7 +9,7 @@ from pca_core.tables.layout.opening import Opening
 from pca_core.tables.layout.records import (
     GAPS,
     LEFTOVERS,
-    LONGEST_LINE,
+    MAX_LINE_LENGTH,
     SPACES,
     date_out_of_range,
     no_rows,
@@ -28,8 +28,8 @@ __all__ = [
     "GAPS",
     "HEAD_ROWS",
     "LEFTOVERS",
-    "LONGEST_LINE",
     "LONG_TABLE",
+    "MAX_LINE_LENGTH",
     "SPACES",
     "Layout",
     "Opening",

@@ -65,13 +65,13 @@ def filter_rows(cells: CellBlock, layout: Layout) -> CellBlock:
             _refuse_stacked(cells, gap, repeated, layout)
         _refuse_second_table(cells, gap, header_like, data)
     kept = cells.keep(~blank & ~skipped)
-    named = max((at + 1 for at, name in enumerate(layout.names) if name), default=width)
+    named = max((index + 1 for index, name in enumerate(layout.names) if name), default=width)
     short_lines = kept.lines[kept.lengths < named].tolist()
     return replace(kept, skipped=cells.lines[skipped].tolist(), short=short_lines)
 
 
 def _within(records: list[Record], width: int) -> list[Record]:
-    """A cell beyond the header means that the row's values may have shifted."""
+    """Refuse a record with cells beyond the header, since its values may have shifted."""
     checked = []
     for record in records:
         line, row = record
@@ -106,7 +106,9 @@ def _is_note(texts: list[str], numbers: int, words: int, short: bool, width: int
 def _repeated_headings(cells: CellBlock, layout: Layout) -> Mask:
     repeated = np.zeros(len(cells), bool)
     for heading in layout.headings:
-        column = max(range(len(heading)), key=lambda at: (heading[at].isascii(), len(heading[at])))
+        column = max(
+            range(len(heading)), key=lambda index: (heading[index].isascii(), len(heading[index]))
+        )
         same = pc.equal(
             pc.utf8_trim(cells.column(column), PADDING), pa.scalar(heading[column], TEXT)
         )
@@ -123,14 +125,14 @@ def _second_table(line: int) -> InputError:
 
 
 def _refuse_second_table(cells: CellBlock, gap: Mask, header_like: Mask, data: Mask) -> None:
-    """After a gap, a row of words with numbers under it is the header of something else."""
+    """Refuse a row of words after a gap, with numbers under it: it heads something else."""
     starts = np.flatnonzero(gap[:-2] & header_like[1:-1] & data[2:])
     if len(starts):
         raise _second_table(cells.lines[starts[0] + 1])
 
 
 def _refuse_stacked(cells: CellBlock, gap: Mask, repeated: Mask, layout: Layout) -> None:
-    """Under a header that is set apart, the same rows again are another table, not another page."""
+    """Refuse the same rows again under a header that is set apart: they are another table."""
     keys = list(layout.first_keys)
     if not repeated.any() or len(set(keys) - {""}) < KEYS_KEPT:
         return
@@ -139,7 +141,7 @@ def _refuse_stacked(cells: CellBlock, gap: Mask, repeated: Mask, layout: Layout)
         if not gap[row] and corner == layout.headings[0][0]:
             continue
         below = row + 1 + np.flatnonzero(~(gap | repeated)[row + 1 :])[: len(keys)]
-        if [cells.row(at)[0] for at in below.tolist()] == keys:
+        if [cells.row(later)[0] for later in below.tolist()] == keys:
             error = _second_table(cells.lines[row + 1])
             undo = undoing(N_("Read them as one table"), rules.STACKED_TABLES)
             raise InputError(replace(error.notice, remedy=undo))

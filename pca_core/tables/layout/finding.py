@@ -27,7 +27,10 @@ _COMMENT = re.compile(r"#(?!N/A|[\w/]+[!?])|[%@]|!(?i:series|sample|platform)_|$
 def find_layout(
     records: list[Record], options: ReadOptions, spaced: bool = False
 ) -> tuple[Layout, Opening]:
-    """`spaced` says that white space parts the cells, so that any sentence looks like a row."""
+    """Find the header and the body in the first records.
+
+    `spaced` says that white space parts the cells, so that any sentence looks like a row.
+    """
     header_line = options.header_row
     width = max((len(row) for _, row in records), default=0)
     check_cells(1, width - 1)
@@ -52,7 +55,7 @@ def _is_comment(record: Record) -> bool:
 
 
 def _uncommented(records: list[Record], header_line: int | None) -> list[Record]:
-    """Leading comments become titles, unless they have a name for each column of numbers."""
+    """Make titles of leading comments, unless they have a name for each column of numbers."""
     comments = list(takewhile(_is_comment, records))
     rest = records[len(comments) :]
     if not rest:

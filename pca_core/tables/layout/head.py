@@ -30,7 +30,7 @@ from pca_core.tables.numbers import (
 from pca_core.tables.rule import undoing
 from pca_core.tables.vocabulary import names_annotation
 
-LONGEST_PREAMBLE = 100
+MAX_PREAMBLE_LINES = 100
 
 
 def _with_odd_unit(cells: CellBlock) -> Mask:
@@ -123,7 +123,7 @@ class Head:
         wordy = wide & (self.numbers == 0) & (self.words * 2 > self.numeric.sum())
         for row in np.flatnonzero(wordy[1:] & ~wide[:-1]).tolist():
             header, before = row + 1, data[first : row + 1].sum()
-            if before * 2 > data[header:].sum() or header > LONGEST_PREAMBLE:
+            if before * 2 > data[header:].sum() or header > MAX_PREAMBLE_LINES:
                 break
             names = self.cells.row(header)
             if before and all(self.cells.row(other) != names for other in range(first, header)):
@@ -161,7 +161,7 @@ class Head:
         if above and self._describes(row):
             return True
         if above and not self.numeric[0]:
-            counted = len(texts) > 2 and texts == [str(at + 1) for at in range(len(texts))]
+            counted = len(texts) > 2 and texts == [str(index + 1) for index in range(len(texts))]
             whole = (self.cells.kinds[row] < Kind.STORED).all()
             if counted or (whole and names_annotation(texts[0])):
                 return True

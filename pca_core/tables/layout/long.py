@@ -18,16 +18,16 @@ from pca_core.tables.layout.source import Source
 from pca_core.tables.numbers import PADDING, CellBlock, Indices, Kind
 from pca_core.tables.vocabulary import names_identifier, words
 
-MOST_COLUMNS = 100
-MOST_UNNAMED_COLUMNS = 8
+MAX_COLUMNS = 100
+MAX_UNNAMED_COLUMNS = 8
 """Every pair of them is tried when their names say nothing."""
-FEWEST_ROWS = 3
+MIN_ROWS = 3
 FILLED_IF_NAMED = 0.3
 FILLED_IF_UNNAMED = 0.6
 """The share of the spread table's cells that must have a line."""
 VARIABLES_PER_ROW = 1.5
 """With fewer, the supposed variable is only each row's group."""
-MOST_REPLICATES = 4
+MAX_REPLICATES = 4
 NEARLY_AS_FULL = 0.75
 
 _VARIABLE = re.compile(
@@ -70,7 +70,7 @@ class Lines:
         return CellBlock.joined(parts, width=1)
 
     def joint(self, columns: Sequence[int]) -> Indices:
-        """A number for each combination of these columns' cells."""
+        """Return a number for each combination of these columns' cells."""
         codes = self.codes[columns[0]]
         for column in columns[1:]:
             codes = pd.factorize(codes * self.count(column) + self.codes[column])[0]
@@ -109,17 +109,17 @@ def is_named_as_long(source: Source) -> bool:
 
 
 def find_long(source: Source, most_lines: int | None = None) -> LongTable | None:
-    """The table that was asked for, or the one that the names or the only numbers show."""
+    """Return the table that was asked for, or the one that the names or the only numbers show."""
     if source.reading.long:
         name, variable, value = _chosen(source, source.reading.long)
         return _with_more_keys(LongTable(_lines(source), (name,), variable, value), source)
     off = not rules.LONG_TABLE.is_on(source.reading.without_rules) or source.reading.transpose
-    if off or source.opening is None or not 3 <= len(source.names) <= MOST_COLUMNS:
+    if off or source.opening is None or not 3 <= len(source.names) <= MAX_COLUMNS:
         return None
     amounts = amount_columns(source)
-    others = [at for at in range(len(source.names)) if at not in amounts]
+    others = [column for column in range(len(source.names)) if column not in amounts]
     named = is_named_as_long(source)
-    if not named and (len(amounts) != 1 or not 2 <= len(others) <= MOST_UNNAMED_COLUMNS):
+    if not named and (len(amounts) != 1 or not 2 <= len(others) <= MAX_UNNAMED_COLUMNS):
         return None
     lines = _lines(source, most_lines)
     tables = _by_names(source, lines, amounts) if named else _by_crossing(source, lines, amounts[0])
@@ -127,14 +127,14 @@ def find_long(source: Source, most_lines: int | None = None) -> LongTable | None
 
 
 def amount_columns(source: Source) -> list[int]:
-    """Columns of numbers that neither number nor date the lines."""
+    """Return columns of numbers that neither number nor date the lines."""
     numeric = np.flatnonzero(source.opening.numeric).tolist() if source.opening else []
     names = source.names
     return [
-        at
-        for at in numeric
-        if not (names_identifier(names[at]) or _INDEX.fullmatch(words(names[at])))
-        or _has_fractions(source, at)
+        column
+        for column in numeric
+        if not (names_identifier(names[column]) or _INDEX.fullmatch(words(names[column])))
+        or _has_fractions(source, column)
     ]
 
 
@@ -143,10 +143,10 @@ def _has_fractions(source: Source, column: int) -> bool:
 
 
 def _named(source: Source, pattern: re.Pattern[str], numeric: bool) -> list[int]:
-    if source.opening is None or len(source.names) > MOST_COLUMNS:
+    if source.opening is None or len(source.names) > MAX_COLUMNS:
         return []
     columns = np.flatnonzero(source.opening.numeric == numeric).tolist()
-    return [at for at in columns if pattern.fullmatch(words(source.names[at]))]
+    return [column for column in columns if pattern.fullmatch(words(source.names[column]))]
 
 
 def _chosen(source: Source, chosen: Sequence[str]) -> list[int]:
@@ -159,7 +159,7 @@ def _chosen(source: Source, chosen: Sequence[str]) -> list[int]:
 
 def _lines(source: Source, most: int | None = None) -> Lines:
     blocks = read_body(source, max_rows=most)
-    columns = (column_text(blocks, at) for at in range(len(source.names)))
+    columns = (column_text(blocks, column) for column in range(len(source.names)))
     encoded = [pc.utf8_trim(column, PADDING).dictionary_encode() for column in columns]
     codes = [np.asarray(column.indices).astype(np.intp) for column in encoded]
     return Lines(blocks, codes, [column.dictionary for column in encoded])
@@ -167,8 +167,8 @@ def _lines(source: Source, most: int | None = None) -> Lines:
 
 def _by_names(source: Source, lines: Lines, amounts: list[int]) -> Iterator[LongTable]:
     value = _named(source, _VALUE, True)[0]
-    keys = [at for at in range(len(source.names)) if at not in (*amounts, value)]
-    keys.sort(key=lambda at: -lines.count(at))
+    keys = [column for column in range(len(source.names)) if column not in (*amounts, value)]
+    keys.sort(key=lambda column: -lines.count(column))
     for variable, name in product(_named(source, _VARIABLE, False), keys):
         table = LongTable(lines, (name,), variable, value)
         if not _crosses(table, FILLED_IF_NAMED):
@@ -176,18 +176,20 @@ def _by_names(source: Source, lines: Lines, amounts: list[int]) -> Iterator[Long
         table = _with_more_keys(table, source)
         # Further measurements on each line make the lines observations in their own right.
         alone = all(
-            at == value or _ABOUT_VALUE.search(words(source.names[at])) or table.describes_rows(at)
-            for at in amounts
+            column == value
+            or _ABOUT_VALUE.search(words(source.names[column]))
+            or table.describes_rows(column)
+            for column in amounts
         )
-        if alone and len(lines.codes[0]) <= MOST_REPLICATES * table.cells:
+        if alone and len(lines.codes[0]) <= MAX_REPLICATES * table.cells:
             yield table
 
 
 def _by_crossing(source: Source, lines: Lines, value: int) -> Iterator[LongTable]:
-    """Two columns whose every pair occurs once, beside the table's only numbers."""
+    """Find two columns whose every pair occurs once, beside the table's only numbers."""
     count = len(lines.codes[0])
-    others = [at for at in range(len(source.names)) if at != value]
-    if any(lines.count(at) == count and source.names[at] for at in others):
+    others = [column for column in range(len(source.names)) if column != value]
+    if any(lines.count(column) == count and source.names[column] for column in others):
         return
 
     def as_rows(column: int) -> tuple[bool, bool, int]:
@@ -204,13 +206,11 @@ def _by_crossing(source: Source, lines: Lines, value: int) -> Iterator[LongTable
 
 def _crosses(table: LongTable, filled: float) -> bool:
     rows = table.rows
-    return (
-        rows >= FEWEST_ROWS and table.cells >= VARIABLES_PER_ROW * rows and table.filled >= filled
-    )
+    return rows >= MIN_ROWS and table.cells >= VARIABLES_PER_ROW * rows and table.filled >= filled
 
 
 def _with_more_keys(table: LongTable, source: Source) -> LongTable:
-    """A site that was sampled on several dates is several rows; a well of a plate is none."""
+    """Add keys: a site sampled on several dates is several rows; a well of a plate is none."""
     taken = {*amount_columns(source), *table.keys, table.variable, table.value}
     for column in range(len(source.names)):
         if table.cells == len(table.lines.codes[0]):

@@ -12,16 +12,16 @@ from pca_core.tables.numbers import Record
 SPACES = " "
 GAPS = "  "
 """Columns lined up with two spaces or more, so that a name may hold one."""
-LONGEST_LINE = 16 * MEGABYTE
+MAX_LINE_LENGTH = 16 * MEGABYTE
 LEFTOVERS = {",": ";", ";": ","}
 """What a spreadsheet that expects the other separator adds to the end of each line."""
 
 # A map outline or a gene sequence in one cell passes the default of 128 kB.
-csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
 
 _SPACED_CELL = re.compile(r'"((?:[^"]|"")*)"(?!\S)|(\S+)')
 _NUMBER = re.compile(r"\s*[-+]?[\d.,]*\d\s*")
-MOSTLY = 0.8
+MIN_SHARE = 0.8
 _GAP = re.compile(r"\s{2,}|\t")
 
 
@@ -63,7 +63,7 @@ def _cells(line: str, separator: str) -> list[str]:
 
 
 def _unwrapped(row: list[str], separator: str) -> list[str]:
-    """A spreadsheet that took a whole line for one cell saves it in quotes. Prose has spaces."""
+    """Unquote a line that a spreadsheet took for one cell. Prose, which has spaces, stays."""
     if len(row) == 1 and row[0].count(separator) > row[0].count(separator + " ") * 1.5:
         return _cells(row[0], separator)
     return row
@@ -81,7 +81,7 @@ def split_line(line: str, separator: str) -> list[str]:
 
 
 def _swallowed(lines: list[str], separator: str, width: int) -> list[list[str]] | None:
-    """The rows between two stray quotes, such as ditto marks; None for a cell of several lines."""
+    """Return the rows between two stray quotes; None for a cell of several lines."""
     rows = [
         line[:-1].split(separator) if line.count('"') % 2 else _cells(line, separator)
         for line in lines
@@ -89,26 +89,28 @@ def _swallowed(lines: list[str], separator: str, width: int) -> list[list[str]] 
     filled = [row for row in rows if any(row)]
     length, lines_of_it = Counter(len(row) for row in filled).most_common(1)[0]
     numbers = Counter(
-        at for row in filled for at, cell in enumerate(row) if _NUMBER.fullmatch(cell)
+        index for row in filled for index, cell in enumerate(row) if _NUMBER.fullmatch(cell)
     )
-    numeric = sum(count >= MOSTLY * len(filled) for count in numbers.values())
-    whole = length >= width and lines_of_it >= MOSTLY * len(filled)
+    numeric = sum(count >= MIN_SHARE * len(filled) for count in numbers.values())
+    whole = length >= width and lines_of_it >= MIN_SHARE * len(filled)
     return rows if whole and numeric > 1 else None
 
 
 def split_records(
     text: str, separator: str, first_line: int, without_rules: tuple[str, ...] = ()
 ) -> tuple[list[Record], str]:
-    """The complete records, and the text of a last one whose quote is still open."""
+    """Return the complete records, and the text of a last one whose quote is still open."""
     lines = text.removesuffix("\n").split("\n")
     if separator in LEFTOVERS:
         lines = [line.rstrip(LEFTOVERS[separator]) for line in lines]
     # One blank line says as much as a run of them.
-    numbered = ((at + first_line, line) for at, line in enumerate(lines) if line or lines[at - 1])
+    numbered = (
+        (index + first_line, line) for index, line in enumerate(lines) if line or lines[index - 1]
+    )
     if separator in (SPACES, GAPS):
-        return [(at, split_line(line, separator)) for at, line in numbered], ""
+        return [(number, split_line(line, separator)) for number, line in numbered], ""
     if '"' not in text:
-        return [(at, line.split(separator)) for at, line in numbered], ""
+        return [(number, line.split(separator)) for number, line in numbered], ""
     # An open quote swallows the extra line, which gives it away.
     ended = [line + "\n" for line in [*lines, ""]]
     reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)

@@ -8,16 +8,16 @@ from pca_core.tables.layout import rules
 from pca_core.tables.layout.source import Source
 from pca_core.tables.numbers import CellBlock, Record, is_number, is_text
 
-SMALLEST_MATRIX = 3
+MIN_MATRIX_SIZE = 3
 ROUNDING = 0.011
 """The two halves of a printed matrix may be rounded apart."""
 LINES_COMPARED = 60
-LONGEST_RECORD = 12
-FEWEST_RECORDS = 5
+MAX_RECORD_LINES = 12
+MIN_RECORDS = 5
 
 
 def refuse_correlations(source: Source) -> None:
-    """A square of numbers within ±1 with ones on its diagonal, mirrored or half empty.
+    """Refuse a square of numbers within ±1 with ones on its diagonal, mirrored or half empty.
 
     Or one that becomes so when it is scaled by its diagonal.
     """
@@ -25,10 +25,10 @@ def refuse_correlations(source: Source) -> None:
     if opening is None or not rules.CORRELATION_MATRIX.is_on(source.reading.without_rules):
         return
     width, height = len(source.names), len(opening.rows)
-    if height < SMALLEST_MATRIX or width - 2 > max(height, source.most_rows):
+    if height < MIN_MATRIX_SIZE or width - 2 > max(height, source.max_rows):
         return
     # The names may take a column or two; of a large matrix, only the top has been read.
-    for first in range(min(3, width - SMALLEST_MATRIX + 1)):
+    for first in range(min(3, width - MIN_MATRIX_SIZE + 1)):
         if height > width - first:
             break
         square = opening.values(np.arange(first, first + height))
@@ -59,7 +59,7 @@ def _are_correlations(square: Floats) -> bool:
 
 
 def _are_covariances(square: Floats) -> bool:
-    """Mirrored exactly, since any three rows of like numbers are so within rounding."""
+    """Whether the square is mirrored exactly: any three like rows are so within rounding."""
     variances = np.diag(square)
     if not (variances > 0).all() or (np.abs(square - square.T) > 1e-9 * np.abs(square)).any():
         return False
@@ -68,7 +68,7 @@ def _are_covariances(square: Floats) -> bool:
 
 
 def refuse_wrapped_records(records: list[Record], without_rules: tuple[str, ...]) -> None:
-    """Lines of numbers whose lengths go round in a cycle, as those of old printouts do."""
+    """Refuse lines of numbers whose lengths go round in a cycle, as those of old printouts do."""
     lines = [record for record in records if any(record[1])][-LINES_COMPARED:]
     if all(len(row) == 1 for _, row in lines):
         # Such lines are too uneven for spaces to be taken as their separator.
@@ -76,9 +76,9 @@ def refuse_wrapped_records(records: list[Record], without_rules: tuple[str, ...]
     lengths = np.array([len(row) for _, row in lines])
     if not rules.WRAPPED_RECORDS.is_on(without_rules):
         return
-    for period in range(2, LONGEST_RECORD + 1):
-        tail = lengths[-period * FEWEST_RECORDS :]
-        cycles = len(tail) == period * FEWEST_RECORDS and (tail[period:] == tail[:-period]).all()
+    for period in range(2, MAX_RECORD_LINES + 1):
+        tail = lengths[-period * MIN_RECORDS :]
+        cycles = len(tail) == period * MIN_RECORDS and (tail[period:] == tail[:-period]).all()
         if cycles and len(set(tail)) > 1 and _all_numbers(lines[-len(tail) :]):
             text = N_(
                 "Each record is wrapped over {count} lines, so the lines are not rows. "
@@ -88,7 +88,7 @@ def refuse_wrapped_records(records: list[Record], without_rules: tuple[str, ...]
 
 
 def _all_numbers(records: list[Record]) -> bool:
-    """Nearly: a record may have a name. Lines with a word each are rows with missing cells."""
+    """Whether nearly all cells are numbers. A record may have a name, but not each line."""
     cells = CellBlock.from_records(records, max(len(row) for _, row in records))
     numbers = is_number(cells.kinds).sum(axis=1)
     named = is_text(cells.kinds[:, 0])

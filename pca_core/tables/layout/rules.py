@@ -70,5 +70,5 @@ LAYOUT_RULES = (
 
 
 def refused(code: str, template: Template, rule: Rule[None], **values: Value) -> InputError:
-    """A refusal that a person can overrule."""
+    """Return a refusal that a person can overrule."""
     return InputError(Notice(code, template, values, undoing(N_("Read it as it is"), rule)))

@@ -29,7 +29,7 @@ class _Trial(NamedTuple):
 
 
 def guess_separator(head: list[str]) -> str:
-    """The separator that gives the most regular and most numeric rows."""
+    """Return the separator that gives the most regular and most numeric rows."""
     lines = _sample(head)
     *others, comma = (_try(lines, mark) for mark in "\t;|,")
     best = max(others, key=lambda trial: trial.score)
@@ -67,7 +67,7 @@ def _spaces_win(spaces: _Trial, best: _Trial, lines: list[str]) -> bool:
 
 
 def _sample(head: list[str]) -> list[str]:
-    """Lines from all over the head, those with digits if there are any."""
+    """Return lines from all over the head, those with digits if there are any."""
     lines = [line for line in head if line.strip() and not line.startswith("# ")]
     lines = [line for line in lines if re.search(r"\d", line)] or lines or head
     count = min(LINES_TRIED, max(2, LETTERS_TRIED // max(1, *map(len, lines))))

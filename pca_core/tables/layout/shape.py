@@ -14,14 +14,14 @@ LINES_TRIED = 200_000
 
 
 def shaped(source: Source) -> Source:
-    """The source with one observation in each row."""
+    """Return the source with one observation in each row."""
     refuse_correlations(source)
     long = find_long(source)
     return oriented(spread(source, long) if long else source)
 
 
 def shaped_as_it_is(source: Source, path: str) -> Source:
-    """A stream cannot be reshaped, and must not give another answer than a table in memory."""
+    """Return a stream's source, or refuse it if a table in memory would be reshaped."""
     refuse_correlations(source)
     if source.reading.long or (is_named_as_long(source) and find_long(source, LINES_TRIED)):
         text = N_(

@@ -41,7 +41,7 @@ class Source:
     """As written, so perhaps blank or repeated."""
     blocks: Callable[[], Iterator[tuple[CellBlock, float]]]
     """Reads the body from its start, each block with the share of the source done so far."""
-    most_rows: int
+    max_rows: int
     """No fewer than the body has; 0 for a text file that is not held in memory."""
     reading: ReadOptions
     notices: tuple[Notice, ...] = ()

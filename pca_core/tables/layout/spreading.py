@@ -37,16 +37,20 @@ _UNIT = re.compile(r"(.* )?units?( code)?|uom|don vi( tinh| do)?|dvt")
 
 
 def spread(source: Source, table: LongTable) -> Source:
-    """Columns that describe the rows stay; the others are left out."""
+    """Spread a long table. Columns that describe the rows stay; the others are left out."""
     header = unique_names(source.names)[0]
     rows = table.lines.joint(table.keys)
     firsts = np.unique(rows, return_index=True)[1]
     variables, variable_names = _variables(table, header)
     limits.check_cells(len(firsts), len(variable_names))
-    others = [at for at in range(len(header)) if at not in (table.variable, table.value)]
-    kept = [at for at in others if at not in table.keys and table.describes_rows(at)]
-    kept = [*table.keys, *(at for at in kept if table.lines.count(at) > 1)]
-    names = [header[at] for at in kept]
+    others = [
+        column for column in range(len(header)) if column not in (table.variable, table.value)
+    ]
+    kept = [
+        column for column in others if column not in table.keys and table.describes_rows(column)
+    ]
+    kept = [*table.keys, *(column for column in kept if table.lines.count(column) > 1)]
+    names = [header[column] for column in kept]
     top = [table.lines.cells(column).pick(firsts[None]) for column in kept]
     row_names = [part.column(0).to_pylist() for part in top[: len(table.keys)]]
     labels = row_names[0]
@@ -67,7 +71,7 @@ def spread(source: Source, table: LongTable) -> Source:
 
     names += filter(None, variable_names)
     unique = np.array(unique_names(names)[0], object)
-    amounts = {header[at] for at in amount_columns(source)}
+    amounts = {header[column] for column in amount_columns(source)}
     roles: dict[str, Role] = dict.fromkeys(unique[columns.numeric], "measurement")
     roles |= {name: "supplementary" for name in unique[: len(top)] if name in amounts}
     used = (header[table.keys[0]], header[table.variable], header[table.value])
@@ -77,7 +81,7 @@ def spread(source: Source, table: LongTable) -> Source:
         _about_spreading(names[0], used),
         *_about_replicates(replicated),
         *_about_unnamed(unnamed),
-        *_about_unused(tuple(header[at] for at in others if at not in kept)),
+        *_about_unused(tuple(header[column] for column in others if column not in kept)),
     )
     counts = re.fullmatch(GENE_HEADING, words(used[1])) and columns.are_counts
     return Source(
@@ -93,18 +97,20 @@ def spread(source: Source, table: LongTable) -> Source:
 
 
 def _variables(table: LongTable, header: list[str]) -> tuple[Indices, list[str]]:
-    """Each line's variable, and their names. One that has several units is several variables."""
+    """Return each line's variable, and their names. Each unit makes a variable of its own."""
     lines, columns = table.lines, [table.variable]
-    for at, name in enumerate(header):
-        if _UNIT.fullmatch(words(name)) and at not in (*table.keys, table.value):
-            spelled = pc.utf8_lower(lines.levels[at]).to_pylist()
-            stated = np.array([bool(unit) for unit in spelled])[lines.codes[at]]
-            units = np.unique(spelled, return_inverse=True)[1][lines.codes[at]]
+    for column, name in enumerate(header):
+        if _UNIT.fullmatch(words(name)) and column not in (*table.keys, table.value):
+            spelled = pc.utf8_lower(lines.levels[column]).to_pylist()
+            stated = np.array([bool(unit) for unit in spelled])[lines.codes[column]]
+            units = np.unique(spelled, return_inverse=True)[1][lines.codes[column]]
             pairs = np.unique(np.c_[lines.codes[table.variable], units][stated], axis=0)
-            columns += [at] * (len(pairs) > len(set(pairs[:, 0])))
+            columns += [column] * (len(pairs) > len(set(pairs[:, 0])))
     codes = lines.joint(columns)
     firsts = np.unique(codes, return_index=True)[1]
-    parts = [lines.levels[at].take(lines.codes[at][firsts]).to_pylist() for at in columns]
+    parts = [
+        lines.levels[column].take(lines.codes[column][firsts]).to_pylist() for column in columns
+    ]
     return codes, [tidy(" ".join(part)) for part in zip(*parts, strict=True)]
 
 

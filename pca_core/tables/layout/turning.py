@@ -47,7 +47,7 @@ class Sideways:
 
 
 def turned(source: Source, found: Sideways | None) -> Source:
-    """The header becomes the label column, and the rows that describe it become groups."""
+    """Transpose the table: the header names the rows, and the rows that describe it are groups."""
     blocks = read_body(source, limits.check_turned)
     if found and not rules.ANNOTATION_COLUMNS.is_on(source.reading.without_rules):
         found = replace(found, samples={})
@@ -99,7 +99,7 @@ def _transposed(
 def _sort_columns(
     source: Source, blocks: list[CellBlock], found: Sideways | None
 ) -> tuple[Indices, list[int]]:
-    """The columns that are samples, and those that describe the variables."""
+    """Return the columns that are samples, and those that describe the variables."""
     width = len(source.names)
     balance, filled = np.zeros(width, np.intp), np.zeros(width, bool)
     for block in blocks:
@@ -123,7 +123,7 @@ def _sort_columns(
 def _variable_names(
     blocks: list[CellBlock], describing: list[int], found: Sideways | None
 ) -> tuple[int | None, list[str]]:
-    """The column that names the variables, if any, and their names."""
+    """Return the column that names the variables, if any, and their names."""
     if found and found.naming in describing:
         naming = found.naming
     elif describing:
@@ -153,10 +153,10 @@ def _real_variables(names: list[str], without_rules: tuple[str, ...]) -> tuple[M
 def _top(
     source: Source, samples: Indices, naming: int | None, found: Sideways | None
 ) -> tuple[list[str], list[list[str]]]:
-    """The header and the rows that describe it: their names, and their cells by sample."""
+    """Return the header and the rows that describe it: their names, and their cells by sample."""
     header, columns = unique_names(source.names)[0], samples.tolist()
     short = found.samples if found else {}
-    names, rows = ["name"], [[short.get(at) or header[at] for at in columns]]
+    names, rows = ["name"], [[short.get(column) or header[column] for column in columns]]
     annotations = list(source.layout.annotations) if source.layout else []
     if found and found.program.sample_lines and source.opening:
         for line in source.opening.preamble:
@@ -165,11 +165,11 @@ def _top(
     for place, row in enumerate(annotations, 1):
         row = row + [""] * (len(header) - len(row))
         # "Tissue: liver" and "Tissue: lung" make a column called Tissue.
-        prefixes = {row[at].rpartition(": ")[0] for at in columns}
+        prefixes = {row[column].rpartition(": ")[0] for column in columns}
         shared = prefixes.pop() if len(prefixes) == 1 else ""
         own = ("" if naming is None else row[naming]) or (row[0] if columns[0] else "")
         names.append(own or shared or f"annotation {place}")
-        rows.append([row[at] for at in columns])
+        rows.append([row[column] for column in columns])
     return names, rows
 
 
@@ -196,7 +196,7 @@ def _about_unused(source: Source, columns: list[int]) -> list[Notice]:
     )
     values: dict[str, Value] = {
         "count": len(columns),
-        "columns": tuple(names[at] for at in columns),
+        "columns": tuple(names[column] for column in columns),
     }
     if source.opening is not None and source.opening.numeric[columns].any():
         undo = undoing(N_("Use them as samples"), rules.ANNOTATION_COLUMNS)

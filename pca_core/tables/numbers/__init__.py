@@ -19,6 +19,7 @@ from pca_core.tables.numbers.conversion import Chunk, as_text, convert
 from pca_core.tables.numbers.evidence import Evidence
 from pca_core.tables.numbers.issues import ParseIssues
 from pca_core.tables.numbers.number_format import IDENTIFIER_RULE, NumberFormat, decide
+from pca_core.tables.numbers.parser import plain_numbers
 from pca_core.tables.numbers.recognition import shapes_of
 from pca_core.tables.numbers.rules import SCALES
 from pca_core.tables.numbers.scales import stands_for_a_number
@@ -52,6 +53,7 @@ __all__ = [
     "is_number",
     "is_text",
     "measure_anyway",
+    "plain_numbers",
     "rules",
     "shapes_of",
     "stands_for_a_number",

@@ -41,7 +41,7 @@ ALIKE_DEGREES = ({0, 1}, {2}, {3, 4})
 
 
 def _two_sided(no: str, yes: str, nos: str, yeses: str) -> Family:
-    """The same degrees on each side of a neutral answer."""
+    """Build a scale with the same degrees on each side of a neutral answer."""
 
     def side(name: str, words: str) -> list[tuple[str, str]]:
         return [
@@ -129,7 +129,7 @@ FAMILIES = (
         "excellent|xuất sắc",
     ),
 )
-_PATTERNS = [[re.compile(folded(it)) for it in family.patterns] for family in FAMILIES]
+_PATTERNS = [[re.compile(folded(pattern)) for pattern in family.patterns] for family in FAMILIES]
 _NO_ANSWER = re.compile(
     r"(i )?(do not|don t|dont|can t|cannot) (know|say|choose)|dk|refused?|no answer|skipped"
     r"|(i )?prefer not to (say|answer)|not (applicable|answered|asked)|does not apply|n a"
@@ -139,7 +139,7 @@ _NUMBERED = (
     re.compile(r"[(\[]?(?P<number>[-+]?\d\d?)(?!\d)[\s.:=)\]\-–]*(?P<words>\D+)"),
     re.compile(r"(?P<words>\D+?)[\s(\[:=]*(?P<number>(?<!\w)[-+]?\d\d?|\d\d?)[)\]]?"),
 )
-LONGEST_ANSWER = 60
+MAX_ANSWER_LENGTH = 60
 OWN_WORDS = "="
 
 
@@ -154,9 +154,9 @@ class Answer(NamedTuple):
 @lru_cache(maxsize=4096)
 def answer_in(cell: str) -> Answer:
     text, number = cell.strip(), None
-    if len(text) > LONGEST_ANSWER:
+    if len(text) > MAX_ANSWER_LENGTH:
         return Answer({})
-    if found := next(filter(None, (it.fullmatch(text) for it in _NUMBERED)), None):
+    if found := next(filter(None, (pattern.fullmatch(text) for pattern in _NUMBERED)), None):
         text, number = found["words"], float(found["number"])
     # A gloss may follow: "Rarely (once a month)", "Đồng ý / Agree".
     opening = re.split(r"[(/]| [-–] ", text)[0]

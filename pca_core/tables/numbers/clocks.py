@@ -23,12 +23,12 @@ _COLONS = r"^(?:(?P<d>\d+) days?,? )?(?:(?P<h>\d{1,3}):)?(?P<m>\d{1,3}):(?P<s>\d
 _PRIMES = rf"^(?P<m>\d+)['′’] ?(?P<s>{_FRACTION})(?:\x22|″|''|”)$"
 _HOUR_AND_MINUTES = r"(?i)^(?P<h>\d\d?) ?h ?(?P<m>\d\d)$"
 _LETTERED = "(?i)^(?:PT)?{}$".format(
-    "".join(rf"(?:(?P<{it}>{_FRACTION}) ?(?:{names}),? ?)?" for it, names in TIME_UNITS.items())
+    "".join(rf"(?:(?P<{unit}>{_FRACTION}) ?(?:{names}),? ?)?" for unit, names in TIME_UNITS.items())
 )
 
 
 def clock_unit(text: str) -> str | None:
-    """Which way the text writes a time, if it does. "45 min" is only a number with a unit."""
+    """Return how the text writes a time, if it does. "45 min" is only a number with a unit."""
     if found := re.match(_COLONS, text):
         if found["d"]:
             return SPAN
@@ -44,7 +44,7 @@ def clock_unit(text: str) -> str | None:
 
 
 def seconds_of(cells: pa.Array) -> Floats:
-    """Infinite where a cell is no time after all, as the ratio 30:70 is not."""
+    """Return the cells in seconds; infinite where one is no time, as the ratio 30:70 is not."""
     seconds = np.full(len(cells), np.inf)
     left = np.arange(len(cells))
     for pattern in (_COLONS, _HOUR_AND_MINUTES, _LETTERED, _PRIMES):

@@ -17,7 +17,7 @@ from pca_core.tables.numbers.rules import SCALES, UNDETECTED
 from pca_core.tables.numbers.scales import score
 from pca_core.tables.numbers.shapes import Form, Kind
 
-LONGEST_QUOTED = 40
+MAX_QUOTED_LENGTH = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,13 +104,13 @@ def _score_answers(values: Floats, block: CellBlock, notations: Notations) -> No
 def _strays(block: CellBlock, rows: Indices, columns: Indices) -> list[Stray]:
     texts = block.text.take(columns * len(block) + rows).to_pylist()
     return [
-        Stray(row, int(block.lines[row]), column, tidy(text)[:LONGEST_QUOTED])
+        Stray(row, int(block.lines[row]), column, tidy(text)[:MAX_QUOTED_LENGTH])
         for row, column, text in zip(rows.tolist(), columns.tolist(), texts, strict=True)
     ]
 
 
 def as_text(numbers: Floats) -> pa.Array:
-    """Whole numbers are written without a fraction or an exponent."""
+    """Return numbers as text, whole ones without a fraction or an exponent."""
     values = pa.array(numbers, from_pandas=True)
     whole = not ((numbers % 1 > 0) | (np.abs(numbers) >= 2.0**63)).any()
     return (values.cast(pa.int64(), safe=False) if whole else values).cast(TEXT)

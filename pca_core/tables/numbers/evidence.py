@@ -13,7 +13,7 @@ from pca_core.arrays import Floats
 from pca_core.tables.numbers.cells import CellBlock, Indices
 from pca_core.tables.numbers.shapes import Kind, Shape
 
-MOST_WORDS = 40
+MAX_WORDS = 40
 """A column with more different words is no scale, however they are spelt."""
 SURELY_GROUPED = 100
 """Until the mark is known, 850,000 is taken for thousands and 1,250 for a fraction."""
@@ -108,7 +108,7 @@ class Evidence:
         return bool(self.styles[[Kind.POINT, Kind.COMMA]].any())
 
     def plain(self, column: int) -> Extent:
-        """The column's numbers that have no unit."""
+        """Return the column's numbers that have no unit."""
         special = self.special.get(column, {})
         with_unit = sum(extent.cells for shape, extent in special.items() if not shape.form)
         largest = self.largest[:, column].copy()
@@ -118,12 +118,12 @@ class Evidence:
 
 
 def has_letters(shape: Shape) -> bool:
-    """ "Agree", "4 - Agree", and "4. Agree", which has the shape of a number with a unit."""
+    """Whether a cell is like "Agree", "4 - Agree", or "4. Agree", a number with a unit."""
     return shape.kind in (Kind.WORD, Kind.CODE) or any(map(str.isalpha, shape.suffix))
 
 
 def pairs(columns: Indices, kinds: NDArray[Any]) -> tuple[list[tuple[int, int]], Indices]:
-    """The different pairs of a column and a kind of cell, and which of them each cell has."""
+    """Return the different pairs of a column and a kind of cell, and which each cell has."""
     count = int(kinds.max(initial=0)) + 1
     distinct, of_cell = np.unique(columns * count + kinds.astype(np.intp), return_inverse=True)
     return [divmod(pair, count) for pair in distinct.tolist()], of_cell
@@ -146,17 +146,17 @@ def _words(block: CellBlock) -> dict[int, Counter[str] | None]:
     distinct, counts = np.unique(places, return_counts=True)
     columns, texts = np.divmod(distinct, size)
     different = np.bincount(columns)
-    few = different[columns] <= MOST_WORDS
+    few = different[columns] <= MAX_WORDS
     words: dict[int, Counter[str]] = {}
     listed = encoded.dictionary.take(texts[few]).to_pylist()
     for column, text, count in zip(columns[few].tolist(), listed, counts[few], strict=True):
         words.setdefault(column, Counter())[text] = int(count)
-    return {**dict.fromkeys(np.flatnonzero(different > MOST_WORDS).tolist()), **words}
+    return {**dict.fromkeys(np.flatnonzero(different > MAX_WORDS).tolist()), **words}
 
 
 def _more_words(first: Counter[str] | None, second: Counter[str] | None) -> Counter[str] | None:
     both = first + second if first and second else None
-    return both if both and len(both) <= MOST_WORDS else None
+    return both if both and len(both) <= MAX_WORDS else None
 
 
 def _joined(
@@ -164,5 +164,7 @@ def _joined(
     second: Mapping[_Key, _Entry],
     add: Callable[[_Entry, _Entry], _Entry],
 ) -> Mapping[_Key, _Entry]:
-    added = {key: add(first[key], it) if key in first else it for key, it in second.items()}
+    added = {
+        key: add(first[key], entry) if key in first else entry for key, entry in second.items()
+    }
     return {**first, **added}

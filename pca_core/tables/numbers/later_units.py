@@ -15,7 +15,7 @@ PERCENTS = (1.5, 2)
 
 
 def into_stored_unit(column: units.Column, stored: ColumnSchema) -> dict[str, dict[str, float]]:
-    """The factor for each unit, by the rule that gives it; under "" those that need no rule."""
+    """Return each unit's factor, by the rule that gives it; under "" those that need no rule."""
     found: dict[str, dict[str, float]] = {}
     for shape in column.shapes:
         if shape.digits and shape.unit != stored.unit and (step := _step(shape, column, stored)):
@@ -31,7 +31,10 @@ def into_stored_unit(column: units.Column, stored: ColumnSchema) -> dict[str, di
 
 def _step(shape: Shape, column: units.Column, stored: ColumnSchema) -> tuple[str, float] | None:
     largest = stored.sizes[1] if stored.sizes else math.inf
-    many, own = units.split_many(shape.currency, shape.suffix), units.split_many("", stored.unit)
+    many, own = (
+        units.split_multiplier(shape.currency, shape.suffix),
+        units.split_multiplier("", stored.unit),
+    )
     if many.unit == own.unit and many.factor != own.factor and not own.is_letter:
         known = stored.notation is not None and stored.notation.rule == rules.MULTIPLIERS.name
         if known or not many.is_letter or (largest >= THOUSANDS and units.multipliers(column)):
@@ -50,7 +53,7 @@ def _step(shape: Shape, column: units.Column, stored: ColumnSchema) -> tuple[str
 
 
 def _is_named(unit: str, name: str) -> bool:
-    """The "kg" of a column called "weight (kg)"."""
+    """Whether the column's name holds the unit, as "weight (kg)" does."""
     if unit == "%":
         return bool(re.search(r"(?i)%|percent|pct", name))
     if unit in units.CURRENCIES and not (units.CURRENCIES - {unit}) & set(name):

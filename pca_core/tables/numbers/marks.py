@@ -11,15 +11,15 @@ from pca_core.tables.numbers.shapes import Kind
 from pca_core.tables.options import ReadOptions
 from pca_core.tables.schema import ColumnSchema
 
-FEWEST_HUNDREDS = 2
-FEWEST_GROUPED = 3
+MIN_HUNDREDS = 2
+MIN_GROUPED = 3
 """So many cells like 850, and so many like 1.234, before a point is taken to mark thousands."""
 NEAR, FAR_OUTSIDE = 0.5, 1.0
 """In powers of ten. The two readings are three apart."""
 
 
 def decimal_commas(counts: Indices, reading: ReadOptions) -> tuple[Mask, Mask]:
-    """The columns with a decimal comma, and those where the mark is only a guess.
+    """Mark the columns with a decimal comma, and those where the mark is only a guess.
 
     A column's own cells decide, then the other columns.
     """
@@ -37,7 +37,7 @@ def decimal_commas(counts: Indices, reading: ReadOptions) -> tuple[Mask, Mask]:
     else:
         # 850 beside 1.234 is a count in the thousands; fractions would show as 1.25 somewhere.
         hundreds = counts[Kind.HUNDREDS]
-        grouped = (hundreds >= FEWEST_HUNDREDS) & (unsure_points >= FEWEST_GROUPED)
+        grouped = (hundreds >= MIN_HUNDREDS) & (unsure_points >= MIN_GROUPED)
         grouped &= for_comma or not for_point
         fraction = (hundreds == 0) & (reading.separator == ";" or for_comma)
         guess = np.where(
@@ -50,9 +50,9 @@ def decimal_commas(counts: Indices, reading: ReadOptions) -> tuple[Mask, Mask]:
 def as_stored(
     guess: tuple[Mask, Mask], counts: Indices, evidence: Evidence, known: Mapping[int, ColumnSchema]
 ) -> tuple[Mask, Mask]:
-    """An earlier table's marks replace the guess, unless this file plainly says otherwise."""
-    stored = [known.get(at) for at in range(counts.shape[1])]
-    marks = np.array([it and it.decimal for it in stored])
+    """Take an earlier table's marks for the guess, unless this file plainly says otherwise."""
+    stored = [known.get(column) for column in range(counts.shape[1])]
+    marks = np.array([schema and schema.decimal for schema in stored])
     has_comma, has_point = marks == ",", marks == "."
     points, commas = counts[Kind.POINT], counts[Kind.COMMA]
     # One column that is plainly written the other way shows that the file was saved elsewhere.
@@ -61,14 +61,14 @@ def as_stored(
     settled = (has_comma | has_point) & undecided & (not saved_elsewhere)
     comma, doubtful = np.where(settled, has_comma, guess[0]), guess[1] & ~settled
     # So does a number that lands among the earlier ones only when it is read the other way.
-    sizes = np.array([(it and it.sizes) or (np.nan, np.nan) for it in stored]).T
+    sizes = np.array([(schema and schema.sizes) or (np.nan, np.nan) for schema in stored]).T
     turned = undecided & _fit_only_the_other_way(comma, evidence, sizes)
     return comma ^ turned, doubtful | turned
 
 
 @np.errstate(divide="ignore")
 def as_other_files(comma: Mask, doubtful: Mask, own: Evidence, whole: Evidence) -> Mask:
-    """Where one of several files is in doubt, the sure numbers of the others give the size."""
+    """Settle a file in doubt by the size of the sure numbers in the other files."""
     unsure = [Kind.UNSURE_POINT, Kind.UNSURE_COMMA]
     own_unsure = own.counts[unsure].sum(axis=0)
     others_unsure = whole.counts[unsure].sum(axis=0) - own_unsure
@@ -81,7 +81,10 @@ def as_other_files(comma: Mask, doubtful: Mask, own: Evidence, whole: Evidence) 
 
 @np.errstate(divide="ignore", invalid="ignore")
 def _fit_only_the_other_way(comma: Mask, evidence: Evidence, sizes: Floats) -> Mask:
-    """`sizes` has two rows: the powers of ten between which each column's numbers should lie."""
+    """Mark the columns whose numbers have the right size only with the other mark.
+
+    `sizes` has two rows: the powers of ten between which each column's numbers should lie.
+    """
     written = np.log10(evidence.largest[1:])
 
     def outside(with_comma: Mask) -> Floats:

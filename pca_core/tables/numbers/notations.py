@@ -30,7 +30,7 @@ class Notations:
     without_rules: Collection[str] = ()
 
     def factor(self, column: int, shape: Shape) -> float:
-        """What the cell's number is multiplied by; NaN if the column cannot take it."""
+        """Return what the cell's number is multiplied by; NaN if the column cannot take it."""
         needed = (RULE_OF_FORM.get(shape.form), MISREAD if shape.misread else None)
         if not all(rule.is_on(self.without_rules) for rule in needed if rule):
             return math.nan
@@ -49,11 +49,20 @@ def find_notations(
     without_rules: Collection[str],
     orders: Sequence[str],
 ) -> Notations:
-    """A column that an earlier table has settled is only brought to that table's unit."""
+    """Decide each column's unit and notation.
+
+    A column that an earlier table has settled is only brought to that table's unit.
+    """
     lettered = {*evidence.special, *evidence.words}
-    wanted = {at for at in lettered if roles.get(names[at], "measurement") in NUMERIC_ROLES}
-    asked = {at for at in wanted if names[at] in roles}
-    settled = {at: it for at, it in stored.items() if it.sizes or it.unit or it.notation}
+    wanted = {
+        column for column in lettered if roles.get(names[column], "measurement") in NUMERIC_ROLES
+    }
+    asked = {column for column in wanted if names[column] in roles}
+    settled = {
+        column: schema
+        for column, schema in stored.items()
+        if schema.sizes or schema.unit or schema.notation
+    }
     open_ = wanted - settled.keys()
     scales = ordered_scales(evidence, open_, orders)
     if SCALES.is_on(without_rules):
@@ -61,28 +70,32 @@ def find_notations(
         scales |= SCALES.find(evidence, open_ - scales.keys(), asked)
     found = {column: Notation(SCALES.name, answers=its.answers) for column, its in scales.items()}
     columns = {
-        at: _column(evidence, at, names[at], at in asked)
-        for at in sorted(open_ - found.keys())
-        if at in evidence.special
+        index: _column(evidence, index, names[index], index in asked)
+        for index in sorted(open_ - found.keys())
+        if index in evidence.special
     }
     # Beside a time that is surely a duration, 2:10 is one too.
     if any(not column.asked and units.durations(column) for column in columns.values()):
-        columns = {at: replace(it, beside_durations=True) for at, it in columns.items()}
+        columns = {
+            index: replace(column, beside_durations=True) for index, column in columns.items()
+        }
     own_units = {}
-    for at, column in columns.items():
-        own_units[at] = units.commonest_unit(column)
+    for position, column in columns.items():
+        own_units[position] = units.commonest_unit(column)
         for rule in UNIT_RULES:
             if rule.is_on(without_rules) and (scaling := rule.find(column)):
-                own_units[at] = scaling.unit
-                found[at] = Notation(rule.name, tuple(sorted(scaling.factors.items())))
+                own_units[position] = scaling.unit
+                found[position] = Notation(rule.name, tuple(sorted(scaling.factors.items())))
                 break
-    for at, earlier in settled.items():
-        own_units[at] = earlier.unit
-        if earlier.unit or earlier.notation or at in evidence.special:
-            found[at] = _later(_column(evidence, at, names[at], True), earlier, without_rules)
+    for position, earlier in settled.items():
+        own_units[position] = earlier.unit
+        if earlier.unit or earlier.notation or position in evidence.special:
+            found[position] = _later(
+                _column(evidence, position, names[position], True), earlier, without_rules
+            )
     return Notations(
-        {at: unit for at, unit in own_units.items() if unit},
-        {at: notation for at, notation in found.items() if notation != NO_NOTATION},
+        {index: unit for index, unit in own_units.items() if unit},
+        {index: notation for index, notation in found.items() if notation != NO_NOTATION},
         without_rules,
     )
 
@@ -90,7 +103,7 @@ def find_notations(
 def with_limits(
     notations: Notations, evidence: Evidence, comma: Mask, stored: Collection[int]
 ) -> Notations:
-    """Gives "not detected" the column's lowest limit, or for want of one its smallest number."""
+    """Give "not detected" the column's lowest limit, or for want of one its smallest number."""
     found, smallest = dict(notations.of), sizes(notations, evidence, comma)[0]
     for column, shapes in evidence.special.items():
         notation = found.get(column, NO_NOTATION)
@@ -101,7 +114,11 @@ def with_limits(
         ]
         limits = [limit for limit in limits if limit < math.inf]
         # The few rows of a later file say nothing of how small a measured value can be.
-        if not limits and column not in stored and any(it.form == Form.UNDETECTED for it in shapes):
+        if (
+            not limits
+            and column not in stored
+            and any(shape.form == Form.UNDETECTED for shape in shapes)
+        ):
             limits = [float(smallest[column])]
         if notation.limit is None and min(limits, default=math.inf) < math.inf:
             found[column] = msgspec.structs.replace(notation, limit=min(limits))
@@ -109,7 +126,7 @@ def with_limits(
 
 
 def sizes(notations: Notations, evidence: Evidence, comma: Mask) -> tuple[Floats, Floats]:
-    """Each column's smallest and largest number other than 0, as read and without its sign."""
+    """Return each column's smallest and largest size other than 0, as read."""
     scale = np.where([np.zeros_like(comma), comma, ~comma], 1000.0, 1.0)
     smallest = (evidence.smallest * scale).min(axis=0)
     largest = (evidence.largest * scale).max(axis=0)
@@ -129,11 +146,11 @@ def _scale(notations: Notations, column: int, shape: Shape, comma: Mask) -> floa
     return notations.factor(column, shape) * (1000 if thousands else 1)
 
 
-def _column(evidence: Evidence, at: int, name: str, asked: bool) -> units.Column:
-    words = evidence.words.get(at, ())
+def _column(evidence: Evidence, index: int, name: str, asked: bool) -> units.Column:
+    words = evidence.words.get(index, ())
     different = math.inf if words is None else len(words)
-    shapes, filled = evidence.special.get(at, {}), int(evidence.filled[at])
-    return units.Column(name, shapes, evidence.plain(at), filled, different, asked)
+    shapes, filled = evidence.special.get(index, {}), int(evidence.filled[index])
+    return units.Column(name, shapes, evidence.plain(index), filled, different, asked)
 
 
 def _later(column: units.Column, stored: ColumnSchema, without_rules: Collection[str]) -> Notation:

@@ -1,5 +1,7 @@
 """The one number parser: cells of any format get a shape and a number here, and nowhere else."""
 
+from collections.abc import Iterable
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -35,6 +37,17 @@ def parse_in_full(cells: pa.Array, shapes: Shapes) -> Floats:
     comma = shapes.where(lambda shape: shape.digits in (Kind.COMMA, Kind.UNSURE_COMMA))
     sizes = _cast(_cleaned(cells, comma), np.ones(len(cells), bool))
     return np.negative(sizes, out=sizes, where=shapes.where(lambda shape: shape.negative))
+
+
+def plain_numbers(texts: Iterable[str], decimal: str = ".") -> Floats:
+    """Return the texts as numbers, or NaN where one has a unit or is no number.
+
+    Either mark is a decimal one, unless it groups thousands beside the `decimal` mark.
+    """
+    shapes, numbers = parse_text(pa.array(texts, pa.large_string()))
+    grouped = shapes.kinds == (Kind.UNSURE_COMMA if decimal == "." else Kind.UNSURE_POINT)
+    numbers[grouped] = np.round(numbers[grouped] * 1000)
+    return np.where(shapes.where(lambda shape: shape.is_plain), numbers, np.nan)
 
 
 def stored_shapes(numbers: Floats) -> Shapes:

@@ -98,7 +98,7 @@ _STYLES = tuple(
 )
 _BARE = re.compile(r"[-+]?[0-9]*[.,]?[0-9]*(?:[eE][-+]?[0-9]+)?")
 _SPACED = str.maketrans(dict.fromkeys(GROUPING, " "))
-LONGEST_NUMBER = 400
+MAX_NUMBER_LENGTH = 400
 """The patterns would take quadratic time over longer cells."""
 _DONG = ("₫", "đ", "vnd", "vnđ", "đồng", "ð", "þ")
 """The last two are đ and ₫ as Western Windows shows them."""
@@ -118,7 +118,7 @@ def _examine(shape: str) -> Shape:
     text = shape.strip(PADDING)
     if not text.strip(",;|"):
         return Shape(Kind.BLANK)
-    if len(text) > LONGEST_NUMBER:
+    if len(text) > MAX_NUMBER_LENGTH:
         return Shape(Kind.WORD)
     found = _recognise(unicodedata.normalize("NFC", text))
     if found.digits and _BARE.fullmatch(shape):
@@ -224,6 +224,6 @@ def shapes_of(cells: pa.Array) -> Shapes:
     distinct = {Shape(Kind.WORD): 0, Shape(Kind.CODE): 1}
     examined = map(_examine, outlines.filter(worth).to_pylist())
     place = np.asarray(pc.match_substring_regex(outlines, r"\d")).astype(np.intp)
-    place[np.asarray(worth)] = [distinct.setdefault(it, len(distinct)) for it in examined]
+    place[np.asarray(worth)] = [distinct.setdefault(shape, len(distinct)) for shape in examined]
     place = place.astype(np.min_scalar_type(len(distinct)))
     return Shapes(list(distinct), np.asarray(pa.array(place).take(encoded.indices)))

@@ -9,21 +9,21 @@ import numpy as np
 from pca_core.arrays import Mask
 from pca_core.tables.numbers.answers import ALIKE_DEGREES, FAMILIES, Family, answer_in, own_words
 from pca_core.tables.numbers.cells import CellBlock
-from pca_core.tables.numbers.evidence import MOST_WORDS, Evidence, Extent, has_letters
+from pca_core.tables.numbers.evidence import MAX_WORDS, Evidence, Extent, has_letters
 from pca_core.tables.numbers.shapes import Form
 from pca_core.tables.schema import Notation
 
-FEWEST_ITEMS = 3
+MIN_ITEMS = 3
 """One or two columns of never, sometimes and always are more likely groups, such as smokers."""
-FEWEST_OF_A_FAMILY = 2
+MIN_OF_A_FAMILY = 2
 UNKNOWN_SHARE = 0.02
 """More unknown words than slips would explain may be a level, which must not count as missing."""
 ANSWERS_TO_A_SLIP = 10
 """From so many answers on, one unknown word is forgiven."""
 ENOUGH_ANSWERS = 30
 """Among so many, a level that nobody chose was probably not offered."""
-FEWEST_LEVELS_OF_OWN_SCALE = 4
-HIGHEST_SCORE = 11
+MIN_LEVELS_OF_OWN_SCALE = 4
+MAX_SCORE = 11
 USUAL_POINTS = 5
 
 
@@ -61,9 +61,11 @@ def find_scales(
         if _make_a_scale(FAMILIES[family], its)
         for item in its
     }
-    taken = {*asked, *(shared if len(shared) >= FEWEST_ITEMS else ())}
+    taken = {*asked, *(shared if len(shared) >= MIN_ITEMS else ())}
     return {
-        column: Notation(answers=tuple((FAMILIES[family].levels[at], it) for at, it in scores))
+        column: Notation(
+            answers=tuple((FAMILIES[family].levels[level], value) for level, value in scores)
+        )
         for family, its in items.items()
         for column, scores in _scores(FAMILIES[family], its).items()
         if column in taken
@@ -71,7 +73,7 @@ def find_scales(
 
 
 def score(cell: str, notation: Notation) -> float:
-    """NaN for what is no level of the column's scale."""
+    """Return an answer's score, or NaN if it is no level of the column's scale."""
     answer, scores = answer_in(cell), dict(notation.answers)
     named = (FAMILIES[family].levels[level] for family, level in answer.levels.items())
     known = next((scores[name] for name in (own_words(cell), *named) if name in scores), None)
@@ -81,7 +83,7 @@ def score(cell: str, notation: Notation) -> float:
 
 
 def stands_for_a_number(cells: CellBlock) -> Mask:
-    """Answers and lap times, in columns with several. Among numbers, they make no header."""
+    """Mark answers and lap times, in columns with several. Among numbers they make no header."""
     lettered = cells.grid(cells.shapes.where(has_letters))
     found = cells.grid(cells.shapes.where(lambda shape: shape.form == Form.LAP))
     lettered &= lettered.sum(axis=0) > 1
@@ -89,23 +91,26 @@ def stands_for_a_number(cells: CellBlock) -> Mask:
     encoded = cells.text.take(columns * len(cells) + rows).dictionary_encode()
     places = np.asarray(encoded.indices)
     # Names, which never repeat, are not looked up.
-    commonest = np.argsort(-np.bincount(places), kind="stable")[:MOST_WORDS]
+    commonest = np.argsort(-np.bincount(places), kind="stable")[:MAX_WORDS]
     texts = encoded.dictionary.take(commonest).to_pylist()
-    found[lettered] |= np.isin(places, commonest[[bool(answer_in(it).levels) for it in texts]])
+    found[lettered] |= np.isin(places, commonest[[bool(answer_in(text).levels) for text in texts]])
     return np.asarray(found & (found.sum(axis=0) > 1))
 
 
 def _make_a_scale(family: Family, items: list[_Item]) -> bool:
-    """Good and bad are two groups, and "true" alone is a tick. Agree and disagree are a scale."""
+    """Whether the words are a scale.
+
+    Good and bad are two groups, and "true" alone is a tick. Agree and disagree are a scale.
+    """
     levels = frozenset().union(*(item.levels for item in items))
     opposed = family.two_sided and min(levels) < len(family.levels) // 2 < max(levels)
     graded = len(levels) > 2 or (len(levels) == 2 and any(item.digits.cells for item in items))
-    return len(items) >= FEWEST_OF_A_FAMILY and (opposed or graded)
+    return len(items) >= MIN_OF_A_FAMILY and (opposed or graded)
 
 
 def _families(words: Counter[str], digits: Extent) -> list[int]:
-    """Those that account for the column's words."""
-    if digits.largest > HIGHEST_SCORE:
+    """Return the families that account for the column's words."""
+    if digits.largest > MAX_SCORE:
         return []
     given = [(answer_in(text), count) for text, count in words.items()]
     given = [(answer, count) for answer, count in given if not answer.declined]
@@ -114,22 +119,27 @@ def _families(words: Counter[str], digits: Extent) -> list[int]:
     for answer, count in given:
         known.update(dict.fromkeys(answer.levels, count))
     # Between "1 - Never" and "5 - Always", a numbered answer needs no known words.
-    numbered = sum(n for it, n in given if it.number is not None and not it.levels)
+    numbered = sum(n for answer, n in given if answer.number is not None and not answer.levels)
     most = max(known.values(), default=0)
     slips = max(total >= ANSWERS_TO_A_SLIP, UNKNOWN_SHARE * total)
-    return [it for it in sorted(known) if known[it] == most >= total - numbered - slips]
+    return [family for family in sorted(known) if known[family] == most >= total - numbered - slips]
 
 
 def _item(evidence: Evidence, column: int, family: int) -> _Item:
     words = evidence.words[column] or Counter()
     given = [answer for answer in map(answer_in, words) if family in answer.levels]
-    numbers = {it.levels[family]: it.number for it in given if it.number is not None}
+    numbers = {
+        answer.levels[family]: answer.number for answer in given if answer.number is not None
+    }
     levels = frozenset(answer.levels[family] for answer in given)
     return _Item(column, levels, words.total(), numbers, evidence.plain(column))
 
 
 def _scores(family: Family, items: list[_Item]) -> dict[int, list[tuple[int, float]]]:
-    """Items share their scale, so that "Agree" scores the same where nobody chose "Neutral"."""
+    """Score the levels of each item.
+
+    Items share their scale, so that "Agree" scores the same where nobody chose "Neutral".
+    """
     numbered = [item for item in items if item.numbers.keys() == item.levels]
     worded = [item for item in items if item not in numbered]
     # An item may be numbered in reverse, and then takes no numbers from the others.
@@ -145,7 +155,7 @@ def _scores(family: Family, items: list[_Item]) -> dict[int, list[tuple[int, flo
 
 
 def _by_scale(family: Family, items: list[_Item]) -> dict[frozenset[int], list[_Item]]:
-    """One block of a questionnaire may have five levels, and another seven."""
+    """Group items by scale: one block may have five levels, and another seven."""
     whole = Counter(
         item.levels
         for item in items
@@ -154,11 +164,11 @@ def _by_scale(family: Family, items: list[_Item]) -> dict[frozenset[int], list[_
     scales = [
         levels
         for levels in sorted(whole, key=len)
-        if whole[levels] >= FEWEST_ITEMS and len(levels) >= FEWEST_LEVELS_OF_OWN_SCALE
+        if whole[levels] >= MIN_ITEMS and len(levels) >= MIN_LEVELS_OF_OWN_SCALE
     ]
     found: dict[frozenset[int], list[_Item]] = defaultdict(list)
     for item in items:
-        found[next((it for it in scales if item.levels <= it), frozenset())].append(item)
+        found[next((scale for scale in scales if item.levels <= scale), frozenset())].append(item)
     if rest := found.pop(frozenset(), None):
         chosen = frozenset().union(*(item.levels for item in rest))
         levels = _completed(family, chosen)
@@ -174,7 +184,10 @@ def _by_scale(family: Family, items: list[_Item]) -> dict[frozenset[int], list[_
 
 
 def _completed(family: Family, levels: frozenset[int]) -> frozenset[int]:
-    """A two-sided scale has as many degrees on each side, and any other starts from nothing."""
+    """Add the levels that nobody chose.
+
+    A two-sided scale has as many degrees on each side, and any other starts from nothing.
+    """
     if not family.two_sided:
         return levels | {family.usual[0]}
     top = len(family.levels) - 1
@@ -191,7 +204,7 @@ def _completed(family: Family, levels: frozenset[int]) -> frozenset[int]:
 
 
 def _ranks(family: Family, scale: frozenset[int], items: list[_Item]) -> dict[int, float]:
-    """From 1 upwards; nothing if the numbers that stand among the words contradict that."""
+    """Rank the levels from 1; nothing if the numbers among the words contradict that."""
     ranks = {level: float(rank) for rank, level in enumerate(sorted(scale), 1)}
     lowest = min(item.digits.smallest for item in items)
     highest = max(item.digits.largest for item in items)

@@ -84,7 +84,7 @@ class Shape(NamedTuple):
 
 
 def unit_of(currency: str, suffix: str) -> str:
-    """ "Years" and "year" are one unit."""
+    """Return the form by which units are compared: "Years" and "year" are one unit."""
     unit = (currency + suffix.strip()).casefold()
     return unit.removesuffix("s") if len(unit) > 3 else unit
 

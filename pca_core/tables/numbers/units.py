@@ -15,16 +15,16 @@ from pca_core.tables.vocabulary import folded, names_quantity, words
 
 CURRENCIES = frozenset("$€£¥₫")
 LAST_SCHOOL_YEAR = 13
-LARGEST_FRACTION = 2
+MAX_FRACTION = 2
 """A share may pass 100%, as a target that was beaten does, but seldom by more."""
 ALIKE = 3
 """Numbers within this factor of each other are on one scale."""
 FEW_TIME_POINTS = 8
 """30 min, 1 h and 2 h, over and over, are the arms of an experiment."""
 PAST_ANY_CLOCK = {clocks.SHORT: 25 * 60, clocks.LONG: 25 * 3600}
-MOSTLY = 0.8
+MIN_SHARE = 0.8
 """The share of a column's cells that a rule must account for."""
-LONGEST_BARE_TIME = 100
+MAX_BARE_TIME = 100
 """A longer time would have been written with minutes."""
 BESIDE_MILLIONS = 1000
 """Only beside bare numbers as large as this does a lone M or "tỷ" need multiplying out."""
@@ -70,7 +70,9 @@ class Column:
     beside_durations: bool = False
 
     def having(self, test: Callable[[Shape], bool]) -> Extent:
-        return reduce(Extent.merge, (it for at, it in self.shapes.items() if test(at)), Extent())
+        return reduce(
+            Extent.merge, (extent for shape, extent in self.shapes.items() if test(shape)), Extent()
+        )
 
 
 class Scaling(NamedTuple):
@@ -85,19 +87,22 @@ def shared_sign(column: Column) -> str:
     signs, extent = {shape.unit for shape in signed}, column.having(signed.__contains__)
     numbering = extent.smallest == 1.1 and extent.largest <= extent.cells
     amounts = any(shape.digits >= Kind.POINT for shape in signed) and not numbering
-    everywhere = len(signs) == 1 and extent.cells >= MOSTLY * column.filled
+    everywhere = len(signs) == 1 and extent.cells >= MIN_SHARE * column.filled
     return signs.pop() if amounts and everywhere else ""
 
 
 def commonest_unit(column: Column) -> str:
-    """One "40%" or "12 g" among bare numbers may be on another scale; one "$5" is not."""
+    """Return the unit in which the column is read.
+
+    One "40%" or "12 g" among bare numbers may be on another scale; one "$5" is not.
+    """
     if sign := shared_sign(column):
         return sign
     units: Counter[str] = Counter()
     for shape, extent in column.shapes.items():
         if not shape.form:
             units[shape.unit] += extent.cells
-    unit, count = max(sorted(units.items()), key=lambda it: it[1], default=("", 0))
+    unit, count = max(sorted(units.items()), key=lambda pair: pair[1], default=("", 0))
     return unit if count >= column.plain.cells or (unit in CURRENCIES and len(units) == 1) else ""
 
 
@@ -110,7 +115,7 @@ def classes(column: Column) -> Scaling | None:
         if re.fullmatch(r"[A-Za-z]\d?", shape.suffix)
     }
     theirs = column.having(lambda shape: shape.kind == Kind.WHOLE and shape.suffix in found)
-    if column.asked or theirs.cells < MOSTLY * column.filled:
+    if column.asked or theirs.cells < MIN_SHARE * column.filled:
         return None
     name, letters = words(column.name), {suffix[0] for suffix in found}
     by_itself = (
@@ -137,16 +142,17 @@ def durations(column: Column) -> Scaling | None:
     name, forms = words(column.name), {shape.unit for shape in column.shapes}
     # Beside 1:02.15, a bare 58.32 is seconds. Beside 1h 30m, a bare 45 may be anything.
     bare = column.plain.largest == 0 or (
-        column.plain.largest < LONGEST_BARE_TIME
+        column.plain.largest < MAX_BARE_TIME
         and timed.cells > 1
         and not forms & {clocks.SPAN, clocks.LONG}
     )
-    mostly = timed.cells + with_unit.cells + column.plain.cells >= MOSTLY * column.filled
+    mostly = timed.cells + with_unit.cells + column.plain.cells >= MIN_SHARE * column.filled
     if clocks.SPAN in forms or not timed.cells:
         signs = column.different > FEW_TIME_POINTS or column.filled < 2 * column.different
     else:
         past = (
-            it.largest >= PAST_ANY_CLOCK.get(at.unit, math.inf) for at, it in column.shapes.items()
+            extent.largest >= PAST_ANY_CLOCK.get(shape.unit, math.inf)
+            for shape, extent in column.shapes.items()
         )
         signs = clocks.LAP in forms or any(past) or column.beside_durations
     signs = (signs or bool(_DURATION.search(name))) and not _NO_DURATION.search(name)
@@ -164,17 +170,17 @@ def multipliers(column: Column) -> Scaling | None:
 
     A letter may also be kelvin, molar or metres.
     """
-    split = {shape: split_many(shape.currency, shape.suffix) for shape in column.shapes}
-    many = {shape: it for shape, it in split.items() if it.factor > 1}
+    split = {shape: split_multiplier(shape.currency, shape.suffix) for shape in column.shapes}
+    many = {shape: parts for shape, parts in split.items() if parts.factor > 1}
     if not many:
         return None
-    unit = max(many.items(), key=lambda it: column.shapes[it[0]].cells)[1].unit
-    many = {shape: it for shape, it in many.items() if it.unit == unit}
-    sizes = {it.factor for it in many.values()}
+    unit = max(many.items(), key=lambda pair: column.shapes[pair[0]].cells)[1].unit
+    many = {shape: parts for shape, parts in many.items() if parts.unit == unit}
+    sizes = {parts.factor for parts in many.values()}
     ones = column.having(lambda shape: shape.unit == unit and bool(shape.digits)).merge(
         column.plain
     )
-    letters = {shape.suffix for shape, it in many.items() if it.is_letter}
+    letters = {shape.suffix for shape, parts in many.items() if parts.is_letter}
     if letters and not any(shape.currency for shape in many):
         thousands = 1e3 in sizes and (ones.cells > 0 or not {" K"} >= letters)
         capitals = all(suffix.strip()[0].isupper() for suffix in letters)
@@ -183,18 +189,21 @@ def multipliers(column: Column) -> Scaling | None:
             return None
     elif not letters and len(sizes) == 1 and ones.largest < BESIDE_MILLIONS:
         return None
-    if column.having(lambda it: it in many).cells + ones.cells < column.filled / 2:
+    if column.having(lambda shape: shape in many).cells + ones.cells < column.filled / 2:
         return None
-    return Scaling(unit, {shape.unit: it.factor for shape, it in many.items()})
+    return Scaling(unit, {shape.unit: parts.factor for shape, parts in many.items()})
 
 
 def percentages(column: Column) -> Scaling | None:
     """`45%` beside `0.52` is 0.45, and beside `52` it is 45."""
-    percents, plain = column.having(lambda it: it.unit == "%" and not it.form), column.plain
+    percents, plain = (
+        column.having(lambda shape: shape.unit == "%" and not shape.form),
+        column.plain,
+    )
     if not (0 < percents.largest < math.inf and 0 < plain.largest < math.inf):
         return None
     ratio = math.sqrt(percents.smallest / plain.smallest * percents.largest / plain.largest)
-    if ratio > BETWEEN_READINGS and plain.smallest < 1 and plain.largest <= LARGEST_FRACTION:
+    if ratio > BETWEEN_READINGS and plain.smallest < 1 and plain.largest <= MAX_FRACTION:
         return Scaling("", {"%": 0.01})
     return Scaling("%", {}) if 1 / ALIKE < ratio < ALIKE and percents.cells < plain.cells else None
 
@@ -208,16 +217,16 @@ def seconds_by_unit(column: Column) -> dict[str, float]:
     }
 
 
-class Many(NamedTuple):
+class Multiplier(NamedTuple):
     factor: float
     unit: str
     is_letter: bool
 
 
-def split_many(currency: str, suffix: str) -> Many:
-    """ "$" and "M" are a million of "$"; "tỷ đồng" is a billion of "đồng"."""
+def split_multiplier(currency: str, suffix: str) -> Multiplier:
+    """Split off a multiplier: "$M" is a million of "$", and "tỷ đồng" a billion of "đồng"."""
     first, rest = re.findall(r"\s*([^\s/$€£₫]*)(.*)", suffix, re.DOTALL)[0]
     word = folded(first)
     if factor := _WORDS_FOR_MANY.get(word.removesuffix("s")) or _LETTERS_FOR_MANY.get(word):
-        return Many(factor, unit_of(currency, rest), len(word) == 1)
-    return Many(1.0, unit_of(currency, suffix), False)
+        return Multiplier(factor, unit_of(currency, rest), len(word) == 1)
+    return Multiplier(1.0, unit_of(currency, suffix), False)

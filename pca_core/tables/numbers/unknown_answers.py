@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from pca_core.tables.numbers.answers import FAMILIES, answer_in, own_words
 from pca_core.tables.numbers.evidence import Evidence
-from pca_core.tables.numbers.scales import FEWEST_ITEMS, UNKNOWN_SHARE
+from pca_core.tables.numbers.scales import MIN_ITEMS, UNKNOWN_SHARE
 from pca_core.tables.options import ANSWER_SEPARATOR
 from pca_core.tables.schema import Notation
 
@@ -54,7 +54,7 @@ def scales_with_unknown_middle(evidence: Evidence, open_: Collection[int]) -> di
                 unknown[own_words(text)] += count * (index not in answer_in(text).levels)
         common = [text for text, count in unknown.items() if count > max(2, UNKNOWN_SHARE * total)]
         noes = sum(level < middle for level in known)
-        if len(items) >= FEWEST_ITEMS and len(common) == 1 and len(known) == 2 * noes >= 4:
+        if len(items) >= MIN_ITEMS and len(common) == 1 and len(known) == 2 * noes >= 4:
             names = [family.levels[level] for level in known]
             names.insert(noes, common[0])
             scores = tuple((name, float(rank)) for rank, name in enumerate(names, 1))

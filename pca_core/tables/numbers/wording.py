@@ -28,7 +28,7 @@ def about_notations(
     names: Sequence[str],
     stored: Mapping[int, ColumnSchema],
 ) -> list[Notice]:
-    """What an earlier table's schema already says is not said again."""
+    """Return the notices about notations that an earlier table's schema does not have."""
     alike: dict[tuple[str, object], list[int]] = defaultdict(list)
     for column, notation in sorted(notations.of.items()):
         earlier = (stored[column].notation if column in stored else None) or NO_NOTATION
@@ -44,7 +44,7 @@ def about_notations(
         rule, notation = _RULE_NAMED[name], notations.of[columns[0]]
         values: dict[str, Value] = {
             "count": len(columns),
-            "columns": tuple(names[at] for at in columns),
+            "columns": tuple(names[column] for column in columns),
         }
         if rule is rules.SCALES:
             notices += _about_scale(notations, evidence, columns, values)
@@ -56,7 +56,7 @@ def about_notations(
 
 
 def _example(notation: Notation) -> float:
-    """The seconds of 1:30."""
+    """Return the seconds of 1:30."""
     return 90 * dict(notation.factors).get(SHORT, 1)
 
 
@@ -135,7 +135,7 @@ def about_doubt(doubtful: Mask, comma: Mask, counts: Indices, names: Sequence[st
             else N_("In {columns}, a number like {written} is ambiguous. It was read as thousands.")
         )
         values: dict[str, Value] = {
-            "columns": tuple(names[at] for at in columns),
+            "columns": tuple(names[column] for column in columns),
             "written": written,
         }
         remedy = Remedy(N_("Read it the other way"), reading={"decimal": "." if has_comma else ","})

@@ -14,30 +14,30 @@ from pca_core.tables.meaning import ColumnStats, Interpretation, KnownColumns, T
 from pca_core.tables.numbers import Chunk, Evidence, NumberFormat, ParseIssues, convert, decide
 from pca_core.tables.schema import Schema
 
-MOST_PASSES = 3
+MAX_PASSES = 3
 """A guess from the first rows, the one that all rows give, and one to spare."""
 
 
 @dataclass(frozen=True, eq=False)
-class Survey:
+class ScanResult:
     """What one pass saw."""
 
     evidence: Evidence
     issues: ParseIssues
     stats: ColumnStats
 
-    def merge(self, later: "Survey") -> "Survey":
-        return Survey(
+    def merge(self, later: "ScanResult") -> "ScanResult":
+        return ScanResult(
             self.evidence.merge(later.evidence),
             self.issues.merge(later.issues),
             self.stats.merge(later.stats),
         )
 
 
-class Keeper(TableRows, Protocol):
+class RowStore(TableRows, Protocol):
     """Where a table's rows are: in memory, or still in its files."""
 
-    def read(self, formats: Sequence[NumberFormat]) -> Sequence[Survey | None]:
+    def read(self, formats: Sequence[NumberFormat]) -> Sequence[ScanResult | None]:
         """Go through each file by its own format; None for a file without rows."""
 
 
@@ -52,7 +52,7 @@ class Sniffed:
     early_notices: tuple[Notice, ...]
 
     def notices(self, row_names: Callable[[list[int]], list[str]]) -> tuple[Notice, ...]:
-        """Everything that was decided. Rows can be named only once the schema has been applied."""
+        """Return what was decided. Rows can be named only once the schema has been applied."""
         left_out = self.interpretation.left_out
         issues = self.issues.without_rows(set(left_out))
         read_as = [stray.row for stray in issues.strays]
@@ -65,48 +65,51 @@ class Sniffed:
 
 def read_chunks(
     source: Source, number_format: NumberFormat
-) -> Iterator[tuple[Chunk, Survey, float]]:
+) -> Iterator[tuple[Chunk, ScanResult, float]]:
     for block, done in source.blocks():
         chunk, issues = convert(block, number_format)
-        yield chunk, Survey(Evidence.of(block), issues, ColumnStats.of(chunk)), done
+        yield chunk, ScanResult(Evidence.of(block), issues, ColumnStats.of(chunk)), done
 
 
-def sniff(sources: Sequence[Source], keeper: Keeper, stored: Schema | None = None) -> Sniffed:
-    """Stages 3 and 4, for files with the same columns."""
+def sniff(sources: Sequence[Source], store: RowStore, stored: Schema | None = None) -> Sniffed:
+    """Find the number formats and the schema of files with the same columns."""
     columns = KnownColumns.of(sources[0], stored)
     if stored:
         undone = stored.reading.without_rules
-        sources = [replace(it, reading=it.reading.amended(without_rules=undone)) for it in sources]
-    formats, survey = _settle(sources, columns, keeper)
-    found = interpret(keeper, columns, formats[0], survey.evidence)
+        sources = [
+            replace(source, reading=source.reading.amended(without_rules=undone))
+            for source in sources
+        ]
+    formats, scan = _settle(sources, columns, store)
+    found = interpret(store, columns, formats[0], scan.evidence)
     notices = (
         *(notice for source in sources for notice in source.notices),
         *columns.notices,
-        *survey.issues.about_lines(),
+        *scan.issues.about_lines(),
         *(notice for number_format in formats for notice in number_format.notices),
     )
     schema = msgspec.structs.replace(found.schema, content=sources[0].content)
-    return Sniffed(columns, formats[0], schema, survey.issues, found, notices)
+    return Sniffed(columns, formats[0], schema, scan.issues, found, notices)
 
 
 def _settle(
-    sources: Sequence[Source], columns: KnownColumns, keeper: Keeper
-) -> tuple[list[NumberFormat], Survey]:
+    sources: Sequence[Source], columns: KnownColumns, store: RowStore
+) -> tuple[list[NumberFormat], ScanResult]:
     """Read by formats made from the first rows, and again if later rows overturn them."""
     formats = _formats(sources, columns, [_first_evidence(source) for source in sources])
-    for passes in range(1, MOST_PASSES + 1):
-        surveys = keeper.read(formats)
-        if not any(survey and survey.stats.rows for survey in surveys):
+    for passes in range(1, MAX_PASSES + 1):
+        scans = store.read(formats)
+        if not any(scan and scan.stats.rows for scan in scans):
             raise no_rows()
-        evidence = [survey.evidence if survey else None for survey in surveys]
+        evidence = [scan.evidence if scan else None for scan in scans]
         final = _formats(sources, columns, evidence)
         trials = zip(final, formats, evidence, strict=True)
         agree = all(seen is None or new.reads_like(old, seen) for new, old, seen in trials)
-        if agree or passes < MOST_PASSES:
+        if agree or passes < MAX_PASSES:
             formats = final
         if agree:
             break
-    return formats, reduce(Survey.merge, filter(None, surveys))
+    return formats, reduce(ScanResult.merge, filter(None, scans))
 
 
 def _first_evidence(source: Source) -> Evidence | None:
@@ -117,7 +120,10 @@ def _first_evidence(source: Source) -> Evidence | None:
 def _formats(
     sources: Sequence[Source], columns: KnownColumns, evidence: Sequence[Evidence | None]
 ) -> list[NumberFormat]:
-    """A file that shows no decimal mark of its own goes by those with the same separator."""
+    """Decide each file's number format.
+
+    A file that shows no decimal mark of its own goes by those with the same separator.
+    """
     if not any(evidence):
         raise no_rows()
     whole = reduce(Evidence.merge, filter(None, evidence))
@@ -133,6 +139,8 @@ def _formats(
         return alike[source.reading.separator]
 
     return [
-        decide(whole, columns.names, columns.roles, it.reading, own(it, seen), columns.stored)
-        for it, seen in zip(sources, evidence, strict=True)
+        decide(
+            whole, columns.names, columns.roles, source.reading, own(source, seen), columns.stored
+        )
+        for source, seen in zip(sources, evidence, strict=True)
     ]
