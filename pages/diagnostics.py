@@ -5,7 +5,7 @@ import streamlit as st
 from pca_core.notices import N_
 from pca_lens.web import shell
 from pca_lens.web.controls import to_view
-from pca_lens.web.views import clusters, groups, notices, odd_rows, over_time, questions
+from pca_lens.web.views import clusters, groups, notices, odd_rows, over_time, questions, watching
 
 QUESTIONS = {
     "axes": (N_("What do the axes mean?"), questions.show_axes),
@@ -14,6 +14,7 @@ QUESTIONS = {
     "clusters": (N_("Are there clusters?"), clusters.show),
     "rows": (N_("Which rows are odd?"), odd_rows.show),
     "time": (N_("What changes over time?"), over_time.show),
+    "watch": (N_("When does it leave the reference?"), watching.show),
 }
 
 study = shell.study()
@@ -21,6 +22,8 @@ _ = study.translator
 titles = {key: _(title) for key, (title, _show) in QUESTIONS.items()}
 if study.analysis.timeline is None:
     del titles["time"]
+if not study.analysis.settings.where:
+    del titles["watch"]
 asked = study.choices.diagnostics.question
 question = asked if asked in titles else "axes"
 

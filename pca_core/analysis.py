@@ -19,7 +19,7 @@ from pca_core.advice import (
     unordered_answers,
     with_working_remedy,
 )
-from pca_core.arrays import Floats
+from pca_core.arrays import Floats, Mask
 from pca_core.axes import Axes, above_noise, noise_thresholds, resolve_axes
 from pca_core.fitted import (
     AnyTable,
@@ -32,6 +32,7 @@ from pca_core.fitted import (
 from pca_core.fitting import Model, fit
 from pca_core.notices import N_, InputError, Notice, refusal
 from pca_core.preparation import (
+    Block,
     Changes,
     InMemoryRows,
     Matrix,
@@ -189,15 +190,25 @@ class Analysis:
         scores[has_place] = placed
         return scores
 
-    def left_out_rows(self) -> tuple[NDArray[np.intp], Floats]:
-        """The positions and the prepared values of the unused rows that can be placed."""
-        unused = ~self.table.frame.index.isin(self.matrix.rows)
-        placing = self.fit.leading(self.axes.exported)
-        if unused.any():
+    def left_out_rows(self, only_odd: bool = False) -> tuple[NDArray[np.intp], Floats]:
+        """The positions and the prepared values of the unused rows that can be placed.
+
+        With `only_odd`, they are those that a robust fit set aside.
+        """
+        if only_odd and self.matrix.odd is None:
+            return self.matrix.rows[:0], self.matrix.values[:0]
+        index = self.table.frame.index
+        block = self.placed(
+            index.isin(self.matrix.odd_rows) if only_odd else ~index.isin(self.matrix.rows)
+        )
+        return block.rows, block.values
+
+    def placed(self, rows: Mask) -> Block:
+        """Those of the table's marked `rows` that have a place, prepared as new rows are."""
+        if rows.any():
             with suppress(InputError):
-                block = prepared_rows(placing, self.table, rows=unused)[0]
-                return block.rows, block.values
-        return np.empty(0, np.intp), np.empty((0, len(self.matrix.columns)))
+                return prepared_rows(self.fit.leading(self.axes.exported), self.table, rows=rows)[0]
+        return self.matrix.block.take(np.arange(0))
 
     def saved_model(self) -> SavedModel:
         """Return the model that `project` and `dump_model` take. It costs up to 50 refits."""
@@ -239,7 +250,10 @@ class Analysis:
         """The result in JSON's types. `loadings` has a list for each column, over every axis."""
         filled = 0 if self.matrix.filled is None else int(self.matrix.filled.sum())
         rows = len(self.table.frame)
-        return summarize(self.fit, self.axes, self.settings, rows, filled, self.notices)
+        summary = summarize(self.fit, self.axes, self.settings, rows, filled, self.notices)
+        return summary | (
+            {"odd_rows": (self.matrix.odd_rows + 1).tolist()} if self.matrix.odd else {}
+        )
 
 
 def analyze(
@@ -289,6 +303,7 @@ def analyze(
         *recipe_notices(table.schema, settings),
         *filter(None, [unordered]),
         *matrix.notices,
+        *(matrix.odd.notices(table, fitted.model) if matrix.odd else ()),
         *filter(
             None,
             [check(table, matrix, settings) for check in (off_scale_answers, foreign_in_row_sums)],

@@ -6,9 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from pca_core.advice import changes_offer, foreign_columns, weights_offer, with_working_remedy
+from pca_core.advice import (
+    batch_offer,
+    changes_offer,
+    foreign_columns,
+    robust_offer,
+    weights_offer,
+    with_working_remedy,
+)
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
+from pca_core.axes import Axes, Retention
 from pca_core.notices import N_, Notice, Remedy, Value
 from pca_core.preparation import RECIPES
 from pca_core.questionnaire import items_of
@@ -100,11 +108,24 @@ def offers(table: Table, settings: Settings) -> tuple[Notice, ...]:
     return tuple(offer for offer in tried if offer.remedy)
 
 
+def offers_from_axes(analysis: Analysis) -> tuple[Notice, ...]:
+    """Return the offers for what only the fit shows: a batch, or odd rows."""
+    table, settings = analysis.table, analysis.settings
+    principal = Axes(
+        analysis.model, analysis.fit.variables, Retention(1), rows=analysis.matrix.values
+    )
+    found = (
+        find(table, settings, analysis.matrix, principal) for find in (batch_offer, robust_offer)
+    )
+    tried = (with_working_remedy(offer, table, settings) for offer in found if offer)
+    return tuple(offer for offer in tried if offer.remedy)
+
+
 def open_offers(analysis: Analysis) -> tuple[Notice, ...]:
     """Return the offers for an analysis, but for one that a doubt of its own makes already."""
     doubts = [notice.remedy for notice in analysis.notices if notice.level == "doubt"]
     mends = [remedy.settings for remedy in doubts if remedy]
-    found = offers(analysis.table, analysis.settings)
+    found = (*offers(analysis.table, analysis.settings), *offers_from_axes(analysis))
     return tuple(offer for offer in found if not (offer.remedy and offer.remedy.settings in mends))
 
 

@@ -149,6 +149,23 @@ class Settings:
         "The units of a panel, each of which is followed over time on its own.",
         refers_to="columns",
     )
+    remove_effect: tuple[str, ...] = setting(
+        (),
+        "--remove-effect COLUMN",
+        "Take the effect of a batch, or of a number, out of every column.",
+        refers_to="columns",
+    )
+    protect: tuple[str, ...] = setting(
+        (),
+        "--protect COLUMN",
+        "While an effect is removed, keep what this column explains.",
+        refers_to="columns",
+    )
+    robust: bool = setting(
+        False,
+        "--robust",
+        "Fit only the regular rows, which are found robustly, and place the others.",
+    )
 
     def __post_init__(self) -> None:
         where = (self.where,) if isinstance(self.where, str) else self.where
@@ -158,8 +175,13 @@ class Settings:
 
     @property
     def design_columns(self) -> tuple[str, ...]:
-        """The columns of weights, times and units. They describe the rows, and are not analysed."""
-        return tuple(filter(None, (self.weights, self.time, *self.within)))
+        """The columns of weights, times, units and effects, which are not analysed."""
+        return tuple(filter(None, (self.weights, self.time, *self.within, *self.covariates)))
+
+    @property
+    def covariates(self) -> tuple[str, ...]:
+        """The effects to remove, then the columns that are protected from that."""
+        return (*self.remove_effect, *self.protect) if self.remove_effect else ()
 
     def for_fitting(self) -> "Settings":
         """Return these without the settings of the axes. Where that is equal, so is the fit."""

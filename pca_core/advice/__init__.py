@@ -2,6 +2,7 @@
 
 from pca_core.advice.artefacts import few_rows_dominate, only_row_totals, rows_in_mixed_units
 from pca_core.advice.foreign_columns import foreign_columns, foreign_in_row_sums
+from pca_core.advice.hidden_structure import batch_offer, robust_offer
 from pca_core.advice.off_scale import off_scale_answers
 from pca_core.advice.remedies import with_working_remedy
 from pca_core.advice.scaling import skewed_columns, unit_dominates
@@ -15,10 +16,12 @@ from pca_core.settings import Settings
 
 __all__ = [
     "advice",
+    "batch_offer",
     "changes_offer",
     "foreign_columns",
     "foreign_in_row_sums",
     "off_scale_answers",
+    "robust_offer",
     "unordered_answers",
     "weights_offer",
     "with_working_remedy",

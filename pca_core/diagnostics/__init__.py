@@ -18,7 +18,13 @@ from pca_core.diagnostics.groups import (
 )
 from pca_core.diagnostics.limits import outlier_limits
 from pca_core.diagnostics.noise import components_above_noise
-from pca_core.diagnostics.outlier_rows import excess, explain_row, outliers, row_residual
+from pca_core.diagnostics.outlier_rows import (
+    excess,
+    explain_row,
+    odd_distances,
+    outliers,
+    row_residual,
+)
 from pca_core.diagnostics.outlines import Outline, centre, outline, usual_outline
 from pca_core.diagnostics.profiles import Profiles, profiles_by
 from pca_core.diagnostics.reconstruction import rebuild_error, rebuilt
@@ -29,6 +35,7 @@ from pca_core.diagnostics.relations import (
     outside_relations,
     supplementary_correlations,
 )
+from pca_core.diagnostics.removal import before_removal
 from pca_core.diagnostics.results import further_results
 from pca_core.diagnostics.row_measures import row_contributions, row_cos2, row_index
 from pca_core.diagnostics.selection import (
@@ -41,10 +48,12 @@ from pca_core.diagnostics.selection import (
 )
 from pca_core.diagnostics.stability import Stability, bootstrap
 from pca_core.diagnostics.tree_layout import dendrogram
+from pca_core.diagnostics.watching import WATCH_LEVEL, Watch, has_reference_period, watch
 
 __all__ = [
     "ALPHA",
     "SERIAL_ROWS",
+    "WATCH_LEVEL",
     "Contrast",
     "GroupTest",
     "Outline",
@@ -53,6 +62,8 @@ __all__ = [
     "RowProfile",
     "Stability",
     "Tree",
+    "Watch",
+    "before_removal",
     "bootstrap",
     "centre",
     "clear_relations",
@@ -70,8 +81,10 @@ __all__ = [
     "explain_row",
     "further_results",
     "groupings_to_test",
+    "has_reference_period",
     "level_centres",
     "nearest_rows",
+    "odd_distances",
     "outlier_limits",
     "outliers",
     "outline",
@@ -88,6 +101,7 @@ __all__ = [
     "supplementary_correlations",
     "usual_outline",
     "ward_tree",
+    "watch",
     "why_untested",
     "with_clusters",
 ]

@@ -11,6 +11,12 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics.clusters import cluster_column
 from pca_core.diagnostics.partition import Partition, partition_by
+from pca_core.diagnostics.removal import (
+    MAX_CELLS_SHUFFLED,
+    batches_for,
+    protected_draws,
+    why_not_after_removal,
+)
 from pca_core.notices import N_, InputError, Notice, refusal
 
 ALPHA = 0.05
@@ -57,6 +63,10 @@ class GroupTest:
     """Whether the spreads differ, and enough to have set the centres this far apart."""
     rows_tested: int
     """Fewer than all where the p-values come from a sample."""
+    within_batches: bool = False
+    """Whether an effect was removed, so that labels were shuffled only within its batches."""
+    protected: bool = False
+    """Whether the removal was redone in each shuffle. Axes and pairs are then not tested."""
 
     @property
     def too_few_rows(self) -> bool:
@@ -91,7 +101,11 @@ class GroupTest:
 def groupings_to_test(analysis: Analysis) -> tuple[str, ...]:
     """The columns of groups that neither shaped the axes nor were made from them."""
     added = added_columns(analysis.table).values()
-    return tuple(name for name in analysis.groupings if name not in added)
+    return tuple(
+        name
+        for name in analysis.groupings
+        if name not in (*added, *analysis.settings.remove_effect)
+    )
 
 
 def compare_groups(analysis: Analysis, column: str) -> GroupTest:
@@ -108,8 +122,8 @@ def compare_groups(analysis: Analysis, column: str) -> GroupTest:
     InputError
         If the column cannot be tested, with the reason.
     """
-    cells = _labels(analysis, column)
-    whole, names = partition_by(cells, analysis.axes.principal_scores())
+    cells, batches = _labels(analysis, column), batches_for(analysis, column)
+    whole, names = partition_by(cells, analysis.axes.principal_scores(), batches=batches)
     if len(names) < 2:
         text = N_("The analysed rows have fewer than two groups in {column}.")
         raise refusal("one_group", text, column=column)
@@ -118,13 +132,25 @@ def compare_groups(analysis: Analysis, column: str) -> GroupTest:
             "Every row has a value of its own in {column}, so there are no groups to compare."
         )
         raise refusal("no_replicates", text, column=column)
-    along = whole if analysis.axes.rotation is None else partition_by(cells, analysis.scores())[0]
+    along = (
+        whole
+        if analysis.axes.rotation is None
+        else partition_by(cells, analysis.scores(), batches=batches)[0]
+    )
     max_rows = _max_sample_rows(whole, SHUFFLES)
     sample = whole.subsample(max_rows)
-    p, axis_p = _position_p(sample, SHUFFLES)
-    if along is not whole:
-        axis_p = _position_p(along.subsample(max_rows), SHUFFLES)[1]
-    spread_p = _spread_p(sample)
+    spread_p, protected = _spread_p(sample), column in analysis.settings.covariates
+    if protected:
+        indices = partition_by(cells, np.arange(float(len(cells)))[:, None], batches=batches)[0]
+        max_rows = max(MIN_SAMPLE_ROWS, MAX_CELLS_SHUFFLED // len(analysis.matrix.source.columns))
+        tested = indices.subsample(max_rows)
+        draws = protected_draws(analysis, column, tested)
+        p = max(float(_permutation_p(draws[:1], [draws[1:]])[0]), tested.min_p)
+        axis_p = np.full(along.points.shape[1], np.nan)
+    else:
+        tested, (p, axis_p) = sample, _position_p(sample, SHUFFLES)
+        if along is not whole:
+            axis_p = _position_p(along.subsample(max_rows), SHUFFLES)[1]
     return GroupTest(
         column,
         names,
@@ -137,7 +163,9 @@ def compare_groups(analysis: Analysis, column: str) -> GroupTest:
         _spreads(whole),
         spread_p,
         spread_p is not None and spread_p < ALPHA and not _wild_bootstrap_rejects(sample),
-        len(sample.codes),
+        len(tested.codes),
+        batches is not None,
+        protected,
     )
 
 
@@ -156,13 +184,14 @@ def compare_pairs(analysis: Analysis, test: GroupTest) -> pd.DataFrame | None:
         `first`, `second`, `r2`, `p` with Holm's correction, `differ`, `too_few_rows` where no
         corrected p could be below 0.05, and `sampled` where p comes from a sample of the rows.
     """
-    if not 2 < len(test.names) <= MAX_GROUPS_PAIRED:
+    if test.protected or not 2 < len(test.names) <= MAX_GROUPS_PAIRED:
         return None
     if test.differ and not test.differ_overall:
         points = analysis.scores()[:, list(test.axes)]
     else:
         points = analysis.axes.principal_scores()
-    whole, names = partition_by(_labels(analysis, test.column), points)
+    batches = batches_for(analysis, test.column)
+    whole, names = partition_by(_labels(analysis, test.column), points, batches=batches)
     pairs = list(combinations(range(len(names)), 2))
     shuffles = max(SHUFFLES, SHUFFLES_PER_PAIR * len(pairs))
     max_rows = _max_sample_rows(whole, shuffles * len(pairs))
@@ -190,6 +219,8 @@ def why_untested(analysis: Analysis, column: str) -> Notice | None:
             "{column} helped to make the axes, so its groups are bound to differ on them. To test "
             "it, give it the role “Group”."
         )
+    elif column in analysis.settings.remove_effect:
+        text = N_("The effect of {column} was removed, so its groups are not tested.")
     else:
         return None
     return Notice("circular_test", text, {"column": column})
@@ -206,6 +237,8 @@ def _labels(analysis: Analysis, column: str) -> pd.Series:
             "centres and means are weighted; a test needs the survey's strata and clusters."
         )
         raise refusal("weighted_test", text)
+    if reason := why_not_after_removal(analysis, column):
+        raise InputError(reason)
     if analysis.lag_correlation:
         raise InputError(SERIAL_ROWS)
     return analysis.cells(column)

@@ -7,7 +7,8 @@ from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics.expected import expectation
 from pca_core.diagnostics.limits import fitted_distances, limits_for, outlier_limits
-from pca_core.fitted import Limits
+from pca_core.fitted import Limits, distances
+from pca_core.fitting import Model
 from pca_core.notices import N_, refusal
 
 
@@ -32,6 +33,24 @@ def outliers(analysis: Analysis, level: float = 0.95) -> pd.DataFrame:
         },
         index=analysis.matrix.rows,
     )
+
+
+def odd_distances(analysis: Analysis) -> pd.DataFrame:
+    """t2 and q of the rows that a robust fit set aside, indexed by position in the table."""
+    block = analysis.placed(analysis.table.frame.index.isin(analysis.matrix.odd_rows))
+    if not len(block):
+        return pd.DataFrame(columns=["t2", "q"], dtype=np.float64)
+    t2, q = distances(analysis.model, block.values, analysis.kept, block.filled)
+    return pd.DataFrame({"t2": t2, "q": q}, block.rows)
+
+
+def distance_parts(model: Model, kept: int, values: Floats) -> dict[str, Floats]:
+    """Each column's part in the t2 and in the q of these prepared rows together."""
+    scores, loadings = model.scores_of(values, kept), model.loadings[:, :kept]
+    # Turning the standard scores back to the columns splits T² into parts that cannot be negative.
+    within = scores / np.sqrt(model.eigenvalues[:kept]) @ loadings.T
+    off = (values - model.mean) / model.scale - scores @ loadings.T
+    return {"t2": (within**2).sum(axis=0), "q": (off**2).sum(axis=0)}
 
 
 def excess(distances: pd.DataFrame, limits: Limits) -> pd.Series:
@@ -61,10 +80,8 @@ def explain_row(analysis: Analysis, position: int) -> pd.DataFrame:
     """
     matrix, model, kept = analysis.matrix, analysis.model, analysis.kept
     row, variables = _matrix_row(analysis, position), analysis.axes.variables
-    scores = model.scores_of(matrix.values[[row]])[0]
-    # Turning the standard scores back to the columns splits T² into parts that cannot be negative.
-    t2_parts = (model.loadings[:, :kept] @ (scores / np.sqrt(model.eigenvalues))[:kept]) ** 2
-    q_parts = (model.loadings[:, kept:] @ scores[kept:]) ** 2
+    parts = distance_parts(model, kept, matrix.values[[row]])
+    t2_parts, q_parts = parts["t2"], parts["q"] * (kept < analysis.axes.total)
     explanation = variables.sum_by_source(np.column_stack([_shares(q_parts), _shares(t2_parts)]))
     explanation.columns = ["q_share", "t2_share"]
 

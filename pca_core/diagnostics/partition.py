@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
 from pca_core.fitting import constant_columns
+from pca_core.preparation import shuffled_within
 
 Codes = NDArray[np.intp]
 BATCH_CELLS = 500_000
@@ -26,6 +27,8 @@ class Partition:
     codes: Codes
     weights: Floats | None = None
     """They enter the centres and the sums of squares. Shuffles know nothing of them."""
+    batches: Codes | None = None
+    """If they are given, labels are shuffled only within each."""
 
     @cached_property
     def sizes(self) -> Codes:
@@ -57,9 +60,12 @@ class Partition:
     @property
     def min_p(self) -> float:
         """One over the number of ways to share out the rows. Equal groups can swap names."""
-        alike = np.unique(self.sizes, return_counts=True)[1]
-        ways = sum(lgamma(count + 1) for count in (*self.sizes, *alike))
-        return exp(ways - lgamma(len(self.codes) + 1))
+        counts = self.sizes[:, None]
+        if self.batches is not None:
+            counts = pd.crosstab(self.codes, self.batches).to_numpy()
+        alike = np.unique(counts, axis=0, return_counts=True)[1]
+        ways = sum(lgamma(count + 1) for count in (*counts[counts > 1], *alike))
+        return exp(ways - sum(lgamma(count + 1) for count in counts.sum(axis=0)))
 
     def sums(self, labellings: Codes, weights: Floats | None = None) -> Floats:
         """Return the group sums for several labellings, as labellings × groups × coordinates."""
@@ -83,12 +89,17 @@ class Partition:
         rows, width = self.points.shape
         step = max(1, BATCH_CELLS // max(rows, len(self.sizes) * width))
         for start in range(0, count, step):
-            yield random.permuted(np.tile(self.codes, (min(step, count - start), 1)), axis=1)
+            labellings = np.tile(self.codes, (min(step, count - start), 1))
+            if self.batches is None:
+                yield random.permuted(labellings, axis=1)
+            else:
+                yield shuffled_within(self.batches, labellings.T, random).T
 
     def residuals(self) -> Partition:
         """Each point less its group's centre, enlarged by what fitting that centre took away."""
         factors = np.sqrt(self.sizes / np.maximum(self.sizes - 1, 1))[self.codes, None]
-        return Partition((self.points - self.centres[self.codes]) * factors, self.codes)
+        points = (self.points - self.centres[self.codes]) * factors
+        return Partition(points, self.codes, batches=self.batches)
 
     def of_groups(self, groups: Codes) -> Partition:
         return self._of_rows(np.flatnonzero(np.isin(self.codes, groups)))
@@ -104,15 +115,18 @@ class Partition:
         return self._of_rows(np.sort(order[np.lexsort((codes, rank // 2))[:max_rows]]))
 
     def _of_rows(self, rows: Codes) -> Partition:
-        return Partition(self.points[rows], np.unique(self.codes[rows], return_inverse=True)[1])
+        codes = np.unique(self.codes[rows], return_inverse=True)[1]
+        batches = None if self.batches is None else self.batches[rows]
+        return Partition(self.points[rows], codes, batches=batches)
 
 
 def partition_by(
-    cells: pd.Series, points: Floats, weights: Floats | None = None
+    cells: pd.Series, points: Floats, weights: Floats | None = None, batches: Codes | None = None
 ) -> tuple[Partition, tuple[str, ...]]:
     """The points that have a value among `cells`, and the names of their groups, in order."""
     codes, found = pd.factorize(cells, sort=True)
     names = tuple(f"{name:.15g}" if isinstance(name, float) else str(name) for name in found)
     known = slice(None) if (codes >= 0).all() else codes >= 0
     weights = None if weights is None else weights[known]
-    return Partition(points[known], codes[known], weights), names
+    batches = None if batches is None else batches[known]
+    return Partition(points[known], codes[known], weights, batches), names

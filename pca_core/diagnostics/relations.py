@@ -13,7 +13,7 @@ from pca_core.axes import Axes
 from pca_core.diagnostics.groups import ALPHA, groupings_to_test
 from pca_core.diagnostics.partition import partition_by
 from pca_core.fitting import Moments, constant_columns
-from pca_core.preparation import read_times
+from pca_core.preparation import RemoveEffect, read_times
 
 MIN_ROWS = 3
 AXES_RELATED = (5, 10)
@@ -99,10 +99,18 @@ def outside_relations(analysis: Analysis) -> tuple[Relation, ...]:
             (_date_relation, analysis.table.columns_with("date")),
         )
         for name in names
+        # The removal has set how these go with the axes.
+        if name not in analysis.settings.covariates
     )
     relations = sorted(filter(None, found), key=lambda relation: -relation.adjusted_share.max())
     if analysis.lag_correlation:
         return tuple(replace(relation, sample_size=None) for relation in relations)
+    if removal := analysis.fit.preparation.step(RemoveEffect):
+        used = sum(max(len(term.levels) - 1, 1) for term in removal.effects)
+        sizes = (max((relation.sample_size or 0) - used, 1) for relation in relations)
+        relations = [
+            replace(one, sample_size=size) for one, size in zip(relations, sizes, strict=True)
+        ]
     return tuple(relations)
 
 

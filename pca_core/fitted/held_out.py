@@ -19,9 +19,8 @@ from pca_core.preparation import Block, Matrix, refit
 
 EACH_LEVEL = 0.975
 """For T² and for Q, so that one or the other flags about 5% of ordinary rows."""
-LEVEL = 0.95
 OUT_OF_REACH = 1.5
-"""Times the held-out rows' T². Such a limit flags no ordinary row, so Q gets the whole `LEVEL`."""
+"""Times the held-out rows' T². Such a limit flags no ordinary row, so Q gets its share too."""
 MIN_ROWS = 5
 FOLDS = 50
 """Many, because a refit on noticeably fewer rows has other distances."""
@@ -44,8 +43,8 @@ class Limits:
     notices: tuple[Notice, ...] = ()
 
 
-def new_row_limits(model: Model, kept: int, folds: Folds) -> Limits:
-    """Return the limits of T² and Q for new rows, from their distances in held-out `folds`."""
+def new_row_limits(model: Model, kept: int, folds: Folds, level: float = EACH_LEVEL) -> Limits:
+    """Return the limits of T² and Q, each at this `level`, from distances in held-out `folds`."""
     if model.rows < MIN_ROWS:
         return Limits(None, None)
     cheap = min(model.rows, len(model.mean)) <= CHEAP_SIDE
@@ -59,11 +58,11 @@ def new_row_limits(model: Model, kept: int, folds: Folds) -> Limits:
         return Limits(None, None)
     t2, q = np.hstack(found)
     # On a wide table, held-out rows fall near the centre; but among the fitted ones is not odd.
-    usual = _upper_bound(t2, EACH_LEVEL)
-    t2_limit = max(usual, fitted_t2_limit(model.rows, kept, EACH_LEVEL))
+    usual = _upper_bound(t2, level)
+    t2_limit = max(usual, fitted_t2_limit(model.rows, kept, level))
     if kept == len(model.mean):
         return Limits(t2_limit, None)
-    q_limit = _upper_bound(q, LEVEL if t2_limit > OUT_OF_REACH * usual else EACH_LEVEL)
+    q_limit = _upper_bound(q, 2 * level - 1 if t2_limit > OUT_OF_REACH * usual else level)
     # Columns that sum to another leave only rounding in Q, until a new row breaks the sum.
     return Limits(t2_limit, max(q_limit, Q_ROUNDING * float(model.eigenvalues.sum())))
 

@@ -30,6 +30,7 @@ from pca_core.preparation.resampling import (
     refit,
     resamples,
     resampling_is_quick,
+    shuffled_within,
     shuffles,
 )
 from pca_core.preparation.row_preview import RowPreview, before_and_after
@@ -48,6 +49,7 @@ from pca_core.preparation.steps import (
     MostVariable,
     Normalize,
     Pareto,
+    RemoveEffect,
     ReplaceZeros,
     Reverse,
     Smooth,
@@ -80,6 +82,7 @@ __all__ = [
     "Normalize",
     "Pareto",
     "Preparation",
+    "RemoveEffect",
     "ReplaceZeros",
     "Reverse",
     "RowPreview",
@@ -112,5 +115,6 @@ __all__ = [
     "row_weights",
     "settings_for",
     "shrinkage_factors",
+    "shuffled_within",
     "shuffles",
 ]

@@ -31,9 +31,17 @@ class Block:
     """Cells that the last step could not take."""
     weights: Floats | None = None
     """One for each row; None if they are equal."""
+    covariates: pd.DataFrame | None = None
+    """Columns that a step reads and that are not analysed, indexed by position in the table."""
 
     @classmethod
-    def of(cls, table: Table, columns: Sequence[str], categories: Collection[str] = ()) -> Block:
+    def of(
+        cls,
+        table: Table,
+        columns: Sequence[str],
+        categories: Collection[str] = (),
+        covariates: Sequence[str] = (),
+    ) -> Block:
         """Take `columns` of a table. Numbers are copied only if the frame holds them apart."""
         frame, levels = table.frame, {}
         numeric = [name for name in columns if name not in categories]
@@ -44,7 +52,9 @@ class Block:
             parts.append(np.where(codes < 0, np.nan, codes)[:, None])
         labels = None if table.schema.label is None else frame[table.schema.label]
         values = np.hstack(parts) if levels else parts[0]
-        return cls(values, (*numeric, *levels), frame.index.to_numpy(np.intp), labels, levels)
+        block = cls(values, (*numeric, *levels), frame.index.to_numpy(np.intp), labels, levels)
+        held = [name for name in dict.fromkeys(covariates) if name in frame]
+        return replace(block, covariates=frame[held]) if held else block
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -61,6 +71,13 @@ class Block:
         """A column of categories as text, with one spelling for each level."""
         codes = np.nan_to_num(self.values[:, self.columns.index(column)], nan=-1).astype(np.intp)
         return pd.Series(np.array([*self.levels[column], None], object)[codes], dtype="str")
+
+    def covariate(self, name: str) -> pd.Series:
+        """Return these rows' cells in a column of `covariates`; blanks if it is not at hand."""
+        if self.covariates is None or name not in self.covariates:
+            return pd.Series(np.nan, self.rows, name=name)
+        cells = self.covariates[name]
+        return cells if np.array_equal(cells.index, self.rows) else cells.loc[self.rows]
 
     def with_numbers(self, numbers: Floats, invalid: Mask | None = None) -> Block:
         """Return the block with other values in its numeric columns."""

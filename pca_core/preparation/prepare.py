@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats, Mask
+from pca_core.fitting import fit
 from pca_core.notices import N_, InputError, Notice, refusal
 from pca_core.preparation.block import Block
+from pca_core.preparation.odd_rows import OddRows, are_odd, require_searchable
 from pca_core.preparation.row_filter import RowFilter, earlier_filter_notices
 from pca_core.preparation.rows import InMemoryRows, RowSource
 from pca_core.preparation.selection import chosen_columns, select
@@ -21,10 +23,12 @@ from pca_core.preparation.steps import (
     Fill,
     Indicators,
     Log,
+    RemoveEffect,
     ReplaceZeros,
     Step,
     steps_for,
     timeline_notices,
+    with_known_effects,
 )
 from pca_core.preparation.timeline import Timeline, chosen_timeline, require_changes
 from pca_core.preparation.weighting import weighted_block, weights_notice
@@ -52,10 +56,16 @@ class Preparation:
 
     @property
     def needed_columns(self) -> tuple[str, ...]:
-        """The inputs, and any columns that say which row follows which."""
-        changes = self.step(Changes)
+        """The inputs, and any columns that say which row follows which, or its batch."""
+        changes, removal = self.step(Changes), self.step(RemoveEffect)
+        effects = (term.name for term in removal.effects) if removal else ()
         ordering = (changes.time, *changes.within) if changes else ()
-        return (*self.inputs, *filter(None, ordering))
+        return tuple(dict.fromkeys((*self.inputs, *filter(None, ordering), *effects)))
+
+    @property
+    def covariates(self) -> tuple[str, ...]:
+        removal = self.step(RemoveEffect)
+        return removal.names if removal else ()
 
     def step(self, kind: type[StepType]) -> StepType | None:
         return next((step for step in self.steps if isinstance(step, kind)), None)
@@ -65,7 +75,9 @@ class Preparation:
 
         A row with no earlier one to change from is not among them.
         """
-        to_block = partial(Block.of, columns=self.inputs, categories=self.categories)
+        to_block = partial(
+            Block.of, columns=self.inputs, categories=self.categories, covariates=self.covariates
+        )
         if changes := self.step(Changes):
             timeline = changes.timeline(table)
             wanted = (timeline.previous >= 0) & (True if rows is None else rows)
@@ -135,6 +147,7 @@ class Prepared:
     notices: tuple[Notice, ...]
     wanted: RowSource | None = None
     """Before any row was left out for its gaps."""
+    odd: OddRows | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,9 +160,15 @@ class Matrix:
     block: Block
     notices: tuple[Notice, ...]
     wanted_rows: NDArray[np.intp]
-    """The positions of `rows`, and of those that were left out only for their gaps."""
+    """The positions of `rows`, and of those that were left out for their gaps, or as odd."""
     timeline: Timeline | None = None
     """That of these rows, if the settings name a time, units or changes."""
+    odd: OddRows | None = None
+    """What a robust fit set aside; None for an ordinary one."""
+
+    @property
+    def odd_rows(self) -> NDArray[np.intp]:
+        return self.odd.rows if self.odd else self.rows[:0]
 
     @property
     def weights(self) -> Floats | None:
@@ -219,7 +238,9 @@ def prepare_rows(
     if trial:
         wanted = [Fill("mean") if isinstance(step, Fill) else step for step in wanted]
     row_filter = RowFilter.of(settings.where, schema, rows_of)
-    to_block = partial(Block.of, columns=columns, categories=categories)
+    to_block = partial(
+        Block.of, columns=columns, categories=categories, covariates=settings.covariates
+    )
     if settings.weights:
         to_block = partial(weighted_block, to_block, settings.weights)
     if timeline and isinstance(changes := wanted[0], Changes):
@@ -229,18 +250,41 @@ def prepare_rows(
         rows = rows.then(lambda block: block.take(timeline.previous[block.rows] >= 0))
     row_filter.require_rows(rows)
     notices = (*earlier_filter_notices(schema), *row_filter.notices(rows, total))
+    if settings.remove_effect:
+        rows, without_effect = with_known_effects(rows, settings.remove_effect)
+        notices += without_effect
     if settings.missing == "zero":
         notices += BlanksAreZeros.blank_notices(rows.counts)
         rows = rows.then(BlanksAreZeros().apply)
     selection = select(rows, total, settings, any(step.mixes_columns for step in wanted))
     row_filter.require_rows(selection.rows)
     prepared = _fit_in_order(selection.rows, wanted, settings, progress)
+    if settings.robust:
+        require_searchable(selection.rows.whole("--robust"))
+        prepared = prepared if trial else _without_odd_rows(prepared, wanted, settings)
     where = (*schema.where, *row_filter.described(shareable=True))
     preparation = replace(prepared.preparation, where=where, weights=settings.weights)
     if weights := selection.counts.weights:
         notices += (weights_notice(weights, settings.weights or ""),)
     notices = (*notices, *selection.notices, *prepared.notices)
     return replace(prepared, preparation=preparation, notices=notices, wanted=selection.wanted)
+
+
+def _without_odd_rows(every: Prepared, wanted: Sequence[Step], settings: Settings) -> Prepared:
+    """Find the odd rows, and learn the steps from the others alone."""
+    source, block = every.selected.whole("--robust"), every.rows.whole("--robust")
+    ordinary = fit(block.values, every.preparation.standardize, weights=block.weights)
+
+    def without(odd: Mask) -> Prepared:
+        return _fit_in_order(InMemoryRows(source.take(~odd)), wanted, settings)
+
+    removal = every.preparation.step(RemoveEffect)
+    odd = are_odd(block.values, removal.batches(block, protected=False) if removal else None)
+    regular = without(odd) if odd.any() else every
+    if odd.any() and any(step.follows_shuffle for step in every.preparation.steps):
+        # The odd rows had a say in the fill, the effects and the choice of columns.
+        regular = without(odd := are_odd(regular.preparation.apply(source).values))
+    return replace(regular, odd=OddRows(source.rows[odd], replace(ordinary, columns=block.columns)))
 
 
 def fit_steps(rows: Block, settings: Settings) -> Preparation:
@@ -280,7 +324,9 @@ def prepare(table: Table, settings: Settings, progress: Progress | None = None) 
     if timeline and settings.changes:
         notices = (*timeline_notices(table, settings, timeline), *notices)
     own = timeline and timeline.take(source.rows)
-    return Matrix(found.preparation, source, found.rows.whole(""), notices, wanted.rows, own)
+    return Matrix(
+        found.preparation, source, found.rows.whole(""), notices, wanted.rows, own, found.odd
+    )
 
 
 def check_settings(table: Table, settings: Settings) -> None:

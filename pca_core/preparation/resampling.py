@@ -23,6 +23,7 @@ from pca_core.preparation.block import Block
 from pca_core.preparation.prepare import Matrix, Preparation
 from pca_core.preparation.rows import InMemoryRows
 from pca_core.preparation.serial import MIN_UNITS, resampling_blocks, unrelated_series
+from pca_core.preparation.steps import RemoveEffect
 
 NOISE_DRAWS = 100
 BOOTSTRAP_DRAWS = 200
@@ -51,15 +52,20 @@ def refit(preparation: Preparation, rows: Block) -> tuple[Preparation, Model] | 
 def shuffles(matrix: Matrix) -> Iterator[NDArray[Any]]:
     """Yield tables with every column shuffled on its own. Each may overwrite the one before."""
     random, timeline = np.random.default_rng(0), matrix.timeline
-    if matrix.fill_rank or matrix.preparation.categories or timeline or matrix.weights is not None:
+    removal = matrix.preparation.step(RemoveEffect)
+    learns = matrix.fill_rank or matrix.preparation.categories or removal
+    if learns or timeline or matrix.weights is not None:
         # Gaps travel with their cells and are refilled, or the fill would pass for evidence.
         # A column of categories is shuffled whole, before it becomes indicators.
-        # Weights stay with their rows.
+        # Weights stay with their rows, and cells within their batch, whose removal is redone.
         preparation, rows = split_at_shuffle(matrix)
+        batches = removal.batches(rows, protected=False) if removal else None
 
         def draw() -> Drawn | None:
             if timeline:
                 shuffled = unrelated_series(timeline, rows, random)
+            elif batches is not None:
+                shuffled = shuffled_within(batches, rows.values, random)
             else:
                 shuffled = random.permuted(rows.values, axis=0)
             return _refitted_draw(preparation, replace(rows, values=shuffled))
@@ -80,6 +86,16 @@ def shuffles(matrix: Matrix) -> Iterator[NDArray[Any]]:
 
             shuffle_each_row(random, columns)
         yield columns.T
+
+
+def shuffled_within(
+    batches: NDArray[np.intp], values: NDArray[Any], random: np.random.Generator
+) -> NDArray[Any]:
+    """Return each column shuffled on its own, among the rows of each batch."""
+    order = np.argsort(batches[:, None] + random.random(values.shape), axis=0)
+    shuffled = np.empty_like(values)
+    shuffled[np.argsort(batches, kind="stable")] = np.take_along_axis(values, order, axis=0)
+    return shuffled
 
 
 def resamples(matrix: Matrix) -> Iterator[Drawn]:
@@ -189,6 +205,8 @@ def resampling_is_quick(matrix: Matrix) -> bool:
     seconds = 0.2e-3 + 20e-9 * cells + 1e-6 * len(matrix.columns) + solving
     if matrix.preparation.steps:
         seconds += 50e-9 * matrix.source.values.size
+    if matrix.preparation.covariates:
+        seconds += 2e-3 + 100e-9 * matrix.source.values.size
     if matrix.timeline:
         seconds += 30e-9 * cells
     if matrix.fill_rank:

@@ -66,7 +66,16 @@ class Selection:
 def chosen_columns(schema: Schema, settings: Settings) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The columns to analyse, and those among them that hold categories."""
     variables = schema.variables
-    for option in ("left_out_columns", "reverse", "log", "weights", "time", "within"):
+    for option in (
+        "left_out_columns",
+        "reverse",
+        "log",
+        "weights",
+        "time",
+        "within",
+        "remove_effect",
+        "protect",
+    ):
         _require_known(settings, option, variables)
     if settings.weights:
         require_numbers(schema, settings.weights)

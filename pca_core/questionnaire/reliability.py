@@ -63,7 +63,7 @@ def reliabilities(analysis: Analysis, scales: Sequence[Scale]) -> tuple[Reliabil
     matrix, settings = analysis.matrix, analysis.settings
     rows = matrix.rows if settings.missing == "drop" or settings.as_of else matrix.wanted_rows
     block = matrix.preparation.block_of(analysis.table)
-    block = block.take(np.isin(block.rows, rows))
+    block = block.take(np.isin(block.rows, np.setdiff1d(rows, matrix.odd_rows)))
     given = answers(matrix, block)
     weights = None if analysis.row_weights is None else analysis.row_weights[block.rows]
     return tuple(

@@ -101,6 +101,8 @@ def fit_files(
         ("--changes", settings.changes),
         ("--time", settings.time),
         ("--within", settings.within),
+        ("--remove-effect", settings.remove_effect),
+        ("--robust", settings.robust),
     ):
         if asked:
             raise cannot_stream(option)

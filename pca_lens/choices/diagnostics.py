@@ -5,7 +5,7 @@ from typing import Literal
 
 from pca_core.declaration import setting
 
-Question = Literal["axes", "count", "groups", "clusters", "rows", "time"]
+Question = Literal["axes", "count", "groups", "clusters", "rows", "time", "watch"]
 
 
 @dataclass(frozen=True)

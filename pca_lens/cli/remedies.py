@@ -2,12 +2,13 @@
 
 import shlex
 
+from pca_core.analysis import Analysis
 from pca_core.declaration import declarations
 from pca_core.notices import Notice
-from pca_core.offers import offers, recipe_changes
+from pca_core.offers import offers, offers_from_axes, recipe_changes
 from pca_core.preparation import RECIPES
 from pca_core.settings import Settings
-from pca_core.tables import ReadOptions, Table
+from pca_core.tables import ReadOptions
 from pca_lens.cli.flags import as_flags
 from pca_lens.present.translator import Translator
 
@@ -31,10 +32,10 @@ def with_remedy(notice: Notice, translator: Translator, flags: list[str] | None 
     return f"{_.say(notice)} [{_(remedy.label)}: {shlex.join(words)}]"
 
 
-def offered(table: Table, settings: Settings, translator: Translator) -> list[str]:
+def offered(analysis: Analysis, translator: Translator) -> list[str]:
     """List what the table looks as if it needs. A whole recipe has one flag."""
-    lines = []
-    for offer in offers(table, settings):
+    lines, table, settings = [], analysis.table, analysis.settings
+    for offer in (*offers(table, settings), *offers_from_axes(analysis)):
         wanted = offer.remedy and offer.remedy.settings
         kind = next(
             (name for name in RECIPES if recipe_changes(name, table, settings) == wanted), None

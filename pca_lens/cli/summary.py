@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from pca_core.analysis import Analysis
 from pca_core.axes import Axes
+from pca_core.diagnostics import has_reference_period, watch
 from pca_core.notices import InputError, Notice, Share
 from pca_core.questionnaire import is_questionnaire, reliabilities, scales_of, suitability
 from pca_lens.choices import Views
@@ -12,6 +13,7 @@ from pca_lens.cli.remedies import offered, with_remedy
 from pca_lens.present import questionnaire_verdicts as words
 from pca_lens.present import sentences, tables
 from pca_lens.present.charts.loadings import leading_columns
+from pca_lens.present.charts.watching import watch_verdict
 from pca_lens.present.escape import for_terminal
 from pca_lens.present.group_verdicts import group_answers
 from pca_lens.present.notices import grouped
@@ -61,10 +63,13 @@ def notice_blocks(notices: Sequence[Notice], translator: Translator) -> list[str
 def findings(analysis: Analysis, views: Views, translator: Translator) -> list[str]:
     """List the answers to what the flags asked, besides the axes, and what the table may need."""
     found = group_answers(analysis, views.view.colour, translator)
+    if has_reference_period(analysis):
+        with suppress(InputError):
+            found.append(watch_verdict(watch(analysis), analysis.table, translator))
     return [
         *_routine(analysis, views, translator),
         *found,
-        *offered(analysis.table, analysis.settings, translator),
+        *offered(analysis, translator),
     ]
 
 

@@ -82,11 +82,19 @@ def group_verdict(axes: Axes, test: GroupTest, translator: Translator) -> str:
             sentences.append(_("They differ along {axes}.", axes=along))
         else:
             sentences.append(_("There is only a hint, along {axes}.", axes=along))
-    elif test.differ:
+    elif test.differ and not test.protected:
         sentences.append(_("No single component shows the difference clearly."))
     if test.differ_in_spread:
         sentences.append(_spread_sentence(test, _))
-    if test.r2_by_chance >= NOTABLE_CHANCE_R2:
+    if test.protected:
+        text = N_(
+            "The labels were shuffled within batches, and the removal was redone each time. "
+            "Single components and pairs are not tested, since protection has shaped them."
+        )
+        sentences.append(_(text))
+    elif test.within_batches:
+        sentences.append(_("The labels were shuffled within batches."))
+    elif test.r2_by_chance >= NOTABLE_CHANCE_R2:
         chance = Share(test.r2_by_chance)
         sentences.append(_("Random labels would give an R² of about {share}.", share=chance))
     if test.rows_tested < sum(test.sizes):

@@ -7,7 +7,7 @@ from pca_core.notices import N_, Nn_, Notice, Phrase, Value, listing
 from pca_lens.choices import Views
 from pca_lens.present.charts.points import colour_column
 from pca_lens.present.charts.style import ChartStyle
-from pca_lens.present.plotted_columns import plotted_columns
+from pca_lens.present.plotted_columns import plotted_columns, shows_watched_rows
 from pca_lens.present.translator import LANGUAGES, Translator
 from pca_lens.sharing.excerpt import Excerpt, Extras
 from pca_lens.sharing.notes import notes_on
@@ -21,7 +21,10 @@ def excerpt_of(
     # The recipient's table has other columns, from which the app might pick another.
     views = views.changed(colour=colour_column(analysis.table, views.view.colour) or "")
     pictured = plotted_columns(analysis, views, page, ChartStyle(Translator()))
-    return Excerpt(analysis, views, pictured, extras or Extras())
+    extras = extras or Extras()
+    if shows_watched_rows(analysis, views, page):
+        extras = replace(extras, left_out_rows=True)
+    return Excerpt(analysis, views, pictured, extras)
 
 
 def snapshot_of(excerpt: Excerpt, name: str, translator: Translator) -> Snapshot:

@@ -12,6 +12,13 @@ from pca_lens.present.charts.projection import shown_components
 from pca_lens.present.charts.style import ChartStyle
 
 
+def shows_watched_rows(analysis: Analysis, views: Views, page: str) -> bool:
+    """Return whether a `page` draws the rows that the filter leaves out."""
+    is_asked = page == "diagnostics" and views.diagnostics.question == "watch"
+    is_drawn = page == "export" and views.chart in ("watching", "alarm-causes")
+    return bool(analysis.settings.where) and (is_asked or is_drawn)
+
+
 def plotted_columns(analysis: Analysis, views: Views, page: str, style: ChartStyle) -> set[str]:
     """Return the columns that a `page`, named by its file, draws. Some may be analysed ones."""
     view = views.view
@@ -32,7 +39,9 @@ def plotted_columns(analysis: Analysis, views: Views, page: str, style: ChartSty
     if question == "groups" and colour not in (tested := groupings_to_test(analysis)):
         names.update(tested[:1])
     is_over_time = view.path or question == "time" or figure == "over-time"
-    if is_over_time and (timeline := analysis.timeline):
+    if (is_over_time or shows_watched_rows(analysis, views, page)) and (
+        timeline := analysis.timeline
+    ):
         names.update((timeline.time, *timeline.within))
     if page == "questionnaire":
         names.update(drop.item for drop in views.questionnaire.dropped)

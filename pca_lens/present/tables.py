@@ -90,7 +90,7 @@ def clean_table(analysis: Analysis, translator: Translator) -> pd.DataFrame:
 def table_before_steps(analysis: Analysis, translator: Translator) -> pd.DataFrame:
     """The rows' names, then the analysed rows as they were read: numbers, then categories.
 
-    For changes, the numbers of the row before follow. Any weights come last.
+    For changes, the numbers of the row before follow, then any covariates. Weights come last.
     """
     source, preparation = analysis.matrix.source, analysis.fit.preparation
     names, more = list(source.numeric_columns), []
@@ -100,6 +100,9 @@ def table_before_steps(analysis: Analysis, translator: Translator) -> pd.DataFra
         numbers = pd.DataFrame(levels[source.rows], columns=names)
         before = levels[changes.timeline(analysis.table).previous[source.rows]]
         more.append(pd.DataFrame(before, columns=[f"{name} (t − 1)" for name in names]))
+    more += (
+        source.covariate(name).reset_index(drop=True).to_frame() for name in preparation.covariates
+    )
     if source.weights is not None:
         more.append(pd.DataFrame({preparation.weights: source.weights}))
     categories = pd.DataFrame({name: source.level_names(name) for name in source.levels})

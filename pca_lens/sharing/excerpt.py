@@ -46,10 +46,16 @@ class Excerpt:
 
         A change goes with the row that it starts from.
         """
-        rows = self.analysis.matrix.rows
+        rows = self._judged_rows
         if self._has_unused_rows:
             return np.arange(len(self.analysis.table.frame))
         return np.union1d(rows, self._timeline.previous[rows]) if self._timeline else rows
+
+    @cached_property
+    def _judged_rows(self) -> NDArray[np.intp]:
+        """The analysed rows, and the odd ones, without which a robust fit would find others."""
+        matrix = self.analysis.matrix
+        return np.union1d(matrix.rows, matrix.odd_rows) if matrix.odd else matrix.rows
 
     @property
     def rows_withheld(self) -> int:
@@ -72,7 +78,7 @@ class Excerpt:
         if self._has_unused_rows:
             # Even a column that was dropped has a say in which rows are.
             return frozenset(chosen_columns(analysis.table.schema, analysis.settings)[0])
-        if preparation.step(Fill) or any(step.mixes_columns for step in preparation.steps):
+        if preparation.step(Fill) or preparation.mixes_columns or analysis.settings.robust:
             return frozenset(preparation.inputs)
         used = {*analysis.matrix.columns, *preparation.categories}
         return frozenset(used.intersection(preparation.inputs))
@@ -131,7 +137,7 @@ class Excerpt:
     @property
     def _has_unused_rows(self) -> bool:
         is_wanted = self.extras.left_out_rows or self.view.show_left_out
-        return is_wanted and len(self.analysis.table.frame) > len(self.analysis.matrix.rows)
+        return is_wanted and len(self.analysis.table.frame) > len(self._judged_rows)
 
     @cached_property
     def _filter_columns(self) -> set[str]:
@@ -180,7 +186,7 @@ class Excerpt:
         if self._timeline is None:
             return ()
         has_change = self._timeline.take(self.rows).previous >= 0
-        is_analysed = np.isin(self.rows, self.analysis.matrix.rows)
+        is_analysed = np.isin(self.rows, self._judged_rows)
         return tuple(np.flatnonzero(has_change & ~is_analysed).tolist())
 
     def _views(self) -> Views:

@@ -15,7 +15,14 @@ from pca_lens.web import share
 from pca_lens.web.components import watch_screen
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import bound, can_type, column_titles, to_settings, to_view, uploader
-from pca_lens.web.views import chosen_columns, filtering, keeping, preparing, weights_and_time
+from pca_lens.web.views import (
+    chosen_columns,
+    filtering,
+    keeping,
+    nuisances,
+    preparing,
+    weights_and_time,
+)
 
 OWN = "own"
 MAX_ROWS_LISTED = 30
@@ -43,6 +50,8 @@ def show(context: Context, has_explorer: bool) -> None:
                 weights_and_time.show(context)
             keeping.show(context)
             preparing.show_controls(context, in_view)
+            with st.container():
+                nuisances.show_controls(context)
         with st.container(gap="xsmall"):
             if context.table is not None:
                 _left_out_rows(context.table, visit, _)

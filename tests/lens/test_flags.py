@@ -16,13 +16,14 @@ TYPED = [
     *("--leave-out", "1", "--leave-out", "9", "--set-aside", "d", "--reverse", "e"),
     *("--normalize", "snv", "--smooth", "11,2,1", "--log-offset", "0.5", "--top", "20", "--pareto"),
     *("--categories", "--replace-zeros", "--keep", "3", "--rotate", "promax", "--flip", "2"),
+    *("--remove-effect", "f", "--protect", "g", "--robust"),
     *("--separator", ";", "--decimal", ",", "--header-row", "0", "--encoding", "cp1258"),
     *("--sheet", "12", "--no-transpose", "--role", "a=b=group", "--keep-codes", "--totals", "none"),
     *("--without-rule", "rank", "--long", 'id,"what, exactly",value', "--skip-hidden"),
 ]
 SETTINGS = Settings(
     False, 0.8, "pca", ("a b", "c"), (0, 8), ("d",), ("e",), "snv", (11, 2, 1), 0.5, 20, True, True,
-    True, 3, "promax", (2,),
+    True, 3, "promax", (2,), remove_effect=("f",), protect=("g",), robust=True,
 )  # fmt: skip
 READING = ReadOptions(
     ";", ",", 0, "cp1258", "12", False, {"a=b": "group"}, False, "none", ("rank",),

@@ -8,6 +8,7 @@ from pca_core.preparation.steps.categories import Indicators
 from pca_core.preparation.steps.cellwise import Log, Reverse
 from pca_core.preparation.steps.changes import CHANGE_TITLES, Changes, timeline_notices
 from pca_core.preparation.steps.columnwise import MostVariable, Pareto, Varying
+from pca_core.preparation.steps.effects import RemoveEffect, Term, with_known_effects
 from pca_core.preparation.steps.fill import Fill
 from pca_core.preparation.steps.normalize import NORMALIZATION_WORDING, Normalize
 from pca_core.preparation.steps.smooth import Smooth
@@ -27,6 +28,7 @@ __all__ = [
     "MostVariable",
     "Normalize",
     "Pareto",
+    "RemoveEffect",
     "ReplaceZeros",
     "Reverse",
     "Smooth",
@@ -34,6 +36,7 @@ __all__ = [
     "Varying",
     "steps_for",
     "timeline_notices",
+    "with_known_effects",
 ]
 
 if TYPE_CHECKING:
@@ -48,6 +51,9 @@ def steps_for(settings: Settings, has_categories: bool) -> list[Step]:
     logged = None if isinstance(settings.log, bool) else settings.log
     every_zero = settings.normalize or settings.as_of
     zeros = settings.missing == "zero"
+    effects, protected = (
+        tuple(map(Term, names)) for names in (settings.remove_effect, settings.protect)
+    )
     steps = (
         settings.changes and Changes(settings.changes, settings.time, settings.within, zeros),
         zeros and BlanksAreZeros(),
@@ -60,6 +66,7 @@ def steps_for(settings: Settings, has_categories: bool) -> list[Step]:
         settings.log and Log(logged, settings.log_offset),
         Varying(),
         Fill(settings.missing, bounded=not settings.as_of),
+        effects and RemoveEffect(effects, protected),
         settings.top and MostVariable(settings.top),
         Indicators() if has_categories else settings.pareto and Pareto(),
     )

@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 
 from pca_core.analysis import Analysis
-from pca_core.diagnostics import excess, outlier_limits, row_residual
+from pca_core.diagnostics import excess, odd_distances, outlier_limits, row_residual
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.cloud import Cloud
 from pca_lens.present.charts.labels import Labeller, Plot
-from pca_lens.present.charts.style import FAINT, GREY, ChartStyle
+from pca_lens.present.charts.points import row_labels, rows_to_draw
+from pca_lens.present.charts.style import FAINT, GREY, VERMILION, ChartStyle
 
 LEVELS = (0.95, 0.99)
 MAX_LABELS = 10
@@ -32,7 +33,11 @@ def outlier_chart(
     has_q = analysis.kept < analysis.axes.total
     upward = distances["q"] if has_q else distances.index + 1
     cloud = Cloud(analysis, np.column_stack([distances["t2"], upward]), colour, style)
-    corner = np.maximum(cloud.points.max(axis=0), [limits[-1].t2 or 0, limits[-1].q or 0])
+    odd = odd_distances(analysis)
+    odd_points = np.column_stack([odd["t2"], odd["q"] if has_q else odd.index + 1])
+    corner = np.maximum(
+        np.vstack([cloud.points, odd_points]).max(axis=0), [limits[-1].t2 or 0, limits[-1].q or 0]
+    )
     right, top = corner * 1.1
     plot = Plot((-0.02 * right, right), (-0.02 * top, top), height=320)
 
@@ -60,6 +65,22 @@ def outlier_chart(
     furthest = np.argsort(-multiples)[: min(MAX_LABELS, int((multiples > 1).sum()))]
     labeller = Labeller(plot, style, cloud.points[cloud.drawn])
     labels = labeller.place(cloud.points[furthest], cloud.row_names(furthest), reach=3)
+    if len(odd):
+        drawn = rows_to_draw(odd_points)
+        names = row_labels(analysis.table, odd.index.to_numpy()[drawn], None)
+        labeller = Labeller(plot, style, odd_points[drawn])
+        labels = labeller.place(odd_points[drawn][:MAX_LABELS], names[:MAX_LABELS], reach=3)
+        lines.append(
+            {
+                "x": odd_points[drawn, 0],
+                "y": odd_points[drawn, 1],
+                "name": _("Set aside as odd"),
+                "mode": "markers",
+                "marker": {"color": VERMILION, "symbol": "x", "size": 8},
+                "hovertext": list(map(_.plotly.escape, names)),
+                "hovertemplate": "<b>%{hovertext}</b><br>(%{x:.3~r}; %{y:.3~r})<extra></extra>",
+            }
+        )
     y_title = _("Q: distance off the kept components") if has_q else _("Row")
     figure = style.figure(
         [*cloud.traces(), *lines],
@@ -70,7 +91,9 @@ def outlier_chart(
         dragmode="zoom",
     )
     # Why there is no limit at all is the verdict, which stands beside the chart.
-    notices = limits[0].notices if lines else ()
+    notices = limits[0].notices if limits[0].t2 else ()
+    if odd_rows := analysis.matrix.odd:
+        notices += odd_rows.notices(analysis.table, analysis.model)[1:]
     return Chart(figure, (*map(_.say, notices), *cloud.notes()))
 
 

@@ -94,11 +94,13 @@ def time_chart(
     traces, layout, drawn = [], dict[str, Any](), 0
     for axis in range(count):
         suffix, top = str(axis + 1) * bool(axis), 1 - axis * (1 + PANEL_GAP) / count
-        rows = _thinned(own, scores[:, axis])
+        rows = thinned(own, scores[:, axis])
         drawn, colour = len(rows), BLUE if picked is None else GREY
-        traces.append(_line(own, rows, scores[:, axis], colour).update(yaxis=f"y{suffix}"))
+        traces.append(series_line(own, rows, scores[:, axis], colour).update(yaxis=f"y{suffix}"))
         if picked is not None:
-            line = _line(own, picked[_evenly(len(picked), MAX_POINTS)], scores[:, axis], ORANGE)
+            line = series_line(
+                own, picked[_evenly(len(picked), MAX_POINTS)], scores[:, axis], ORANGE
+            )
             traces.append(line.update(yaxis=f"y{suffix}", line_width=2.5, opacity=1))
         domain = [max(top - (1 + PANEL_GAP) / count + PANEL_GAP, 0), top]
         title = component_title(analysis.axes, axis, _.plotly)
@@ -113,7 +115,9 @@ def time_chart(
     return Chart(style.figure(traces, showlegend=False, **layout), tuple(notes))
 
 
-def _line(timeline: Timeline, rows: NDArray[np.intp], scores: Floats, colour: str) -> go.Scatter:
+def series_line(
+    timeline: Timeline, rows: NDArray[np.intp], scores: Floats, colour: str
+) -> go.Scatter:
     """Join each unit's rows. Rows that share their times have no order, and stay points."""
     times, is_joined = timeline.times[rows], not len(timeline.repeats)
     steps = np.diff(times)
@@ -133,7 +137,7 @@ def _line(timeline: Timeline, rows: NDArray[np.intp], scores: Floats, colour: st
     )
 
 
-def _thinned(timeline: Timeline, scores: Floats) -> NDArray[np.intp]:
+def thinned(timeline: Timeline, scores: Floats) -> NDArray[np.intp]:
     """Return the rows to draw: each stretch's extremes in long series, or else some units."""
     order = timeline.order
     if len(order) <= MAX_POINTS:

@@ -102,7 +102,7 @@ def plane_overlay(
 
 def plane_figure(cloud: Cloud, plane: tuple[int, ...], view: View) -> tuple[go.Figure, list[str]]:
     analysis, style = cloud.analysis, cloud.style
-    hollow, hollow_notes = _left_out(cloud, plane) if view.show_left_out else ([], [])
+    hollow, hollow_notes = _left_out(cloud, plane, only_odd=not view.show_left_out)
     marks = np.vstack([cloud.points[cloud.drawn], *map(_points_of, hollow)])
     has_arrows = style.labelled_columns is not None or shows_arrows(analysis.axes, view)
     beside = supplementary_correlations(analysis, max(plane) + 1) if has_arrows else None
@@ -140,11 +140,13 @@ def _rows_to_label(cloud: Cloud, view: View) -> tuple[NDArray[np.intp], int]:
     return rows[np.argsort(-distances)[:MAX_ROW_LABELS]], len(rows)
 
 
-def _left_out(cloud: Cloud, plane: tuple[int, ...]) -> tuple[list[go.Scatter], list[str]]:
+def _left_out(
+    cloud: Cloud, plane: tuple[int, ...], only_odd: bool
+) -> tuple[list[go.Scatter], list[str]]:
     analysis, style = cloud.analysis, cloud.style
     _ = style.translator
     unused = len(analysis.table.frame) - len(analysis.matrix.rows)
-    positions, values = analysis.left_out_rows()
+    positions, values = analysis.left_out_rows(only_odd)
     traces = []
     if len(positions):
         points = analysis.axes.scores(max(plane) + 1, values)[:, plane]
@@ -162,4 +164,4 @@ def _left_out(cloud: Cloud, plane: tuple[int, ...]) -> tuple[list[go.Scatter], l
             hovertemplate="<b>%{hovertext}</b><br>(%{x:.3~r}; %{y:.3~r})",
         )
         traces.append(hollow)
-    return traces, left_out_note(len(positions), unused, _)
+    return traces, [] if only_odd else left_out_note(len(positions), unused, _)

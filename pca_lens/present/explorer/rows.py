@@ -39,9 +39,9 @@ class RowParts:
     style: ChartStyle
 
     @cached_property
-    def left_out(self) -> tuple[NDArray[np.intp], Floats | None]:
+    def left_out(self) -> tuple[NDArray[np.intp], Floats]:
         """The positions and the prepared values of the left-out rows that are drawn."""
-        return self.analysis.left_out_rows() if self.view.show_left_out else (np.arange(0), None)
+        return self.analysis.left_out_rows(only_odd=not self.view.show_left_out)
 
     @cached_property
     def positions(self) -> NDArray[np.intp]:

@@ -9,7 +9,7 @@ from pca_core import diagnostics
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.diagnostics import Stability
-from pca_core.notices import N_
+from pca_core.notices import N_, InputError
 from pca_lens.choices import View, Views
 from pca_lens.present.charts.chart import Chart
 from pca_lens.present.charts.circle import circle_chart
@@ -24,8 +24,10 @@ from pca_lens.present.charts.over_time import time_chart
 from pca_lens.present.charts.points import colour_column
 from pca_lens.present.charts.preparation import preparation_charts
 from pca_lens.present.charts.projection import projection_chart, shown_components
+from pca_lens.present.charts.removal import REMOVAL_TITLES, removal_chart
 from pca_lens.present.charts.scree import scree_chart
 from pca_lens.present.charts.style import ChartStyle
+from pca_lens.present.charts.watching import WATCH_TITLES, causes_chart, watch_chart
 from pca_lens.present.exports.paper import Figure, for_print, pixel_width
 from pca_lens.present.outgoing import excerpt_of
 from pca_lens.present.translator import Translator
@@ -64,6 +66,10 @@ CHARTS = {
     "index": ChartSpec(N_("As an index"), 0.3),
     "rows-before": ChartSpec(N_("Rows before the steps"), 0.4),
     "rows-after": ChartSpec(N_("Rows after the steps"), 0.4),
+    "before-removal": ChartSpec(REMOVAL_TITLES[0], 0.7),
+    "after-removal": ChartSpec(REMOVAL_TITLES[1], 0.7),
+    "watching": ChartSpec(WATCH_TITLES[0], 0.6),
+    "alarm-causes": ChartSpec(WATCH_TITLES[1], 0.3),
 }
 
 
@@ -128,7 +134,11 @@ class Gallery:
     @cached_property
     def _builders(self) -> dict[str, ChartBuilder]:
         return (
-            self._axis_charts() | self._row_charts() | self._time_charts() | self._cluster_charts()
+            self._axis_charts()
+            | self._row_charts()
+            | self._time_charts()
+            | self._watch_charts()
+            | self._cluster_charts()
         )
 
     def _time_charts(self) -> dict[str, ChartBuilder]:
@@ -137,6 +147,18 @@ class Gallery:
         if timeline is None or not (asked or timeline.time in self.excerpt.columns):
             return {}
         return {"over-time": partial(time_chart, self.analysis, timeline, self.view.path)}
+
+    def _watch_charts(self) -> dict[str, ChartBuilder]:
+        """They show rows outside the filter, so only for a period of a series, or when asked."""
+        own, asked = self.own, self.views.diagnostics.question == "watch"
+        if not (asked or (diagnostics.has_reference_period(own) and own.timeline)):
+            return {}
+        try:
+            watch = diagnostics.watch(own)
+        except InputError:
+            return {}
+        causes: dict[str, ChartBuilder] = {"alarm-causes": partial(causes_chart, watch)}
+        return {"watching": partial(watch_chart, watch), **(causes if len(watch.alarm) else {})}
 
     def _axis_charts(self) -> dict[str, ChartBuilder]:
         analysis, view, stability = self.analysis, self.view, self.stability
@@ -180,6 +202,9 @@ class Gallery:
         if analysis.kept == 1:
             fifths = diagnostics.profiles_by(analysis, diagnostics.row_index(analysis)["fifth"])
             builders["index"] = partial(profile_chart, analysis, fifths)
+        if analysis.settings.remove_effect:
+            builders["before-removal"] = partial(removal_chart, analysis, False)
+            builders["after-removal"] = partial(removal_chart, analysis, True)
         if analysis.fit.preparation.mixes_columns:
             builders["rows-before"] = lambda style: preparation_charts(analysis, style)[0]
             builders["rows-after"] = lambda style: preparation_charts(analysis, style)[1]

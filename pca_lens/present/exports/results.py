@@ -104,6 +104,11 @@ class ResultTables:
 
     def _row_results(self) -> list[pd.DataFrame]:
         _, analysis, scores = self.translator, self.analysis, self._scores
+        if len((odd := analysis.left_out_rows(only_odd=True))[0]):
+            placed = analysis.axes.frame(
+                analysis.axes.scores(self.components[-1] + 1, odd[1]), odd[0]
+            )
+            scores = pd.concat([scores, placed.iloc[:, self.components]])
         standard = scores / analysis.axes.spreads[self.components]
         parts = [
             scores,
@@ -111,6 +116,9 @@ class ResultTables:
             self._scale_means(),
             *self._index(),
         ]
+        if analysis.matrix.odd:
+            is_odd = scores.index.isin(analysis.matrix.odd_rows)
+            parts.append(pd.DataFrame({_("Set aside as odd"): is_odd}, scores.index, dtype="Int64"))
         if self.views.export.distances:
             parts += [
                 outliers(analysis)[["t2", "q"]].set_axis(["T²", "Q"], axis=1),

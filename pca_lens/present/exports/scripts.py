@@ -10,15 +10,17 @@ import pandas as pd
 from pca_core.analysis import Analysis
 from pca_core.fitting import ROUNDING_SPREAD, SIGN_TIE
 from pca_core.notices import N_, Phrase
-from pca_core.preparation import Block, Indicators, ReplaceZeros, Step, Varying
+from pca_core.preparation import Block, Indicators, RemoveEffect, ReplaceZeros, Step, Varying
 from pca_lens.present.exports.templating import render
 from pca_lens.present.translator import Translator
 
 BEFORE_STEPS, CLEAN = "before-steps.csv", "clean.csv"
-_UNTITLED: dict[type[Step], Phrase] = {
+_TITLES: dict[type[Step], Phrase] = {
     Varying: Phrase(N_("constant columns are left out")),
     ReplaceZeros: Phrase(N_("zeros replaced")),
+    RemoveEffect: Phrase(N_("an effect is removed, as by limma's removeBatchEffect")),
 }
+"""For steps that have no words of their own, or whose words name columns."""
 
 
 def input_name(analysis: Analysis) -> str:
@@ -47,7 +49,8 @@ def script(name: str, analysis: Analysis, shown: Sequence[int], translator: Tran
         },
         filter_comments=_filter_comments(analysis, _),
         file=input_name(analysis),
-        width=1 + len(source.columns) + earlier + weighted,
+        width=1 + len(source.columns) + earlier + len(analysis.settings.covariates) + weighted,
+        first_covariate=len(source.columns) + earlier,
         inputs=len(source.columns),
         weighted=weighted,
         numeric=len(source.numeric_columns),
@@ -64,10 +67,16 @@ def script(name: str, analysis: Analysis, shown: Sequence[int], translator: Tran
 
 
 def _filter_comments(analysis: Analysis, translator: Translator) -> list[str]:
-    """Return lines that tell of the filter. As JSON, no condition can end its comment."""
+    """Return lines that tell which rows are there. As JSON, no condition can end its comment."""
     _, where = translator, analysis.fit.preparation.where
     title = _("The file holds only the rows that this filter kept:")
-    return [title, *(json.dumps(text, ensure_ascii=False) for text in where)] if where else []
+    lines = [title, *(json.dumps(text, ensure_ascii=False) for text in where)] if where else []
+    if count := len(analysis.matrix.odd_rows):
+        text = N_(
+            "The file holds the regular rows. Odd ones that the robust fit set aside: {count}."
+        )
+        lines.append(_(text, count=count))
+    return lines
 
 
 def _steps(analysis: Analysis, translator: Translator) -> Iterator[dict[str, Any]]:
@@ -77,9 +86,10 @@ def _steps(analysis: Analysis, translator: Translator) -> Iterator[dict[str, Any
     for step in analysis.fit.preparation.steps:
         named = getattr(step, "columns", None)
         places = None if named is None else pd.Index(block.columns).get_indexer(named).tolist()
+        own = None if type(step) in _TITLES else step.title() or step.describe()
         yield {
             "kind": str(step.__struct_config__.tag).replace(" ", "_"),
-            "title": translator.say(step.title() or step.describe() or _UNTITLED[type(step)]),
+            "title": translator.say(own or _TITLES[type(step)]),
             "step": step,
             "places": places,
             "levels": _level_orders(step, source),

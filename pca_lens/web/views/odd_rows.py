@@ -13,6 +13,7 @@ from pca_core.diagnostics import (
     row_contributions,
     row_cos2,
 )
+from pca_core.notices import N_
 from pca_lens.present import verdicts
 from pca_lens.present.charts.outliers import LEVELS, outlier_chart, residual_chart
 from pca_lens.present.tables import numbered_row_names
@@ -58,6 +59,9 @@ def show(study: Study) -> None:
             **to_view("level", {option: _.formatted(option, ".0%") for option in LEVELS}, level),
         )
         with block:
+            if count := len(analysis.matrix.odd_rows):
+                text = N_("Set aside by the robust fit: {count}. Of the others:")
+                st.markdown(_.markdown(text, count=count))
             st.markdown(verdicts.outlier_verdict(distances, level, limits, _.markdown))
             if len(listed):
                 _list(study, listed, len(beyond))

@@ -63,7 +63,16 @@ def weighed(frame):
     return frame.assign(w=np.random.default_rng(0).lognormal(size=len(frame)))
 
 
+def in_batches():
+    frame = with_holes(labelled(36, 6))
+    frame["batch"], frame["arm"] = list("abc") * 12, ["NA x"] * 14 + ["=b"] * 21 + [None]
+    return frame.assign(age=np.linspace(20, 61, 36) ** 1.1, flat=[1.5, 2.25, 7.0] * 12)
+
+
 CASES = {
+    "batches": (in_batches(), {"remove_effect": ("batch", "age"), "protect": ("arm",), "top": 4}),
+    "weighted batches": (in_batches(), {"remove_effect": ("batch",), "weights": "age"}),
+    "robust": (labelled().assign(m0=lambda it: it.m0.mask(it.index < 3, 1e4)), {"robust": True}),
     "standardized": (tricky(), {}),
     "raw": (labelled(), {"standardize": False}),
     "wide": (factors(6, 20), {}),

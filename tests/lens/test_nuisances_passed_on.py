@@ -1,0 +1,67 @@
+"""A removal, a robust fit and an alarm in links, documents, figures, the command and the app."""
+
+import io
+
+import numpy as np
+import pandas as pd
+
+from pca_core.diagnostics import watch
+from pca_lens.choices import Views
+from pca_lens.cli.summary import findings
+from pca_lens.present.exports.files import Exports
+from pca_lens.present.exports.gallery import Gallery
+from pca_lens.present.methods import methods
+from tests.core.diagnostics.test_watching import faulty, process
+from tests.core.simulated import analysis_of
+from tests.core.test_robust import spoilt
+from tests.lens.sharing.test_excerpt import shared
+from tests.lens.sharing.test_what_leaves import ENGLISH, leaks, planted
+
+PLAIN = Views().changed(arrows=False, colour="")
+
+
+def test_a_link_redoes_the_removal_and_the_documents_tell_it():
+    analysis = planted(remove_effect=("site",))
+    opened, theirs, _ = shared(analysis, PLAIN)
+    assert opened.choices.settings.remove_effect == ("site",)
+    assert "The effect of site (" in methods(theirs, ENGLISH)
+    assert {"before-removal", "after-removal"} <= set(Gallery(analysis, PLAIN, ENGLISH).names)
+    assert leaks(planted(remove_effect=("site",), robust=True), PLAIN) == {}
+
+
+def test_a_link_holds_the_odd_rows_and_finds_the_same_ones():
+    analysis = analysis_of(spoilt(60, 5)[0], robust=True, left_out_rows=(0, 40))
+    opened, theirs, _ = shared(analysis)
+    assert len(opened.table.frame) == 58
+    assert theirs.matrix.odd_rows.tolist() == list(range(14))
+    assert "set aside 14 odd rows of 58" in methods(theirs, ENGLISH)
+
+
+def test_odd_rows_are_drawn_and_exported_with_their_scores():
+    values, count = spoilt(60, 5)
+    gallery = Gallery(analysis := analysis_of(values, robust=True, keep=2), PLAIN, ENGLISH)
+    table = pd.read_csv(io.BytesIO(Exports(gallery, "a").make("table-with-scores.csv")))
+    assert table["Set aside as odd"].tolist() == [1] * count + [0] * (60 - count)
+    standard = (values - values[count:].mean(axis=0)) / values[count:].std(axis=0, ddof=1)
+    np.testing.assert_allclose(table["PC1"], standard @ analysis.model.loadings[:, 0])
+    assert "Set aside as odd" in str(gallery.figure("odd-rows").json)
+    assert "Left out" in str(gallery.figure("projection").json)
+
+
+def test_the_alarm_is_in_the_summary_and_the_figures():
+    analysis = process(faulty(), time="hour")
+    (said,) = findings(analysis, PLAIN, ENGLISH)
+    assert "began at row 301 (300), and holds 100 rows" in said
+    assert "the largest part of Q is in c7 (" in said
+    gallery = Gallery(analysis, PLAIN, ENGLISH)
+    assert "Alarm begins" in str(gallery.figure("watching").json)
+    assert "c7" in str(gallery.figure("alarm-causes").json)
+
+
+def test_rows_outside_a_filter_go_nowhere_unless_they_are_watched():
+    scattered = process(faulty(), where=("line = a",), time="hour")
+    assert "watching" not in Gallery(scattered, PLAIN, ENGLISH).names
+    assert not any("alarm" in text for text in findings(scattered, PLAIN, ENGLISH))
+    analysis, asked = process(faulty(), time="hour"), PLAIN.changed(question="watch")
+    assert len(shared(analysis, asked)[0].table.frame) == 200
+    assert watch(shared(analysis, asked, page="diagnostics")[1]).alarm[0] == 300
