@@ -16,6 +16,7 @@ from pca_core.tables.meaning import (
 from pca_core.tables.numbers import rules as numbers
 from pca_core.tables.rule import Rule
 from pca_core.tables.spellings import SPELLINGS
+from pca_core.tables.vocabulary import NAME_NEEDS_VALUES
 
 
 def all_rules() -> dict[str, tuple[Rule[object], ...]]:
@@ -23,7 +24,7 @@ def all_rules() -> dict[str, tuple[Rule[object], ...]]:
     return {
         "Layout": layout.LAYOUT_RULES,
         "Numbers": numbers.NUMBER_RULES,
-        "Roles": (*ROLE_RULES, PERSONAL, SPELLINGS),
+        "Roles": (*ROLE_RULES, NAME_NEEDS_VALUES, PERSONAL, SPELLINGS),
         "Missing values": (*CODE_RULES, REGION_NA),
         "Totals": (*TOTAL_RULES, SUBTOTALS),
     }

@@ -53,6 +53,20 @@ class ColumnSchema(msgspec.Struct, frozen=True, omit_defaults=True):
     """The first row, from 1, with a word among its numbers; 0 if there is none."""
 
 
+DoubtKind = Literal[
+    "code", "counter", "rank", "serial", "coordinate", "setting", "uncertainty", "total", "copy"
+]
+
+
+class Doubt(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A measurement whose values suggest that it is something else."""
+
+    column: str
+    kind: DoubtKind
+    others: tuple[str, ...] = ()
+    """The columns that it sums, repeats or qualifies."""
+
+
 class Schema(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     """How a file is read. Model files and links store it, so its field names are fixed."""
 
@@ -67,6 +81,7 @@ class Schema(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     """The filter by which the sender of a link chose the rows. It is only told, never applied."""
     weights: str | None = None
     """The column by which the file says that its rows are weighted."""
+    doubts: tuple[Doubt, ...] = ()
 
     @cached_property
     def variables(self) -> Variables:

@@ -11,6 +11,17 @@ from collections.abc import Iterable
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pca_core.tables.rule import Rule
+
+NAME_NEEDS_VALUES = Rule(
+    "name_needs_values",
+    None,
+    None,
+    "0.3.0",
+    "A column whose values look like counts or scores stays a measurement, though it is called "
+    "`Phone`, `Subject`, `Class`, `Judge` or `Hour`.",
+)
+
 _ASCII_WORD = re.compile(r"(?=[A-Za-z\d])\d*[A-Z]*[a-z]*|#")
 _THINGS = (
     "sample|subject|patient|participant|respondent|student|customer|client|user|employee|person"
@@ -89,6 +100,13 @@ CALENDAR = {
 }
 """The parts of a date, each with its highest value."""
 DATE = re.compile(r"(.* )?date( .*)?|ngay")
+
+TELEPHONE = re.compile(r"(tele)?phone|dien thoai")
+SETTING = re.compile(
+    r"(.* )?(time|duration|exposure|voltage|kv|current|gain|thoi gian|dauer|duree|tiempo)( .*)?"
+)
+"""What an instrument was set to, if it hardly varies."""
+_UNCERTAINTY = re.compile(r"\b(err(or)?|unc(ert\w*)?|(\d ?)?(sd|se|sem|rsd|sigma)|sai so)\b")
 
 PRICE = re.compile(r"(.* )?(prices?|cost|fee|fare|msrp|prix|preis|precio|gia)( .*)?")
 AMOUNT = re.compile(
@@ -193,6 +211,20 @@ def names_year(name: str, recent: bool) -> bool:
         and "/" not in name
         and "per" not in words(name).split()
     )
+
+
+def names_uncertainty(name: str, of: str) -> bool:
+    """Whether the name is "Error", "±" or "Fe SD" after "Fe". Se is selenium."""
+    said = "" if re.search(r"\bSe\b", name) else words(name)
+    rest = _UNCERTAINTY.sub("", said)
+    is_error = rest != said or any(sign in name for sign in ("±", "+/-", "σ"))
+    follows = not rest.split() or bool(set(rest.split()) & set(words(of).split()))
+    return is_error and follows and not _UNCERTAINTY.search(words(of))
+
+
+def axis_letter(name: str) -> str:
+    """The x of "X", "POINT_X" or "x (m)"; otherwise nothing."""
+    return "".join(word for word in words(name).split() if word in ("x", "y"))
 
 
 def names_moment(name: str) -> bool:

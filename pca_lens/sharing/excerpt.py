@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_core.added_columns import USUAL_NAMES, added_columns, unused_name
+from pca_core.advice import open_doubts
 from pca_core.analysis import Analysis
 from pca_core.declaration import COLUMNS, forgetting, translated
 from pca_core.preparation import Changes, Condition, Fill, Timeline, chosen_columns
@@ -126,8 +127,9 @@ class Excerpt:
             columns = (ColumnSchema(label, "label", CHOSEN), *columns)
         reading = replace(table.reading, sheet=None, long=None, roles={})
         where = table.schema.where if self._filter_columns else self.analysis.fit.preparation.where
+        doubts = tuple(open_doubts(self.analysis.fit))
         return frame, msgspec.structs.replace(
-            table.schema, columns=columns, label=label, reading=reading, where=where, weights=None
+            table.schema, columns=columns, label=label, reading=reading, where=where, weights=None, doubts=doubts
         )
 
     def choices(self) -> Choices:

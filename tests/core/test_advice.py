@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from pca_core import analyze
+from pca_core.tables import Doubt
 from tests.core.simulated import analysis_of, blocks, codes, noise, notice, plane, table_of
 
 SIZES = 50 + 5 * plane(0, 60, 5)
@@ -64,8 +65,8 @@ def test_overall_size_and_a_questionnaires_general_factor_are_no_dilution():
 def test_a_column_that_sums_others_is_named_even_when_rounded():
     values = np.column_stack([SIZES.round(1), SIZES[:, 1:4].sum(axis=1).round(1)])
     analysis = analysis_of(values)
-    assert notice(analysis, "sum_column").text.startswith("c5 is the sum of c1, c2 and c3")
-    assert mended(analysis, "sum_column").matrix.columns == ("c0", "c1", "c2", "c3", "c4")
+    assert analysis.table.schema.doubts == (Doubt("c5", "total", ("c1", "c2", "c3")),)
+    assert mended(analysis, "doubtful_columns").matrix.columns == ("c0", "c1", "c2", "c3", "c4")
 
 
 @pytest.mark.parametrize(
@@ -74,7 +75,8 @@ def test_a_column_that_sums_others_is_named_even_when_rounded():
     ids=["another unit", "weighted", "nearly"],
 )
 def test_other_relations_are_no_sums(extra):
-    assert "sum_column" not in codes(analysis_of(np.column_stack([SIZES, extra])))
+    doubts = analysis_of(np.column_stack([SIZES, extra])).table.schema.doubts
+    assert "total" not in [doubt.kind for doubt in doubts]
 
 
 def core_area(values):

@@ -30,8 +30,9 @@ _STEP = re.compile(
     r"|bao gio|thinh thoang|thuong xuyen)\b"
 )
 _NO_ANSWER = re.compile(
-    r"(do ?n.?t|do not) know.*|dk|refus\w+.*|no (answer|response)|not (applicable|asked|answered)"
-    r"|n/?a|missing.*|prefer not.*|khong (biet|tra loi|ap dung)|tu choi.*"
+    r"((do ?n.?t|do not) know|dk|refus\w+|no (answer|response)|not (applicable|asked|answered)"
+    r"|n/?a|missing|prefer not|khong (biet|tra loi|ap dung)|tu choi)\b"
+    r"( to (answer|say)| tra loi| (value|data))?(?P<more> (?!or )\w.*)?.*"
 )
 _AUTOMATIC_NAME = re.compile(r"(?i)var\d+")
 
@@ -100,10 +101,20 @@ def _read(data: bytes) -> tuple[pd.DataFrame, Any]:
 
 
 def _absent(column: pd.Series, ranges: list[dict[str, float]], labels: Labels) -> pd.Series:
-    absent = column.isin([code for code, it in labels.items() if _NO_ANSWER.fullmatch(folded(it))])
+    absent = column.isin([code for code in labels if _is_no_answer(code, labels)])
     for declared in ranges:
         absent |= column.between(declared["lo"], declared["hi"])
     return absent
+
+
+def _is_no_answer(code: Any, labels: Labels) -> bool:
+    """Whether label and code agree. “Refuse to buy” within a scale is an answer, as is its 1."""
+    said = _NO_ANSWER.fullmatch(folded(labels[code]))
+    if said is None or isinstance(code, str):
+        return said is not None
+    beside = (labels.get(code + step) for step in (-1, 1))
+    on_scale = any(label and not _NO_ANSWER.fullmatch(folded(label)) for label in beside)
+    return not (on_scale and (said["more"] or code == 1 or len(labels) == 2))
 
 
 def _is_nominal(column: pd.Series, labels: Labels, measure: str | None) -> bool:

@@ -34,6 +34,11 @@ _WAVELENGTH = re.compile(r"X?\d+(?:[.,]\d+)? ?(?:nm|cm-1)?")
 MOSTLY = 0.9
 SIZES_APART = 30
 """Samples differ in depth or dilution by less than this; a length and a share differ by more."""
+NUMBERED_COLUMNS_APART, NAMED_COLUMNS_APART = 0.5, 0.15
+"""The variance between samples as a share of that within each, on a logarithmic scale."""
+ABUNDANCE_VARIANCE = 0.5
+LONG_AXIS = 100
+"""No series of doses has so many."""
 VERY_TALL = 500
 FEW_COLUMNS = 50
 ALIKE_CORRELATION = 0.8
@@ -78,6 +83,9 @@ def recognise(source: Source) -> Sideways | None:
             if _names_variables(program, words(source.names[naming]), side, opening, naming):
                 samples = _samples(program, source, opening, naming)
                 columns = np.array(list(samples), np.intp)
+                if program.vague and not source.reading.transpose:
+                    if not _values_show_samples(opening, samples, program.axis):
+                        continue
                 if samples and (
                     program.certain or _look_like_samples(opening, columns, program.axis, fewest)
                 ):
@@ -92,6 +100,9 @@ def _has_marks(program: Program, source: Source, opening: Opening, headings: lis
         (program.under_header, [words(row[0]) for row in annotations]),
         *((pattern, headings) for pattern in program.columns),
     ]
+    compared = source.names[:COLUMNS_COMPARED]
+    if program.headers and _count(program.headers, compared) * 2 <= len(compared):
+        return False
     return all(_count(pattern, texts) for pattern, texts in asked if pattern)
 
 
@@ -171,6 +182,25 @@ def _look_like_samples(
     low, high = np.quantile(sizes, [1 - MOSTLY, MOSTLY], method="nearest")
     whole = np.mean((values % 1 == 0).all(axis=0))
     return bool(high <= SIZES_APART * low and (any_digits or not 1 - MOSTLY < whole < MOSTLY))
+
+
+def _values_show_samples(opening: Opening, samples: dict[int, str], has_axis: bool) -> bool:
+    """Whether the rows differ far more than the columns, as genes do and a beetle's traits do not.
+
+    Columns that are plain words must also span the sizes that abundances do.
+    """
+    if has_axis and len(opening.rows) >= LONG_AXIS:
+        return True
+    values = opening.values(np.array(list(samples), np.intp)[:COLUMNS_COMPARED])
+    values = values[:, np.nan_to_num(values).any(axis=0)]
+    if not values.size:
+        return False
+    sizes = np.arcsinh(values / np.quantile(np.abs(values[np.nan_to_num(values) != 0]), 0.1))
+    between, within = np.nanmean(sizes, axis=0).var(), np.nanvar(sizes, axis=0).mean()
+    if _count(r".*\d.*|.{1,2}", list(samples.values())) * 2 > len(samples):
+        return bool(between < NUMBERED_COLUMNS_APART * within)
+    is_varied = within > ABUNDANCE_VARIANCE or len(opening.rows) >= VERY_TALL
+    return bool(between < NAMED_COLUMNS_APART * within and is_varied)
 
 
 def _may_be_sideways(source: Source) -> bool:

@@ -51,8 +51,13 @@ ANNOTATION = (
 """Numbers that describe a gene, a peak or a protein, and belong to no sample."""
 SPECTRAL_AXIS = (
     r"((.* )?wave ?(length|number)s?|raman ?shift|chemical shift|λ|2 ?(theta|θ)|buoc song|so song)"
-    r"( .*)?|lambda nm|(wl |wn |x )?(nm|cm 1|1 cm)|wl|wn|wvl|ppm"
+    r"( .*)?|lambda nm|(wl |wn |x )?(nm|cm 1|1 cm)"
 )
+RUN_NAME = (
+    r"(?i).+\.(cel|mzx?ml|cdf|raw|wiff|[bs]am|f(ast)?q|idat|gpr|fcs|spa|spc|dpt|jdx)(\.gz)?"
+    r"|(GSM|[SED]RR)\d{5,}.*"
+)
+"""An instrument's file, or a sample's accession in a public archive."""
 
 
 @dataclass(frozen=True)
@@ -65,8 +70,12 @@ class Program:
     """A line above the header, as written."""
     columns: tuple[str, ...] = ()
     """Each is the name of some column."""
+    headers: str = ""
+    """The names of most columns, as written."""
     corner: str = ""
     """The name of the column that names the rows."""
+    vague: bool = False
+    """That name also heads ordinary tables, so the values must show that columns are samples."""
     under_header: str = ""
     """The name of a row that describes the samples."""
     side: str = ""
@@ -91,6 +100,7 @@ def _written_by(program: str) -> Phrase:
     return Phrase(N_("the file has the layout of {program}"), {"program": program})
 
 
+_SPECTRUM = Phrase(N_("its first column is the axis of a spectrum"))
 _GENES = Phrase(N_("its rows are named as genes"))
 _FEATURES = Phrase(N_("its rows are named as probes, proteins or metabolites"))
 _TAXA = Phrase(N_("its rows are named as taxa"))
@@ -133,23 +143,21 @@ PROGRAMS = (
         columns=(r"(row |average )?m ?z( ?med)?", r"(row |average )?(rt|retention time)( ?\w+)?"),
         samples=(r"(.+?)(?:\.mzX?ML)? Peak area", r"(.+?)(?:\.mzX?ML)? Peak height"),
     ),
-    Program(
-        Phrase(N_("its first column is the axis of a spectrum")),
-        corner=SPECTRAL_AXIS,
-        axis=True,
-        content="spectra",
-    ),
+    Program(_SPECTRUM, corner=SPECTRAL_AXIS, axis=True, content="spectra"),
+    Program(_SPECTRUM, corner="wl|wn|wvl|ppm", vague=True, axis=True, content="spectra"),
     Program(_GENES, side=COUNTER_ROW, side_share=0, content="gene counts"),
     Program(_GENES, side=GENE_IDENTIFIER, side_share=0.5, content="gene counts"),
-    Program(_GENES, corner=GENE_HEADING, content="gene counts"),
+    Program(_GENES, corner=GENE_HEADING, vague=True, content="gene counts"),
     Program(_GENES, side=GENE_SYMBOL, side_share=0.03, content="gene counts"),
     Program(_TAXA, side=TAXON_IDENTIFIER),
-    Program(_TAXA, corner="(# )?(z?otu|asv)s? ?(id)?|taxon(omy)?|taxa|clade name"),
+    Program(_TAXA, corner="(# )?(z?otu|asv)s? ?(id)?|taxon(omy)?|taxa|clade name", vague=True),
     # P00123 is a protein among other accessions, and among its like a patient or a product.
     Program(_FEATURES, side=FEATURE_IDENTIFIER, not_all=r"[OPQ]\d+"),
     Program(
         _FEATURES,
         corner=r"probe ?(set)? ?(id)?|(protein|peptide) (ids?|groups?|accessions?)|uniprot( id)?"
         r"|(metabolite|lipid)s?( id| name)?|feature ?id",
+        vague=True,
     ),
+    Program(Phrase(N_("its columns are named as samples or their files")), headers=RUN_NAME),
 )

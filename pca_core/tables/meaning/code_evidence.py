@@ -20,6 +20,7 @@ from pca_core.tables.meaning.known_codes import (
     is_code,
 )
 from pca_core.tables.meaning.numeric_columns import NumericColumns
+from pca_core.tables.meaning.patterns import is_item
 
 CodeKey: TypeAlias = tuple[int, float]
 """A numeric column and a code in it."""
@@ -48,6 +49,10 @@ MIN_SHARE_AT_TOP = 0.03
 """The highest answer of a scale is often given, whereas counts thin out."""
 MIN_TOP_RATING = 4
 MAX_UNANSWERED_SHARE = 0.2
+MAX_SIGNED_SPAN = 50
+"""Wider whole numbers, such as ages, reach zero without going on below it."""
+MIN_MARKERS, MARKERS_COMPARED = 10, 1_000
+MAX_NO_CALL_CORRELATION = 0.4
 
 
 class PossibleCode(NamedTuple):
@@ -247,7 +252,7 @@ def code_families(evidence: CodeEvidence) -> list[CodeKey]:
 
 
 def minus_one(evidence: CodeEvidence) -> list[CodeKey]:
-    """-1 in an amount such as a weight, or where the values do not lead down to it."""
+    """-1 in an amount such as a weight, or far below the rest. Not where the values lead to it."""
     table, uses = evidence.table, evidence.cells[MINUS_ONE]
 
     def is_clear(suspect: PossibleCode) -> bool:
@@ -268,8 +273,41 @@ def minus_one(evidence: CodeEvidence) -> list[CodeKey]:
     found = any(
         table.name_matches(vocabulary.AMOUNT, suspect.column) or (rare and is_clear(suspect))
         for suspect in possible
+        if not _leads_down_to(table, suspect)
     )
     return evidence.wherever_possible({MINUS_ONE}) if found else []
+
+
+def _leads_down_to(table: NumericColumns, suspect: PossibleCode) -> bool:
+    """Whether whole numbers run on down to -1, which is about as common as the others.
+
+    Counts pile up at zero instead, and answers on a scale begin together at 1.
+    """
+    column, values = suspect.column, table.values(suspect.column)
+    if not table.stats.whole[column] or suspect.low > 1 or suspect.span > MAX_SIGNED_SPAN:
+        return False
+    usual = FAR_RATIO * len(values) / (suspect.span + 1)
+    is_common = max(np.sum(values == suspect.code), 1.5 * np.sum(values == suspect.low)) > usual
+    return not (is_common or (suspect.high <= MAX_RATING and is_item(table, column)))
+
+
+def no_calls(evidence: CodeEvidence) -> list[CodeKey]:
+    """-1 among ten or more genotypes of 0, 1 and 2. Not the lowest answer of a scale."""
+    table, stats = evidence.table, evidence.table.stats
+    whole = evidence.measured & stats.whole
+    markers = whole & (stats.low >= MINUS_ONE) & (stats.high <= 2)
+    holding = np.flatnonzero(markers & (stats.low == MINUS_ONE))
+    if len(holding) < MIN_MARKERS or (stats.low[whole] == -2).any():
+        return []
+    calls = table.head[np.flatnonzero(markers)[:MARKERS_COMPARED]]
+    absent = calls == MINUS_ONE
+    if absent.mean() > min(MAX_UNANSWERED_SHARE, 2 * np.mean(calls == 2)):
+        return []
+    # Who gives the lowest answer also gives low ones elsewhere.
+    levels = np.where(calls >= 0, calls, 0).sum(axis=0) / np.maximum((calls >= 0).sum(axis=0), 1)
+    if np.corrcoef(absent.mean(axis=0), levels)[0, 1] < -MAX_NO_CALL_CORRELATION:
+        return []
+    return [(column, MINUS_ONE) for column in holding.tolist()]
 
 
 def codes_behind_faulty_readings(evidence: CodeEvidence) -> Iterator[CodeKey]:

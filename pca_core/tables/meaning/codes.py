@@ -61,6 +61,7 @@ CODE_RULES: tuple[CodeRule, ...] = (
     Rule("minus_one", find.minus_one, _NEGATIVE, "0.2.0"),
     Rule("short_scale_codes", find.nines_on_a_short_scale, _OFF_SCALE, "0.2.0"),
     Rule("below_scale_codes", find.negatives_below_a_scale, _OFF_SCALE, "0.2.0"),
+    Rule("no_calls", find.no_calls, _NEGATIVE, "0.3.0"),
 )
 """The first rule that takes a code in a column decides it."""
 

@@ -40,6 +40,10 @@ class ColumnStats:
     whole: Mask
     rising: Mask
     """Whole numbers, each above the one before."""
+    runs: Indices
+    """How many runs of equal values a column of whole numbers has. A gap ends a run."""
+    ends: Floats
+    """The first and the last row."""
     inner_low: Floats
     inner_high: Floats
     """The range without any value that could be a code."""
@@ -57,12 +61,15 @@ class ColumnStats:
         low = np.fmin.reduce(values, axis=1, initial=np.nan)
         high = np.fmax.reduce(values, axis=1, initial=np.nan)
         whole = ~((low % 1 > 0) | (high % 1 > 0))
-        whole[whole] = ((np.trunc(values[whole]) == values[whole]) | absent[whole]).all(axis=1)
+        runs, counts = np.zeros(len(values), np.intp), values[whole]
+        runs[whole] = np.count_nonzero(counts[:, 1:] != counts[:, :-1], axis=1) + bool(len(chunk))
+        whole[whole] = ((np.trunc(counts) == counts) | absent[whole]).all(axis=1)
         rising = (
             whole & ~(high - low + 1 < len(chunk) - gaps) & ~(low < values[:, :1].T).any(axis=0)
         )
         before = np.fmax.accumulate(values[rising], axis=1)[:, :-1]
         rising[rising] = ~(values[rising, 1:] <= before).any(axis=1)
+        ends = values[:, [0, -1]].T if len(chunk) else np.full((2, len(values)), np.nan)
         total = np.nansum(values, axis=1) if gaps.any() else values.sum(axis=1)
         return cls(
             len(chunk),
@@ -73,6 +80,8 @@ class ColumnStats:
             high,
             whole,
             rising,
+            runs,
+            ends,
             *_range_without_codes(values, low, high),
             _candidate_rows(chunk, high),
         )
@@ -93,6 +102,10 @@ class ColumnStats:
             high,
             self.whole & later.whole,
             self.rising & later.rising & ~(later.low <= self.high),
+            self.runs + later.runs - (self.ends[1] == later.ends[0]),
+            np.array(
+                [(self if self.rows else later).ends[0], (later if later.rows else self).ends[1]]
+            ),
             np.fmin(self.inner_low, later.inner_low),
             np.fmax(self.inner_high, later.inner_high),
             self.outer + later.outer,

@@ -24,6 +24,7 @@ from pca_core.tables.meaning.codes import (
 )
 from pca_core.tables.meaning.column_stats import ColumnStats
 from pca_core.tables.meaning.columns import KnownColumns
+from pca_core.tables.meaning.doubts import find_doubts
 from pca_core.tables.meaning.numeric_columns import NumericColumns
 from pca_core.tables.meaning.personal import PERSONAL
 from pca_core.tables.meaning.roles import IDENTIFIER, RoleRule, about_roles, find_roles
@@ -92,6 +93,9 @@ def interpret(
     taken |= {found.names[column]: rule for column, rule in found.role_rules.items()}
     taken = {name: rule for name, rule in taken.items() if name not in columns.roles}
     schema = _schema(found, columns, number_format, evidence, taken, codes)
+    doubts = find_doubts(found.table, found.measured, list(codes), found.names)
+    doubts = tuple(doubt for doubt in doubts if doubt.column not in columns.roles)
+    schema = msgspec.structs.replace(schema, doubts=doubts)
     personal = tuple(column.name for column in schema.columns if column.rule == PERSONAL.name)
     notices = (
         *about_codes(codes, found.code_rules, found.names),
@@ -131,7 +135,7 @@ def _examine(
         bool(number_format.numeric[0]),
         rows.files,
     )
-    role_rules = in_force(find_roles(table), columns.reading.without_rules)
+    role_rules = find_roles(table, columns.reading.without_rules)
     # A blank column without a name is only a trailing separator.
     measured, may_hold_codes = (stats.count > 0) | (written != ""), in_digits.copy()
     measured &= np.array([columns.roles.get(name) != "supplementary" for name in names], bool)

@@ -17,6 +17,8 @@ from pca_core.arrays import Floats, Mask
 from pca_core.tables import vocabulary
 from pca_core.tables.meaning.known_codes import is_code
 from pca_core.tables.meaning.numeric_columns import NumericColumns
+from pca_core.tables.meaning.patterns import looks_measured
+from pca_core.tables.numbers import as_text
 
 MIN_COUNTER_ROWS = 8
 """Fewer numbers in a row may well be doses or sizes."""
@@ -48,6 +50,7 @@ MAX_IMBALANCE = 2.5
 COLUMNS_COMPARED = 50
 MIN_STEPS = 7
 """So many go one way by chance less than once in fifty times."""
+MIN_UNTIED_SHARE = 0.6
 MIN_MONOTONE_SHARE = 0.9
 """The share of steps down a ranking at which the column that it ranks moves one way."""
 
@@ -255,13 +258,17 @@ def copies_of_text(table: NumericColumns) -> Mask:
     stats, found = table.stats, np.zeros_like(table.whole)
     span = stats.high - stats.low
     possible = table.whole & (span > 0) & (stats.count >= MIN_PAIRED_ROWS)
-    if not (table.texts and possible.any()):
+    identifiers = named_identifiers(table)
+    named = np.flatnonzero(identifiers)[:COLUMNS_COMPARED].tolist()
+    texts = {**table.texts, **{table.names[each]: as_text(table.head[each]) for each in named}}
+    possible &= ~identifiers
+    if not (texts and possible.any()):
         return found
     _, kind, alike = np.unique(stats.low + 1j * stats.high, return_inverse=True, return_counts=True)
     numbering = possible & (stats.low >= 0) & (stats.low <= 1) & (alike[kind] <= MAX_ALIKE)
     numbering &= ~table.with_name(vocabulary.names_quantity, numbering)
     coded = table.matching(vocabulary.CODED, possible)
-    for name, text in list(table.texts.items())[:COLUMNS_COMPARED]:
+    for name, text in list(texts.items())[:COLUMNS_COMPARED]:
         levels = pc.count_distinct(text).as_py()
         if not 1 < levels <= len(text) / 2:
             continue
@@ -294,6 +301,7 @@ def ranks(table: NumericColumns) -> Mask:
     places &= stats.high * 2 % 1 == 0
     named = table.matching(vocabulary.RANK, places)
     named = table.where(lambda column: not (table.values(column) * 2 % 1).any(), named)
+    named &= ~table.where(partial(looks_measured, table), named & table.whole & (stats.low > 2))
     perhaps = table.matching(vocabulary.PLACE, places & table.whole & (stats.low == 1))
     found = named | table.where(partial(_orders_another, table), perhaps)
     return found & _are_minority(table, found)
@@ -304,7 +312,11 @@ def _orders_another(table: NumericColumns, column: int) -> bool:
     others = np.delete(table.head[:COLUMNS_COMPARED], np.s_[column : column + 1], axis=0)
     # Rankings may follow one another down the file, or one may be in any order.
     for order in (np.arange(table.head.shape[1]), np.argsort(table.head[column], kind="stable")):
-        steps = np.diff(others[:, order], axis=1)[:, np.diff(table.head[column, order]) == 1]
+        counts_up = np.diff(table.head[column, order]) == 1
+        # A score has many ties, and follows the row numbers of a table that is sorted by it.
+        if counts_up.mean() < MIN_UNTIED_SHARE:
+            continue
+        steps = np.diff(others[:, order], axis=1)[:, counts_up]
         moves = np.array([(steps > 0).sum(axis=1), (steps < 0).sum(axis=1)])
         if (
             moves.max(axis=0) >= np.maximum(MIN_MONOTONE_SHARE * moves.sum(axis=0), MIN_STEPS)

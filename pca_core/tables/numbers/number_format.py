@@ -23,7 +23,7 @@ from pca_core.tables.numbers.rules import CLASSES, RULE_OF_FORM, SCALES, UNDETEC
 from pca_core.tables.numbers.shapes import Form, Kind
 from pca_core.tables.options import NUMERIC_ROLES, ReadOptions, Role
 from pca_core.tables.schema import ColumnSchema, Notation
-from pca_core.tables.vocabulary import names_identifier, names_quantity
+from pca_core.tables.vocabulary import NAME_NEEDS_VALUES, names_identifier, names_quantity
 
 IDENTIFIER_RULE = "identifier"
 """A rule for roles, which must act here already, while leading zeros can still be kept."""
@@ -31,6 +31,8 @@ NUMBERS_TO_A_CODE = 5
 """Words mixed with digits are the stuff of ticket numbers, so fewer of them are forgiven."""
 NUMBERS_TO_A_SLIP = 20
 """Another unit, or a leading zero, more often than this is no slip of the pen."""
+MAX_NAMED_COUNT = 1_000_000
+"""Larger whole numbers under an identifier's name are identifiers."""
 FEWEST_FRACTIONS = 3
 """So many fractions show a measurement, even if most cells are words."""
 MIXED_SHARE = 1 / 3
@@ -106,7 +108,7 @@ def decide(
     notations = find_notations(
         evidence, names, roles, known, reading.without_rules, reading.answers
     )
-    numeric, identifiers, mixed = _numeric(evidence, notations, names)
+    numeric, identifiers, mixed = _numeric(evidence, notations, names, reading)
     for column, name in enumerate(names if roles else ()):
         if name in roles:
             numeric[column] = roles[name] in NUMERIC_ROLES
@@ -144,7 +146,7 @@ def decide(
 
 
 def _numeric(
-    evidence: Evidence, notations: Notations, names: Sequence[str]
+    evidence: Evidence, notations: Notations, names: Sequence[str], reading: ReadOptions
 ) -> tuple[Mask, Mask, Mask]:
     """The columns of numbers, those of digits that identify, and those that mix in much text."""
     counts, foreign, with_unit, limits = _as_read(evidence, notations)
@@ -160,10 +162,15 @@ def _numeric(
         numeric[column] &= foreign[column] * NUMBERS_TO_A_SLIP <= numbers[column]
     padded = counts[Kind.ZERO_PADDED] * NUMBERS_TO_A_SLIP >= numbers
     identifiers = numeric & (fractions == 0) & (numbers > 0) & (with_unit * 2 < numbers)
+    # What may be answers or counts is left to the rules for roles, which see the values.
+    may_be_measured = evidence.largest[0] == 1
+    if NAME_NEEDS_VALUES.is_on(reading.without_rules):
+        only_digits = words + counts[Kind.ZERO_PADDED] == 0
+        may_be_measured |= only_digits & (evidence.largest[0] < MAX_NAMED_COUNT)
+    identifiers &= padded | ~may_be_measured
     for column in np.flatnonzero(identifiers).tolist():
         name = names[column]
-        # Zeros and ones may be answers, which the rules for roles decide.
-        identifiers[column] = (names_identifier(name) and evidence.largest[0, column] != 1) or (
+        identifiers[column] = (names_identifier(name) and not may_be_measured[column]) or (
             padded[column] and not names_quantity(name)
         )
     mixed = ~numeric & (evidence.numbers >= MIXED_SHARE * evidence.filled) & (evidence.numbers > 1)

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from pca_core.advice import DOUBTFUL_COLUMNS
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.axes import Retention
@@ -33,6 +34,8 @@ class Line:
     level: str
     label: str = ""
     attributes: dict[str, str] | None = None
+    second: tuple[str, str] | None = None
+    """The label and the action of one more button."""
 
 
 def remedy_key(remedy: Remedy) -> str:
@@ -112,12 +115,13 @@ def _bar_count(model: Model) -> int:
 
 def _line(notice: Notice, level: str, translator: Translator, served: bool) -> Line:
     _, remedy = translator, notice.remedy
+    second = (_("Look"), notice.code) if served and notice.code == DOUBTFUL_COLUMNS else None
     if remedy is None:
-        return Line(_.say(notice), level)
+        return Line(_.say(notice), level, second=second)
     if not remedy.reading and remedy.settings == {"standardize": True}:
         attributes = {"data-choose": "standardize", "data-value": "true"}
     elif served:
         attributes = {"data-action": "remedy", "data-value": remedy_key(remedy)}
     else:
         return Line(_.say(notice), level)
-    return Line(_.say(notice), level, _(remedy.label), attributes)
+    return Line(_.say(notice), level, _(remedy.label), attributes, second)

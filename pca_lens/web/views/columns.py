@@ -3,12 +3,14 @@
 import pandas as pd
 import streamlit as st
 
+from pca_core.advice import open_doubts
 from pca_core.notices import N_
 from pca_core.tables import Role, Table, column_summary
 from pca_lens.present.escape import for_grid
 from pca_lens.present.translator import Translator
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import can_type, column_titles, offered
+from pca_lens.web.views import doubtful_columns
 from pca_lens.web.views.display import card, show_frame
 
 COLUMNS_A_PAGE = 60
@@ -28,7 +30,11 @@ def columns_card(context: Context, table: Table) -> list[str]:
     """Show the columns and their roles, and return those on show."""
     _ = context.translator
     block, title_row = card(_("Columns"))
-    names = list(table.frame.columns)
+    names, study = list(table.frame.columns), context.outcome
+    if isinstance(study, Study) and open_doubts(study.analysis.fit):
+        label = _("Look at the doubtful columns")
+        if title_row.button(label, icon=":material/scatter_plot:"):
+            doubtful_columns.open_dialog(study)
     if len(names) > COLUMNS_A_PAGE // 4:
         with title_row:
             label = _("Find columns")

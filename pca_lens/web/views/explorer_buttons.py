@@ -7,13 +7,14 @@ import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
+from pca_core.advice import DOUBTFUL_COLUMNS
 from pca_core.notices import Nn_, Share
 from pca_lens.present.explorer import Controls, Scene, remedy_key
 from pca_lens.present.exports.spreadsheets import csv_bytes
 from pca_lens.present.tables import beside_rows, variance_table
 from pca_lens.web.context import Study
 from pca_lens.web.reports import Press
-from pca_lens.web.views import loadings_table
+from pca_lens.web.views import doubtful_columns, loadings_table
 from pca_lens.web.views.display import show_cut, show_frame
 
 MAX_CELLS_SHOWN, MAX_COLUMNS_SHOWN = 20_000, 200
@@ -31,6 +32,7 @@ def answer(
         dialogs: dict[str, Callable[[], None]] = {
             "eigenvalues": partial(_eigenvalues, study),
             "loadings_table": partial(loadings_table.open_dialog, study),
+            DOUBTFUL_COLUMNS: partial(doubtful_columns.open_dialog, study),
             "see_rows": partial(_rows, study, rows),
             "questionnaire": partial(st.switch_page, "pages/questionnaire.py"),
         }

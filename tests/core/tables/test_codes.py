@@ -134,3 +134,27 @@ def test_mostly_positive_answers_on_a_signed_scale_stay(levels):
     np.testing.assert_array_equal(
         measured(read(pd.DataFrame(values, columns=list("abcd")))), values
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "is_code"),
+    [
+        ("Luft in 2 m height", [-1, 0, 1, 2, 3, 4, 5, 6, 7, 8] * 3, False),
+        ("Tiefstwert", [-1, -1, 1, 2, 3, 4, 5, 6, 7, 3] * 3, False),
+        ("Tiefstwert", [-1, -1, 12, 14, 13, 19, 15, 16, 17, 13] * 3, True),
+        ("egg count", [-1, 0, 0, 0, 0, 0, 1, 2, 4, 9] * 3, True),
+    ],
+)
+def test_minus_one_is_real_where_the_values_lead_down_to_it(name, cells, is_code):
+    found = read(amounts(30).assign(**{name: cells})).frame[name]
+    assert found.isna().tolist() == [is_code and cell == -1 for cell in cells]
+
+
+@pytest.mark.parametrize("is_scale", [False, True])
+def test_minus_one_among_genotypes_is_no_call_but_on_a_scale_an_answer(is_scale):
+    random = np.random.default_rng(0)
+    answers = (1 + random.normal(0, 0.8, (80, 1)) + random.normal(0, 0.6, (80, 14))).round()
+    calls = np.where(random.random((80, 14)) < 0.05, -1, random.binomial(2, 0.4, (80, 14)))
+    values = answers.clip(-1, 2) if is_scale else calls
+    found = measured(read(pd.DataFrame(values).add_prefix("m")))
+    np.testing.assert_array_equal(np.isnan(found), (values == -1) & (not is_scale))

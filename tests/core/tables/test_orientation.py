@@ -228,3 +228,27 @@ def test_a_row_of_groups_under_the_samples_shows_that_they_are_columns():
     rows = [["Sample", *SAMPLES], ["Group", *(name[:2] for name in SAMPLES)]]
     rows += [[name, *row] for name, row in zip(PLAIN, COUNTS, strict=True)]
     np.testing.assert_array_equal(measured(read_table(lines(rows).encode())), COUNTS.T)
+
+
+@pytest.mark.parametrize(
+    "headers", [["Länge", "Breite", "Fühler", "Bein"], ["T1", "T2", "T3", "T4"]]
+)
+@pytest.mark.parametrize(
+    ("corner", "side"),
+    [("Taxa", PLAIN), ("gen", PLAIN), ("Lipid", PLAIN), ("ppm", range(5, 205, 5))],
+)
+def test_a_heading_turns_a_table_only_if_its_values_agree(corner, side, headers):
+    traits = np.random.default_rng(0).lognormal([3, 2, 1.5, 2.4], 0.2, (40, 4)).round(1)
+    for values, expected in (traits, traits), (COUNTS[:, :4], COUNTS[:, :4].T):
+        data = sideways(corner, side, values, samples=headers).encode()
+        assert measured(read_table(data)).shape[0] == len(expected)
+    as_it_is = read_table(sideways(corner, side, traits, samples=headers).encode(), transpose=False)
+    assert set(headers) <= set(as_it_is.columns_with("measurement"))
+
+
+@pytest.mark.parametrize(
+    ("pattern", "is_turned"), [("{}.CEL", True), ("SRR10000{}", True), ("{}.pre", False)]
+)
+def test_columns_named_as_files_or_accessions_are_samples(pattern, is_turned):
+    data = sideways("", whole(7000), samples=map(pattern.format, range(6))).encode()
+    np.testing.assert_array_equal(measured(read_table(data)), COUNTS.T if is_turned else COUNTS)

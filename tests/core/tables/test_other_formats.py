@@ -104,3 +104,21 @@ def test_cells_that_span_rows_and_columns():
     assert_garden(table, ["size up", "size leaf", "root"])
     assert table.row_names(range(9)) == PLOTS
     assert table.frame["bed"].tolist() == ["north"] * 9
+
+
+@pytest.mark.parametrize(
+    ("code", "label", "is_missing"),
+    [
+        (1, "Refuse to buy", False),
+        (5, "Từ chối mua", False),
+        (1, "Không biết", False),
+        (5, "Don't know / Refused", True),
+        (5, "Prefer not to say", True),
+        (9, "Refused this question", True),
+    ],
+)
+def test_a_label_blanks_a_code_only_off_the_scale(written, code, label, is_missing):
+    frame = pd.DataFrame({name: np.roll([code, 2, 3, 4, 3, 2.0], n) for n, name in enumerate("abc")})
+    labels = {2: "Unlikely", 3: "Perhaps", 4: "Likely", code: label}
+    table = read_table(written(frame, variable_value_labels=dict.fromkeys("abc", labels)))
+    np.testing.assert_array_equal(np.isnan(measured(table)), (frame == code) & is_missing)

@@ -73,6 +73,9 @@ TAKEN_BY = {
     "minus_one": holding(-1, -1, -1, -1),
     "short_scale_codes": answers(8, 9),
     "below_scale_codes": answers(-2, -3),
+    "no_calls": pd.DataFrame(
+        np.random.default_rng(0).choice([-1, 0, 1, 2], (ROWS, 12), p=[0.1, 0.3, 0.3, 0.3])
+    ).add_prefix("m"),
     "statistics_rows": named((ROWS, "Total", SUM), (ROWS + 1, "Mean", MEAN)),
     "total_row": named((0, "Total", SUM)),
     "total_of_more": named((0, "Total", SUM * 1.37)),
