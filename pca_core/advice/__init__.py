@@ -1,7 +1,12 @@
 """Checks of the finished result, in case the reader or the settings have missed something."""
 
 from pca_core.advice.artefacts import few_rows_dominate, only_row_totals, rows_in_mixed_units
-from pca_core.advice.doubtful_columns import DOUBTFUL_COLUMNS, doubtful_columns, open_doubts, reason_for
+from pca_core.advice.doubtful_columns import (
+    DOUBTFUL_COLUMNS,
+    doubtful_columns,
+    open_doubts,
+    reason_for,
+)
 from pca_core.advice.foreign_columns import foreign_columns, foreign_in_row_sums
 from pca_core.advice.hidden_structure import batch_offer, robust_offer
 from pca_core.advice.off_scale import off_scale_answers
@@ -22,11 +27,11 @@ __all__ = [
     "foreign_columns",
     "foreign_in_row_sums",
     "off_scale_answers",
+    "open_doubts",
+    "reason_for",
     "robust_offer",
     "unordered_answers",
     "weights_offer",
-    "open_doubts",
-    "reason_for",
     "with_working_remedy",
 ]
 

@@ -40,6 +40,7 @@ from pca_core.tables.options import ANSWER_SEPARATOR, NUMERIC_ROLES, ROLES, Read
 from pca_core.tables.preview import headers_by_encoding, written_columns
 from pca_core.tables.reader import open_files, read_table, table_from_frame
 from pca_core.tables.rulebook import all_rules, rules_newer_than
+from pca_core.tables.schema import CHOSEN, NAMED_RULE, SAMPLE_SHEET, ColumnSchema, Doubt, Schema
 from pca_core.tables.spellings import (
     SPELLINGS,
     respellings,
@@ -47,7 +48,6 @@ from pca_core.tables.spellings import (
     spelling_notices,
     with_one_spelling,
 )
-from pca_core.tables.schema import CHOSEN, NAMED_RULE, SAMPLE_SHEET, ColumnSchema, Doubt, Schema
 from pca_core.tables.summary import column_summary
 from pca_core.tables.table import Table, distinct_names
 from pca_core.tables.variables import Variables, numbered_series

@@ -13,10 +13,10 @@ from pca_core.tables.meaning import (
     SUBTOTALS,
     TOTAL_RULES,
 )
+from pca_core.tables.numbers import NAME_NEEDS_VALUES
 from pca_core.tables.numbers import rules as numbers
 from pca_core.tables.rule import Rule
 from pca_core.tables.spellings import SPELLINGS
-from pca_core.tables.vocabulary import NAME_NEEDS_VALUES
 
 
 def all_rules() -> dict[str, tuple[Rule[object], ...]]:

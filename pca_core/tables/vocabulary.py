@@ -11,17 +11,6 @@ from collections.abc import Iterable
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_core.tables.rule import Rule
-
-NAME_NEEDS_VALUES = Rule(
-    "name_needs_values",
-    None,
-    None,
-    "0.3.0",
-    "A column whose values look like counts or scores stays a measurement, though it is called "
-    "`Phone`, `Subject`, `Class`, `Judge` or `Hour`.",
-)
-
 _ASCII_WORD = re.compile(r"(?=[A-Za-z\d])\d*[A-Z]*[a-z]*|#")
 _THINGS = (
     "sample|subject|patient|participant|respondent|student|customer|client|user|employee|person"

@@ -129,7 +129,13 @@ class Excerpt:
         where = table.schema.where if self._filter_columns else self.analysis.fit.preparation.where
         doubts = tuple(open_doubts(self.analysis.fit))
         return frame, msgspec.structs.replace(
-            table.schema, columns=columns, label=label, reading=reading, where=where, weights=None, doubts=doubts
+            table.schema,
+            columns=columns,
+            label=label,
+            reading=reading,
+            where=where,
+            weights=None,
+            doubts=doubts,
         )
 
     def choices(self) -> Choices:

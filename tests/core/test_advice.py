@@ -64,7 +64,7 @@ def test_overall_size_and_a_questionnaires_general_factor_are_no_dilution():
 
 def test_a_column_that_sums_others_is_named_even_when_rounded():
     values = np.column_stack([SIZES.round(1), SIZES[:, 1:4].sum(axis=1).round(1)])
-    analysis = analysis_of(values)
+    analysis = analyze(pd.DataFrame(values).add_prefix("c"))
     assert analysis.table.schema.doubts == (Doubt("c5", "total", ("c1", "c2", "c3")),)
     assert mended(analysis, "doubtful_columns").matrix.columns == ("c0", "c1", "c2", "c3", "c4")
 
@@ -75,7 +75,7 @@ def test_a_column_that_sums_others_is_named_even_when_rounded():
     ids=["another unit", "weighted", "nearly"],
 )
 def test_other_relations_are_no_sums(extra):
-    doubts = analysis_of(np.column_stack([SIZES, extra])).table.schema.doubts
+    doubts = analyze(pd.DataFrame(np.column_stack([SIZES, extra]))).table.schema.doubts
     assert "total" not in [doubt.kind for doubt in doubts]
 
 

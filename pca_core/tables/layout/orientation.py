@@ -83,9 +83,9 @@ def recognise(source: Source) -> Sideways | None:
             if _names_variables(program, words(source.names[naming]), side, opening, naming):
                 samples = _samples(program, source, opening, naming)
                 columns = np.array(list(samples), np.intp)
-                if program.vague and not source.reading.transpose:
-                    if not _values_show_samples(opening, samples, program.axis):
-                        continue
+                is_unsure = program.vague and not source.reading.transpose
+                if is_unsure and not _values_show_samples(opening, samples, program.axis):
+                    continue
                 if samples and (
                     program.certain or _look_like_samples(opening, columns, program.axis, fewest)
                 ):

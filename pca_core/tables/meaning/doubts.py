@@ -73,9 +73,9 @@ def find_doubts(
 
 def _numberings(table: NumericColumns, seen: dict[int, Floats]) -> Iterator[Finding]:
     for column, values in seen.items():
-        if table.stats.whole[column] and values.min() >= 0:
-            if kind := _numbering(table, column, values, leads=column == next(iter(seen))):
-                yield column, kind, ()
+        is_natural, leads = table.stats.whole[column] and values.min() >= 0, column == min(seen)
+        if is_natural and (kind := _numbering(table, column, values, leads)):
+            yield column, kind, ()
 
 
 def _numbering(table: NumericColumns, column: int, values: Floats, leads: bool) -> DoubtKind | None:
@@ -110,7 +110,7 @@ def _is_counter(values: Floats) -> bool:
 
 
 def _is_code(values: Floats, leads: bool, is_item: bool) -> bool:
-    """Whether they come in cycles, equally often, or each in one block. A sorted count tails off."""
+    """Whether they come in cycles, equally often, or in one block each. Sorted counts tail off."""
     levels, uses = np.unique(values, return_counts=True)
     if len(levels) < 2:
         return False

@@ -36,9 +36,9 @@ def looks_measured(table: NumericColumns, column: int) -> bool:
         return False
     # A region from 1 to 5 has the range of the answers beside it, but does not go with them.
     items = alike_columns(table, column)
-    if len(levels) <= len(values) / 2 and is_item(table, column):
-        if count_correlated(table, column, items) >= min(len(items) / 2, MIN_ALIKE):
-            return not is_in_runs(values) or uses.min() < MIN_SCALE_POINTS
+    on_scale = len(levels) <= len(values) / 2 and len(items) >= MIN_ALIKE
+    if on_scale and count_correlated(table, column, items) >= min(len(items) / 2, MIN_ALIKE):
+        return not is_in_runs(values) or uses.min() < MIN_SCALE_POINTS
     # Identifiers have a fixed number of digits.
     is_long = levels[0] >= 100 and len(str(int(levels[0]))) == len(str(int(levels[-1])))
     is_sorted = np.mean(np.diff(values) >= 0) > 0.9
@@ -79,7 +79,7 @@ def repeats_in_cycles(values: Floats) -> bool:
     return 2 * period <= len(values) and bool((values[period:] == values[:-period]).all())
 
 
-def is_balanced(uses: Floats) -> bool:
+def is_balanced(uses: Indices) -> bool:
     """Whether several values each occur exactly as often, as the levels of a design do."""
     return bool(len(uses) > 2 and uses.min() == uses.max() > 1)
 
@@ -111,7 +111,7 @@ def count_correlated(table: NumericColumns, column: int, others: Indices) -> int
     lengths = np.linalg.norm(centred, axis=1)
     correlations = np.abs(centred[1:] @ centred[0]) / (lengths[1:] * lengths[0])
     chance = CHANCE_SPREADS / np.sqrt(present[0].sum() + CHANCE_SPREADS**2)
-    return np.count_nonzero(correlations > max(MIN_CORRELATION, chance))
+    return int((correlations > max(MIN_CORRELATION, chance)).sum())
 
 
 def _is_smooth(values: Floats) -> bool:

@@ -12,10 +12,9 @@ from pca_core.notices import N_, Nn_, Notice
 from pca_core.tables.meaning import role_evidence as find
 from pca_core.tables.meaning.numeric_columns import NumericColumns
 from pca_core.tables.meaning.patterns import looks_measured
-from pca_core.tables.numbers import IDENTIFIER_RULE, measure_anyway
+from pca_core.tables.numbers import IDENTIFIER_RULE, NAME_NEEDS_VALUES, measure_anyway
 from pca_core.tables.options import Role
 from pca_core.tables.rule import Message, Rule, in_force, report
-from pca_core.tables.vocabulary import NAME_NEEDS_VALUES
 
 MIN_MEASUREMENTS = 2
 

@@ -18,7 +18,12 @@ from pca_core.tables.numbers.cells import (
 from pca_core.tables.numbers.conversion import Chunk, as_text, convert
 from pca_core.tables.numbers.evidence import Evidence
 from pca_core.tables.numbers.issues import ParseIssues
-from pca_core.tables.numbers.number_format import IDENTIFIER_RULE, NumberFormat, decide
+from pca_core.tables.numbers.number_format import (
+    IDENTIFIER_RULE,
+    NAME_NEEDS_VALUES,
+    NumberFormat,
+    decide,
+)
 from pca_core.tables.numbers.parser import plain_numbers
 from pca_core.tables.numbers.recognition import shapes_of
 from pca_core.tables.numbers.rules import SCALES
@@ -34,6 +39,7 @@ from pca_core.tables.numbers.wording import measure_anyway
 
 __all__ = [
     "IDENTIFIER_RULE",
+    "NAME_NEEDS_VALUES",
     "PADDING",
     "SCALES",
     "TEXT",

@@ -22,11 +22,20 @@ from pca_core.tables.numbers.notations import (
 from pca_core.tables.numbers.rules import CLASSES, RULE_OF_FORM, SCALES, UNDETECTED
 from pca_core.tables.numbers.shapes import Form, Kind
 from pca_core.tables.options import NUMERIC_ROLES, ReadOptions, Role
+from pca_core.tables.rule import Rule
 from pca_core.tables.schema import ColumnSchema, Notation
-from pca_core.tables.vocabulary import NAME_NEEDS_VALUES, names_identifier, names_quantity
+from pca_core.tables.vocabulary import names_identifier, names_quantity
 
 IDENTIFIER_RULE = "identifier"
 """A rule for roles, which must act here already, while leading zeros can still be kept."""
+NAME_NEEDS_VALUES = Rule(
+    "name_needs_values",
+    None,
+    None,
+    "0.3.0",
+    "A column whose values look like counts or scores stays a measurement, though it is called "
+    "`Phone`, `Subject`, `Class`, `Judge` or `Hour`.",
+)
 NUMBERS_TO_A_CODE = 5
 """Words mixed with digits are the stuff of ticket numbers, so fewer of them are forgiven."""
 NUMBERS_TO_A_SLIP = 20

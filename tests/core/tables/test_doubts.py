@@ -75,7 +75,7 @@ def doubt_in(notices):
     ],
 )
 def test_values_alone_raise_a_doubt(kind, columns, beside):
-    table = read_table(written(columns | beside))
+    table = read_table(written(columns | beside if kind != "rank" else BASE | columns))
     assert table.schema.doubts == tuple(Doubt(name, kind) for name in columns)
     assert set(columns) <= set(table.columns_with("measurement"))
 
@@ -124,18 +124,18 @@ def test_look_alikes_raise_none(columns):
     assert table.columns_with("measurement") == [*columns, *BASE]
 
 
-CODED = written({"Breed": INDEX // 20 + 1, "Gen": INDEX % 20 + 1})
+CODED = written({"Rasse": INDEX // 20 + 1, "Gen": INDEX % 20 + 1})
 
 
 def test_one_button_sets_them_aside_and_a_role_settles_each():
     table = read_table(CODED)
     told = doubt_in(analyze(table).notices)
-    assert (told.text, told.level) == ("These may not be measurements: Breed and Gen.", "doubt")
+    assert (told.text, told.level) == ("These may not be measurements: Rasse and Gen.", "doubt")
     mended = analyze(table, Settings(**told.remedy.settings))
     expected = np.linalg.eigvalsh(pd.DataFrame(BASE).corr())[::-1]
     np.testing.assert_allclose(mended.model.eigenvalues, expected)
     assert doubt_in(mended.notices) is None
-    kept = analyze(read_table(CODED, roles={"Breed": "measurement"}))
+    kept = analyze(read_table(CODED, roles={"Rasse": "measurement"}))
     assert doubt_in(kept.notices).text == "This may not be a measurement: Gen."
 
 

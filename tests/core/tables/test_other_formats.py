@@ -118,7 +118,9 @@ def test_cells_that_span_rows_and_columns():
     ],
 )
 def test_a_label_blanks_a_code_only_off_the_scale(written, code, label, is_missing):
-    frame = pd.DataFrame({name: np.roll([code, 2, 3, 4, 3, 2.0], n) for n, name in enumerate("abc")})
+    frame = pd.DataFrame(
+        {name: np.roll([code, 2, 3, 4, 3, 2.0], n) for n, name in enumerate("abc")}
+    )
     labels = {2: "Unlikely", 3: "Perhaps", 4: "Likely", code: label}
     table = read_table(written(frame, variable_value_labels=dict.fromkeys("abc", labels)))
     np.testing.assert_array_equal(np.isnan(measured(table)), (frame == code) & is_missing)

@@ -130,3 +130,13 @@ def test_a_person_puts_unknown_answers_in_order_and_a_plain_table_is_not_asked()
     assert not app.error
     assert (table_on(app).frame.to_numpy() == scores + 1).all()
     assert not [box for box in data_page(csv_of(labelled())).toggle if "order" in box.label]
+
+
+def test_a_doubtful_column_is_shown_with_its_reason():
+    frame = factors(30, 4).assign(Gen=np.arange(30) % 10 + 1)
+    app = data_page(csv_of(frame))
+    labelled_as(app.button, "Look at the doubtful columns").click().run()
+    assert not app.exception
+    assert "It counts up from row to row." in words(app)
+    settled = data_page(csv_of(frame), roles={"Gen": "measurement"})
+    assert "Look at the doubtful columns" not in [button.label for button in settled.button]
