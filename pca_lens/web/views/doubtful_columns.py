@@ -10,6 +10,8 @@ from pca_core.tables import Doubt, Role
 from pca_lens.web.context import Study
 
 MAX_COLUMNS_SHOWN = 12
+COLUMNS_IN_VIEW, LIST_HEIGHT = 3, 520
+"""More columns scroll within this many pixels, so that the button stays in sight."""
 MAX_POINTS = 400
 CHOICES: dict[Role, str] = {
     "measurement": N_("Analyse"),
@@ -26,7 +28,9 @@ def _form(study: Study) -> None:
     """A column that is left without a choice stays in doubt."""
     _, doubts = study.translator, open_doubts(study.analysis.fit)
     with st.form("doubtful_columns", border=False):
-        chosen = {doubt.column: _choice(study, doubt) for doubt in doubts[:MAX_COLUMNS_SHOWN]}
+        height = LIST_HEIGHT if len(doubts) > COLUMNS_IN_VIEW else None
+        with st.container(height=height or "content", border=False):
+            chosen = {doubt.column: _choice(study, doubt) for doubt in doubts[:MAX_COLUMNS_SHOWN]}
         if len(doubts) > MAX_COLUMNS_SHOWN:
             st.caption(_("{count} more", count=len(doubts) - MAX_COLUMNS_SHOWN))
         if st.form_submit_button(_("Apply"), type="primary"):
@@ -68,4 +72,4 @@ def _picture(study: Study, doubt: Doubt) -> go.Figure:
         x=across, y=shown[doubt.column], mode="markers", marker={"size": 4, "color": "#1b7fc4"}
     )
     layout = {"height": 130, "margin": {"l": 0, "r": 0, "t": 4, "b": 0}}
-    return go.Figure(points, layout).update_xaxes(title={"text": title, "standoff": 2})
+    return go.Figure(points, layout).update_xaxes(title={"text": title, "standoff": 8})
