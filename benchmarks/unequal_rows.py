@@ -1,6 +1,8 @@
-"""Weighted rows and changes over time, beside the same steps in pandas and scikit-learn."""
+"""Weighted rows and changes over time, beside the same steps in pandas and scikit-learn.
 
-import io
+Both sides start from a table that has been read: `reading` times that part.
+"""
+
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -8,7 +10,8 @@ import pandas as pd
 from sklearn.decomposition import PCA
 
 from benchmarks.timing import Comparison, compare, duration, print_table, verdict
-from pca_core import Settings, analyze, read_table
+from pca_core import Settings, analyze
+from pca_core.tables import table_from_frame
 
 COLUMNS = 20
 SIZES = (2_000, 500_000)
@@ -21,37 +24,35 @@ def measurements(rows: int) -> pd.DataFrame:
     return pd.DataFrame(values + random.normal(size=values.shape)).add_prefix("item_")
 
 
-def as_csv(frame: pd.DataFrame) -> bytes:
-    return str(frame.round(4).to_csv(index=False)).encode()
-
-
 def weights(rows: int) -> Comparison:
-    data = as_csv(measurements(rows).assign(w=np.random.default_rng(1).lognormal(size=rows) + 0.1))
+    frame = measurements(rows).assign(w=np.random.default_rng(1).lognormal(size=rows))
+    read, settings = table_from_frame(frame), Settings(weights="w")
 
     def peer() -> object:
-        table = pd.read_csv(io.BytesIO(data)).dropna()
+        table = frame.dropna()
         shares = table.pop("w").pipe(lambda column: column / column.sum())
         centred = table - shares @ table
         standard = centred / np.sqrt(shares @ centred**2)
         # scikit-learn takes no weights: the rows are scaled by their roots.
         return standard @ PCA().fit(standard.mul(np.sqrt(shares), axis=0)).components_.T
 
-    return compare(lambda: analyze(read_table(data), Settings(weights="w")).scores(), peer)
+    return compare(lambda: analyze(read, settings).scores(), peer)
 
 
 def changes(rows: int) -> Comparison:
     firms, years = np.divmod(np.arange(rows), YEARS)
     levels = 100 * np.exp(measurements(rows).groupby(firms).cumsum() / 50)
     panel = levels.assign(firm=[f"firm {firm}" for firm in firms], year=2000 + years)
-    data = as_csv(panel.sample(frac=1, random_state=0))
+    frame = panel.sample(frac=1, random_state=0, ignore_index=True)
+    read = table_from_frame(frame)
     settings = Settings(changes="log", time="year", within=("firm",))
 
     def peer() -> object:
-        table = pd.read_csv(io.BytesIO(data)).set_index(["firm", "year"]).sort_index()
+        table = frame.set_index(["firm", "year"]).sort_index()
         growth = np.log(table).groupby("firm").diff().dropna()
         return PCA().fit_transform((growth - growth.mean()) / growth.std())
 
-    return compare(lambda: analyze(read_table(data), settings).scores(), peer)
+    return compare(lambda: analyze(read, settings).scores(), peer)
 
 
 CASES: dict[str, Callable[[int], Comparison]] = {
@@ -65,7 +66,7 @@ def rows() -> Iterator[list[str]]:
         for size in SIZES:
             found = case(size)
             figures = [duration(found.ours), f"{found.ratio:.2f}", verdict(found.ratio, 1.0)]
-            yield [f"{name}, {size:,} × {COLUMNS}, from a CSV file", *figures]
+            yield [f"{name}, {size:,} × {COLUMNS}", *figures]
 
 
 if __name__ == "__main__":

@@ -32,7 +32,8 @@ def outline(
     level : float
         The chance that an ellipse is right.
     weights : array, optional
-        The points' sampling weights. Their effective number then takes the place of n.
+        The points' sampling weights. Their effective number then takes the place of n. That makes
+        the ellipse of the mean too small if the heavy points are the outlying ones.
     """
     require_level(level)
     moments = Moments.of(points, weights=weights)
@@ -49,12 +50,7 @@ def outline(
     radius = np.sqrt(new_row_t2_limit(rows, 2, level) / narrowing)
     angles = np.linspace(0, 2 * np.pi, OUTLINE_POINTS)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    scatter = moments
-    if kind == "confidence" and weights is not None:
-        # Heavy rows may be the outlying ones, so the mean's error is read from each row's pull.
-        pulls = (np.asarray(points) - moments.mean) * (weights / np.mean(weights))[:, None]
-        scatter = Moments.of(pulls * np.sqrt(rows / moments.count))
-    shape = np.linalg.cholesky(scatter.correlation).T * scatter.spread
+    shape = np.linalg.cholesky(moments.correlation).T * moments.spread
     return np.asarray(moments.mean + radius * circle @ shape)
 
 

@@ -24,6 +24,7 @@ from pca_core.preparation.prepare import Matrix, Preparation
 from pca_core.preparation.rows import InMemoryRows
 from pca_core.preparation.serial import MIN_UNITS, resampling_blocks, unrelated_series
 from pca_core.preparation.steps import RemoveEffect
+from pca_core.preparation.weighting import unrelated_columns
 
 NOISE_DRAWS = 100
 BOOTSTRAP_DRAWS = 200
@@ -57,7 +58,7 @@ def shuffles(matrix: Matrix) -> Iterator[NDArray[Any]]:
     if learns or timeline or matrix.weights is not None:
         # Gaps travel with their cells and are refilled, or the fill would pass for evidence.
         # A column of categories is shuffled whole, before it becomes indicators.
-        # Weights stay with their rows, and cells within their batch, whose removal is redone.
+        # Cells stay within their batch, whose removal is redone.
         preparation, rows = split_at_shuffle(matrix)
         batches = removal.batches(rows, protected=False) if removal else None
 
@@ -66,6 +67,8 @@ def shuffles(matrix: Matrix) -> Iterator[NDArray[Any]]:
                 shuffled = unrelated_series(timeline, rows, random)
             elif batches is not None:
                 shuffled = shuffled_within(batches, rows.values, random)
+            elif rows.weights is not None:
+                shuffled = unrelated_columns(rows, random)
             else:
                 shuffled = random.permuted(rows.values, axis=0)
             return _refitted_draw(preparation, replace(rows, values=shuffled))

@@ -21,8 +21,10 @@ def read_times(cells: pd.Series) -> Times:
     if pd.api.types.is_numeric_dtype(cells):
         return Times(cells.to_numpy(np.float64), False)
     codes, distinct = pd.factorize(cells)
+    if all(str(text).isdecimal() for text in distinct.tolist()):
+        return Times(np.array([*distinct.tolist(), np.nan], np.float64)[codes], False)
     texts, best = pd.Series(distinct).astype("str"), Times(np.full(len(distinct), np.nan), False)
-    for read in (_numbers, _iso_dates, _numbered_words, _dates) if len(texts) else ():
+    for read in (_numbers, _iso_dates, _numbered_words, _dates):
         found = read(texts)
         if found and np.isfinite(found.values).sum() > np.isfinite(best.values).sum():
             best = found

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pca_core.arrays import Floats
+from pca_core.fitting import measured_sums
 from pca_core.notices import N_, InputError, Nn_, Notice, Remedy, Value
 from pca_core.preparation.block import Block
 from pca_core.preparation.counts import WeightCounts
@@ -38,6 +39,19 @@ def weighted_block(to_block: Callable[[Table], Block], column: str, table: Table
 def with_weight(block: Block) -> Block:
     """Return the rows that have a weight above zero."""
     return block if block.weights is None else block.take(block.weights > 0)
+
+
+def unrelated_columns(rows: Block, random: np.random.Generator) -> Floats:
+    """Return each number on a random side of its column's mean, and the categories shuffled.
+
+    A design often gives its heavy rows the extreme values, which makes chance correlations larger.
+    A shuffle would part those values from their weights.
+    """
+    mean, values = np.divide(*measured_sums(rows.numbers, rows.weights)), rows.values.copy()
+    signs = 2 * random.integers(2, size=rows.numbers.shape, dtype=np.int8) - 1
+    values[:, : len(mean)] = mean + signs * (rows.numbers - mean)
+    values[:, len(mean) :] = random.permuted(values[:, len(mean) :], axis=0)
+    return values
 
 
 def require_numbers(schema: Schema, column: str) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from pca_core.analysis import Analysis
 from pca_core.diagnostics import centre, outline, usual_outline
 from pca_core.notices import N_
 from pca_lens.choices.view import Outline
@@ -44,8 +45,8 @@ def group_outlines(cloud: Cloud, wish: Outline | None) -> tuple[list[dict[str, A
     names = [groups.names[code] for code in groups.named]
     colours = [style.group_colour(order) for order in range(len(parts))]
     kind = wish or usual_outline(map(len, parts))
-    is_withheld = kind in ("prediction", "confidence") and cloud.analysis.lag_correlation > 0
-    kind = "hull" if is_withheld else kind
+    reason = _why_no_ellipse(cloud.analysis, kind)
+    kind = "hull" if reason else kind
     traces: list[dict[str, Any]] = []
     without = []
     for name, points, own, colour in zip(names, parts, weights, colours, strict=True):
@@ -71,8 +72,8 @@ def group_outlines(cloud: Cloud, wish: Outline | None) -> tuple[list[dict[str, A
             }
         )
     notes = [_(OUTLINES[kind if traces else "centre"].meaning)]
-    if is_withheld and wish:
-        notes.append(_("Each row depends on the one before it, so an ellipse would be too small."))
+    if reason and wish:
+        notes.append(_(reason))
     if without:
         text = N_("No outline for {groups}: too few rows, or they lie on one line.")
         notes.append(_(text, groups=tuple(without)))
@@ -90,3 +91,11 @@ def group_outlines(cloud: Cloud, wish: Outline | None) -> tuple[list[dict[str, A
         "hovertemplate": "%{hovertext}<br>(%{x:.3~r}; %{y:.3~r})",
     }
     return [*traces, crosses], notes
+
+
+def _why_no_ellipse(analysis: Analysis, kind: Outline) -> str | None:
+    if kind in ("prediction", "confidence") and analysis.lag_correlation:
+        return N_("Each row depends on the one before it, so an ellipse would be too small.")
+    if kind == "confidence" and analysis.model.effective_rows:
+        return N_("How sure a weighted mean is depends on the survey's design, so it has no ellipse.")
+    return None
