@@ -17,8 +17,8 @@ MAX_COLUMNS = 2_000
 SAMPLE_ROWS = 5_000
 MIN_VARIATION = 0.15
 """Standard deviation over mean. Weights that are more even change next to nothing."""
-MIN_VARIATION_UNTIED = 0.45
-"""Calibrated weights vary more than bodies do."""
+MIN_VARIATION_UNTIED = 0.55
+"""Interquartile range over median. Calibrated weights vary more than bodies or wages do."""
 MEAN_TOLERANCE = 2e-4
 ROWS_PER_STRATUM = 5
 MIN_STRATA = 4
@@ -98,7 +98,8 @@ def _are_weights(column: pd.Series, sample: Floats) -> bool:
     if not (len(distinct) > 1 and _are_quotients(distinct)):
         return False
     if _WEIGHT_NAME.search(folded(str(column.name))):
-        return is_tied or bool(sample.std() > MIN_VARIATION_UNTIED * sample.mean())
+        low, middle, high = np.quantile(sample, [0.25, 0.5, 0.75])
+        return is_tied or bool(high - low > MIN_VARIATION_UNTIED * middle)
     if not is_tied or distinct[0] < 1:
         return False
     # Each stratum's weights add up to its whole number of people.

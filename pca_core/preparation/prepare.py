@@ -265,7 +265,7 @@ def prepare_rows(
     where = (*schema.where, *row_filter.described(shareable=True))
     preparation = replace(prepared.preparation, where=where, weights=settings.weights)
     if weights := selection.counts.weights:
-        notices += (weights_notice(weights, settings.weights or ""),)
+        notices += (weights_notice(weights, settings.weights or "", schema),)
     notices = (*notices, *selection.notices, *prepared.notices)
     return replace(prepared, preparation=preparation, notices=notices, wanted=selection.wanted)
 

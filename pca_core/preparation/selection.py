@@ -141,7 +141,7 @@ def constant_column_notices(
 
 def _require_known(settings: Settings, option: str, variables: Variables) -> None:
     value = getattr(settings, option)
-    if isinstance(value, bool | None):
+    if value is True or not value:
         return
     names = (value,) if isinstance(value, str) else value
     known = set(variables.names_where(variables.is_named(names)))

@@ -76,10 +76,12 @@ def unweighted_notices(counts: WeightCounts, column: str) -> tuple[Notice, ...]:
     return (notice,) if counts.absent.rows else ()
 
 
-def weights_notice(counts: WeightCounts, column: str) -> Notice:
+def weights_notice(counts: WeightCounts, column: str, schema: Schema) -> Notice:
+    """Say that the rows are weighted, with an undo if that was the file's choice."""
     text = N_(
         "Rows were weighted by {column}. Their effective number (Kish's) is {effective}, which "
         "takes the place of n."
     )
     values: dict[str, Value] = {"column": column, "effective": round(counts.effective_rows)}
-    return Notice("rows_weighted", text, values, NO_WEIGHTS, "changed")
+    undo = NO_WEIGHTS if column == schema.weights else None
+    return Notice("rows_weighted", text, values, undo, "changed")

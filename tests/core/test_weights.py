@@ -252,6 +252,7 @@ def test_sampling_weights_are_offered(name, values):
         ("weight", BODIES),
         ("weight_kg", (2 * BODIES).round(-1) * 0.45359237),
         ("wt", (900 * SKEWED).round()),
+        ("wtuc", np.append(5 * BODIES[1:], 3000)),
         ("ratio", SKEWED),
         ("regional income", RANDOM.uniform(10, 90, 5)[STRATA]),
     ],

@@ -12,7 +12,7 @@ from pca_core.preparation.block import Block
 from pca_core.preparation.counts import MarkedCells
 from pca_core.preparation.rows import RowSource
 from pca_core.preparation.steps.step import Step
-from pca_core.preparation.timeline import NO_TIME, Timeline, chosen_timeline, find_timeline
+from pca_core.preparation.timeline import Timeline, chosen_timeline, find_timeline
 from pca_core.settings import ChangeKind, Settings
 from pca_core.tables import Table
 
@@ -105,7 +105,7 @@ def timeline_notices(table: Table, settings: Settings, timeline: Timeline) -> tu
     )
     values: dict[str, Value] = {"count": len(first), "rows": table.listed_rows(first)}
     doubt = (_skipped_times if timeline.time else _order)(table, settings, timeline)
-    return Notice("first_rows", wording, values, NO_TIME, "changed"), *filter(None, [doubt])
+    return Notice("first_rows", wording, values, level="changed"), *filter(None, [doubt])
 
 
 def _order(table: Table, settings: Settings, timeline: Timeline) -> Notice | None:

@@ -97,5 +97,7 @@ def _why_no_ellipse(analysis: Analysis, kind: Outline) -> str | None:
     if kind in ("prediction", "confidence") and analysis.lag_correlation:
         return N_("Each row depends on the one before it, so an ellipse would be too small.")
     if kind == "confidence" and analysis.model.effective_rows:
-        return N_("How sure a weighted mean is depends on the survey's design, so it has no ellipse.")
+        return N_(
+            "How sure a weighted mean is depends on the survey's design, so it has no ellipse."
+        )
     return None
