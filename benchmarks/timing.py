@@ -18,7 +18,10 @@ class Comparison:
 
 
 def compare(
-    ours: Callable[[], object], peer: Callable[[], object], seconds: float = 2.0
+    ours: Callable[[], object],
+    peer: Callable[[], object],
+    seconds: float = 2.0,
+    clock: Callable[[], float] = perf_counter,
 ) -> Comparison:
     """Warm both up, then alternate them for about this long, so that noise hits both alike."""
     ours()
@@ -26,7 +29,7 @@ def compare(
     rounds: list[tuple[float, float]] = []
     deadline = perf_counter() + seconds
     while len(rounds) < MIN_ROUNDS or perf_counter() < deadline:
-        rounds.append((elapsed(ours), elapsed(peer)))
+        rounds.append((elapsed(ours, clock), elapsed(peer, clock)))
     return Comparison(
         ours=median(mine for mine, _ in rounds),
         peer=median(theirs for _, theirs in rounds),
@@ -34,10 +37,10 @@ def compare(
     )
 
 
-def elapsed(work: Callable[[], object]) -> float:
-    start = perf_counter()
+def elapsed(work: Callable[[], object], clock: Callable[[], float] = perf_counter) -> float:
+    start = clock()
     work()
-    return perf_counter() - start
+    return clock() - start
 
 
 def duration(seconds: float) -> str:

@@ -44,7 +44,7 @@ class View:
     outline: Outline | None = None
     """None picks one by the size of the groups."""
     show_left_out: bool = False
-    noise_line: bool = False
+    noise_line: bool = setting(False, "--noise-line", "Draw the noise line in the scree plot.")
     loadings: LoadingsKind | None = None
     """None shows eigenvectors or, on rotated axes, correlations."""
     clusters: int | None = setting(

@@ -121,7 +121,8 @@ def _analysed(path: Path, arguments: Namespace) -> tuple[Analysis, Views]:
 
 def _gallery(analysis: Analysis, shown: Views, translator: Translator) -> Gallery:
     noise, stability = None, None
-    if analysis.settings.keep == "noise" or resampling_is_quick(analysis.matrix):
+    is_asked = analysis.settings.keep == "noise" or shown.view.noise_line
+    if is_asked or resampling_is_quick(analysis.matrix):
         noise = analysis.noise_levels()
     if resampling_is_quick(analysis.matrix):
         with suppress(InputError):  # Too few rows: the charts go without intervals.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
+from pca_core.added_columns import unused_name
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.axes import Axes
@@ -13,6 +14,7 @@ from pca_core.preparation import Block, Changes
 from pca_core.tables import Table
 from pca_lens.present.charts.style import component_name
 from pca_lens.present.translator import Translator
+from pca_lens.sharing.excerpt import ROW_NUMBERS
 
 MAX_UNUSED_COLUMNS = 20
 """More measurements than this outside the analysis are unchosen genes, not facts about a row."""
@@ -59,9 +61,17 @@ def beside_rows(
 ) -> pd.DataFrame:
     """Results with each row's number in the table and its other columns in front."""
     _ = translator
-    numbers = pd.DataFrame({_("Row"): np.asarray(rows) + 1})
+    numbers = pd.DataFrame({unused_name(_("Row"), {*others, *results}): np.asarray(rows) + 1})
     parts = [numbers, table.frame[list(others)].iloc[rows], results]
+    if _numbers_rows(table) and table.schema.label in others:
+        del parts[0]
     return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
+
+
+def _numbers_rows(table: Table) -> bool:
+    """Return whether the rows' names are their numbers in a sender's table, which then stand."""
+    label = table.schema.label
+    return label == ROW_NUMBERS and bool(table.frame[label].str.isdigit().all())
 
 
 def beside_analysed_rows(
@@ -131,4 +141,4 @@ def with_text_escaped(table: pd.DataFrame, escape: Callable[[str], str]) -> pd.D
     safe = table.set_axis(range(table.shape[1]), axis=1)
     for column in safe.select_dtypes(exclude=["number", "bool", "datetime"]):
         safe[column] = safe[column].map(lambda cell: escape(str(cell)), na_action="ignore")
-    return safe.set_axis([escape(str(name)) for name in table.columns], axis=1)
+    return safe.set_axis([escape(str(name)) for name in table.columns.tolist()], axis=1)

@@ -31,7 +31,7 @@ MAX_TEXT_BYTES = 2 * MAX_FILE_BYTES
 """JSON's quotation marks make short cells longer than they were in a file."""
 # Above this, only the quickest compression is worth a person's wait.
 SMALL_CELLS = 100_000
-FROM_LINK = N_("From the link: {text}")
+FROM_LINK = N_("From the sender: {text}")
 
 
 @dataclass(frozen=True)

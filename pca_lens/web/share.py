@@ -134,7 +134,13 @@ def _links(context: Context, study: Study | None, is_address: bool) -> None:
             url = f"{hosting.page_url()}?{urlencode(shareable_parameters(visit))}"
             _add_to_list(MadeLink(links.Link(url), visit.source.name, on_screen), visit)
         elif study is not None:
+            st.session_state.pop("link_refused", None)
             _create(study, extras, carry or has_agreed, on_screen)
+    # The refusal stays, since a large table's report takes several runs to make.
+    refused, why = st.session_state.get("link_refused", (None, None))
+    if study is not None and refused == on_screen:
+        st.error(_.say(why))
+        download_button(study, "report.html", _("Download the report"), "sidebar")
     link_list.show(visit, on_screen, _page(), _)
     receipts.keep(visit, context.translator)
     if wanted:
@@ -164,8 +170,7 @@ def _create(study: Study, extras: Extras, carry: bool, on_screen: tuple[object, 
             on_click=lambda: st.session_state.update(carry_agreed=on_screen),
         )
     except InputError as error:
-        st.error(_.say(error.notice))
-        download_button(study, "report.html", _("Download the report"), "sidebar")
+        st.session_state["link_refused"] = on_screen, error.notice
 
 
 def _add_to_list(made: MadeLink, visit: Visit) -> None:

@@ -2,7 +2,7 @@
 
 import io
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import TypeAlias
@@ -50,6 +50,8 @@ class Exports:
     formats: tuple[Format, ...] = USUAL_FORMATS
     drawings: Drawings = field(default_factory=dict)
     """What a browser has drawn of `pictures_for`."""
+    attachments: Mapping[str, bytes] = field(default_factory=dict)
+    """Finished files that the archive holds besides."""
 
     @property
     def names(self) -> list[str]:
@@ -149,4 +151,6 @@ class Exports:
                 archive.writestr(name, self.make(name, part))
                 if part:
                     part(1.0)
+            for name, content in self.attachments.items():
+                archive.writestr(name, content)
         return output.getvalue()

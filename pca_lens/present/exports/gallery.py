@@ -169,9 +169,8 @@ class Gallery:
         }
         if len(shown_components(analysis.axes, view)) == 3:
             builders["projection-3d"] = lambda style: projection_chart(analysis, view, style)
-        builders["scree"] = lambda style: Chart(
-            scree_chart(analysis.axes, style, self.noise, stability)
-        )
+        noise = self.noise if view.noise_line else None
+        builders["scree"] = lambda style: Chart(scree_chart(analysis.axes, style, noise, stability))
         builders["loadings"] = lambda style: loadings_chart(
             analysis.axes, view.loadings, style, 30, 10
         )

@@ -55,7 +55,9 @@ class ResultTables:
     def whole_table(self) -> Sheet:
         """Every row and column as read, then the results, blank where a row was not analysed."""
         _, frame = self.translator, self.analysis.table.frame.reset_index(drop=True)
-        frame = frame.astype(dict.fromkeys(_whole_columns(frame), "Int64"))
+        # Even for no column, `astype` would take the table apart, column by column.
+        if whole := _whole_columns(frame):
+            frame = frame.astype(dict.fromkeys(whole, "Int64"))
         results = pd.concat(self._row_results(), axis=1).reindex(frame.index)
         return Sheet(_("Table with scores"), pd.concat([frame, results], axis=1), results.shape[1])
 

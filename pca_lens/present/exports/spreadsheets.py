@@ -1,5 +1,6 @@
 """Tables as CSV and as a workbook, with text that stays text."""
 
+import csv
 import io
 import math
 import tempfile
@@ -40,18 +41,20 @@ def csv_bytes(
     table: pd.DataFrame, progress: Progress | None = None, *, continued: bool = False
 ) -> bytes:
     """Write CSV with the byte-order mark that Excel needs. A continuation has no header."""
-    output = io.BytesIO()
-    for piece in _pieces(with_text_escaped(table, for_csv), progress):
-        is_first = not continued and not output.tell()
-        text = piece.to_csv(index=False, header=is_first, lineterminator="\r\n")
-        output.write(text.encode("utf-8-sig" if is_first else "utf-8"))
-    return output.getvalue()
+    output, safe = io.BytesIO(), with_text_escaped(table, for_csv)
+    with io.TextIOWrapper(output, "utf-8" if continued else "utf-8-sig", newline="") as text:
+        writer = csv.writer(text)
+        if not continued:
+            writer.writerow(safe.columns.tolist())
+        writer.writerows(_rows(safe, progress))
+        text.flush()
+        return output.getvalue()
 
 
 def workbook_bytes(
     sheets: Sequence[Sheet], translator: Translator, progress: Progress | None = None
 ) -> bytes:
-    """Write a workbook whose cells hold every digit, whatever their format shows."""
+    """Write a workbook whose cells hold 16 digits, whatever their format shows."""
     _, output = translator, io.BytesIO()
     cells, done = max(sum(sheet.table.size for sheet in sheets), 1), 0
     # The cells wait in files, which must go also when the work is stopped.
@@ -85,12 +88,11 @@ def _write(workbook: Any, sheet: Sheet, progress: Progress | None) -> None:
     # Never write(): it turns some strings into formulas and links.
     for column, name in enumerate(table.columns):
         page.write_string(0, column, str(name), bold)
-    rows = (cells for piece in _pieces(table, progress) for cells in piece.to_numpy(object))
-    for row, cells in enumerate(rows, start=1):
+    for row, cells in enumerate(_rows(table, progress), start=1):
         for column, cell in enumerate(cells):
-            if pd.isna(cell):
+            if cell is None:
                 continue
-            if isinstance(cell, float | Real) and not isinstance(cell, bool):
+            if isinstance(cell, (float, Real)) and not isinstance(cell, bool):
                 page.write_number(row, column, cell, formats[column])
             else:
                 page.write_string(row, column, str(cell), None if sheet.results else wrapped)
@@ -100,8 +102,10 @@ def _patterns(sheet: Sheet) -> Iterator[str | None]:
     """Yield each column's number format: three decimals, or more for small numbers."""
     given = sheet.table.shape[1] - sheet.results
     yield from [None] * given
-    for name, column in sheet.table.iloc[:, given:].items():
-        largest = float(column.abs().max()) if column.dtype.kind == "f" else math.nan
+    results = sheet.table.iloc[:, given:]
+    results = results.set_axis(range(sheet.results), axis=1).select_dtypes("float")
+    sizes = results.abs().max().reindex(range(sheet.results))
+    for name, largest in zip(sheet.table.columns[given:], sizes, strict=True):
         if name in sheet.shares:
             yield "0.0%"
         elif not 0 < largest < math.inf:
@@ -112,9 +116,14 @@ def _patterns(sheet: Sheet) -> Iterator[str | None]:
             yield "0.00E+00"
 
 
-def _pieces(table: pd.DataFrame, progress: Progress | None) -> Iterator[pd.DataFrame]:
+def _rows(table: pd.DataFrame, progress: Progress | None) -> Iterator[list[Any]]:
+    """Yield each row's cells, with None for a blank.
+
+    `to_csv` would pay for every column in every batch, and a wide table's batch is a single row.
+    """
     step = max(1, BATCH_CELLS // max(table.shape[1], 1))
-    for start in range(0, max(len(table), 1), step):
+    for start in range(0, len(table), step):
         if progress:
-            progress(start / max(len(table), 1))
-        yield table.iloc[start : start + step]
+            progress(start / len(table))
+        batch = table.iloc[start : start + step]
+        yield from batch.to_numpy(object, na_value=None).tolist()

@@ -35,15 +35,24 @@ async function draw({ figures, draw: orders }) {
   return images;
 }
 
+// In ASCII, so that a part's length is its size and no character is cut in two.
+function asText(images) {
+  const escaped = (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(images).replace(/[\u0080-\uffff]/g, escaped);
+}
+
 export default function ({ data, parentElement, setStateValue }) {
   if (data.show) return void show(parentElement.querySelector("img"), data);
   // A rerun calls this again, and must not save a file twice.
   const done = (globalThis.pcaLensDone ??= new Map());
-  if (data.draw) {
-    if (done.get("serial") !== data.serial) {
-      done.set("serial", data.serial).set("images", draw(data).catch(() => []));
+  if (data.size) {
+    const { serial, part, size } = data;
+    if (done.get("serial") !== serial) {
+      done.set("serial", serial).set("text", draw(data).then(asText).catch(() => "[]"));
     }
-    done.get("images").then((images) => setStateValue("drawn", { serial: data.serial, images }));
+    done.get("text").then((text) =>
+      setStateValue("drawn", { serial, part, text: text.slice(part * size, (part + 1) * size) })
+    );
   } else if (done.get("saved") !== data.serial) {
     done.set("saved", data.serial);
     until(() => document.querySelector(`.st-key-${data.press} button:enabled`)).then((button) =>

@@ -5,10 +5,12 @@ visitor's browser draws the pictures, a job builds the file, and then the browse
 """
 
 import base64
+import json
 import mimetypes
 import secrets
 from collections.abc import Callable, Hashable, Mapping
 from concurrent.futures import wait
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
@@ -22,6 +24,7 @@ from pca_lens.present.exports.files import ARCHIVE, REPORT, WORD, Exports, needs
 from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.paper import Figure
 from pca_lens.present.exports.pictures import FORMATS, NOT_DRAWN, Drawings, draw_locally
+from pca_lens.saved_page import FILE_NAME, saved_page
 from pca_lens.server.jobs import Job
 from pca_lens.server.visit import Visit
 from pca_lens.web.components import load_plotly, mount, out_of_sight
@@ -31,6 +34,9 @@ from pca_lens.web.views.resampling import NOISE, STABILITY
 MAX_CELLS_AT_ONCE = 100_000
 """A workbook of so many takes seconds. The browser gives up on a download after three minutes."""
 POLL_SECONDS = 0.5
+PART_CHARACTERS = 6_000_000
+"""Pictures come back in parts, since Streamlit hangs up on a browser that sends 25 MB at once."""
+MAX_PARTS = 50
 BYTES_PER_CELL = {"csv": 50, "xlsx": 70, "zip": 120}
 """While a file is built: a few copies of the table, and its text."""
 
@@ -42,6 +48,8 @@ class _Order:
     button: str
     serial: str = field(default_factory=secrets.token_hex)
     made_from: Hashable = None
+    parts: list[str] = field(default_factory=list)
+    """What has arrived of the pictures."""
 
 
 def gallery_of(study: Study) -> Gallery:
@@ -158,6 +166,7 @@ def _ordered_file(order: _Order, study: Study, name: str) -> bytes | Notice | No
         needs = BYTES_PER_CELL.get(name.rpartition(".")[2], 0) * _cells(study)
         build = partial(_built, exports, drawings, name)
         job = study.memo.start("download", build, order.serial, needs=needs)
+        order.parts.clear()
     wait([job.outcome], POLL_SECONDS)
     if not job.outcome.done():
         with slot.container():
@@ -190,24 +199,35 @@ def _built(exports: Exports, drawings: Drawings, name: str, progress: Progress) 
         )
     if not all(map(drawings.get, wanted)):
         raise InputError(NOT_DRAWN)
+    if name == ARCHIVE:
+        gallery = exports.gallery
+        with suppress(InputError):  # The table is too large for a page.
+            page = saved_page(gallery.excerpt, exports.source, gallery.translator)
+            exports = replace(exports, attachments={FILE_NAME: page})
     return replace(exports, drawings=drawings).make(name, progress)
 
 
 def _drawings(order: _Order, exports: Exports, name: str) -> Drawings | None:
     """Ask the visitor's browser for them. None until it has answered."""
     wanted = [picture for picture in exports.pictures_for(name) if picture[1] != "pdf"]
+    if not wanted:
+        return {}
     answer = st.session_state.get("draw", {}).get("drawn") or {}
-    if not wanted or answer.get("serial") == order.serial:
+    if (answer.get("serial"), answer.get("part")) == (order.serial, len(order.parts)):
+        order.parts.append(answer["text"])
+    if len(order.parts) > MAX_PARTS:
+        return {}
+    if order.parts and len(order.parts[-1]) < PART_CHARACTERS:
         return {
             picture: image.encode() if picture[1] == "svg" else base64.b64decode(image)
-            for picture, image in zip(wanted, answer.get("images", ()), strict=False)
+            for picture, image in zip(wanted, json.loads("".join(order.parts)), strict=False)
         }
-    figures = {chart: exports.gallery.figure(chart) for chart, _kind in wanted}
-    data = {
-        "serial": order.serial,
-        "figures": {chart: figure.json for chart, figure in figures.items()},
-        "draw": [(chart, kind, figures[chart].scale) for chart, kind in wanted],
-    }
+    data: dict[str, Any] = {"serial": order.serial, "part": len(order.parts)}
+    data["size"] = PART_CHARACTERS
+    if not order.parts:
+        figures = {chart: exports.gallery.figure(chart) for chart, _kind in wanted}
+        data["figures"] = {chart: figure.json for chart, figure in figures.items()}
+        data["draw"] = [(chart, kind, figures[chart].scale) for chart, kind in wanted]
     _in_browser("draw", data)
     return None
 

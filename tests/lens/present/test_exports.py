@@ -19,6 +19,7 @@ from pca_lens.present.exports.files import ARCHIVE, Exports
 from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.spreadsheets import SHEET_COLUMNS, Sheet, csv_bytes, workbook_bytes
 from pca_lens.present.translator import Translator
+from tests.lens.sharing.test_excerpt import shared
 from tests.lens.tables import TRICKY_COLUMNS, factors, labelled, shares, tricky
 
 
@@ -181,7 +182,7 @@ def test_the_archive_holds_every_file_and_reports_its_progress():
     assert told[-1] == pytest.approx(1)
 
 
-def test_the_workbook_rounds_what_it_shows_and_keeps_every_digit():
+def test_the_workbook_rounds_what_it_shows_and_keeps_16_digits():
     frame = labelled()
     workbook = openpyxl.load_workbook(io.BytesIO(files(frame)["results.xlsx"]()))
     share, correlation = workbook["Variance"]["C2"], workbook["Correlations"]["B2"]
@@ -242,3 +243,39 @@ def test_the_report_says_everything_and_escapes_it():
     for part in ("components keep", "What the axes mean", "&lt;s&gt;flat", "divisor n − 1"):
         assert part in page
     assert not any(tag in page for tag in ("<b>ta", "<s>", "<i>", "<u>", "<a "))
+
+
+@pytest.mark.parametrize("is_on", [False, True])
+def test_the_scree_plot_has_the_noise_line_only_when_it_is_on(is_on):
+    gallery = exports_of(factors(), view=Views().changed(noise_line=is_on)).gallery
+    gallery = replace(gallery, noise=gallery.own.noise_levels())
+    assert ('"name":"Noise"' in gallery.figure("scree").json) == is_on
+
+
+def test_csv_is_written_as_pandas_writes_it():
+    frame = pd.DataFrame(
+        {
+            "a, b": ['say "hi"', None, "two\nlines"],
+            "x": [1 / 3, np.nan, 1e-7],
+            "y": [np.inf, 3.0, 1e22],
+            "n": pd.array([1, None, 2**53 + 1], "Int64"),
+            "yes": [True, False, True],
+        }
+    )
+    for table in (frame, frame[["x"]], frame[["x", "y"]], frame[:0]):
+        assert csv_bytes(table) == table.to_csv(index=False, lineterminator="\r\n").encode(
+            "utf-8-sig"
+        )
+
+
+def test_a_recipients_scores_have_one_column_of_rows_with_the_senders_numbers():
+    _, theirs, _ = shared(analyze(factors(30, 4), Settings(left_out_rows=(1,))))
+    header, *rows = cells(Exports(Gallery(theirs, Views(), Translator()), "").make("scores.csv"))
+    assert header[:2] == ["Row", "PC1"]
+    assert [row[0] for row in rows[:3]] == ["1", "3", "4"]
+
+
+def test_a_tables_own_column_called_row_keeps_its_name():
+    frame = factors(30, 4).assign(Row=["front", "back"] * 15)
+    header, first = cells(exports_of(frame).make("scores.csv"))[:2]
+    assert (header[:2], first[:2]) == (["Row (2)", "Row"], ["1", "front"])
