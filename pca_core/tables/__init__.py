@@ -34,7 +34,7 @@ from pca_core.tables.limits import (
     check_cells,
     check_smaller_side,
 )
-from pca_core.tables.meaning import PERSONAL
+from pca_core.tables.meaning import PERSONAL, ROW_RULES, totals_in_force
 from pca_core.tables.numbers import SCALES, answer_in
 from pca_core.tables.options import ANSWER_SEPARATOR, NUMERIC_ROLES, ROLES, ReadOptions, Role
 from pca_core.tables.preview import headers_by_encoding, written_columns
@@ -67,6 +67,7 @@ __all__ = [
     "NUMERIC_ROLES",
     "PERSONAL",
     "ROLES",
+    "ROW_RULES",
     "SAMPLE_SHEET",
     "SCALES",
     "SPELLINGS",
@@ -109,6 +110,7 @@ __all__ = [
     "spelling_key",
     "spelling_notices",
     "table_from_frame",
+    "totals_in_force",
     "with_one_spelling",
     "written_columns",
 ]

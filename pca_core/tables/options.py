@@ -1,7 +1,7 @@
 """What a person can say about how a file is to be read."""
 
 import io
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal, get_args
 
@@ -87,8 +87,11 @@ class ReadOptions:
         validate(self, "bad_reading_option")
         object.__setattr__(self, "without_rules", tuple(sorted(set(self.without_rules))))
 
-    def amended(self, **changes: Any) -> "ReadOptions":
-        """Return a copy with these changes; `roles` and `without_rules` add to what is there."""
+    def amended(self, with_rules: Collection[str] = (), **changes: Any) -> "ReadOptions":
+        """Return a changed copy. `roles` and `without_rules` add to what is there.
+
+        `with_rules` switches undone rules on again.
+        """
         roles = {**self.roles, **changes.pop("roles", {})}
-        without_rules = (*self.without_rules, *changes.pop("without_rules", ()))
-        return replace(self, roles=roles, without_rules=without_rules, **changes)
+        undone = {*self.without_rules, *changes.pop("without_rules", ())}.difference(with_rules)
+        return replace(self, roles=roles, without_rules=tuple(undone), **changes)

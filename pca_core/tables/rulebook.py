@@ -10,8 +10,7 @@ from pca_core.tables.meaning import (
     PERSONAL,
     REGION_NA,
     ROLE_RULES,
-    SUBTOTALS,
-    TOTAL_RULES,
+    ROW_RULES,
 )
 from pca_core.tables.numbers import NAME_NEEDS_VALUES
 from pca_core.tables.numbers import rules as numbers
@@ -26,7 +25,7 @@ def all_rules() -> dict[str, tuple[Rule[object], ...]]:
         "Numbers": numbers.NUMBER_RULES,
         "Roles": (*ROLE_RULES, NAME_NEEDS_VALUES, PERSONAL, SPELLINGS),
         "Missing values": (*CODE_RULES, REGION_NA),
-        "Totals": (*TOTAL_RULES, SUBTOTALS),
+        "Totals": ROW_RULES,
     }
 
 

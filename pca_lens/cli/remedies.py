@@ -22,7 +22,7 @@ _DECLARED = {
 def with_remedy(notice: Notice, translator: Translator, flags: list[str] | None = None) -> str:
     """Return the notice, and its remedy if flags can say all of it."""
     _, remedy = translator, notice.remedy
-    if remedy is None:
+    if remedy is None or not _DECLARED.keys() >= remedy.reading.keys():
         return _.say(notice)
     changes = {**remedy.reading, **remedy.settings}.items()
     parts = [flags] if flags else [as_flags(_DECLARED[name], value) for name, value in changes]

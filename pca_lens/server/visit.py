@@ -245,7 +245,7 @@ class Visit:
         self.choices = replace(choices, settings=settings)
 
     def change_new_rows_reading(self, **changes: Any) -> None:
-        self.new_rows_reading = replace(self.new_rows_reading, **changes)
+        self.new_rows_reading = self.new_rows_reading.amended(**changes)
 
     def leave_out(self, rows: Iterable[int]) -> None:
         self.change_settings(left_out_rows=(*self.choices.settings.left_out_rows, *rows))

@@ -29,9 +29,8 @@ from pca_core.tables.meaning.numeric_columns import NumericColumns
 from pca_core.tables.meaning.personal import PERSONAL
 from pca_core.tables.meaning.roles import IDENTIFIER, RoleRule, about_roles, find_roles
 from pca_core.tables.meaning.rows import TableRows, first_rows
-from pca_core.tables.meaning.subtotals import SUBTOTALS, about_subtotals
+from pca_core.tables.meaning.summary_rows import find_summary_rows
 from pca_core.tables.meaning.texts import REGION_NA, best_label, text_role
-from pca_core.tables.meaning.totals import about_totals, find_totals
 from pca_core.tables.numbers import Chunk, Evidence, Kind, NumberFormat, as_text
 from pca_core.tables.numbers import rules as number_rules
 from pca_core.tables.options import NUMERIC_ROLES, Role
@@ -73,15 +72,7 @@ def interpret(
     """Decide the roles, the codes for missing values and the total rows, which leave `rows`."""
     reading, found = columns.reading, _examine(rows, columns, number_format)
     off, seen = reading.without_rules, (found.table.stats, found.head, found.measured, found.codes)
-    totals, subtotals = {}, []
-    if reading.totals != "none":
-        totals = find_totals(rows, *seen)
-        subtotals = SUBTOTALS.find(rows, *seen, [row.position for row in totals])
-    totals, drops_subtotals = (
-        in_force(totals, off),
-        reading.totals == "all" and SUBTOTALS.is_on(off),
-    )
-    left_out = sorted(row.position for row in (*totals, *(subtotals if drops_subtotals else ())))
+    left_out, about_rows = find_summary_rows(rows, reading, *seen)
     if left_out:
         # Totals distort every other rule, so the columns are examined again without them.
         rows.drop(left_out)
@@ -99,8 +90,7 @@ def interpret(
     personal = tuple(column.name for column in schema.columns if column.rule == PERSONAL.name)
     notices = (
         *about_codes(codes, found.code_rules, found.names),
-        *about_totals(totals),
-        *about_subtotals(subtotals, drops_subtotals),
+        *about_rows,
         *about_roles(taken),
         *([PERSONAL.notice(count=len(personal), columns=personal)] if personal else ()),
     )

@@ -3,7 +3,7 @@
 Arrays hold a column of the table in each row, with NaN for a missing cell.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +15,8 @@ from pca_core.tables.meaning.total_evidence import (
     NEARLY_ALL_COLUMNS,
     ROUNDING,
     agreeing_digits,
+    continue_a_series,
+    equal_as_written,
     is_close,
     last_place,
 )
@@ -82,13 +84,16 @@ def adds_up(values: Floats, sums: Floats) -> Mask:
     return agree
 
 
-def sums_above_runs(values: Floats, named: Mask, proven_table: bool) -> SummedRuns:
+def sums_above_runs(values: Floats, named: Mask, proven_table: bool, wary: bool) -> SummedRuns:
     """The sums that chance cannot explain. `named` marks the rows that are called a total.
 
     `proven_table` says that the table is known to hold subtotals, so that one more is no surprise.
+    `wary` says that the rule against chance sums is on.
     """
     rows = values.shape[1]
     runs = _candidates(values)
+    if wary:
+        runs = runs.only(named[runs.heads] | ~continue_a_series(values, runs.heads))
     chain = _chain(runs, rows)
     covered = (chain.ends - chain.heads + 1).sum() >= MIN_COVERED_SHARE * rows
     several = len(chain.heads) > 1 or proven_table
@@ -101,10 +106,21 @@ def sums_above_runs(values: Floats, named: Mask, proven_table: bool) -> SummedRu
     )
     alone = varied & (runs.evidence >= LONE_DIGITS + np.log10(rows))
     alone &= (runs.agreeing >= NEARLY_ALL_COLUMNS) & (runs.ends - runs.heads >= MIN_LONE_PARTS)
+    for run in np.flatnonzero(alone) if wary else ():
+        block = values[:, runs.heads[run] : runs.ends[run] + 1]
+        alone[run] = _digits_beyond_largest_part(block[:, 0], block[:, 1:]) >= CHAIN_DIGITS
     called = named[runs.heads] & (runs.evidence >= NAMED_DIGITS)
     # Where most rows under such a name add up nothing, it is a brand's or a diagnosis.
     called &= called.sum() * 2 >= named.sum()
     return _with_groups_of_one(runs.only(np.isin(runs.heads, chain.heads) | alone | called), values)
+
+
+def _digits_beyond_largest_part(stated: Floats, parts: Floats) -> float:
+    """The digits that agree in what the other parts add: none for a near copy of the largest."""
+    parts = np.nan_to_num(parts)
+    sums, largest = parts.sum(axis=1), np.abs(parts).max(axis=1)
+    room = np.abs(np.abs(sums) - largest) / np.sqrt(parts.shape[1]) / 2
+    return float(agreeing_digits(stated, sums, room)[adds_up(stated, sums)].sum())
 
 
 def _candidates(values: Floats) -> SummedRuns:
@@ -189,6 +205,66 @@ def block_of_sums(values: Floats, texts: Sequence[pa.ChunkedArray]) -> Indices:
         if evidence.all() and evidence[sizes > 1].sum() >= LONE_DIGITS:
             return block
     return rows[:0]
+
+
+def summaries_of_levels(values: Floats, texts: Sequence[pa.ChunkedArray]) -> Indices:
+    """Rows anywhere that are the sums, or the means, of the levels of one text column.
+
+    A sum that bears its level itself is half of that level's total.
+    """
+    present, rows = ~np.isnan(values), values.shape[1]
+    filled = np.where(present, values, 0)
+    for text in texts:
+        groups, levels = pd.factorize(text.to_pandas(), use_na_sentinel=False)
+        if not 1 < len(levels) <= rows / 2:
+            continue
+        sums, counts, squares = (
+            np.array([np.bincount(groups, column) for column in each], float)
+            for each in (filled, present, filled**2)
+        )
+        sizes, means = np.bincount(groups), sums / counts
+        mean_room = np.fmin(2 * np.sqrt(np.fmax(squares / counts - means**2, 0)), np.abs(means))
+        for wanted, room, equal, share in (
+            (sums / 2, _room(sums / 2, squares - sums**2 / 4, sizes), adds_up, 0.5),
+            (sums, _room(sums, squares, sizes), adds_up, 0.5),
+            (means, mean_room * (counts > 2), equal_as_written, 1),
+        ):
+            heads, digits = _best_rows(values, wanted, room, equal, share)
+            proven = digits > np.log10(rows)
+            if proven.sum() < max(2, MIN_COVERED_SHARE * (sizes > 2).sum()):
+                continue
+            heads = np.unique(heads[proven])
+            chance = LONE_DIGITS + len(heads) * np.log10(rows)
+            if digits[proven].sum() >= chance and not continue_a_series(values, heads).any():
+                return heads
+    return np.empty(0, np.intp)
+
+
+def _room(sums: Floats, squares: Floats, sizes: Indices) -> Floats:
+    """How far chance could move these sums: hardly at all where one part is nearly the whole."""
+    return np.asarray(np.abs(sums) * np.fmin(np.abs(1 - squares / sums**2), 1) / np.sqrt(sizes) / 2)
+
+
+def _best_rows(
+    values: Floats,
+    wanted: Floats,
+    room: Floats,
+    equal: Callable[[Floats, Floats], Mask],
+    share: float,
+) -> tuple[Indices, Floats]:
+    """For each level, the row that best equals its figures in this share of the columns."""
+    heads, best = np.zeros(wanted.shape[1], np.intp), np.zeros(wanted.shape[1])
+    for guide in range(min(GUIDE_COLUMNS, len(values))):
+        order = np.argsort(values[guide])
+        middles = (values[guide, order[1:]] + values[guide, order[:-1]]) / 2
+        nearest = order[np.searchsorted(middles, wanted[guide])]
+        stated = values[:, nearest]
+        agree = equal(stated, wanted)
+        enough = agree.sum(axis=0) >= np.maximum(2, share * _compared(stated, wanted))
+        if enough.any():
+            digits = (agreeing_digits(stated, wanted, room) * agree).sum(axis=0) * enough
+            heads, best = np.where(digits > best, nearest, heads), np.maximum(digits, best)
+    return heads, best
 
 
 def _groupings(

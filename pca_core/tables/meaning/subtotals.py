@@ -23,6 +23,7 @@ from pca_core.tables.meaning.subtotal_evidence import (
 from pca_core.tables.meaning.total_evidence import MAX_LEVELS, equal_as_written
 from pca_core.tables.meaning.totals import SummaryRow
 from pca_core.tables.numbers import Chunk, Indices
+from pca_core.tables.options import ReadOptions
 from pca_core.tables.rule import Rule
 
 COLUMNS_SEARCHED = 12
@@ -43,21 +44,21 @@ def find_subtotals(
     measured: Mask,
     codes: CodeCounts,
     totals: Sequence[int],
+    wary: bool,
 ) -> list[SummaryRow]:
     """Rows that sum the run above or below them, or a group, named or not, to three levels.
 
     They are sought among the rows but for the `totals`. A long table is read again only if its
     first rows or its extremes suggest any.
     """
-    usable = np.flatnonzero(measured & (stats.high > stats.low) & np.isfinite(stats.total))
-    columns = usable[np.argsort(-stats.nonzero[usable], kind="stable")[:COLUMNS_SEARCHED]]
+    columns = fullest_columns(stats, measured)
     if len(columns) < 2:
         return []
 
     def search(start: int, chunk: Chunk) -> list[SummaryRow]:
         kept = ~np.isin(np.arange(start, start + len(chunk)), totals)
         chunk = Chunk(without_codes(chunk.numbers, columns, codes), chunk.texts).keep(kept)
-        found = _subtotals_in(chunk)
+        found = _subtotals_in(chunk, wary)
         positions = (start + np.flatnonzero(kept)[found]).tolist()
         texts = [text.take(found).to_pylist() for text in chunk.texts]
         return [
@@ -78,6 +79,12 @@ def find_subtotals(
 SUBTOTALS = Rule("subtotals", find_subtotals, None, "0.1.0")
 
 
+def fullest_columns(stats: ColumnStats, measured: Mask) -> Indices:
+    """The few measurements in which rows are compared."""
+    usable = np.flatnonzero(measured & (stats.high > stats.low) & np.isfinite(stats.total))
+    return usable[np.argsort(-stats.nonzero[usable], kind="stable")[:COLUMNS_SEARCHED]]
+
+
 def _suggests_subtotals(stats: ColumnStats, first: Chunk, columns: Indices) -> bool:
     usual = np.nansum(np.abs(first.numbers), axis=1) / len(first)
     return any(
@@ -87,7 +94,7 @@ def _suggests_subtotals(stats: ColumnStats, first: Chunk, columns: Indices) -> b
     )
 
 
-def _subtotals_in(chunk: Chunk) -> Indices:
+def _subtotals_in(chunk: Chunk, wary: bool) -> Indices:
     """The subtotals, level by level: without the districts, a region is the sum of its villages."""
     totals, means = _called(chunk)
     left = np.arange(len(chunk))
@@ -95,7 +102,7 @@ def _subtotals_in(chunk: Chunk) -> Indices:
         if len(left) < MIN_ROWS:
             break
         values = chunk.numbers[:, left]
-        found = _sums_of_runs(values, totals[left], level > 0)
+        found = _sums_of_runs(values, totals[left], level > 0, wary)
         found = found if len(found) else _named(values, totals[left], means[left])
         if not len(found):
             found = block_of_sums(values, [text.take(left) for text in chunk.texts])
@@ -116,10 +123,10 @@ def _called(chunk: Chunk) -> tuple[Mask, Mask]:
     return totals, means
 
 
-def _sums_of_runs(values: Floats, named: Mask, proven_table: bool) -> Indices:
+def _sums_of_runs(values: Floats, named: Mask, proven_table: bool, wary: bool) -> Indices:
     """The rows that sum the runs below them, or those above: whichever has more evidence."""
-    above = sums_above_runs(values, named, proven_table)
-    below = sums_above_runs(values[:, ::-1], named[::-1], proven_table)
+    above = sums_above_runs(values, named, proven_table, wary)
+    below = sums_above_runs(values[:, ::-1], named[::-1], proven_table, wary)
     if above.evidence.sum() >= below.evidence.sum():
         return above.heads
     return len(named) - 1 - below.heads
@@ -161,22 +168,29 @@ def _named_sums_below(values: Floats, named: Mask) -> Indices:
     return rows[proven] if evidence[proven & (lengths > 1)].sum() >= CHAIN_DIGITS else rows[:0]
 
 
-def about_subtotals(rows: Sequence[SummaryRow], left_out: bool) -> list[Notice]:
+def drops_subtotals(reading: ReadOptions) -> bool:
+    return reading.totals == "all" and SUBTOTALS.is_on(reading.without_rules)
+
+
+def about_subtotals(rows: Sequence[SummaryRow], reading: ReadOptions) -> list[Notice]:
     """The notice that they were left out, or the doubt that they were not."""
     if not rows:
         return []
     names = tuple(dict.fromkeys(row.name for row in rows))
     values: dict[str, Value] = {"count": len(rows), "rows": names}
-    if left_out:
+    if drops_subtotals(reading):
         text = Nn_(
             "One row is a subtotal of other rows, so it was left out: {rows}.",
-            "{count} rows are subtotals of other rows, so they were left out: {rows}.",
+            "{count} rows are subtotals or statistics of other rows, so they were left out: "
+            "{rows}.",
         )
         undo = Remedy(N_("Keep the subtotals"), reading={"totals": "grand"})
         return [Notice("subtotal_rows", text, values, undo, "changed")]
     text = Nn_(
         "One row is a subtotal of other rows, and is still in the analysis: {rows}.",
-        "{count} rows are subtotals of other rows, and are still in the analysis: {rows}.",
+        "{count} rows are subtotals or statistics of other rows, "
+        "and are still in the analysis: {rows}.",
     )
-    remedy = Remedy(N_("Leave out subtotals"), reading={"totals": "all"})
+    again = {} if SUBTOTALS.is_on(reading.without_rules) else {"with_rules": (SUBTOTALS.name,)}
+    remedy = Remedy(N_("Leave out subtotals"), reading={"totals": "all", **again})
     return [Notice("subtotals_kept", text, values, remedy, "doubt")]

@@ -10,6 +10,7 @@ import numpy as np
 from pca_core.arrays import Floats, Mask
 from pca_core.tables import vocabulary
 from pca_core.tables.meaning.column_stats import CandidateRow
+from pca_core.tables.numbers import Indices
 from pca_core.tables.vocabulary import is_called
 
 ROUNDING = 2e-3
@@ -31,6 +32,23 @@ MEAN_DIGITS = 6
 """Ordinary rows crowd around the mean, so one that is not called so needs a chance in a million."""
 MIXED_DIGITS = 4
 """More than any one column can give."""
+SERIES_STEPS, SERIES_TOLERANCE, MAX_SHUFFLED_SERIES = 3, 0.05, 100
+
+
+def continue_a_series(values: Floats, rows: Indices) -> Mask:
+    """Which rows are steps of a series that grows by one factor, as 8 is after 1, 2 and 4.
+
+    Such a step nearly equals the sum of those before it. `values` holds a column in each row.
+    """
+    steps, count = np.arange(SERIES_STEPS + 1), values.shape[1]
+    runs = [values[:, np.clip(rows[:, None] + way * steps, 0, count - 1)] for way in (1, -1)]
+    if SERIES_STEPS < count <= MAX_SHUFFLED_SERIES:
+        smaller = np.where(values[:, None] <= values[:, rows, None], -values[:, None], np.nan)
+        runs.append(np.sort(smaller)[..., steps])
+    ratios = np.array([run[..., :-1] / run[..., 1:] for run in runs])
+    steady = (np.abs(ratios / ratios[..., :1] - 1) <= SERIES_TOLERANCE).all(axis=-1)
+    steady &= ratios[..., 0] > 1 + 1 / (MAX_LEVELS + 1)
+    return np.asarray((steady.mean(axis=1) >= 0.5).any(axis=0))
 
 
 def is_close(values: Floats, calculated: Floats, tolerance: float) -> Mask:
@@ -222,7 +240,7 @@ STATISTICS = {
     vocabulary.SPREAD: "spread",
     vocabulary.MEDIAN: "median",
 }
-"""The attribute of `Parts` that each name promises."""
+"""The attribute of `OtherRows` that each name promises."""
 
 
 def _share(passed: Mask) -> float:

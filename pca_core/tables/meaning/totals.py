@@ -25,6 +25,7 @@ from pca_core.tables.meaning.total_evidence import (
     agreement_as_statistic,
     agreement_as_sums_and_means,
     agreement_as_total,
+    continue_a_series,
     exceeds,
     is_close,
     is_the_median,
@@ -228,7 +229,7 @@ def _is_statistic(row: CandidateRow, parts: OtherRows) -> bool:
     return is_called(vocabulary.STATISTIC, row.texts) or bool(agreement_as_mean(row, parts))
 
 
-_TOTALS = Message(
+TOTALS_MESSAGE = Message(
     "total_rows",
     Nn_(
         "The row {rows} sums up other rows, so it was left out.",
@@ -237,15 +238,22 @@ _TOTALS = Message(
     N_("Keep these rows"),
 )
 TOTAL_RULES: tuple[Rule[Callable[[TotalCandidates], list[CandidateRow]]], ...] = (
-    Rule("statistics_rows", statistics_at_the_foot, _TOTALS, "0.1.0"),
-    Rule("total_row", total_anywhere, _TOTALS, "0.1.0"),
-    Rule("total_of_more", total_of_a_longer_list, _TOTALS, "0.1.0"),
-    Rule("mean_row", mean_at_an_end, _TOTALS, "0.1.0"),
-    Rule("sums_and_means", sums_and_means, _TOTALS, "0.2.0"),
-    Rule("total_above_rows", total_above_other_rows, _TOTALS, "0.2.0"),
-    Rule("median_row", median_at_the_foot, _TOTALS, "0.2.0"),
+    Rule("statistics_rows", statistics_at_the_foot, TOTALS_MESSAGE, "0.1.0"),
+    Rule("total_row", total_anywhere, TOTALS_MESSAGE, "0.1.0"),
+    Rule("total_of_more", total_of_a_longer_list, TOTALS_MESSAGE, "0.1.0"),
+    Rule("mean_row", mean_at_an_end, TOTALS_MESSAGE, "0.1.0"),
+    Rule("sums_and_means", sums_and_means, TOTALS_MESSAGE, "0.2.0"),
+    Rule("total_above_rows", total_above_other_rows, TOTALS_MESSAGE, "0.2.0"),
+    Rule("median_row", median_at_the_foot, TOTALS_MESSAGE, "0.2.0"),
 )
 """The first rule that finds any row decides."""
+CHANCE_SUMS = Rule(
+    "chance_sums",
+    None,
+    None,
+    "0.3.0",
+    "A step of a doubling series, or a near copy of one other row, is no sum unless called so.",
+)
 
 
 class SummaryRow(NamedTuple):
@@ -261,9 +269,17 @@ class SummaryRow(NamedTuple):
 
 
 def find_totals(
-    rows: TableRows, stats: ColumnStats, head: Chunk, measured: Mask, codes: CodeCounts
+    rows: TableRows,
+    stats: ColumnStats,
+    head: Chunk,
+    measured: Mask,
+    codes: CodeCounts,
+    wary: bool,
 ) -> dict[SummaryRow, Rule[object]]:
-    """The totals of the whole table and of each of its files, with the rule that takes each."""
+    """The totals of the whole table and of each of its files, with the rule that takes each.
+
+    `wary` says that the rule against chance sums is on.
+    """
     files, start = len(rows.files), 0
     found = _first_found(TotalCandidates.of(stats, head, measured, codes, files), start)
     for own in rows.files if files > 1 else ():
@@ -273,7 +289,14 @@ def find_totals(
         )
         found |= _first_found(edges, start)
         start += own.rows
-    return dict(found[position] for position in sorted(found))
+    compared = np.flatnonzero(measured)[:COLUMNS_COMPARED]
+
+    def is_chance(row: SummaryRow) -> bool:
+        if not wary or row.position >= len(head) or is_called(vocabulary.SUMMARY, [row.name]):
+            return False
+        return bool(continue_a_series(head.numbers[compared], np.array([row.position]))[0])
+
+    return {row: rule for _, (row, rule) in sorted(found.items()) if not is_chance(row)}
 
 
 def _first_found(table: TotalCandidates, start: int) -> dict[int, tuple[SummaryRow, Rule[object]]]:
@@ -286,6 +309,6 @@ def _first_found(table: TotalCandidates, start: int) -> dict[int, tuple[SummaryR
 
 def about_totals(taken: Mapping[SummaryRow, Rule[object]]) -> list[Notice]:
     def values_of(rows: list[SummaryRow]) -> dict[str, Value]:
-        return {"count": len(rows), "rows": tuple(row.name for row in rows)}
+        return {"count": len(rows), "rows": tuple(row.name for row in sorted(rows))}
 
     return report(TOTAL_RULES, taken, values_of)

@@ -7,9 +7,9 @@ from typing import Any
 import streamlit as st
 
 from pca_core.notices import N_, InputError
-from pca_core.tables import ReadOptions, Table
+from pca_core.tables import ROW_RULES, ReadOptions, Table, totals_in_force
 from pca_lens.present.translator import Translator
-from pca_lens.web.controls import Titles, bound
+from pca_lens.web.controls import bound
 
 AUTOMATIC = ""
 SEPARATORS = {
@@ -65,7 +65,7 @@ class ReadingControls:
                 self._guess(_("Encoding"), "encoding", self._named(ENCODINGS), typed=True)
             self._guess(_("Decimal mark"), "decimal", self._named(DECIMAL_MARKS))
             self._guess(_("Header"), "header_row", header_rows)
-            st.selectbox(_("Total rows"), width=WIDTH, **self._bound("totals", self._named(TOTALS)))
+            self._totals()
         in_effect = self.table.reading if self.table else self.chosen
         with st.container(horizontal=True, gap="small"):
             turned = self._bound("transpose", shown=in_effect)
@@ -73,15 +73,25 @@ class ReadingControls:
             more_toggles()
             st.toggle(_("Codes such as −999 are missing"), **self._bound("missing_codes"))
 
+    def _totals(self) -> None:
+        """Show what becomes of total rows, which undone rules decide too."""
+        _, titles, shown = self.translator, self._named(TOTALS), totals_in_force(self.chosen)
+        if shown is None:
+            titles[AUTOMATIC] = _("Keep some total rows")
+
+        def changed(new: str) -> None:
+            if new != AUTOMATIC:
+                self.change(totals=new, with_rules=[rule.name for rule in ROW_RULES])
+
+        arguments = bound("totals", shown or AUTOMATIC, changed, titles)
+        st.selectbox(_("Total rows"), width=WIDTH, **arguments)
+
     def _named(self, templates: Mapping[str, str]) -> dict[Any, str]:
         return {value: self.translator(template) for value, template in templates.items()}
 
-    def _bound(
-        self, name: str, titles: Titles | None = None, shown: ReadOptions | None = None
-    ) -> dict[str, Any]:
-        value = getattr(shown or self.chosen, name)
-        value = value if titles else bool(value)
-        return bound(name, value, lambda new: self.change(**{name: new}), titles)
+    def _bound(self, name: str, shown: ReadOptions | None = None) -> dict[str, Any]:
+        value = bool(getattr(shown or self.chosen, name))
+        return bound(name, value, lambda new: self.change(**{name: new}))
 
     def _guess(self, label: str, name: str, titles: dict[Any, str], typed: bool = False) -> None:
         """Show a select box whose first option is the reader's own guess."""

@@ -9,7 +9,8 @@ import pytest
 
 from pca_core import InputError, ReadOptions, read_table
 from pca_core.tables import all_rules, open_files, rules_newer_than
-from pca_core.tables.meaning import CODE_RULES, ROLE_RULES, SUBTOTALS, TOTAL_RULES
+from pca_core.tables.meaning import CODE_RULES, ROLE_RULES, ROW_RULES
+from pca_core.tables.meaning.totals import TOTAL_RULES
 from pca_core.tables.numbers.rules import UNIT_RULES
 
 ROWS = 40
@@ -84,12 +85,11 @@ TAKEN_BY = {
     "total_above_rows": named((ROWS, "Total", SUM), (ROWS + 1, "late", [21.5, 47, 12, 58, 33, 19])),
     "median_row": named((ROWS, "Median", amounts().median())),
     "subtotals": named((20, "North", amounts()[:20].sum()), (41, "South", amounts()[20:].sum())),
+    "summary_rows": named((0, "Top", amounts().max()), (1, "Bottom", amounts().min())),
 }
 
 
-@pytest.mark.parametrize(
-    "name", [r.name for r in (*ROLE_RULES, *CODE_RULES, *TOTAL_RULES, SUBTOTALS)]
-)
+@pytest.mark.parametrize("name", [r.name for r in (*ROLE_RULES, *CODE_RULES, *ROW_RULES) if r.find])
 def test_switching_a_rule_off_brings_back_every_column_row_and_cell_that_it_took(name):
     """A new rule for roles, codes or totals needs an entry in TAKEN_BY."""
     written = TAKEN_BY[name]

@@ -140,3 +140,26 @@ def test_a_doubtful_column_is_shown_with_its_reason():
     assert "It counts up from row to row." in words(app)
     settled = data_page(csv_of(frame), roles={"Gen": "measurement"})
     assert "Look at the doubtful columns" not in [button.label for button in settled.button]
+
+
+def test_total_rows_shows_and_changes_what_is_in_force():
+    parts = np.random.default_rng(0).lognormal(3, 1, (3, 8, 4)).round(1)
+    rows = [row for part in parts for row in (*part, part.sum(axis=0))] + [parts.sum(axis=(0, 1))]
+    data = csv_of(
+        pd.DataFrame(np.round(rows, 1), columns=list("abcd")).assign(name=[*"abcdefghi" * 3, "All"])
+    )
+
+    def state(app):
+        box = labelled_as(app.selectbox, "Total rows")
+        return box.options[box.index], len(table_on(app).frame)
+
+    app = data_page(data)
+    labelled_as(app.button, "Keep these rows").click().run()
+    assert state(app) == ("Keep some total rows", 25)
+    labelled_as(app.selectbox, "Total rows").select_index(0).run()
+    assert state(app) == ("Leave out totals and subtotals", 24)
+
+    app = data_page(data, without_rules=("subtotals",))
+    assert state(app) == ("Leave out the grand total", 27)
+    labelled_as(app.button, "Leave out subtotals").click().run()
+    assert state(app) == ("Leave out totals and subtotals", 24)
