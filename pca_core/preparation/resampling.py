@@ -68,7 +68,7 @@ def shuffles(matrix: Matrix) -> Iterator[NDArray[Any]]:
             elif batches is not None:
                 shuffled = shuffled_within(batches, rows.values, random)
             elif rows.weights is not None:
-                shuffled = unrelated_columns(rows, random)
+                shuffled = unrelated_columns(rows, rows.weights, random)
             else:
                 shuffled = random.permuted(rows.values, axis=0)
             return _refitted_draw(preparation, replace(rows, values=shuffled))

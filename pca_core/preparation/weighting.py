@@ -41,15 +41,17 @@ def with_weight(block: Block) -> Block:
     return block if block.weights is None else block.take(block.weights > 0)
 
 
-def unrelated_columns(rows: Block, random: np.random.Generator) -> Floats:
+def unrelated_columns(rows: Block, weights: Floats, random: np.random.Generator) -> Floats:
     """Return each number on a random side of its column's mean, and the categories shuffled.
 
     A design often gives its heavy rows the extreme values, which makes chance correlations larger.
     A shuffle would part those values from their weights.
     """
-    mean, values = np.divide(*measured_sums(rows.numbers, rows.weights)), rows.values.copy()
+    mean, values = np.divide(*measured_sums(rows.numbers, weights)), rows.values.copy()
     signs = 2 * random.integers(2, size=rows.numbers.shape, dtype=np.int8) - 1
-    values[:, : len(mean)] = mean + signs * (rows.numbers - mean)
+    # A heavy row has drawn the mean towards itself, so its distance is taken from the others'.
+    distances = (rows.numbers - mean) / (1 - weights / weights.sum())[:, None]
+    values[:, : len(mean)] = mean + signs * distances
     values[:, len(mean) :] = random.permuted(values[:, len(mean) :], axis=0)
     return values
 

@@ -1,5 +1,6 @@
 """Sniffing: passes over a table's files until the schema agrees with everything in them."""
 
+from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -12,7 +13,7 @@ from pca_core.notices import Notice
 from pca_core.tables.layout import Source, no_rows
 from pca_core.tables.meaning import ColumnStats, Interpretation, KnownColumns, TableRows, interpret
 from pca_core.tables.numbers import Chunk, Evidence, NumberFormat, ParseIssues, convert, decide
-from pca_core.tables.schema import Schema
+from pca_core.tables.schema import ColumnSchema, Schema
 
 MAX_PASSES = 3
 """A guess from the first rows, the one that all rows give, and one to spare."""
@@ -88,8 +89,31 @@ def sniff(sources: Sequence[Source], store: RowStore, stored: Schema | None = No
         *scan.issues.about_lines(),
         *(notice for number_format in formats for notice in number_format.notices),
     )
-    schema = msgspec.structs.replace(found.schema, content=sources[0].content)
+    weights = sources[0].weights if sources[0].weights in columns.names else None
+    schema = msgspec.structs.replace(
+        found.schema,
+        columns=_with_stray_rows(found, columns.names, scan.issues),
+        content=sources[0].content,
+        weights=weights,
+    )
     return Sniffed(columns, formats[0], schema, scan.issues, found, notices)
+
+
+def _with_stray_rows(
+    found: Interpretation, names: Sequence[str], issues: ParseIssues
+) -> tuple[ColumnSchema, ...]:
+    """Return the schema's columns, each with the first row in which it holds a stray word."""
+    numbers = {
+        names[column]: row + 1 - bisect(found.left_out, row)
+        for column, row in issues.first_strays.items()
+        if row not in found.left_out
+    }
+    return tuple(
+        msgspec.structs.replace(column, stray_row=numbers[column.name])
+        if column.name in numbers
+        else column
+        for column in found.schema.columns
+    )
 
 
 def _settle(

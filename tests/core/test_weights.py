@@ -1,9 +1,11 @@
 """Sampling weights, against R's cov.wt and against rows that are repeated."""
 
+import re
 import subprocess
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 from numpy.testing import assert_allclose
 
@@ -172,6 +174,16 @@ def test_a_test_of_weighted_groups_is_withheld():
         compare_groups(analyze(survey(), WEIGHTED), "region")
 
 
+def test_noise_seldom_rises_where_the_heavy_rows_are_the_extreme_ones():
+    random, risen = np.random.default_rng(0), 0
+    for _ in range(100):
+        frame = pd.DataFrame(random.normal(size=(150, 4))).add_prefix("m")
+        frame["w"] = np.exp(frame.m0)
+        risen += bool(analyze(frame, WEIGHTED).above_noise())
+    assert risen <= 12  # One row can hold a tenth of the weight here, and the level is then 9%.
+    assert analyze(survey(200), WEIGHTED).above_noise() == (0,)
+
+
 def test_rows_without_a_weight_are_left_out_and_still_placed():
     frame = survey().astype({"w": float})
     frame.loc[[2, 8], "w"] = np.nan, 0
@@ -193,6 +205,24 @@ def test_a_bad_weight_is_refused_by_its_row(cell, role, tmp_path):
     assert (notice.code, notice.values["rows"]) == ("bad_weights", ("42",))
     with pytest.raises(InputError, match="row 42 in w"):
         fit_stream([path], ReadOptions(roles={"w": role}), WEIGHTED)
+
+
+def test_an_spss_file_is_weighted_as_it_says(tmp_path):
+    frame = survey().astype({"w": float})
+    frame.insert(0, "note", [f"{row} " + "long text " * 30 for row in range(60)])
+    labels, gaps = {"m0": "A label of odd length"}, {"m1": [{"lo": 900, "hi": 999}]}
+    pyreadstat.write_sav(
+        frame, path := tmp_path / "survey.sav", column_labels=labels, missing_ranges=gaps
+    )
+    assert analyze(read_table(path)).settings.weights is None
+    # The writer cannot weight cases. Every variable record ends its formats with its short name.
+    data = bytearray(path.read_bytes())
+    records = re.findall(rb"(?s)\x02\0\0\0.{4}[\0\x01]\0\0\0.{12}(.{8})", data[176:])
+    data[76:80] = (records.index(b"W       ") + 1).to_bytes(4, "little")
+    analysis = analyze(read_table(bytes(data)))
+    assert_allclose(analysis.model.mean, np.average(frame.iloc[:, 1:5], axis=0, weights=frame.w))
+    notice = next(notice for notice in analysis.notices if notice.code == "rows_weighted")
+    assert notice.remedy.settings == {"weights": None}
 
 
 def test_an_unknown_column_is_refused_with_a_way_out():

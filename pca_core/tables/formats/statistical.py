@@ -12,6 +12,7 @@ import pandas as pd
 from pca_core.notices import N_, Nn_, Notice, Template, Value
 from pca_core.tables import limits
 from pca_core.tables.formats.frames import open_frame, with_opening
+from pca_core.tables.formats.spss_weight import weight_variable
 from pca_core.tables.layout import Source, date_out_of_range, no_rows, not_a_table, rules
 from pca_core.tables.numbers import measure_anyway, tidy
 from pca_core.tables.options import ReadOptions
@@ -74,7 +75,11 @@ def open_statistical(data: bytes, options: ReadOptions, numeric: Collection[str]
         frame[name] = frame[name].map(words).astype("str" if names_identifier(name) else "category")
     source = open_frame(frame.set_axis([names[name] for name in frame.columns], axis=1), options)
     groups = [names[name] for name in nominal if names[name] not in options.roles]
-    return with_opening(replace(source, notices=(*_about_missing(blanked), *_about_groups(groups))))
+    source = replace(source, notices=(*_about_missing(blanked), *_about_groups(groups)))
+    if data.startswith(b"$") and (place := weight_variable(data)) is not None:
+        stored = [name for name, kind in about.readstat_variable_types.items() if kind != "string"]
+        source = replace(source, weights=names[stored[place]])
+    return with_opening(source)
 
 
 def _read(data: bytes) -> tuple[pd.DataFrame, Any]:

@@ -54,3 +54,5 @@ class Source:
     """What the file itself shows the measurements to be."""
     opening: Opening | None = None
     """None where the shape is settled, as that of a DataFrame is."""
+    weights: str | None = None
+    """The column by which the file says that its rows are weighted."""

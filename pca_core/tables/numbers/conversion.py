@@ -1,7 +1,7 @@
 """A block of cells becomes numbers and text, by the number format."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pyarrow as pa
@@ -48,6 +48,10 @@ def convert(block: CellBlock, number_format: NumberFormat) -> tuple[Chunk, Parse
     first, leading = np.lexsort((columns, rows))[:NAMES_LISTED], rows[columns == 0][-NAMES_LISTED:]
     captions = {stray.row: stray.text for stray in _strays(block, leading, leading * 0)}
     issues = ParseIssues.of(block, _strays(block, rows[first], columns[first]), len(rows))
+    strayed, starts = np.unique(columns, return_index=True)
+    issues = replace(
+        issues, first_strays=dict(zip(strayed.tolist(), rows[starts].tolist(), strict=True))
+    )
     values[np.isinf(values)] = np.nan
     numbers = block.grid(values).T
     return Chunk(numbers if numeric.all() else numbers[numeric], texts, captions), issues

@@ -1,7 +1,7 @@
 """Lines and cells of the body that a person should hear about."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pca_core.notices import N_, NAMES_LISTED, Level, Nn_, Notice, Phrase, Template, Value, listing
@@ -28,6 +28,8 @@ class ParseIssues:
     short_count: int = 0
     strays: tuple[Stray, ...] = ()
     stray_count: int = 0
+    first_strays: Mapping[int, int] = field(default_factory=dict)
+    """By column, the row of its first stray."""
 
     @classmethod
     def of(
@@ -53,6 +55,8 @@ class ParseIssues:
             self.short_count + later.short_count,
             (self.strays + moved)[:NAMES_LISTED],
             self.stray_count + later.stray_count,
+            {column: row + self.rows for column, row in later.first_strays.items()}
+            | dict(self.first_strays),
         )
 
     def without_rows(self, rows: Collection[int]) -> "ParseIssues":
