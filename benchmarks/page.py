@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import Browser, Locator, Page
 
-from benchmarks.served import megabytes, survey
+from benchmarks.served import megabytes, simulated_table
 from benchmarks.timing import print_table
 from scripts.browser import ROOT, chromium, serving, settle, upload
 
@@ -55,7 +55,9 @@ def time_of(control: Locator, key: str, charts: int = 0, selector: str = "h1") -
 
 def opened(browser: Browser, url: str) -> Page:
     """Without the glide, so that the first frame is the finished picture."""
-    page = browser.new_page(viewport={"width": 1440, "height": 900}, locale="en-US", reduced_motion="reduce")
+    page = browser.new_page(
+        viewport={"width": 1440, "height": 900}, locale="en-US", reduced_motion="reduce"
+    )
     page.goto(url)
     settle(page)
     return page
@@ -104,9 +106,9 @@ def questions(bare: Page, page: Page) -> list[str]:
 
 def tables() -> Iterator[tuple[str, pd.DataFrame]]:
     for rows in SIZES:
-        yield f"{rows:,} × 10", survey(rows)
+        yield f"{rows:,} × 10", simulated_table(rows)
     noise = np.random.default_rng(0).normal(size=(100, 20_000)).round(3)
-    yield "100 × 20,000", survey(100, columns=20_000).iloc[:, :-1] + noise
+    yield "100 × 20,000", simulated_table(100, columns=20_000).iloc[:, :-1] + noise
 
 
 def memory(browser: Browser, file: Path) -> list[list[str]]:
@@ -140,13 +142,13 @@ def main() -> None:
             titles = ["table", "upload to picture", "bare page", "toggle", "new target"]
             print_table("Redraws", titles, rows)
 
-            named = survey(100_000, columns=20)
+            named = simulated_table(100_000, columns=20)
             named.assign(name="plot " + named.index.astype(str)).to_csv(file, index=False)
             with opened(browser, server.url) as page:
                 upload(page, file)
                 titles = ["bare page", "selection lit", "explained", "search"]
                 print_table("Questions, 100,000 × 20", titles, [questions(bare, page)])
-        survey(HUNDRED_MB_ROWS).to_csv(file, index=False)
+        simulated_table(HUNDRED_MB_ROWS).to_csv(file, index=False)
         print_table("Memory", ["server", "peak memory"], memory(browser, file))
 
 
