@@ -52,10 +52,7 @@ class Arrows:
         names = [self.names[index] for index in named]
         shafts = [arrow(tip, colour) for tip in self.tips[: self.analysed]]
         labeller.keep_clear(self.tips)
-        return [
-            *shafts,
-            *labeller.place(self.tips[named], names, reach=reach, bold=True, insist=True),
-        ]
+        return [*shafts, *labeller.place_all(self.tips[named], names, reach)]
 
     def traces(self, style: ChartStyle) -> list[dict[str, Any]]:
         """Return the supplementary arrows, which are dotted, as an annotation cannot be."""

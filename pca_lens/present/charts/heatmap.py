@@ -13,6 +13,8 @@ from pca_lens.present.charts.style import WIDE_PLOT, ChartStyle, colours_along
 
 MAX_COLUMNS_WITH_VALUES = 14
 CELL = 0.96
+LEFT_BY_LONG_NAMES = 0.7
+"""The share of the plot's width that the cells keep."""
 
 
 def heatmap(
@@ -35,10 +37,12 @@ def heatmap(
     has_values = len(columns) <= MAX_COLUMNS_WITH_VALUES // (
         2 if style.plot_width < WIDE_PLOT else 1
     )
-    # Pixels a character. Left to fit the text itself, Plotly makes it smaller than it need be.
-    room = style.plot_width / (len(columns) * max(map(len, cells)))
     name_length = style.plot_width // (19 if len(columns) > 5 else 14)
     longest = max(map(len, style.short_texts(rows, name_length * style.name_lines)))
+    # Pixels a character. Left to fit the text itself, Plotly makes it smaller than it need be.
+    room = style.plot_width / (len(columns) * max(map(len, cells)))
+    if style.whole_names and longest > name_length / 2:
+        room *= LEFT_BY_LONG_NAMES
     down, across = np.indices(values.shape).reshape(2, -1)
     # Left to Plotly, each bar's colour would cost a console warning.
     colours = colours_along(style.diverging, (values.ravel() / limit + 1) / 2)

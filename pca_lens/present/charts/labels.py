@@ -1,14 +1,16 @@
 """Labels beside points, placed so that they neither collide nor leave the plot."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.arrays import Floats
-from pca_lens.present.charts.names import wrapped
+from pca_lens.present.charts.names import text_width, wrapped
 from pca_lens.present.charts.style import GREY, ChartStyle
 
 LABEL_SIZE = 11
@@ -16,6 +18,8 @@ CHARACTER_WIDTH = 6.0
 LINE_HEIGHT = 15
 MARK_RADIUS = 3
 STEPS_TO_CLEAR_MARKS = 3
+KEY = "key"
+"""The name of an annotation that the page sets under the plot."""
 
 
 @dataclass(frozen=True)
@@ -60,8 +64,10 @@ class Labeller:
         style, length = self._style, self._style.plot_width // 16
         texts = style.short_texts(names, length * style.name_lines)
         for point, text in zip(points, texts, strict=True):
-            lines = wrapped(text, length) if style.name_lines > 1 else [text]
+            lines = wrapped(text, length) if style.name_lines > 1 or style.whole_names else [text]
             width = max(map(len, lines)) * CHARACTER_WIDTH + 4
+            if style.whole_names:
+                width = max(text_width(line, LABEL_SIZE + bold) for line in lines) + 4
             half = np.array([width, len(lines) * LINE_HEIGHT]) / 2
             offsets, steps = _offsets(point * self._scale, half, reach)
             centres = (point - self._corner) * self._scale + offsets
@@ -72,10 +78,18 @@ class Labeller:
                 best = int(np.where(is_free, cost, np.inf).argmin())
                 self._taken = np.vstack([self._taken, [[centres[best], half]]])
                 centre = centres[best] / self._scale + self._corner
-                annotations.append(
-                    self._annotation(point, style.broken(text, length), centre, bold)
-                )
+                label = "<br>".join(map(style.translator.plotly.escape, lines))
+                annotations.append(self._annotation(point, label, centre, bold))
         return annotations
+
+    def place_all(self, points: Floats, names: Sequence[str], reach: int) -> list[dict[str, Any]]:
+        """Insist on bold labels. If whole names find no room, numbers stand in, with a key."""
+        place = partial(Labeller.place, points=points, reach=reach, bold=True, insist=True)
+        if not self._style.whole_names or len(place(copy(self), names=names)) == len(names):
+            return place(self, names=names)
+        _, numbers = self._style.translator.plotly, [str(n + 1) for n in range(len(names))]
+        key = "<br>".join(f"{n}: {_.name(name)}" for n, name in zip(numbers, names, strict=True))
+        return [*place(self, names=numbers), {"name": KEY, "text": key}]
 
     def keep_clear(self, points: Floats) -> None:
         """No label will cover these, however much it insists."""

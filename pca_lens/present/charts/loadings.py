@@ -122,6 +122,7 @@ def loadings_chart(
     )
     if style.on_paper:
         figure.layout.xaxis.title.update(text=_(KINDS[kind].title), standoff=8)
+        figure.layout.margin.t = 52
     return LoadingsChart(figure, tuple(notes), len(rows), names, values)
 
 

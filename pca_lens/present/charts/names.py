@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from itertools import count, takewhile
@@ -59,6 +60,19 @@ def wrapped(text: str, width: int) -> list[str]:
         for found in trials
         if len(found) <= lines and max(map(len, found), default=0) <= 1.5 * width
     )
+
+
+def text_width(text: str, size: float = 12) -> float:
+    """Estimate a line's width in pixels, for the wide font that stands in where Arial is absent."""
+    return size * sum(map(_ems, text))
+
+
+def _ems(character: str) -> float:
+    if character in "MWm@%…—" or unicodedata.east_asian_width(character) in "WF":
+        return 0.98
+    if character in " .,:;!'|/()[]-fijlrtI":
+        return 0.35
+    return 0.73 if character.isupper() or character in "w&" else 0.63
 
 
 def _grid_rows(names: Sequence[str], length: int) -> Sequence[str]:

@@ -39,7 +39,9 @@ def outlier_chart(
         np.vstack([cloud.points, odd_points]).max(axis=0), [limits[-1].t2 or 0, limits[-1].q or 0]
     )
     right, top = corner * 1.1
-    plot = Plot((-0.02 * right, right), (-0.02 * top, top), height=320)
+    plot = Plot(
+        (-0.02 * right, right), (-0.02 * top, top), style.plot_height if style.on_paper else 320
+    )
 
     lines = []
     for each, limit, hue, dash in zip(

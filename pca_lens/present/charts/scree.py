@@ -10,7 +10,7 @@ from pca_core.axes import Axes, Retention
 from pca_core.diagnostics import Stability
 from pca_core.fitting import Model
 from pca_core.notices import Share
-from pca_lens.present.charts.style import BLUE, FAINT, VERMILION, ChartStyle, component_name
+from pca_lens.present.charts.style import BLUE, FAINT, GRID, VERMILION, ChartStyle, component_name
 from pca_lens.present.translator import Translator
 
 MIN_BARS = 12
@@ -124,7 +124,9 @@ def _figure(traces: list[dict[str, Any]], shown: int, total: int, style: ChartSt
     return style.figure(
         traces,
         xaxis=_component_axis(shown, total, style),
-        yaxis=style.axis(**shares, minor={"dtick": 0.1, "showgrid": style.on_paper}),
+        yaxis=style.axis(
+            **shares, minor={"dtick": 0.1, "showgrid": style.on_paper, "gridcolor": GRID}
+        ),
         barmode="overlay",
         bargap=0.25,
         margin_b=24 if shown <= MAX_NAMED_BARS else 42,

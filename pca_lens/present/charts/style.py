@@ -11,7 +11,7 @@ from plotly.colors import hex_to_rgb, sequential
 from pca_core.arrays import Floats
 from pca_core.axes import Axes
 from pca_core.notices import Share
-from pca_lens.present.charts.names import shortened, shortened_apart, wrapped
+from pca_lens.present.charts.names import shortened_apart, wrapped
 from pca_lens.present.translator import Translator
 
 # Okabe and Ito's hues, which stay apart with the common kinds of colour blindness.
@@ -47,6 +47,8 @@ class ChartStyle:
     """The columns that get an arrow; None for the strongest."""
     name_lines: int = 1
     """How many lines a long name may take before it is cut."""
+    whole_names: bool = False
+    """No name is cut. Those outside the plot are left on one line, for the page to wrap."""
 
     @property
     def narrow(self) -> bool:
@@ -83,13 +85,12 @@ class ChartStyle:
         return ["#d0d0d0", "#000000"] if self.greyscale else list(sequential.Viridis)
 
     def short_name(self, name: str, length: int | None = None) -> str:
-        length = length or self.plot_width // 14
-        return self.translator.plotly.escape(shortened(self.translator.plain.name(name), length))
+        return self.translator.plotly.escape(self.short_texts([name], length)[0])
 
     def short_texts(self, names: Sequence[str], length: int | None = None) -> list[str]:
         """Shorten names that stand together, so that they stay apart. They are not escaped."""
         full = [self.translator.plain.name(name) for name in names]
-        return shortened_apart(full, length or self.plot_width // 14)
+        return full if self.whole_names else shortened_apart(full, length or self.plot_width // 14)
 
     def short_names(self, names: Sequence[str], length: int | None = None) -> list[str]:
         """Return `short_texts` for Plotly, on up to `name_lines` lines of this length."""

@@ -123,6 +123,7 @@ class Gallery:
             plot_width=plot_width,
             plot_height=plot_height,
             on_paper=True,
+            whole_names=True,
             greyscale=options.greyscale,
             labelled_rows=options.labelled_rows,
             labelled_columns=options.labelled_columns,
@@ -218,6 +219,7 @@ class Gallery:
         tree = diagnostics.ward_tree(analysis)
         if count is None or not 2 <= count <= tree.max_clusters:
             count = diagnostics.suggested_clusters(analysis, tree)
+            count = None if count == 1 else count
         builders: dict[str, ChartBuilder] = {
             "dendrogram": partial(dendrogram_chart, analysis, tree, count)
         }

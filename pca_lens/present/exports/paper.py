@@ -5,7 +5,6 @@ that text, scaled to the figure's width, has the size that was asked for.
 """
 
 import json
-import math
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -14,18 +13,16 @@ import plotly.graph_objects as go
 from PIL import ImageColor
 
 from pca_lens.choices.export import ChartWords, ExportView
-from pca_lens.present.charts.labels import CHARACTER_WIDTH
 from pca_lens.present.charts.style import FONT_SIZE
 from pca_lens.present.escape import for_plotly
+from pca_lens.present.exports.typesetting import axes_of, make_room
 
 MM_PER_INCH, POINTS_PER_INCH = 25.4, 72
 FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif"
 MAX_PIXELS = 60_000_000
 """Browsers give up on much larger canvases, so a tall figure gets a lower resolution."""
-TITLE_ROOM, LINE_ROOM, LEGEND_KEY_ROOM = 24, 20, 42
 _LUMINANCE = (0.2126, 0.7152, 0.0722)
 _COLOUR = re.compile(r"#[0-9a-fA-F]{6}|rgba?\((\d+), ?(\d+), ?(\d+)(, ?[\d.]+)?\)")
-_AXIS = re.compile(r"[xy]axis\d*")
 
 
 @dataclass(frozen=True)
@@ -79,9 +76,7 @@ def for_print(
         if name:
             holder = chart.layout.scene if chart.layout.scene.xaxis.title.text else chart.layout
             holder[axis].title.text = for_plotly(name)
-    if words.title:
-        height += TITLE_ROOM
-        _add_title(chart, words.title, (width, height))
+    height = make_room(chart, width, height, for_plotly(words.title))
     chart.update_layout(width=width, height=height)
     content = json.loads(chart.to_json())
     content = _in_grey(content) if view.greyscale else content
@@ -93,35 +88,13 @@ def _rule_axes(chart: go.Figure, grid: bool) -> None:
     # Plotly draws no axis lines once a trace has a zorder, so their order does that job.
     chart.data = sorted(chart.data, key=lambda trace: getattr(trace, "zorder", None) or 0)
     chart.update_traces(zorder=None, selector=lambda trace: "zorder" in trace)
-    for name in filter(_AXIS.fullmatch, chart.layout):
-        axis = chart.layout[name]
-        axis.showgrid = grid and axis.showgrid
+    for axis in (*axes_of(chart, "x"), *axes_of(chart, "y")):
+        axis.showgrid, axis.minor.showgrid = grid and axis.showgrid, grid and axis.minor.showgrid
         axis.title.font.size = FONT_SIZE
         # A matrix, whose names need neither, says so with empty ticks.
         if axis.ticks != "":
             ticks = "" if axis.showticklabels is False else "outside"
             axis.update(showline=True, linecolor="black", ticks=ticks, ticklen=4, tickcolor="black")
-
-
-def _add_title(chart: go.Figure, title: str, size: tuple[int, int]) -> None:
-    """Add a title and its margin, which Plotly does not widen above a legend or an axis."""
-    layout, (width, height) = chart.layout, size
-    lines = _legend_lines(chart, width - (layout.margin.l or 0))
-    if layout.xaxis.side == "top":
-        lines += 1 + bool(layout.xaxis.title.text)
-    layout.margin.t = TITLE_ROOM + max(layout.margin.t or 0, (lines + 0.6) * LINE_ROOM)
-    font = {"size": FONT_SIZE, "weight": 600}
-    layout.title = {"text": for_plotly(title), "font": font, "x": 0.5, "y": 1 - LINE_ROOM / height}
-
-
-def _legend_lines(chart: go.Figure, width: int) -> int:
-    """Count the legend's lines. Past one, it is set in columns as wide as its widest entry."""
-    if not chart.layout.showlegend or chart.layout.legend.orientation != "h":
-        return 0
-    names = [trace.name or "" for trace in chart.data if trace.showlegend is not False]
-    entries = [LEGEND_KEY_ROOM + CHARACTER_WIDTH * len(name) for name in names]
-    room = width - CHARACTER_WIDTH * len(chart.layout.legend.title.text or "")
-    return 1 if sum(entries) <= room else math.ceil(len(entries) / max(room // max(entries), 1))
 
 
 def _in_grey(part: Any, is_colour: bool = False) -> Any:

@@ -279,3 +279,10 @@ def test_a_tables_own_column_called_row_keeps_its_name():
     frame = factors(30, 4).assign(Row=["front", "back"] * 15)
     header, first = cells(exports_of(frame).make("scores.csv"))[:2]
     assert (header[:2], first[:2]) == (["Row (2)", "Row"], ["1", "front"])
+
+
+def test_a_single_cloud_gets_an_uncut_dendrogram():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(60, 4))).add_prefix("m")
+    gallery = exports_of(frame, view=Views().changed(question="clusters")).gallery
+    assert "cluster-profiles" not in gallery.names
+    assert not json.loads(gallery.figure("dendrogram").json)["layout"]["showlegend"]
