@@ -55,6 +55,8 @@ def input_summary(analysis: Analysis, translator: Translator) -> str:
     ]
     if where := preparation.where:
         parts.insert(1, _("filter: {conditions}", conditions=where))
+    if preparation.weights:
+        parts.append(_("weighted by {column}", column=preparation.weights))
     if not preparation.scales:
         parts.append(_("standardized") if preparation.standardize else _("not standardized"))
     parts += [_.say(title) for step in preparation.steps if (title := step.title())]

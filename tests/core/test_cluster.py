@@ -50,6 +50,16 @@ def test_two_workers(paths, workers):
     assert sum(map(len, streamed.scores())) == len(COMPLETE)
 
 
+def test_two_workers_weigh_the_rows(paths, workers):
+    weights = np.random.default_rng(1).lognormal(size=len(VALUES))
+    for path, own in zip(paths, np.split(weights, len(paths)), strict=True):
+        pd.read_parquet(path).assign(w=own).to_parquet(path)
+    settings = Settings(standardize=False, weights="w")
+    streamed = fit_cluster(paths, ReadOptions(), settings, workers.scheduler_address)
+    expected = np.linalg.eigvalsh(np.cov(COMPLETE.T, aweights=np.delete(weights, 3500)))[::-1]
+    np.testing.assert_allclose(streamed.model.eigenvalues, expected, rtol=1e-10)
+
+
 def test_the_command_takes_a_pattern_and_a_scheduler(paths, workers, capsys):
     pattern = str(paths[0].with_name("*.parquet"))
     assert main(["fit", pattern, "--scheduler", workers.scheduler_address, "--json"]) == 0

@@ -60,20 +60,20 @@ def path_traces(cloud: Cloud, unit: str | None) -> tuple[list[dict[str, Any]], l
     _, time = style.translator, analysis.timeline.time
     times = row_labels(analysis.table, analysis.matrix.rows[rows[[0, -1]]], time)
     points = cloud.points[rows[_evenly(len(rows), MAX_POINTS)]]
-    has_heads = len(points) <= MAX_ARROWHEADS
+    has_heads, colour = len(points) <= MAX_ARROWHEADS, style.ink if style.greyscale else ORANGE
     common = {"hoverinfo": "skip", "showlegend": False}
     line = {
         "x": points[:, 0],
         "y": points[:, 1],
         "mode": "lines+markers" if has_heads else "lines",
-        "line": {"color": style.ink, "width": 1.5 if has_heads else 0.6},
-        "marker": {"symbol": "arrow", "angleref": "previous", "size": 8, "color": style.ink},
+        "line": {"color": colour, "width": 2 if has_heads else 0.75},
+        "marker": {"symbol": "arrow", "angleref": "previous", "size": 9, "color": colour},
     }
     ends = {
         "x": points[[0, -1], 0],
         "y": points[[0, -1], 1],
         "mode": "markers+text",
-        "marker": {"symbol": ["circle-open", "circle"], "size": 9, "color": style.ink},
+        "marker": {"symbol": ["circle-open", "circle"], "size": 9, "color": colour},
         "text": [f"<b>{_.plotly.escape(text)}</b>" for text in times],
         "textposition": [f"{side} center" for side in _clear_sides(points[[0, -1], 1])],
         "textfont": {"color": style.ink},
