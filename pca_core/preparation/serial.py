@@ -38,7 +38,7 @@ def resampling_blocks(timeline: Timeline) -> Positions:
 def unrelated_series(timeline: Timeline, rows: Block, random: np.random.Generator) -> Floats:
     """Return the columns made unrelated to each other, each with its own kind of course in time."""
     order, numeric, values = timeline.order, len(rows.numeric_columns), rows.values.copy("F")
-    is_single = len(timeline.series) == 1
+    is_single = len(order) > 0 and len(timeline.series) == 1
     if is_single:
         values[order, :numeric] = _with_random_signs(rows.numbers[order], random)
     for column in range(numeric if is_single else 0, len(rows.columns)):
@@ -65,4 +65,5 @@ def _shifted_order(timeline: Timeline, random: np.random.Generator) -> Positions
     steps = np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
     period = 2 * np.repeat(sizes, sizes)
     steps = (steps + (random.random() * period).astype(np.intp)) % period
-    return timeline.order[np.repeat(starts, sizes) + np.minimum(steps, period - 1 - steps)]
+    places: Positions = np.repeat(starts, sizes) + np.minimum(steps, period - 1 - steps)
+    return timeline.order[places]

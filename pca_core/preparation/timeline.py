@@ -107,6 +107,9 @@ def chosen_timeline(table: Table, time: str | None, within: tuple[str, ...]) -> 
         text = N_("{time} must hold dates or numbers, and does not in these rows: {rows}.")
         values["rows"] = table.listed_rows(unread)
         raise InputError(Notice("unreadable_times", text, values, NO_TIME))
+    if not len(timeline.order):
+        text = N_("No row has a time in {time}, and a unit if one is named.")
+        raise InputError(Notice("no_times", text, values, NO_TIME))
     if not len(repeats := timeline.repeats):
         return timeline
     values["rows"] = tuple(str(row + 1) for row in (timeline.previous[repeats[0]], repeats[0]))

@@ -69,6 +69,9 @@ def unweighted_notices(counts: WeightCounts, column: str) -> tuple[Notice, ...]:
     if counts.invalid.rows:
         values = counts.invalid.notice_values() | {"column": column}
         raise InputError(Notice("bad_weights", _BAD_WEIGHTS, values, NO_WEIGHTS))
+    if not counts.total:
+        text = N_("No row has a weight above zero in {column}.")
+        raise InputError(Notice("no_weights", text, {"column": column}, NO_WEIGHTS))
     wording = Nn_(
         "{count} row has no weight, or a weight of 0, in {column} and was left out: {rows}.",
         "{count} rows have no weight, or a weight of 0, in {column} and were left out: {rows}.",

@@ -103,6 +103,10 @@ def test_a_second_column_may_be_needed_or_none_may_help():
     assert "no column tells" in refusal(both.drop(columns="line"), GROWTH).text
 
 
+def test_a_time_that_no_row_has_is_refused():
+    assert refusal(panel().assign(year=np.nan), Settings(time="year")).code == "no_times"
+
+
 def test_impossible_changes_and_unreadable_times_are_refused_by_row():
     frame = series(np.random.default_rng(0).uniform(1, 2, (30, 3)))
     frame.loc[6, "m1"] = 0

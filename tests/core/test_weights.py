@@ -225,6 +225,10 @@ def test_an_spss_file_is_weighted_as_it_says(tmp_path):
     assert notice.remedy.settings == {"weights": None}
 
 
+def test_weights_that_are_all_zero_are_refused():
+    assert refusal(survey().assign(w=0)).code == "no_weights"
+
+
 def test_an_unknown_column_is_refused_with_a_way_out():
     notice = refusal(survey(), Settings(weights="pw"))
     assert (notice.code, notice.remedy.settings) == ("unknown_columns", {"weights": None})
