@@ -56,8 +56,8 @@ class Remedy:
 class Notice:
     """One thing that was decided or found, in words that can be translated later.
 
-    The code is for tests and for readers of the JSON: the product goes by the level alone. The text
-    of a *changed* notice also enters the methods paragraph, so it must stand on its own.
+    The product goes by the level. Only the methods paragraph looks at the code, to reword a
+    *changed* notice; it quotes one that it does not know, so the text must stand on its own.
     """
 
     code: str

@@ -34,7 +34,7 @@ def test_a_link_holds_the_odd_rows_and_finds_the_same_ones():
     opened, theirs, _ = shared(analysis)
     assert len(opened.table.frame) == 58
     assert theirs.matrix.odd_rows.tolist() == list(range(14))
-    assert "set aside 14 odd rows of 58" in methods(theirs, ENGLISH)
+    assert "distance (14 of 58) were excluded" in methods(theirs, ENGLISH)
 
 
 def test_odd_rows_are_drawn_and_exported_with_their_scores():

@@ -65,7 +65,7 @@ class Log(Step, frozen=True, eq=False, tag="log"):
             return Phrase(text, {"offset": self.offset})
         text = N_("The natural logarithm was taken of {names}.")
         if self.offset:
-            text = N_("The variables {names} were replaced by ln(x + {offset}).")
+            text = N_("The transformation ln(x + {offset}) was applied to {names}.")
         return Phrase(text, {"names": self.columns, "offset": self.offset})
 
     def title(self) -> Phrase:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 import docx
+import numpy as np
 from docx.document import Document
 from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
@@ -16,6 +17,7 @@ from docx.table import _Cell, _Row
 
 from pca_core.analysis import Analysis
 from pca_lens.choices import Views
+from pca_lens.present.charts.names import text_width
 from pca_lens.present.methods import methods
 from pca_lens.present.thesis import thesis_tables
 from pca_lens.present.thesis_table import ThesisTable
@@ -27,9 +29,10 @@ MARGIN_MM = 25
 TEXT_MM = PAGE_MM[0] - 2 * MARGIN_MM
 FIGURES_MM = 30
 """A column of figures needs no more."""
-TIGHT_FIGURES_MM = 12.5
-NAMES_MM = 22
-LETTER_MM = 2
+CELL_POINTS = 10
+CELL_EM_MM = 0.85 * CELL_POINTS * 25.4 / 72
+"""Times is narrower than the font that `text_width` allows for."""
+PADDING_MM = 2
 ROWS_ON_A_PAGE = 35
 """A longer table cannot be kept in one piece."""
 CELL, NOTE = "Table Text", "Table Note"
@@ -81,7 +84,7 @@ def _blank(language: str) -> Document:
         "Heading 1": (15, 0, 6),
         "Heading 2": (13, 12, 4),
         "Caption": (11, 12, 4),
-        CELL: (10, 1, 1),
+        CELL: (CELL_POINTS, 1, 1),
         NOTE: (9, 3, 6),
     }.items():
         style = document.styles[name]
@@ -114,7 +117,8 @@ def _add_table(document: Document, table: ThesisTable) -> None:
     """Add a table ruled above, under the header and below, with no upright lines."""
     grid = document.add_table(0, len(table.header))
     grid.autofit = False
-    for column, width in zip(grid.columns, _widths(table), strict=True):
+    widths, points = _widths(table)
+    for column, width in zip(grid.columns, widths, strict=True):
         column.width = Mm(width)
     style = document.styles[CELL].style_id
 
@@ -125,7 +129,10 @@ def _add_table(document: Document, table: ThesisTable) -> None:
             paragraph = cell.paragraphs[0]
             # By its id: looking a style up by name for each cell takes most of the time.
             paragraph._p.style = style
-            paragraph.add_run(_text(text)).bold = (bool(strong) and strong[index]) or None
+            run = paragraph.add_run(_text(text))
+            run.bold = (bool(strong) and strong[index]) or None
+            if points < CELL_POINTS:
+                run.font.size = Pt(points)
             paragraph.paragraph_format.keep_with_next = keep
             if index >= table.word_columns:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT
@@ -166,15 +173,26 @@ def _rule_under(cell: _Cell) -> None:
     )
 
 
-def _widths(table: ThesisTable) -> list[float]:
-    """Return the columns' widths in mm. Long names get what the figures can spare."""
-    others = len(table.header) - 1
-    if table.word_columns > 1:
-        return [TEXT_MM / 3, *[TEXT_MM * 2 / 3 / others] * others]
-    longest = max(len(row[0]) for row in (table.header, *table.rows))
-    wanted = min(LETTER_MM * longest, TEXT_MM - TIGHT_FIGURES_MM * others, TEXT_MM * 0.6)
-    each = min(FIGURES_MM, (TEXT_MM - max(wanted, NAMES_MM)) / others)
-    return [min(TEXT_MM - each * others, max(wanted, TEXT_MM / 3)), *[each] * others]
+def _widths(table: ThesisTable) -> tuple[list[float], float]:
+    """Return the columns' widths in mm, and the size of type at which no word is broken.
+
+    Every column gets its longest word. The rest goes to names that would wrap, then to figures.
+    """
+    columns = list(zip(table.header, *table.rows, strict=True))
+    words = np.array([_longest(" ".join(column).split()) for column in columns])
+    words, room = words.clip(max=TEXT_MM / 2), TEXT_MM - PADDING_MM * len(columns)
+    points = min(int(2 * CELL_POINTS * room / words.sum()) / 2, CELL_POINTS)
+    widths = words * points / CELL_POINTS + PADDING_MM
+    is_words = np.arange(len(columns)) < table.word_columns
+    whole = np.array([_longest(column) + PADDING_MM for column in columns]).clip(max=TEXT_MM * 0.6)
+    for wanted in (whole * is_words, np.where(is_words, TEXT_MM / 3, FIGURES_MM)):
+        lacking = (wanted - widths).clip(0)
+        widths += lacking * min((TEXT_MM - widths.sum()) / max(lacking.sum(), 1), 1)
+    return widths.tolist(), points
+
+
+def _longest(texts: Sequence[str]) -> float:
+    return max((text_width(text, CELL_EM_MM) for text in texts), default=0.0)
 
 
 def _text(text: str) -> str:

@@ -64,10 +64,9 @@ def test_basis_and_methods_account_for_every_row_and_cell():
     said = methods(analysis, ENGLISH)
     for fact in (
         "28 observations of 4 variables",
-        "1 row was left out by choice: 1.",
-        "1 row has no measured value (4 missing cells) and was left out: 6.",
+        "excluded by choice (n = 1) and for missing values (n = 1).",
         "logarithm was taken of m2",
-        "column means stand in for 2 missing cells of m1",
+        "variable's mean. The imputation concerned 2 missing cells in 2 of the observations.",
     ):
         assert fact in said
 

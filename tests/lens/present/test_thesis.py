@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from lxml import html
+from PIL import ImageFont
 
 from pca_core import Settings, analyze
 from pca_core.questionnaire import further_results, reliabilities, scales_of, suitability
@@ -145,3 +146,16 @@ def test_a_grids_heading_stands_once_over_its_rows():
     table = next(iter(tables(analyze(frame)).values()))
     assert "Price" in table.title
     assert [row[0] for row in table.rows] == rows
+
+
+@pytest.mark.parametrize("language", ["en", "vi"])
+def test_no_header_in_word_is_broken_inside_a_word(language):
+    # Pillow's own font is wider than Times, by about a tenth.
+    font, names = ImageFont.load_default(100), ("Neighbourliness", "Conscientiousness") * 5
+    analysis = analyze(factors(60, 14), Settings(keep=10, rotate="varimax", axis_names=names))
+    for table in word(analysis, language).tables:
+        assert sum(column.width.mm for column in table.columns) < 160.2
+        for cell in (cell for row in table.rows[:2] for cell in row.cells if cell.text):
+            size = cell.paragraphs[0].runs[-1].font.size
+            longest = max(map(font.getlength, cell.text.split())) / 100 * (size.pt if size else 10)
+            assert 0.9 * longest < cell.width.pt - 5, cell.text

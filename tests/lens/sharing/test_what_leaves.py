@@ -141,7 +141,7 @@ def test_ones_own_tables_keep_their_names():
 
 def test_documents_give_a_rows_number_for_its_name():
     gallery = Gallery(planted(), Views(), ENGLISH)
-    assert "“…” in row 8 (line 9), column m2" in methods(gallery.analysis, ENGLISH)
+    assert any("“…” in row 8 (line 9), column m2" in n.text for n in gallery.analysis.notices)
     assert any("One row, 21, makes" in notice.text for notice in gallery.analysis.notices)
 
 
