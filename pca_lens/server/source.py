@@ -12,7 +12,7 @@ from pca_core.notices import InputError
 from pca_core.preparation import settings_for
 from pca_core.progress import Progress
 from pca_core.settings import Settings
-from pca_core.tables import CHOSEN, ReadOptions, Table, read_table, table_from_frame
+from pca_core.tables import CHOSEN, Doubt, ReadOptions, Table, read_table, table_from_frame
 from pca_lens.choices import Choices
 from pca_lens.present.samples import SAMPLES, Sample
 from pca_lens.saved_page import open_page
@@ -95,8 +95,9 @@ class Source:
 def _with_roles(table: Table, options: ReadOptions) -> Table:
     """Apply the options' roles, which alone mean anything without a file."""
     roles = options.roles
+    doubts = tuple(doubt for doubt in table.schema.doubts if doubt.column not in roles)
     if all(roles.get(name, role) == role for name, role in table.roles.items()):
-        return table
+        return _with_doubts(table, doubts)
     columns = tuple(
         msgspec.structs.replace(column, role=roles[column.name], rule=CHOSEN)
         if column.name in roles
@@ -104,4 +105,11 @@ def _with_roles(table: Table, options: ReadOptions) -> Table:
         for column in table.schema.columns
     )
     schema = msgspec.structs.replace(table.schema, columns=columns)
-    return replace(table_from_frame(table.frame, schema), notices=table.notices)
+    table = replace(table_from_frame(table.frame, schema), notices=table.notices)
+    return _with_doubts(table, doubts)
+
+
+def _with_doubts(table: Table, doubts: tuple[Doubt, ...]) -> Table:
+    if doubts == table.schema.doubts:
+        return table
+    return replace(table, schema=msgspec.structs.replace(table.schema, doubts=doubts))

@@ -123,12 +123,17 @@ def _is_code(values: Floats, leads: bool, is_item: bool) -> bool:
     is_key = leads and (np.diff(starts) > 0).all() and (levels % 5).any() and levels[0] > 0
     if len(starts) > len(levels) or not (consecutive or is_key):
         return False
-    if uses.min() == uses.max():
+    # The table may end in the middle of a block.
+    if np.ptp(uses[:-1] if len(uses) > MIN_BLOCK else uses) == 0:
         return bool(uses[0] > 1)
     if is_item or levels[0] == 0:
         return False
     if len(levels) <= MAX_DIGIT:
-        return bool(uses.min() >= MIN_BLOCK and (is_key or levels[0] == 1))
+        is_hump = len(uses) > MIN_BLOCK and max(uses[0], uses[-1]) < MOSTLY * uses.max()
+        return bool(uses.min() >= MIN_BLOCK and (is_key or levels[0] == 1) and not is_hump)
+    # Ages that were sorted start anywhere, and their blocks vary as chance has it.
+    if 1 < levels[0] < 100 and uses.var() > uses.mean() / 2:
+        return False
     middle = np.ptp(np.searchsorted(levels, np.quantile(values, [0.25, 0.75]))) / len(levels)
     return bool(np.median(uses) > 1 and starts[0] < starts[-1] and middle > MIN_MIDDLE_HALF)
 
@@ -144,6 +149,8 @@ def _is_serial(values: Floats) -> bool:
 def _is_ranking(values: Floats, rows_to_each: float) -> bool:
     """Whether they are 1 to n in some order, but for a few ties and gaps."""
     distinct = len(np.unique(values))
+    if distinct >= MIN_ROWS and (np.searchsorted(np.sort(values), values) + 1 == values).all():
+        return True
     fills = values.max() <= 1.15 * len(values) * rows_to_each and values.min() <= 2 * rows_to_each
     return bool(fills and distinct >= 0.9 * len(values) and distinct >= MIN_ROWS)
 
@@ -162,8 +169,17 @@ def _coordinates(table: NumericColumns, seen: dict[int, Floats]) -> Iterator[Fin
         is_area = (spans < MAX_AREA * sizes).all() and 0 < spans.max() < 10 * spans.min()
         is_apart = abs(sizes[0] - sizes[1]) > spans.max() and (in_metres or len(fine) == 2)
         is_pair = initials == ["x", "y"] or (is_area and is_apart)
-        if (in_metres or in_degrees) and is_pair and len(seen) > len(pair):
+        on_plot = initials == ["x", "y"] and _cover_a_plot(table, pair)
+        if (in_metres or in_degrees or on_plot) and is_pair and len(seen) > len(pair):
             yield from ((column, "coordinate", ()) for column in pair)
+
+
+def _cover_a_plot(table: NumericColumns, pair: list[int]) -> bool:
+    """Whether two columns are unrelated and spread evenly, as positions in a field are."""
+    quarters = np.array([np.quantile(table.values(each), [0, 0.25, 0.75, 1]) for each in pair])
+    low, first, third, high = quarters.T
+    is_even = (low >= 0) & (high > 2 * MAX_DIGIT) & (third - first > MIN_MIDDLE_HALF * (high - low))
+    return bool(is_even.all()) and not patterns.count_correlated(table, pair[0], np.array(pair[1:]))
 
 
 def _is_finer(values: Floats, step: float) -> bool:
@@ -176,7 +192,8 @@ def _uncertainties(table: NumericColumns, seen: dict[int, Floats]) -> Iterator[F
     series: dict[str, list[int]] = {}
     for column in (column for column in seen if column - 1 in seen and seen[column].min() >= 0):
         before, name = table.names[column - 1], table.names[column]
-        share = np.median(seen[column]) / np.median(np.abs(seen[column - 1]))
+        own, value = (np.abs(seen[each][: patterns.ROWS_COMPARED]) for each in (column, column - 1))
+        share = np.median(own) / np.median(value)
         stem = before.partition("(")[0].strip()
         if share < 1 and vocabulary.names_uncertainty(name, before):
             yield column, "uncertainty", (column - 1,)
@@ -201,6 +218,7 @@ def _settings(table: NumericColumns, seen: dict[int, Floats]) -> Iterator[Findin
         is_steady = spreads[column] < min(MAX_STEADY_SPREAD, usual / MIN_SPREAD_RATIO)
         is_named = table.name_matches(vocabulary.SETTING, column)
         is_first = leads and values.max() > MAX_DIGIT
+        is_first = is_first and not vocabulary.names_quantity(table.names[column].partition("(")[0])
         if is_steady and (is_named or (is_first and not patterns.goes_with_another(table, column))):
             yield column, "setting", ()
         elif wholes == [column] and len(seen) > MIN_FRACTIONAL_COLUMNS and values.max() > 1:

@@ -116,5 +116,5 @@ def _strays(block: CellBlock, rows: Indices, columns: Indices) -> list[Stray]:
 def as_text(numbers: Floats) -> pa.Array:
     """Return numbers as text, whole ones without a fraction or an exponent."""
     values = pa.array(numbers, from_pandas=True)
-    whole = not ((numbers % 1 > 0) | (np.abs(numbers) >= 2.0**63)).any()
+    whole = not ((numbers > np.floor(numbers)) | (np.abs(numbers) >= 2.0**63)).any()
     return (values.cast(pa.int64(), safe=False) if whole else values).cast(TEXT)

@@ -4,7 +4,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
-from pca_core import Settings
+from pca_core import ReadOptions, Settings
 from pca_lens.choices import Choices
 from pca_lens.server import hosting
 from pca_lens.server.source import Source
@@ -82,3 +82,10 @@ def link():
 @pytest.mark.parametrize("page", PAGES)
 def test_every_page_works_on_a_links_table(link, page):
     assert not app_with(page=page, **link).error
+
+
+def test_a_doubt_travels_in_a_link_and_its_recipient_can_settle_it():
+    frame = labelled().assign(Gen=[row % 10 + 1 for row in range(40)])
+    source = app_with(**create(app_with(csv_of(frame)))).session_state["visit"].source
+    assert [doubt.column for doubt in source.table.schema.doubts] == ["Gen"]
+    assert not source.read(ReadOptions(roles={"Gen": "measurement"})).schema.doubts

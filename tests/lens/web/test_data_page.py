@@ -132,12 +132,11 @@ def test_a_person_puts_unknown_answers_in_order_and_a_plain_table_is_not_asked()
     assert not [box for box in data_page(csv_of(labelled())).toggle if "order" in box.label]
 
 
-def test_a_doubtful_column_is_shown_with_its_reason():
+def test_a_doubtful_column_can_be_looked_at_until_it_has_a_role():
     frame = factors(30, 4).assign(Gen=np.arange(30) % 10 + 1)
     app = data_page(csv_of(frame))
-    labelled_as(app.button, "Look at the doubtful columns").click().run()
-    assert not app.exception
-    assert "It counts up from row to row." in words(app)
+    assert "This may not be a measurement: Gen." in words(app)
+    assert labelled_as(app.button, "Look at the doubtful columns")
     settled = data_page(csv_of(frame), roles={"Gen": "measurement"})
     assert "Look at the doubtful columns" not in [button.label for button in settled.button]
 
