@@ -7,9 +7,11 @@ from pca_core.notices import NAMES_LISTED, Notice
 from pca_core.teaching import compare_with_lasso, example_pair
 from pca_lens.present import lessons
 from pca_lens.present.charts.lessons import lasso_path_chart, predictor_loadings_chart
+from pca_lens.present.notices import at_level
 from pca_lens.web import shell
 from pca_lens.web.controls import pick_column
 from pca_lens.web.views.display import card, show_chart, show_frame, side_by_side
+from pca_lens.web.views.notices import show_urgent
 
 study = shell.study()
 analysis = study.analysis
@@ -22,6 +24,9 @@ st.markdown(
         "collecting some, name what you want to predict, and use a method such as Lasso."
     )
 )
+# One wrong cell can make up most of every error below.
+with st.container():
+    show_urgent(at_level(analysis.notices, "doubt"), study.visit, _)
 choices = [*analysis.matrix.source.numeric_columns, *analysis.supplementary]
 if not choices:
     st.info(_("This lesson needs a numeric column to predict."))

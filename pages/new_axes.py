@@ -33,9 +33,9 @@ pair = study.cached(column_pair, study.uncut.axes, columns.index(first), columns
 angle = min(max(view.angle, 0), 180)
 left, right = side_by_side(study.style)
 with left, st.container(border=True, height="stretch"):
-    chart = turning_axis_chart(
-        pair, (first, second), analysis.model.standardized, angle, study.style.in_markdown
-    )
+    treated = _("scaled") if analysis.matrix.preparation.scales else _("centred")
+    treated = _("standardized") if analysis.model.standardized else treated
+    chart = turning_axis_chart(pair, (first, second), treated, angle, study.style.in_markdown)
     show_chart(chart, _("An axis through two columns"), 400)
 with right, st.container(border=True):
     live_slider(
@@ -64,7 +64,7 @@ title_row.button(
 with block:
     sign = -1 if view.flipped else 1
     st.markdown(lessons.weighted_sum(analysis.axes, sign, _))
-    st.caption(lessons.weighted_sum_key(analysis.matrix, _))
+    st.caption(lessons.weighted_sum_key(analysis.axes, analysis.matrix.preparation, _))
     chart = loading_bars_chart(
         columns, sign * analysis.model.loadings[:, 0], _("Weight"), study.style.in_markdown
     )

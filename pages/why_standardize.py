@@ -26,6 +26,8 @@ as_it_is = study.attempt(with_unit_changed, analysis.matrix, "", 1.0)
 if isinstance(as_it_is, Notice):
     st.info(_.say(as_it_is))
     st.stop()
+if note := lessons.set_aside_note(analysis.axes, analysis.matrix.preparation, _):
+    st.info(note)
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     widest = as_it_is.columns[int(as_it_is.variances.argmax())]

@@ -9,10 +9,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pca_core.declaration import setting
+from pca_core.notices import N_
 from pca_core.tables import NAMED_RULE, ColumnSchema, Table
 
 CLUSTERS_RULE = "clusters"
-USUAL_NAMES = {CLUSTERS_RULE: "Cluster", NAMED_RULE: "Named group"}
+USUAL_NAMES = {CLUSTERS_RULE: N_("Cluster"), NAMED_RULE: N_("Named group")}
 """Each added column's name, by its rule in the schema."""
 
 

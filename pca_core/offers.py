@@ -29,6 +29,8 @@ MIN_COMPOUNDS = 20
 MIN_SPECIES = 10
 MIN_ZERO_SHARE = 0.4
 """Most species are absent from most sites."""
+MIN_DOMINANCE = 3
+"""The mean cover of a species that is present, over the median."""
 MIN_BLANK_SHARE = 0.2
 """More than go unrecorded by accident."""
 MAX_RATING = 10
@@ -243,9 +245,14 @@ def _is_closed(values: Floats) -> bool:
 
 def _is_community(values: Floats) -> bool:
     """Whether most columns are sparse and, unlike indicators, hold more than one amount."""
+    if values.shape[1] < MIN_SPECIES or values.min() < 0 or not values.any():
+        return False
     graded = (values.max(axis=0) > np.where(values > 0, values, np.inf).min(axis=0)).mean()
     sparse = ((values == 0).mean(axis=0) >= MIN_ZERO_SHARE).mean()
-    return bool(values.shape[1] >= MIN_SPECIES and values.min() >= 0 and min(graded, sparse) > 0.7)
+    # Cover is recorded down to traces, so it has fewer zeros, beside a few dominant species.
+    present = values[values > 0]
+    is_cover = present.max() <= 100 and present.mean() > MIN_DOMINANCE * np.median(present)
+    return bool(graded > 0.7 and sparse > (0.4 if is_cover else 0.7))
 
 
 def _are_concentrations(values: Floats) -> bool:

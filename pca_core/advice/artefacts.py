@@ -8,8 +8,9 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_core.fitted import Fit
 from pca_core.fitting import Model
-from pca_core.notices import N_, Nn_, Notice, Remedy, Share, Value
-from pca_core.preparation import RECIPES, Block, RowSample, RowSource, concat_blocks
+from pca_core.fitting import fit as fit_model
+from pca_core.notices import N_, Nn_, Notice, Phrase, Remedy, Share, Value
+from pca_core.preparation import RECIPES, Block, InMemoryRows, RowSample, RowSource, concat_blocks
 from pca_core.settings import Settings
 
 COMPONENTS_CHECKED = 3
@@ -69,13 +70,18 @@ def few_rows_dominate(
     fit: Fit, settings: Settings, rows: RowSource, sample: RowSample
 ) -> Notice | None:
     """Warn if a few rows make a component, as a missed total, a code or a typo does."""
-    model = fit.model
+    model, categories = fit.model, fit.preparation.categories
+    if categories:
+        # Beside the levels' many axes, that of a typo is small, and blends with theirs.
+        numbers = rows.whole("--categories").only(
+            fit.variables.names_where(~fit.variables.is_level)
+        )
+        if len(numbers.columns) < 2:
+            return None
+        model = fit_model(numbers.values, weights=numbers.weights)
+        rows, sample = InMemoryRows(numbers), RowSample.of(numbers)
     components = int(np.count_nonzero(model.explained[:COMPONENTS_CHECKED] >= MIN_EXPLAINED))
-    if (
-        model.rows < MIN_ROWS
-        or fit.preparation.categories
-        or not _could_dominate(model, sample, components)
-    ):
+    if model.rows < MIN_ROWS or not _could_dominate(model, sample, components):
         return None
     furthest = rows.gather(partial(_ExtremeRows.of, model=model, components=components))
     for component in range(components):
@@ -93,11 +99,13 @@ def few_rows_dominate(
             "Only {count} rows, {rows}, make {share} of {component}; see their {column}. If they "
             "are totals, codes or slips, the result misleads.",
         )
+        name = f"PC{component + 1}"
+        of_numbers = Phrase(N_("the numeric columns' own {component}"), {"component": name})
         values: dict[str, Value] = {
             "count": count,
             "rows": block.row_names(np.arange(count)),
             "share": Share((scores[:count] ** 2).sum() / (model.rows - 1)),
-            "component": f"PC{component + 1}",
+            "component": of_numbers if categories else name,
             "column": block.columns[column],
         }
         left_out = (*settings.left_out_rows, *block.rows[:count].tolist())

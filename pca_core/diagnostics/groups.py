@@ -1,6 +1,6 @@
 """Whether groups of rows differ: in position or in spread, along which axes, and which pairs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -28,6 +28,9 @@ SHUFFLES_PER_PAIR = 40
 """So that the smallest p is still half of ALPHA once it is multiplied by the number of pairs."""
 MAX_GROUPS_PAIRED = 12
 MIN_ROWS_FOR_SPREAD = 3
+MAX_WIDE_GROUPS = 3
+ALPHA_WITHOUT_WIDE = 0.005
+"""For each test without the widest groups. It is made only where the spreads differ."""
 MAX_OPERATIONS = 1e9
 """Additions for one test, about a second. A larger table is tested on a sample of its rows."""
 OPERATIONS_PER_LABEL = 40
@@ -67,6 +70,8 @@ class GroupTest:
     """Whether an effect was removed, so that labels were shuffled only within its batches."""
     protected: bool = False
     """Whether the removal was redone in each shuffle. Axes and pairs are then not tested."""
+    masked_by: tuple[str, ...] = ()
+    """Groups so widely spread that only without them do the others show their difference."""
 
     @property
     def too_few_rows(self) -> bool:
@@ -79,8 +84,12 @@ class GroupTest:
     @property
     def differ(self) -> bool:
         """Whether the groups differ in position. Random labels get False 95 times in 100."""
-        along_one = bool(self.axis_p.min() <= ALPHA_OF_ONE_AXIS)
-        return self.differ_overall or (along_one and not self.spread_explains)
+        along_one = bool(self.axis_p.min() <= ALPHA_OF_ONE_AXIS) and not self.spread_explains
+        return self.differ_overall or along_one or bool(self.masked_by)
+
+    @property
+    def differ_along_axes_only(self) -> bool:
+        return self.differ and not (self.differ_overall or self.masked_by)
 
     @property
     def differ_in_spread(self) -> bool:
@@ -151,7 +160,7 @@ def compare_groups(analysis: Analysis, column: str) -> GroupTest:
         tested, (p, axis_p) = sample, _position_p(sample, SHUFFLES)
         if along is not whole:
             axis_p = _position_p(along.subsample(max_rows), SHUFFLES)[1]
-    return GroupTest(
+    test = GroupTest(
         column,
         names,
         tuple(whole.sizes.tolist()),
@@ -167,6 +176,9 @@ def compare_groups(analysis: Analysis, column: str) -> GroupTest:
         batches is not None,
         protected,
     )
+    if test.differ or protected or not test.differ_in_spread or len(sample.sizes) < len(names):
+        return test
+    return replace(test, masked_by=tuple(names[group] for group in _masking_groups(sample)))
 
 
 def compare_pairs(analysis: Analysis, test: GroupTest) -> pd.DataFrame | None:
@@ -186,7 +198,7 @@ def compare_pairs(analysis: Analysis, test: GroupTest) -> pd.DataFrame | None:
     """
     if test.protected or not 2 < len(test.names) <= MAX_GROUPS_PAIRED:
         return None
-    if test.differ and not test.differ_overall:
+    if test.differ_along_axes_only:
         points = analysis.scores()[:, list(test.axes)]
     else:
         points = analysis.axes.principal_scores()
@@ -200,6 +212,8 @@ def compare_pairs(analysis: Analysis, test: GroupTest) -> pd.DataFrame | None:
         pair = whole.of_groups(np.array([first, second]))
         sample = pair.subsample(max_rows)
         p = _position_p(sample, shuffles)[0]
+        if test.differ_in_spread and p < ALPHA:
+            p = max(p, _wild_bootstrap_p(sample, shuffles)[0])
         found.append((names[first], names[second], _r2(pair), p, pair.min_p, sample is not pair))
     frame = pd.DataFrame(found, columns=["first", "second", "r2", "p", "least", "sampled"])
     frame["p"] = _holm(frame["p"].to_numpy())
@@ -276,7 +290,9 @@ def _permutation_p(observed: Floats, draws: list[Floats]) -> Floats:
 
 
 def _spreads(groups: Partition) -> Floats:
-    squares = np.bincount(groups.codes, (groups.residuals().points ** 2).sum(axis=1))
+    """Return each group's root mean square distance from its centre."""
+    distances = groups.points - groups.centres[groups.codes]
+    squares = np.bincount(groups.codes, (distances**2).sum(axis=1))
     return np.where(groups.sizes >= MIN_ROWS_FOR_SPREAD, np.sqrt(squares / groups.sizes), np.nan)
 
 
@@ -300,17 +316,36 @@ def _spread_p(groups: Partition) -> float | None:
         of_centres = (residuals.sums(labellings) ** 2).sum(axis=2) / groups.sizes
         within = np.maximum(lengths.sums(labellings)[..., 0] - of_centres, 0)
         draws.append(unevenness(np.sqrt(within / degrees)))
-    return max(float(_permutation_p(unevenness(_spreads(groups)[None]), draws)[0]), groups.min_p)
+    observed = unevenness(np.sqrt(lengths.centres.T))
+    return max(float(_permutation_p(observed, draws)[0]), groups.min_p)
+
+
+def _masking_groups(groups: Partition) -> list[int]:
+    """Return the fewest of the widest groups without which the others differ; [] if none do."""
+    widest_first = np.argsort(-np.nan_to_num(_spreads(groups)), kind="stable")
+    for count in range(1, min(MAX_WIDE_GROUPS, len(widest_first) - 2) + 1):
+        others = groups.of_groups(widest_first[count:])
+        if all(
+            find(others, SHUFFLES)[0] <= ALPHA_WITHOUT_WIDE
+            for find in (_position_p, _wild_bootstrap_p)
+        ):
+            return list(widest_first[:count])
+    return []
 
 
 def _wild_bootstrap_rejects(groups: Partition) -> bool:
-    """Whether the centres differ when each group keeps its own spread (a wild bootstrap).
+    overall, along_one = _wild_bootstrap_p(groups, SHUFFLES)
+    return overall < ALPHA or along_one <= ALPHA_OF_ONE_AXIS
+
+
+def _wild_bootstrap_p(groups: Partition, shuffles: int) -> tuple[float, float]:
+    """Return p over the whole space and for the clearest axis, each group keeping its own spread.
 
     Shuffled labels take a small, scattered group for a shifted one.
     """
     residuals, random = groups.residuals(), np.random.default_rng(0)
     draws = []
-    for labellings in residuals.shuffles(SHUFFLES):
+    for labellings in residuals.shuffles(shuffles):
         signs = random.choice([-1.0, 1.0], labellings.shape)
         sums = residuals.sums(np.broadcast_to(groups.codes, signs.shape), signs)
         between = residuals.between_of(sums)
@@ -318,10 +353,8 @@ def _wild_bootstrap_rejects(groups: Partition) -> bool:
         draws.append((between.sum(axis=1), along_one))
     overall, largest = map(list, zip(*draws, strict=True))
     observed = residuals.eta_squared(groups.between).max(keepdims=True)
-    return bool(
-        _permutation_p(groups.between.sum(keepdims=True), overall)[0] < ALPHA
-        or _permutation_p(observed, largest)[0] <= ALPHA_OF_ONE_AXIS
-    )
+    p = _permutation_p(groups.between.sum(keepdims=True), overall)[0]
+    return float(p), float(_permutation_p(observed, largest)[0])
 
 
 def _holm(p: Floats) -> Floats:

@@ -19,6 +19,7 @@ from pca_core.tables.formats import open_array, open_file, open_frame, open_in_p
 from pca_core.tables.in_memory import RowsInMemory
 from pca_core.tables.layout import Source, shaped, shaped_as_it_is, unique_names
 from pca_core.tables.options import NUMERIC_ROLES, ReadOptions, Role
+from pca_core.tables.remedies import MAX_BYTES_TRIED, with_working_remedies
 from pca_core.tables.rulebook import check_rule_names
 from pca_core.tables.schema import Schema
 from pca_core.tables.sniffing import sniff
@@ -56,7 +57,11 @@ def read_table(
     check_rule_names(options.without_rules)
     data = source if isinstance(source, bytes) else _contents(Path(source))
     limits.check_file_size(len(data))
-    table = _read(partial(_open, data, schema), options, schema, progress)
+    read = partial(_read, partial(_open, data, schema), schema=schema)
+    if schema or len(data) > MAX_BYTES_TRIED:
+        table = read(options, progress=progress)
+    else:
+        table = with_working_remedies(read, options, progress)
     return replace(table, read_again=partial(_read_again, data, overrides))
 
 

@@ -26,6 +26,8 @@ YEARS = (1750, 2110)
 _NUMBERED = re.compile(r"(\D*?)(\d+(?:[.,]\d+)?)(.*)", re.DOTALL)
 _AXIS_NAME = r"(?i)^[ ._]*(x|λ|nm|wl|w|wn|ppm|mz|m/z)?[ ._]*\d"
 """gene1, gene2 and so on are numbered too, but lie on no axis."""
+_OTHER_UNIT = r"(?i)\d[ _(]*(?![nµμ]m|cm.{1,2}[1¹]|ppm|.?ev|.?hz|k?da\b|m/?z|min|deg|θ)[^\W\d_]"
+FIRST_STEPS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,8 +117,13 @@ class Variables:
 
     @property
     def has_spectrum(self) -> bool:
-        """Whether the columns `on_axis` are a spectrum: many, and not years."""
-        return _is_spectrum(self.positions[self.on_axis])
+        """Whether the columns `on_axis` are a spectrum: many, and no years or durations."""
+        positions = self.positions[self.on_axis]
+        if not _is_spectrum(positions):
+            return False
+        # Maturities, ages and depths count from about zero, in a unit that no spectrum has.
+        is_from_zero = positions.min() <= FIRST_STEPS * np.median(np.abs(np.diff(positions)))
+        return not (is_from_zero and re.search(_OTHER_UNIT, self.names[self.on_axis.argmax()]))
 
     @property
     def _arrays(self) -> list[Texts]:

@@ -39,6 +39,8 @@ class LassoComparison:
     """
 
     predictors: tuple[str, ...]
+    sources: tuple[str, ...]
+    """For each predictor, its column in the table. The levels of a category share one."""
     alphas: Floats
     """Penalties, descending from the least that zeroes every weight."""
     path: Floats
@@ -47,7 +49,6 @@ class LassoComparison:
     """At each penalty."""
     chosen_alpha: float
     weights: Floats
-    droppable: tuple[str, ...]
     lasso_error: float
     pcr_error: float
     baseline_error: float
@@ -58,13 +59,27 @@ class LassoComparison:
     notices: tuple[Notice, ...]
 
     @property
+    def columns(self) -> tuple[str, ...]:
+        """The table's columns behind the predictors."""
+        return tuple(dict.fromkeys(self.sources))
+
+    @property
+    def droppable(self) -> tuple[str, ...]:
+        return self._unused(self.weights)
+
+    @property
     def sparser(self) -> tuple[tuple[str, ...], float]:
         """What the next stronger penalty that drops any column drops, and the error there."""
-        dropping = (self.alphas >= self.chosen_alpha) & (self.path == 0).any(axis=0)
-        penalty = int(np.flatnonzero(dropping).max(initial=0))
-        dropped = tuple(compress(self.predictors, self.path[:, penalty] == 0))
-        nothing_left = len(dropped) == len(self.predictors)
+        stronger = np.flatnonzero(self.alphas >= self.chosen_alpha)[::-1]
+        penalty = next((index for index in stronger if self._unused(self.path[:, index])), 0)
+        dropped = self._unused(self.path[:, penalty])
+        nothing_left = dropped == self.columns
         return dropped, self.baseline_error if nothing_left else float(self.path_errors[penalty])
+
+    def _unused(self, weights: Floats) -> tuple[str, ...]:
+        """Return the columns with no weight. A category is needed as long as one level has any."""
+        used = set(compress(self.sources, weights != 0))
+        return tuple(column for column in self.columns if column not in used)
 
 
 def compare_with_lasso(analysis: Analysis, target: str) -> LassoComparison:
@@ -96,12 +111,12 @@ def compare_with_lasso(analysis: Analysis, target: str) -> LassoComparison:
         lasso_error = baseline_error
     return LassoComparison(
         predictors=predictors,
+        sources=tuple(preparation.variables(analysis.table.schema, predictors).sources),
         alphas=alphas,
         path=path,
         path_errors=np.sqrt((by_penalty**2).mean(axis=0)),
         chosen_alpha=float(alphas[chosen]),
         weights=path[:, chosen],
-        droppable=tuple(compress(predictors, path[:, chosen] == 0)),
         lasso_error=lasso_error,
         pcr_error=pcr_error,
         baseline_error=baseline_error,

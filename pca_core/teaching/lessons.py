@@ -11,10 +11,11 @@ from pca_core.axes import Axes
 from pca_core.fitting import SIGN_TIE, Model, Moments, fit
 from pca_core.jacobi import Rotation, jacobi_eigh, rotations
 from pca_core.notices import N_, refusal
-from pca_core.preparation import Matrix, name_mask
+from pca_core.preparation import Changes, Matrix, name_mask
 
 MAX_REPLAY_COLUMNS = 12
 MAX_PAIR_CORRELATION = 0.97
+ROUNDING = 1e-14
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +80,8 @@ def column_pair(axes: Axes, first: int, second: int) -> Pair:
 
 def example_pair(axes: Axes) -> tuple[str, str]:
     """PC1's strongest column, and the next that is not nearly its copy: a cloud, not a line."""
-    order = np.argsort(-np.abs(axes.model.loadings[:, 0]), kind="stable")
+    # Levels come last: two values make no cloud.
+    order = np.lexsort((-np.abs(axes.model.loadings[:, 0]), axes.variables.is_level))
     correlations = axes.model.correlations
     with_first = np.abs(correlations[order[1:]] @ correlations[order[0]])
     second = order[1 + int(np.argmax(with_first < MAX_PAIR_CORRELATION))]
@@ -102,6 +104,8 @@ def with_unit_changed(matrix: Matrix, column: str, factor: float) -> UnitChange:
     if len(source.columns) < 2:
         raise refusal("lesson_numbers", N_("This lesson needs two numeric columns."))
     steps = tuple(step for step in preparation.steps if not step.scales)
+    if (changes := preparation.step(Changes)) and changes.kind != "difference":
+        factor = 1  # The source holds the changes, and a ratio has no unit.
     rows = source.with_numbers(
         source.values * np.where(name_mask(source.columns, [column]), factor, 1)
     )
@@ -121,7 +125,10 @@ def replay(axes: Axes, columns: Sequence[int]) -> Replay:
     off_diagonal = np.linalg.norm(matrices * (1 - np.eye(len(start))), axis=(1, 2))
     eigenvalues = np.sort(matrices[-1].diagonal())[::-1]
     lapack = np.asarray(np.linalg.eigvalsh(start)[::-1], dtype=np.float64)
-    return Replay(start, steps, off_diagonal, eigenvalues, lapack)
+    # The levels of a category sum to one, so an eigenvalue is 0, and rounding gives it any sign.
+    for values in (eigenvalues, lapack):
+        values[np.abs(values) <= ROUNDING * len(start) * start.diagonal().min()] = 0
+    return Replay(start, steps, off_diagonal, eigenvalues.clip(0), lapack.clip(0))
 
 
 def _covariance(axes: Axes, columns: list[int]) -> Floats:

@@ -13,6 +13,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from pca_core import diagnostics, fitted, questionnaire
+from pca_core.added_columns import added_columns
 from pca_core.analysis import Analysis, analyze
 from pca_core.axes import Axes
 from pca_core.notices import N_, InputError, refusal
@@ -26,6 +27,7 @@ from pca_lens.cli import folder
 from pca_lens.cli.arguments import read_options, settings, view
 from pca_lens.cli.summary import findings, notice_blocks, summary
 from pca_lens.present import new_rows, sentences, tables
+from pca_lens.present.charts.points import shape_choices
 from pca_lens.present.escape import for_terminal
 from pca_lens.present.exports.files import ARCHIVE, USUAL_FORMATS, Exports
 from pca_lens.present.exports.gallery import Gallery
@@ -76,8 +78,8 @@ def _expanded(patterns: list[str]) -> list[Path]:
 
 
 def _fit_in_memory(path: Path, arguments: Namespace, translator: Translator) -> None:
-    _ = translator
     analysis, shown = _analysed(path, arguments)
+    _ = translator.also_naming(added_columns(analysis.table).values())
     inputs = [path, *filter(None, [arguments.samples])]
     formats = tuple(dict.fromkeys(arguments.formats)) or USUAL_FORMATS
     if arguments.out:
@@ -112,9 +114,7 @@ def _analysed(path: Path, arguments: Namespace) -> tuple[Analysis, Views]:
         raise refusal(
             "no_colour", N_("There is no column {name} to colour by."), name=shown.view.colour
         )
-    if shown.view.shape and shown.view.shape not in analysis.table.columns_with(
-        "group", "category"
-    ):
+    if shown.view.shape and shown.view.shape not in shape_choices(analysis.table):
         raise refusal("no_shape", N_("There is no column of groups {name}."), name=shown.view.shape)
     return analysis, shown
 

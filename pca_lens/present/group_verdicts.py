@@ -66,7 +66,7 @@ def group_verdict(axes: Axes, test: GroupTest, translator: Translator) -> str:
     """Say whether the groups differ, and then where and how."""
     _ = translator.listing_up_to(MAX_NAMED)
     sentences = [_answer(test, _)]
-    if test.axes and not test.spread_explains:
+    if test.axes and not (test.spread_explains or test.masked_by):
         along = tuple(
             Phrase(
                 N_("{axis} (η² = {share}, p = {p})"),
@@ -82,7 +82,7 @@ def group_verdict(axes: Axes, test: GroupTest, translator: Translator) -> str:
             sentences.append(_("They differ along {axes}.", axes=along))
         else:
             sentences.append(_("There is only a hint, along {axes}.", axes=along))
-    elif test.differ and not test.protected:
+    elif test.differ and not (test.protected or test.masked_by):
         sentences.append(_("No single component shows the difference clearly."))
     if test.differ_in_spread:
         sentences.append(_spread_sentence(test, _))
@@ -192,6 +192,11 @@ def _answer(test: GroupTest, translator: Translator) -> str:
         )
     elif test.differ_overall:
         text = N_("Yes: the groups in {column} differ (R² = {r2}, p = {p}).")
+    elif test.masked_by:
+        text = N_(
+            "Yes: some groups in {column} differ, though the wide spread of {wide} hides it when "
+            "all are tested together (R² = {r2}, p = {p})."
+        )
     elif test.differ:
         text = N_(
             "Yes: the groups in {column} differ, though in too small a part of the variance to "
@@ -208,7 +213,9 @@ def _answer(test: GroupTest, translator: Translator) -> str:
             "(R² = {r2}, p = {p})."
         )
     p, least = p_value(test.p, translator), p_value(test.min_p, translator)
-    return translator(text, column=test.column, r2=Share(test.r2), p=p, least=least)
+    return translator(
+        text, column=test.column, r2=Share(test.r2), p=p, least=least, wide=test.masked_by
+    )
 
 
 def _spread_sentence(test: GroupTest, translator: Translator) -> str:

@@ -8,7 +8,7 @@ import pandas as pd
 from pca_core.axes import Axes
 from pca_core.fitting import Model
 from pca_core.notices import N_, Nn_, Phrase, Share
-from pca_core.preparation import Log, Matrix, MostVariable, Reverse
+from pca_core.preparation import Changes, Log, Matrix, MostVariable, Preparation, Reverse
 from pca_core.teaching import LassoComparison, Pair, Replay, leading_column
 from pca_lens.present.charts.loadings import strongest
 from pca_lens.present.translator import Translator
@@ -50,20 +50,33 @@ def weighted_sum(axes: Axes, sign: int, translator: Translator) -> str:
     return "**PC1** = " + " ".join(terms).removeprefix("+\u00a0")
 
 
-def weighted_sum_key(matrix: Matrix, translator: Translator) -> str:
-    _, preparation = translator, matrix.preparation
-    parts = [
-        _("Each name stands for the column less its mean, divided by its standard deviation.")
-        if preparation.standardize
-        else _("Each name stands for the column less its mean.")
-    ]
+def weighted_sum_key(axes: Axes, preparation: Preparation, translator: Translator) -> str:
+    """Say what the names in PC1's formula stand for, and how many columns it takes."""
+    _, is_level = translator, axes.variables.is_level
+    if preparation.standardize or is_level.any():
+        key = _("Each name stands for the column less its mean, divided by its standard deviation.")
+    elif preparation.scales:
+        key = _(
+            "Each name stands for the column less its mean, divided by the square root of its "
+            "standard deviation."
+        )
+    else:
+        key = _("Each name stands for the column less its mean.")
+    parts = [] if is_level.all() else [key]
+    if is_level.any():
+        parts.append(
+            _(
+                "A category's level counts as 1 or 0, less its share p of the n rows, divided "
+                "by √(p·n / (n − 1))."
+            )
+        )
     if titles := tuple(filter(None, (step.title() for step in preparation.steps))):
         parts.append(_("The columns are as prepared: {steps}.", steps=titles))
     parts.append(
         _(
             "The new axis is a mix, with no unit. Computing it takes all {count} columns that were "
             "analysed.",
-            count=len(matrix.columns),
+            count=len(set(axes.variables.sources)),
         )
     )
     return " ".join(parts)
@@ -101,6 +114,21 @@ def first_component(model: Model, columns: Sequence[str], translator: Translator
     return f"**{headline}** {detail}"
 
 
+def set_aside_note(axes: Axes, preparation: Preparation, translator: Translator) -> str:
+    """Say how the lesson on units departs from the analysis; "" if it does not."""
+    _, share = translator, Share(axes.model.explained[0])
+    if preparation.categories:
+        return _(
+            "Categories have no unit, so this lesson sets aside {columns}. With them, PC1 keeps "
+            "{share}.",
+            columns=preparation.categories,
+            share=share,
+        )
+    if preparation.scales:
+        return _("This lesson sets Pareto scaling aside. With it, PC1 keeps {share}.", share=share)
+    return ""
+
+
 def in_new_unit(
     columns: Sequence[str], column: str, power: int, translator: Translator
 ) -> tuple[str, ...]:
@@ -125,7 +153,9 @@ def variances_note(matrix: Matrix, translator: Translator) -> str:
 def prepared_unit_note(matrix: Matrix, column: str, translator: Translator) -> str:
     """Say how the preparation changes what a new unit does; "" if it does not."""
     _, preparation = translator, matrix.preparation
-    log = preparation.step(Log)
+    log, changes = preparation.step(Log), preparation.step(Changes)
+    if changes and changes.kind != "difference":
+        return _("These changes are ratios, which have no unit, so neither answer moves.")
     if not preparation.invertible or preparation.step(MostVariable) or preparation.step(Reverse):
         return _("This table's preparation itself depends on the units, so both answers may move.")
     if log is None or column not in matrix.logged:
@@ -199,7 +229,7 @@ def lapack_difference(replay: Replay, translator: Translator) -> str:
 def droppable(comparison: LassoComparison, target: str, translator: Translator) -> str:
     """Say which columns Lasso does without."""
     _ = translator
-    dropped, total = comparison.droppable, len(comparison.predictors)
+    dropped, total = comparison.droppable, len(comparison.columns)
     if not dropped:
         return _(
             "None at the chosen penalty: Lasso uses every other column for {target}. A stronger "
@@ -227,7 +257,7 @@ def droppable(comparison: LassoComparison, target: str, translator: Translator) 
 
 def error_table(comparison: LassoComparison, translator: Translator) -> pd.DataFrame:
     _ = translator
-    total = len(comparison.predictors)
+    total = len(comparison.columns)
     regression = Nn_("Regression on {count} component", "Regression on {count} components")
     rows = [
         ("Lasso", total - len(comparison.droppable), comparison.lasso_error),

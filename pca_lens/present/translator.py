@@ -2,7 +2,7 @@
 
 import gettext
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -57,12 +57,15 @@ class Translator(Phrasing):
 
     language: str = "en"
     our_names: frozenset[str] = frozenset()
-    """Column names that are ours to translate: those of the sample in use."""
+    """Column names that are ours to translate: the sample's, and those that we add."""
     escape: Callable[[str], str] = str
     names_listed: int = NAMES_LISTED
 
     def listing_up_to(self, count: int) -> "Translator":
         return replace(self, names_listed=count)
+
+    def also_naming(self, names: Iterable[str]) -> "Translator":
+        return replace(self, our_names=self.our_names.union(names))
 
     @property
     def markdown(self) -> "Translator":

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import sqlalchemy as sql
 from platformdirs import user_data_path
-from sqlalchemy.exc import SQLAlchemyError
+from sqlalchemy.exc import ArgumentError, SQLAlchemyError
 
 from pca_core.notices import N_, refusal
 
@@ -139,7 +139,8 @@ class LinkStore:
 
     def forget_visitors(self) -> None:
         """Blank the visitors' hashes once the day's count is over: the salt gives them away."""
-        url = sql.make_url(self._url or _default_url())
+        with _refusing_failures():
+            url = _parsed(self._url or _default_url())
         if url.drivername.startswith("sqlite") and not Path(url.database or "").exists():
             return
         is_spent = _links.c.created <= int(time.time()) - DAY, _links.c.visitor_hash != ""
@@ -148,17 +149,31 @@ class LinkStore:
 
     @contextmanager
     def _transaction(self) -> Iterator[sql.Connection]:
-        try:
+        with _refusing_failures():
             self._engine = self._engine or _opened(self._url or _default_url())
             with self._engine.begin() as connection:
                 yield connection
-        except (SQLAlchemyError, OSError) as error:
-            # The details are for the host: they may name its database.
-            _log.error("The link store cannot be reached: %s", error)
-            raise refusal(
-                "store_unreachable",
-                N_("The store of links cannot be reached just now. Everything else still works."),
-            ) from None
+
+
+@contextmanager
+def _refusing_failures() -> Iterator[None]:
+    try:
+        yield
+    except (SQLAlchemyError, OSError) as error:
+        # The details are for the host: they may name its database.
+        _log.error("The link store cannot be reached: %s", error)
+        raise refusal(
+            "store_unreachable",
+            N_("The store of links cannot be reached just now. Everything else still works."),
+        ) from None
+
+
+def _parsed(address: str) -> sql.URL:
+    try:
+        return sql.make_url(address)
+    except ValueError:
+        # Its own words quote the port, which is the password if the host was left out.
+        raise ArgumentError("the port in its address is not a number") from None
 
 
 def _hashed(key: str) -> str:
@@ -172,7 +187,7 @@ def _default_url() -> str:
 
 
 def _opened(address: str) -> sql.Engine:
-    url = sql.make_url(address)
+    url = _parsed(address)
     is_sqlite = url.drivername.startswith("sqlite")
     # Hosts hand out postgres:// and postgresql://, and neither names the driver we install.
     engine = sql.create_engine(

@@ -9,7 +9,7 @@ from operator import attrgetter
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pca_core.added_columns import with_named_groups
+from pca_core.added_columns import added_columns, with_named_groups
 from pca_core.analysis import Analysis, analyze
 from pca_core.diagnostics import ward_tree, with_clusters
 from pca_core.notices import N_, InputError, Notice
@@ -48,6 +48,9 @@ def context_for(visit: Visit, translator: Translator) -> Context:
         outcome = error.notice
     else:
         colour = table_memo.call(colour_column, analysis.table, visit.choices.view.colour)
+        style = replace(
+            style, translator=translator.also_naming(added_columns(analysis.table).values())
+        )
         outcome = Study(visit, style, analysis, run.fitted, colour, run.memo, run.common, run.key)
     return Context(visit, style, table, table_memo, outcome, sheet_problem)
 

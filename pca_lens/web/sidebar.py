@@ -121,7 +121,7 @@ def _source(visit: Visit, translator: Translator) -> None:
             st.button(label, icon=":material/close:", type="tertiary", on_click=visit.close_own)
     with (
         st.expander(_("Or paste cells"), type="compact"),
-        st.form("paste", border=False),
+        st.form("paste", clear_on_submit=True, border=False),
     ):
         st.text_area(_("Cells, with their header"), key="pasted")
         st.form_submit_button(_("Use these cells"), on_click=pasted)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pca_core import analyze
+from pca_core import Settings, analyze
 from pca_core.tables import Doubt
 from tests.core.simulated import analysis_of, blocks, codes, noise, notice, plane, table_of
 
@@ -136,3 +136,18 @@ def test_a_row_that_shares_its_name_is_also_given_its_number():
     names[9] = "ford"
     analysis = analyze(table_of(values, name=("label", names)))
     assert notice(analysis, "missing_rows_dropped").values["rows"] == ("car 3", "ford (#10)")
+
+
+def test_a_typo_is_doubted_beside_categories_and_a_rare_level_is_not():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(50, 4, (150, 3)), columns=["a", "b", "c"])
+    frame["kind"] = [*random.choice(list("pqrstu"), 149), "rare"]
+
+    def doubts():
+        notices = analyze(frame, Settings(categories=True)).notices
+        return [notice for notice in notices if notice.code == "few_rows_dominate"]
+
+    assert not doubts()
+    frame.loc[7, "b"] *= 10
+    (doubt,) = doubts()
+    assert (doubt.values["column"], doubt.remedy.settings) == ("b", {"left_out_rows": (7,)})

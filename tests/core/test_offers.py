@@ -151,3 +151,27 @@ def test_columns_that_are_no_compounds_are_set_aside_or_doubted():
     analysis = under_routine("concentrations", compounds.assign(**beside))
     assert analysis.supplementary == ("lived",)
     assert notice(analysis, "foreign_columns").values["columns"] == ("bmi",)
+
+
+def test_cover_is_offered_the_species_routine_with_fewer_zeros_than_counts_need():
+    random = np.random.default_rng(0)
+    is_present = random.random((24, 40)) < np.linspace(0.15, 1, 40)
+    cover = np.exp(random.normal(-1, 2, is_present.shape)).clip(0.02, 90).round(2)
+    found = offers(table_from_frame(named(cover * is_present)), Settings())
+    assert [offer.code for offer in found] == ["looks_like_species"]
+    for other in (1000 * cover, random.uniform(0, 16, cover.shape).round(1)):
+        assert offers(table_from_frame(named(other * is_present)), Settings()) == ()
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "is_spectrum"),
+    [
+        *[(name, 1, False) for name in ("{} m", "{}M", "{} tháng", "{} cm", "{} (days)")],
+        *[(name, 1, True) for name in ("{}", "X{}", "{} keV", "{} µm")],
+        ("{} abs", 400, True),
+    ],
+)
+def test_maturities_and_depths_are_no_spectrum(name, start, is_spectrum):
+    frame = pd.DataFrame(CURVES, columns=[name.format(start + step) for step in range(60)])
+    found = [offer.code for offer in offers(table_from_frame(frame), Settings())]
+    assert ("looks_like_spectra" in found) == is_spectrum

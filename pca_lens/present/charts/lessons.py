@@ -18,9 +18,12 @@ MAX_GREY_PATHS = 60
 
 
 def turning_axis_chart(
-    pair: Pair, names: Sequence[str], standardized: bool, angle: float, style: ChartStyle
+    pair: Pair, names: Sequence[str], treated: str, angle: float, style: ChartStyle
 ) -> Chart:
-    """The cloud, an axis through it, and each point's shadow on that axis."""
+    """The cloud, an axis through it, and each point's shadow on that axis.
+
+    `treated` is a word for what was done to both columns.
+    """
     _ = style.translator
     points = pair.points[rows_to_draw(pair.points)]
     points = points[:: -(-len(points) // MAX_SHADOWS)]
@@ -35,7 +38,6 @@ def turning_axis_chart(
         (points, {"mode": "markers", "marker": {"color": BLUE, "size": 6, "opacity": 0.8}}),
         (shadows, {"mode": "markers", "marker": {"color": VERMILION, "size": 5}}),
     ]
-    treated = _("standardized") if standardized else _("centred")
     square = {"range": [-reach, reach], "constrain": "domain", "fixedrange": True}
     figure = style.figure(
         [go.Scatter(x=xy[:, 0], y=xy[:, 1], hoverinfo="skip", **drawn) for xy, drawn in layers],

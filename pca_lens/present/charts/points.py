@@ -47,6 +47,11 @@ def colour_choices(table: Table) -> list[str]:
     ]
 
 
+def shape_choices(table: Table) -> list[str]:
+    """Return the columns of groups, and those of dates, by which batches are often named."""
+    return [*table.columns_with("group", "category"), *table.columns_with("date")]
+
+
 def colour_column(table: Table, wish: str | None) -> str | None:
     """The column wished for or, without a wish, the first one that holds a few groups."""
     if wish is not None:

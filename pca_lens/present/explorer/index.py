@@ -12,7 +12,7 @@ from pca_lens.present.charts.loadings import KINDS, shown_kind
 from pca_lens.present.charts.outlines import OUTLINES
 from pca_lens.present.charts.over_time import unit_titles
 from pca_lens.present.charts.plane import shows_arrows
-from pca_lens.present.charts.points import colour_choices
+from pca_lens.present.charts.points import colour_choices, shape_choices
 from pca_lens.present.charts.style import ORANGE, PURPLE
 from pca_lens.present.explorer.fit import TARGETS
 from pca_lens.present.explorer.markup import html
@@ -126,7 +126,7 @@ def _projection_options(analysis: Analysis, view: View, translator: Translator) 
     def columns(unset: str, names: list[str]) -> dict[str, str]:
         return {"": unset} | {name: _.name(name) for name in names[:MAX_COLOURS_LISTED]}
 
-    if groups := table.columns_with("group", "category"):
+    if groups := shape_choices(table):
         yield Option(_("Shape by"), "shape", columns(_("(nothing)"), groups))
     yield Option(_("Arrows for columns"), "arrows")
     yield Option(_("Row labels"), "row_labels")

@@ -104,7 +104,7 @@ def _answer_card(study: Study, column: str, columns: tuple[str, ...]) -> None:
 def _offer_axis(study: Study, test: GroupTest) -> None:
     _ = study.translator.markdown
     plane = shown_components(study.analysis.axes, replace(study.view, three_d=False))
-    if test.differ and test.axes and test.axes[0] not in plane:
+    if test.differ and not test.masked_by and test.axes and test.axes[0] not in plane:
         st.button(
             _("Show {axis} in the picture", axis=study.analysis.axes.names[test.axes[0]]),
             icon=":material/visibility:",
@@ -142,7 +142,7 @@ def _tables(study: Study, test: GroupTest, pairs: pd.DataFrame | None) -> None:
     )
     show_frame(frame, _, lambda value: _.formatted(value, ".3f"))
     notes = [_("Each pair is tested on its own rows, with Holm's correction.")]
-    if not test.differ_overall:
+    if test.differ_along_axes_only:
         notes.append(_("Only the components along which the groups differ are used."))
     if pairs["sampled"].any():
         notes.append(_("Large groups are tested on a sample of their rows."))

@@ -6,6 +6,7 @@ from typing import Literal
 import streamlit as st
 
 from pca_core.notices import Notice
+from pca_lens.present.explorer import remedy_key
 from pca_lens.present.notices import in_plain_view
 from pca_lens.present.translator import Translator
 from pca_lens.server.visit import Visit
@@ -19,7 +20,7 @@ LINES_HEIGHT = 150
 
 def show_refusal(notice: Notice, visit: Visit, translator: Translator) -> None:
     st.error(translator.markdown.say(notice), icon=":material/error:")
-    _remedy(notice, "refusal", visit, translator, "primary")
+    remedy_button(notice, "refusal", visit, translator, "primary")
 
 
 def show_urgent(notices: Sequence[Notice], visit: Visit, translator: Translator) -> None:
@@ -28,39 +29,41 @@ def show_urgent(notices: Sequence[Notice], visit: Visit, translator: Translator)
         return
     scrolls = len(urgent) > MAX_LINES and not screen_is_narrow()
     with st.container(gap="xxsmall", height=LINES_HEIGHT if scrolls else "content", border=scrolls):
-        for index, notice in enumerate(urgent):
+        for notice in urgent:
             with st.container(
                 horizontal=True, wrap=screen_is_narrow(), vertical_alignment="center", gap="xsmall"
             ):
                 text = translator.markdown.say(notice)
                 if notice.level == "doubt":
                     st.warning(text, icon=":material/warning:")
-                    _remedy(notice, f"urgent-{index}", visit, translator, "primary")
+                    remedy_button(notice, "urgent", visit, translator, "primary")
                 else:
                     st.markdown(f":small[:material/edit_note: {text}]", width="stretch")
-                    _remedy(notice, f"urgent-{index}", visit, translator, "tertiary")
+                    remedy_button(notice, "urgent", visit, translator, "tertiary")
 
 
 def show_groups(groups: dict[str, list[Notice]], visit: Visit, translator: Translator) -> None:
     _ = translator.markdown
     for heading, notices in groups.items():
         st.markdown(f"**{_(heading)}**")
-        for index, notice in enumerate(notices):
+        for notice in notices:
             words, action = st.columns([4, 1], vertical_alignment="center")
             words.markdown(_.say(notice))
             with action:
-                _remedy(notice, f"{heading}-{index}", visit, translator)
+                remedy_button(notice, heading, visit, translator)
 
 
-def _remedy(
+def remedy_button(
     notice: Notice,
-    key: str,
+    place: str,
     visit: Visit,
     translator: Translator,
     kind: Literal["primary", "secondary", "tertiary"] = "secondary",
 ) -> None:
+    """Show a notice's button. Its key says what it does, so a late click presses no successor."""
     _ = translator
     if (remedy := notice.remedy) is not None:
+        key = f"{place}-{hash(notice.text)}-{remedy_key(remedy)}"
         st.button(
             _(remedy.label),
             type=kind,

@@ -1,12 +1,10 @@
 """What a table looks as if it needs, each offer with its button."""
 
-from functools import partial
-
 import streamlit as st
 
 from pca_core.offers import open_offers
 from pca_lens.web.context import Study
-from pca_lens.web.controls import table_button
+from pca_lens.web.views.notices import remedy_button
 
 
 def show(study: Study) -> None:
@@ -15,6 +13,4 @@ def show(study: Study) -> None:
     for offer in study.cached(open_offers, study.analysis):
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
             st.markdown(f":material/lightbulb: {_.say(offer)}", width="content")
-            if (remedy := offer.remedy) is not None:
-                arguments = table_button(f"offer-{offer.code}", partial(study.visit.apply, remedy))
-                st.button(_(remedy.label), type="primary", **arguments)
+            remedy_button(offer, "offer", study.visit, _, "primary")

@@ -59,5 +59,7 @@ def leave_out_button(study: Study, rows: Sequence[int], place: str) -> None:
         st.button(
             _(template, count=len(rows)),
             type="primary",
-            **table_button(f"leave-out-{place}", lambda: study.visit.leave_out(rows)),
+            **table_button(
+                f"leave-out-{place}-{hash(tuple(rows))}", lambda: study.visit.leave_out(rows)
+            ),
         )

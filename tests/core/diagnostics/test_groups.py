@@ -92,7 +92,7 @@ def test_a_small_scattered_group_differs_in_spread_and_not_in_position():
     values = noise(0, 48, 5) * scale + 6 * labels[:, None]
     both = compared(values, labels, standardize=False)
     assert (both.differ, both.differ_in_spread) == (True, True)
-    assert both.spreads[1] == pytest.approx(np.sqrt(values[:8].var(axis=0, ddof=1).sum()))
+    assert both.spreads[1] == pytest.approx(np.sqrt(values[:8].var(axis=0).sum()))
 
 
 def test_a_shift_is_not_taken_for_spread():

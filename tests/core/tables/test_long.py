@@ -23,7 +23,7 @@ def test_a_long_table_is_spread(header, rows):
     assert table.row_names(range(9)) == PLOTS
     assert table.reading.long == tuple(header)
     assert_garden(read(header, rows, **vars(table.reading)))
-    assert len(read(header, rows, **notice(table, "spread").remedy.reading).frame) == 27
+    assert len(read(header, rows, without_rules=("long table",)).frame) == 27
 
 
 def test_a_table_sorted_by_variable_is_judged_to_its_end():

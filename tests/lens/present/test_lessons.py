@@ -6,7 +6,7 @@ from sklearn.preprocessing import scale
 
 from pca_core import Settings, analyze
 from pca_core.notices import Phrasing, Share
-from pca_core.teaching import compare_with_lasso, replay
+from pca_core.teaching import compare_with_lasso, replay, with_unit_changed
 from pca_lens.present import lessons
 from pca_lens.present.translator import Translator
 from tests.lens.tables import factors, sample
@@ -16,7 +16,7 @@ ENGLISH = Translator()
 
 def test_the_key_to_pc1_counts_the_columns_that_were_analysed():
     analysis = analyze(factors(30, 4).assign(flat=1.5, also=2.5), Settings(log=True))
-    said = lessons.weighted_sum_key(analysis.matrix, ENGLISH)
+    said = lessons.weighted_sum_key(analysis.axes, analysis.matrix.preparation, ENGLISH)
     assert "all 4 columns that were analysed" in said
     assert "as prepared: log." in said
 
@@ -88,3 +88,51 @@ def test_the_apartments_show_a_dropped_column_and_its_cost():
 )
 def test_only_everything_is_a_hundred_percent(share, written):
     assert Phrasing().number(Share(share)) == written
+
+
+def mixed(rows=200):
+    """`y` follows `a` and one level of `kind`, and neither `b` nor `shift`."""
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame(random.normal(size=(rows, 3)), columns=["a", "b", "y"])
+    frame["kind"], frame["shift"] = (
+        random.choice(list("pqrs"), rows),
+        random.choice(["d", "n"], rows),
+    )
+    return frame.assign(y=0.5 * frame["y"] + frame["a"] + 3 * (frame["kind"] == "p"))
+
+
+def test_with_categories_the_key_to_pc1_gives_the_scores_and_counts_the_tables_columns():
+    frame = mixed()
+    analysis, numbers = analyze(frame, Settings(categories=True)), frame[["a", "b", "y"]]
+    said = lessons.weighted_sum_key(analysis.axes, analysis.matrix.preparation, ENGLISH)
+    assert "divided by its standard deviation" in said
+    assert ("√(p·n / (n − 1))" in said, "all 5 columns" in said) == (True, True)
+    levels = pd.get_dummies(frame[["kind", "shift"]], dtype=float)
+    levels = (levels - levels.mean()) / np.sqrt(levels.mean() * 200 / 199)
+    as_said = np.hstack([(numbers - numbers.mean()) / numbers.std(), levels])
+    np.testing.assert_allclose(as_said @ analysis.model.loadings[:, 0], analysis.scores()[:, 0])
+
+    first = np.linalg.eigvalsh(np.cov(as_said.T))[-1] / (3 + 3 + 1)
+    said = lessons.set_aside_note(analysis.axes, analysis.matrix.preparation, ENGLISH)
+    assert f"sets aside kind and shift. With them, PC1 keeps {first:.1%}" in said
+    plain = analyze(frame)
+    assert not lessons.set_aside_note(plain.axes, plain.matrix.preparation, ENGLISH)
+
+
+def test_a_category_is_dropped_whole_or_not_at_all():
+    comparison = compare_with_lasso(analyze(mixed(), Settings(categories=True)), "y")
+    assert "without 2 of 4 columns: b and shift." in lessons.droppable(comparison, "y", ENGLISH)
+    assert lessons.error_table(comparison, ENGLISH)["Columns needed"].tolist() == [2, 4, 0]
+
+
+def test_each_category_gives_one_eigenvalue_of_exactly_zero():
+    found = replay(analyze(mixed(), Settings(categories=True)).axes, range(9))
+    for values in (found.eigenvalues, found.lapack_eigenvalues):
+        assert np.sign(values).tolist() == [1] * 7 + [0] * 2
+
+
+@pytest.mark.parametrize(("kind", "factor"), [("difference", 1e6), ("log", 1)])
+def test_a_new_unit_moves_differences_and_no_ratios(kind, factor):
+    matrix = analyze(factors(), Settings(changes=kind)).matrix
+    before, after = (with_unit_changed(matrix, "m0", unit).variances[0] for unit in (1, 1000))
+    assert after == pytest.approx(factor * before)

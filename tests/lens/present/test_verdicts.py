@@ -22,6 +22,7 @@ from pca_core.preparation import Block, Log, Normalize, Preparation, Step
 from pca_lens.present import group_verdicts, verdicts
 from pca_lens.present.charts.outliers import residual_chart
 from pca_lens.present.charts.style import ChartStyle
+from pca_lens.present.group_verdicts import group_answers
 from pca_lens.present.translator import Translator
 from tests.core.simulated import analysis_of, noise, plane, table_of
 
@@ -183,3 +184,19 @@ def test_a_large_unrelated_column_hides_no_component_from_the_noise_test():
     said = verdicts.noise_verdict(analysis, analysis.noise_levels(), ENGLISH)
     assert said.startswith("Above noise: PC2. No larger than unrelated columns")
     assert "could give: PC1." in said
+
+
+def beside_a_wide_group(seed, shift):
+    values = np.random.default_rng(seed).normal(size=(48, 4))
+    values[:8] *= 12
+    values[28:] += shift
+    groups = ["wide"] * 8 + ["left"] * 20 + ["right"] * 20
+    return analyze(pd.DataFrame(values).add_prefix("m").assign(kind=groups))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_wide_group_neither_hides_a_difference_of_the_others_nor_makes_one(seed):
+    verdict, pairs = group_answers(beside_a_wide_group(seed, 2), "kind", Translator())
+    assert verdict.startswith("Yes")
+    assert pairs == "A difference shows for left against right."
+    assert group_answers(beside_a_wide_group(seed, 0), "kind", Translator())[0].startswith("No")

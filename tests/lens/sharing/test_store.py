@@ -185,3 +185,11 @@ def test_no_statement_needs_more_than_sqlite_3_34(tmp_path):
         sql.event.remove(sql.Engine, "before_cursor_execute", note)
     assert any(statement.startswith("DELETE") for statement in statements)
     assert not any("RETURNING" in statement for statement in statements)
+
+
+def test_an_address_with_a_bad_port_gives_a_message_and_logs_none_of_it(caplog):
+    store = LinkStore("postgresql://user:secret/links")
+    for action in (store.forget_visitors, lambda: store.put(b"table", "a")):
+        with pytest.raises(InputError, match="cannot be reached"):
+            action()
+    assert ("port" in caplog.text, "secret" in caplog.text) == (True, False)

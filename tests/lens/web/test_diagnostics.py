@@ -1,15 +1,18 @@
 """The Diagnostics page, run without a browser."""
 
+import json
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from pca_core import Settings
+from pca_core import Settings, analyze
 from pca_core.tables import ReadOptions
 from pca_lens.choices import Choices
+from pca_lens.present.charts.points import shape_choices
 from tests.core.simulated import noise
+from tests.lens.explorer import screen, tell
 from tests.lens.tables import csv_of, labelled
 from tests.lens.web.test_app import app_with, labelled_as, words
 
@@ -101,3 +104,21 @@ def test_every_question_speaks_of_categories_by_their_columns(question, said):
     app = asking(question, frame, Settings(keep=2, rotate="promax"), {"shift": "category"})
     assert said in words(app)
     assert not any("shift:" in table.value.to_string() for table in app.dataframe)
+
+
+def test_the_button_that_takes_anothers_place_has_another_key():
+    frame = pd.DataFrame(noise(0, 100, 4) + 50).add_prefix("m")
+    frame.loc[3, "m0"], frame.loc[9, "m0"] = 50_000, 500
+    app = asking("axes", frame)
+    first = labelled_as(app.button, "Leave out")
+    first.click().run()
+    assert labelled_as(app.button, "Leave out").key != first.key
+
+
+def test_dates_can_give_the_shapes_and_clusters_have_a_vietnamese_name():
+    frame = labelled().assign(batch=["2024-01-05", "2024-02-09"] * 20)
+    app = app_with(csv_of(frame), Choices().changed(clusters=2), lang="vi")
+    index = json.dumps(screen(app).index, ensure_ascii=False)
+    assert "Cụm" in index
+    assert "batch" in shape_choices(analyze(frame).table)
+    assert screen(tell(app, "shape", "batch")).choices["shape"] == "batch"
