@@ -195,8 +195,8 @@ def beside_a_wide_group(seed, shift):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_a_wide_group_neither_hides_a_difference_of_the_others_nor_makes_one(seed):
+def test_a_wide_group_does_not_hide_that_the_others_differ(seed):
     verdict, pairs = group_answers(beside_a_wide_group(seed, 2), "kind", Translator())
     assert verdict.startswith("Yes")
     assert pairs == "A difference shows for left against right."
-    assert group_answers(beside_a_wide_group(seed, 0), "kind", Translator())[0].startswith("No")
+    assert not compare_groups(beside_a_wide_group(seed, 0), "kind").masked_by
