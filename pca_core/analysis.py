@@ -288,6 +288,7 @@ def analyze(
     index = table.index if isinstance(table, pd.DataFrame) else None
     if not isinstance(table, Table):
         table = table_from_frame(table)
+        index = None if index is None else index.delete(list(table.summary_rows))
     settings = settings or settings_for(table.schema)
     unordered = unordered_answers(table, settings)
     try:

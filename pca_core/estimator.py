@@ -128,7 +128,8 @@ class TablePCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             settings = replace(settings, keep=int(self.n_components))
         elif self.n_components is not None:
             settings = replace(settings, keep=None, variance=float(self.n_components))
-        self.analysis_ = replace(analyze(table, settings), index=getattr(X, "index", None))
+        index = X.index.delete(list(table.summary_rows)) if isinstance(X, pd.DataFrame) else None
+        self.analysis_ = replace(analyze(table, settings), index=index)
         self.n_components_ = self.analysis_.kept
         return self
 

@@ -19,6 +19,7 @@ from pca_core.tables import (
     Schema,
     parse_dates,
     parse_period,
+    plain_numbers,
     spelling_key,
 )
 
@@ -75,8 +76,7 @@ class Condition:
         if self.operator in ("=", "!=") and self.column.role not in NUMERIC_ROLES:
             for key in (_spelling, _folded):
                 yield Comparison(self, partial(_is_text, key, key(self.value)), 1, 1)
-        value = _with_decimal_point(self.value, self.column.decimal or ".")
-        if np.isfinite(number := _numbers(pd.Series([value]))[0]):
+        if np.isfinite(number := plain_numbers([self.value], self.column.decimal or ".")[0]):
             yield Comparison(self, _numbers, number, number)
 
 
@@ -135,17 +135,8 @@ def _is_text(key: Callable[[str], str], sought: str, texts: pd.Series) -> Floats
     return np.asarray(texts.map(key) == sought, float)
 
 
-def _with_decimal_point(number: str, mark: str) -> str:
-    """Either mark is decimal, unless it groups thousands in the way of the column."""
-    number, other = "".join(number.split()).replace("−", "-"), "," if mark == "." else "."
-    if re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}([{other}]\d{{3}})+([{mark}]\d+)?", number):
-        number = number.replace(other, "")
-    return number.replace(",", ".")
-
-
 def _numbers(texts: pd.Series) -> Floats:
-    # Python's own conversion rounds as the reader does, so that a cell equals its text.
-    return np.asarray(texts.where(pd.to_numeric(texts, errors="coerce").notna()).astype(float))
+    return plain_numbers(texts.tolist())
 
 
 def _moments(day_first: bool, texts: pd.Series) -> Floats:

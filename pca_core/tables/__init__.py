@@ -35,7 +35,7 @@ from pca_core.tables.limits import (
     check_smaller_side,
 )
 from pca_core.tables.meaning import PERSONAL, ROW_RULES, totals_in_force
-from pca_core.tables.numbers import SCALES, answer_in
+from pca_core.tables.numbers import SCALES, answer_in, plain_numbers
 from pca_core.tables.options import ANSWER_SEPARATOR, NUMERIC_ROLES, ROLES, ReadOptions, Role
 from pca_core.tables.preview import headers_by_encoding, written_columns
 from pca_core.tables.reader import open_files, read_table, table_from_frame
@@ -100,6 +100,7 @@ __all__ = [
     "open_files",
     "parse_dates",
     "parse_period",
+    "plain_numbers",
     "read_in_passes",
     "read_table",
     "respellings",

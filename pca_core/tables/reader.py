@@ -17,7 +17,14 @@ from pca_core.tables import limits
 from pca_core.tables.assembly import assemble
 from pca_core.tables.formats import open_array, open_file, open_frame, open_in_place
 from pca_core.tables.in_memory import RowsInMemory
-from pca_core.tables.layout import Source, shaped, shaped_as_it_is, unique_names
+from pca_core.tables.layout import (
+    LONG_TABLE,
+    Source,
+    long_columns,
+    shaped,
+    shaped_as_it_is,
+    unique_names,
+)
 from pca_core.tables.options import NUMERIC_ROLES, ReadOptions, Role
 from pca_core.tables.remedies import MAX_BYTES_TRIED, with_working_remedies
 from pca_core.tables.rulebook import check_rule_names
@@ -81,7 +88,8 @@ def _read(
     found = sniff([source], rows, schema)
     # 5. Assembly: the schema is applied to the rows.
     table = assemble(rows.whole, found.columns.names, found.number_format.numeric, found.schema)
-    table = replace(table, notices=found.notices(table.row_names), sheets=source.sheets)
+    notices, left_out = found.notices(table.row_names), tuple(found.interpretation.left_out)
+    table = replace(table, notices=notices, sheets=source.sheets, summary_rows=left_out)
     # New rows keep their spellings, for the model to match with its own.
     return table if schema else with_one_spelling(table)
 
@@ -95,12 +103,17 @@ def table_from_frame(
     schema: Schema | None = None,
     roles: Mapping[str, Role] | None = None,
 ) -> Table:
-    """Give a DataFrame's or an array's columns their roles. Every row and every number stays.
+    """Read a DataFrame as its file would be read. An array keeps every row and every number.
 
-    With the `schema` of an earlier table, its roles and its codes for missing values apply.
+    With the `schema` of an earlier table, its roles and codes apply, and every row stays.
     """
-    options = ReadOptions(missing_codes=schema is not None, totals="none", roles=roles or {})
-    opener = open_frame if isinstance(frame, pd.DataFrame) else open_array
+    is_frame = isinstance(frame, pd.DataFrame)
+    options = ReadOptions(
+        missing_codes=is_frame or schema is not None,
+        totals="all" if is_frame and schema is None else "none",
+        roles=roles or {},
+    )
+    opener = open_frame if is_frame else open_array
     source = _spelt_as(schema, opener(frame, options))
     return _read(lambda _: source, options, schema)
 
@@ -126,7 +139,13 @@ def _open(data: bytes, schema: Schema | None, options: ReadOptions) -> Source:
     roles = {column.name: column.role for column in schema.columns} if schema else {}
     roles.update(options.roles)
     numeric = {name for name, role in roles.items() if role in NUMERIC_ROLES}
-    return _spelt_as(schema, shaped(open_file(data, options, numeric)))
+    source = open_file(data, options, numeric)
+    free = not (options.long or options.transpose) and LONG_TABLE.is_on(options.without_rules)
+    if schema and free and not schema.reading.transpose:
+        source = replace(
+            source, reading=replace(source.reading, long=long_columns(source, numeric))
+        )
+    return _spelt_as(schema, shaped(source))
 
 
 def _spelt_as(schema: Schema | None, source: Source) -> Source:

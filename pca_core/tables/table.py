@@ -28,6 +28,8 @@ class Table:
     """Reads the same file by an earlier table's schema."""
     samples_key: str | None = None
     """The column of the sample sheet on which that was joined."""
+    summary_rows: tuple[int, ...] = ()
+    """The positions of the totals and their like that the reader left out, among the rows read."""
 
     @classmethod
     def of(cls, frame: pd.DataFrame, roles: Mapping[str, Role]) -> "Table":

@@ -8,6 +8,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from pca_core.notices import N_, InputError, refusal
+from pca_core.tables.formats.archives import GZIP_SIGNATURE, unpacked
 from pca_core.tables.formats.arrays import NPY_SIGNATURE, array_frame, read_npy
 from pca_core.tables.formats.delimited import open_delimited
 from pca_core.tables.formats.frames import PARQUET_SIGNATURE, open_frame, open_parquet
@@ -22,6 +23,7 @@ SIGNATURE_BYTES = 200
 
 def open_file(data: bytes, options: ReadOptions, numeric: Collection[str] = ()) -> Source:
     """Open a file of any format. Columns named in `numeric` keep codes in place of labels."""
+    data = unpacked(data)
     if data.startswith(PARQUET_SIGNATURE):
         return open_parquet(data, options)
     if data.startswith(NPY_SIGNATURE):
@@ -43,10 +45,8 @@ def open_in_place(path: Path, options: ReadOptions) -> Source:
     """Open a file that stays on disk."""
     with path.open("rb") as stream:
         start = stream.read(SIGNATURE_BYTES)
-    whole_only = start.startswith((*SIGNATURES, NPY_SIGNATURE)) or STATISTICAL_SIGNATURE.match(
-        start
-    )
-    if whole_only or is_web_page(start) or not path.is_file():
+    whole_only = start.startswith((*SIGNATURES, NPY_SIGNATURE, GZIP_SIGNATURE))
+    if whole_only or STATISTICAL_SIGNATURE.match(start) or is_web_page(start) or not path.is_file():
         text = N_("{path} cannot be streamed. Save the table as a CSV or Parquet file.")
         raise refusal("cannot_stream_format", text, path=str(path))
     return (open_parquet if start.startswith(PARQUET_SIGNATURE) else open_delimited)(path, options)
@@ -61,6 +61,7 @@ def sheet_names(data: bytes) -> tuple[str, ...]:
         The file.
     """
     try:
+        data = unpacked(data)
         if data.startswith(SIGNATURES):
             return workbook_sheets(data)
         return web_page_sheets(data) if is_web_page(data) else ()

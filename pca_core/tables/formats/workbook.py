@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -19,26 +20,37 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from pca_core.notices import N_, NAMES_LISTED, Nn_, Notice, Remedy, Value, listing, refusal
+from pca_core.notices import (
+    N_,
+    NAMES_LISTED,
+    InputError,
+    Nn_,
+    Notice,
+    Remedy,
+    Value,
+    listing,
+    refusal,
+)
 from pca_core.tables import limits
+from pca_core.tables.formats.archives import ZIP_SIGNATURE
+from pca_core.tables.formats.old_excel import xls_markup
 from pca_core.tables.formats.sheets import chosen_sheet
-from pca_core.tables.formats.workbook_body import SheetCells, head_of, read_blocks
-from pca_core.tables.formats.workbook_markup import Markup, Package
+from pca_core.tables.formats.workbook_body import SheetCells, head_of, read_blocks, time_columns
+from pca_core.tables.formats.workbook_markup import Package, Range
 from pca_core.tables.layout import Layout, Source, find_layout, not_a_table, rules, unique_names
 from pca_core.tables.options import ReadOptions
 
-ZIP_SIGNATURE = b"PK\x03\x04"
 SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
 _DAMAGE = (
     *(CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError),
-    *(expat.ExpatError, ElementTree.ParseError),
+    *(expat.ExpatError, ElementTree.ParseError, struct.error, OSError),
 )
 
 
 def open_workbook(data: bytes, options: ReadOptions) -> Source:
     book, package, sheets = _open_book(data)
     shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    opener = partial(_open_sheet, book, package, options)
+    opener = partial(_open_sheet, data, book, package, options)
     return chosen_sheet([sheet.name for sheet in sheets], shown, opener, options)
 
 
@@ -70,18 +82,44 @@ def _open_book(data: bytes) -> tuple[CalamineWorkbook, Package | None, list[Shee
 
 
 def _open_sheet(
-    book: CalamineWorkbook, package: Package | None, options: ReadOptions, name: str
+    data: bytes, book: CalamineWorkbook, package: Package | None, options: ReadOptions, name: str
 ) -> Source:
+    strays: tuple[str, ...] = ()
     with _refusing_damage():
-        markup = package.markup(name) if package else Markup()
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        try:
+            markup = (
+                package.markup(name) if package else xls_markup(data, book.sheet_names.index(name))
+            )
+        except InputError:
+            if not (trimmed := package and package.without_strays(name)):
+                raise
+            (book, package, _), strays = _open_book(trimmed[0]), trimmed[1]
+            assert package
+            markup = package.markup(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=markup.may_merge)
     limits.check_sheet(sheet.height, sheet.width)
     if not rules.UNCALCULATED_FORMULAS.is_on(options.without_rules):
         markup = replace(markup, uncalculated={})
     grid = SheetCells(sheet, markup, options.skip_hidden)
     head = head_of(grid, options.header_row or 0)
     layout, opening = find_layout(head, options)
-    notices = (*layout.notices, *_about_formulas(grid, layout), *_about_hidden(grid, layout))
+    if rules.MERGED_CELLS.is_on(options.without_rules):
+        ranges = markup.merged or (markup.may_merge and sheet.merged_cell_ranges) or []
+        grid = replace(grid, merged=_merged_in_body(ranges, grid, layout))
+    if rules.LONG_DURATIONS.is_on(options.without_rules):
+        grid = replace(
+            grid, times=time_columns([row for row in head if row[0] >= layout.body_line])
+        )
+    if grid.merged or grid.times:
+        head = head_of(grid, options.header_row or 0)
+        layout, opening = find_layout(head, options)
+    notices = (
+        *layout.notices,
+        *_about_strays(strays),
+        *_about_merged(grid, layout),
+        *_about_formulas(grid, layout),
+        *_about_hidden(grid, layout),
+    )
     reading = replace(
         options, separator=None, encoding=None, sheet=name, header_row=layout.header_line
     )
@@ -92,6 +130,38 @@ def _open_sheet(
 def _names(grid: SheetCells, layout: Layout, columns: set[int]) -> tuple[str, ...]:
     named = zip(grid.columns, unique_names(layout.names)[0], strict=False)
     return tuple(name for column, name in named if column in columns)
+
+
+def _merged_in_body(
+    ranges: list[Range], grid: SheetCells, layout: Layout
+) -> dict[int, dict[int, int]]:
+    """Return the cells that are merged down the body, other than notes across the whole table."""
+    merged: dict[int, dict[int, int]] = {}
+    columns, last_row = set(grid.columns), (grid.sheet.end or (0, 0))[0]
+    for (top, left), (bottom, right) in ranges:
+        across = (right - left) * 2 >= len(layout.names)
+        if (
+            layout.body_line <= top + 1 <= min(bottom, last_row)
+            and left + 1 in columns
+            and not across
+        ):
+            merged.setdefault(top + 1, {})[left + 1] = bottom + 1
+    return merged
+
+
+def _about_merged(grid: SheetCells, layout: Layout) -> list[Notice]:
+    columns = [column for cells in grid.merged.values() for column in cells]
+    names = _names(grid, layout, set(columns))
+    return [rules.MERGED_CELLS.notice(count=len(columns), columns=names)] if names else []
+
+
+def _about_strays(cells: tuple[str, ...]) -> list[Notice]:
+    text = Nn_(
+        "The cell {cells} lies far outside the table, so it was left out.",
+        "The cells {cells} lie far outside the table, so they were left out.",
+    )
+    values: dict[str, Value] = {"count": len(cells), "cells": cells}
+    return [Notice("far_cells", text, values, level="changed")] if cells else []
 
 
 def _about_formulas(grid: SheetCells, layout: Layout) -> list[Notice]:

@@ -1,7 +1,8 @@
 """The body of a sheet, a block at a time."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import datetime
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice
 from typing import Any
@@ -17,6 +18,8 @@ MAX_HEAD_CELLS = 1_000_000
 """Counting blank ones too."""
 MIN_ROWS = 10
 BLOCK_CELLS = 100_000
+_DAY_ZERO, _LAST_DURATION = datetime.datetime(1899, 12, 31), datetime.datetime(1900, 2, 28)
+"""Excel counts days from the first, and believes that a 29th followed the second."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +29,10 @@ class SheetCells:
     sheet: CalamineSheet
     markup: Markup
     skip_hidden: bool
+    merged: Mapping[int, Mapping[int, int]] = field(default_factory=dict)
+    """By the row and the column of a merged cell, the last row that it fills."""
+    times: Sequence[int] = ()
+    """The places in a row at which a date early in 1900 is a duration."""
 
     @cached_property
     def _filled_columns(self) -> range:
@@ -46,13 +53,28 @@ class SheetCells:
             for column, rows in self.markup.uncalculated.items()
             if column in filled
         ]
+        spanning: dict[int, tuple[int, Any]] = {}
         for line, row in enumerate(self._stored_rows(), 1):
+            if spanning and row.count("") < len(row):
+                # pandas writes spans that run on over the next value.
+                spanning = {
+                    place: span
+                    for place, span in spanning.items()
+                    if span[0] >= line and row[place] == ""
+                }
+                for place, (_, value) in spanning.items():
+                    row[place] = value
+            for column, last in self.merged.get(line, {}).items():
+                spanning[column - filled.stop] = last, row[column - filled.stop]
             if self.skip_hidden and line in self.markup.hidden_rows:
                 continue
             for place, rows in blanks:
                 if line in rows:
                     row[place] = ""
-            yield line, row if len(row) == len(places) else [row[place] for place in places]
+            cells = row if len(row) == len(places) else [row[place] for place in places]
+            for place in self.times:
+                cells[place] = _as_duration(cells[place])
+            yield line, cells
 
     def _stored_rows(self) -> Iterator[list[Any]]:
         try:
@@ -62,6 +84,33 @@ class SheetCells:
             if isinstance(error, OverflowError) or type(error).__name__ == "PanicException":
                 raise date_out_of_range() from error
             raise
+
+
+def time_columns(body: list[Record]) -> list[int]:
+    """Return the places of the columns of times, in which 30:00 comes as 6:00 on 1 January 1900."""
+    found = []
+    for place, cells in enumerate(zip(*(row for _, row in body), strict=False)):
+        kinds = set(map(type, cells))
+        if kinds & {datetime.time, datetime.datetime}:
+            dates = [cell for cell in cells if isinstance(cell, datetime.date)]
+            # Times of day that were given a date all get the same one.
+            varied = datetime.time in kinds or len({date.day for date in dates}) > 1
+            if varied and all(_as_duration(date) is not date for date in dates):
+                found.append(place)
+    return found
+
+
+def _as_duration(cell: Any) -> Any:
+    """Write a date early in 1900 as the time since Excel's day 0, for the rule of durations."""
+    if type(cell) is datetime.date and cell.year == 1900:
+        moment = datetime.datetime.combine(cell, datetime.time())
+    else:
+        moment = cell
+    if not (isinstance(moment, datetime.datetime) and _DAY_ZERO < moment < _LAST_DURATION):
+        return cell
+    span = moment - _DAY_ZERO
+    # A day of readings may end at 24:00.
+    return "24:00:00" if span == datetime.timedelta(days=1) else str(span)
 
 
 def head_of(grid: SheetCells, header_line: int) -> list[Record]:

@@ -3,14 +3,17 @@
 A sheet's XML is searched as bytes, since parsing it twice would double the time of reading.
 """
 
+import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from heapq import nlargest
+from itertools import pairwise
 from typing import IO
 from xml.etree import ElementTree
 from xml.parsers import expat
-from zipfile import ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from pca_core.tables import limits
 
@@ -24,6 +27,14 @@ _FORMULA = re.compile(
     rb"(?:<(?:\w+:)?v>([^<]*))?"
 )
 _ROW_NUMBER = re.compile(rb' r="[A-Z]*(\d{1,9})')
+_FILLED_CELL = rb' r="(%s)(\d{1,9})"[^>]*(?<!/)>\s*<[^/]'
+MAX_STRAYS = 10
+FAR_ROWS, FAR_COLUMNS = 1000, 100
+"""A stray cell has a gap as wide as this between it and the table."""
+MIN_CELL_BYTES = 10
+
+Range = tuple[tuple[int, int], tuple[int, int]]
+"""The row and column of two corners, from 0, as calamine gives them."""
 
 
 @dataclass
@@ -34,6 +45,9 @@ class Markup:
     hidden_columns: set[int] = field(default_factory=set)
     uncalculated: dict[int, set[int]] = field(default_factory=dict)
     """By column, the rows of formulas that have no result."""
+    may_merge: bool = True
+    """Whether to ask calamine for merged cells, which makes it parse an .xlsx sheet again."""
+    merged: list[Range] = field(default_factory=list)
 
 
 class Package:
@@ -62,6 +76,29 @@ class Package:
         with self._archive.open(self._parts[sheet]) as member:
             return _search(member, self._never_calculated)
 
+    def without_strays(self, sheet: str) -> tuple[bytes, tuple[str, ...]] | None:
+        """Return the workbook without the few cells far from a sheet's table, and their names."""
+        archive, part = self._archive, self._parts.get(sheet, "")
+        if part not in archive.namelist():
+            return None
+        # A sheet that is really full is refused without another search.
+        if archive.getinfo(part).file_size > MIN_CELL_BYTES * limits.MAX_SHEET_CELLS:
+            return None
+        if not (strays := _stray_cells(archive.open(part))):
+            return None
+        cells = re.compile(
+            rb'(?s)<((?:\w+:)?c)\b[^>]*? r="(?:%s)".*?</\1>' % "|".join(strays).encode()
+        )
+        stream = io.BytesIO()
+        with ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1) as copy:
+            for name in dict.fromkeys(archive.namelist()):
+                if name == part:
+                    blocks = (cells.sub(b"", block) for block in _whole_rows(archive.open(part)))
+                    copy.writestr(name, b"".join(blocks))
+                elif not name.startswith(_SHEETS):
+                    copy.writestr(name, archive.read(name))
+        return stream.getvalue(), strays
+
     def _check_size(self, names: list[str]) -> None:
         limits.check_unpacked_size(sum(self._archive.getinfo(name).file_size for name in names))
 
@@ -83,15 +120,16 @@ def _search(member: IO[bytes], never_calculated: bool) -> Markup:
 
     Calamine sets aside the whole rectangle around a sheet's cells, however few they are.
     """
-    markup, height, widest = Markup(), 0, b""
+    markup, height, widest = Markup(may_merge=False), 0, b""
     empty: dict[bytes, set[int]] = defaultdict(set)
     zero: dict[bytes, set[int]] = defaultdict(set)
     calculated = set()
     for block in _whole_rows(member):
-        found = re.findall(_filled_cell_beyond(widest), block)
+        found = [letters for letters, _ in re.findall(_filled_cell_beyond(widest), block)]
         widest = max([widest, *found], key=lambda letters: (len(letters), letters))
         height = max(height, _last_filled_row(block))
         limits.check_sheet(height, _column_number(widest))
+        markup.may_merge |= b"mergeCell " in block
         if b'hidden="1' in block or b'hidden="t' in block:
             _note_hidden(block, markup)
         formulas = _FORMULA.findall(block) if b"<f" in block or b":f" in block else ()
@@ -107,6 +145,23 @@ def _search(member: IO[bytes], never_calculated: bool) -> Markup:
         empty[column] |= zero[column]
     markup.uncalculated = {_column_number(column): rows for column, rows in empty.items()}
     return markup
+
+
+def _stray_cells(member: IO[bytes]) -> tuple[str, ...]:
+    """Name the few filled cells that lie beyond a wide gap, below or to the right."""
+    lowest: list[tuple[int, bytes]] = []
+    rightmost: list[tuple[int, bytes]] = []
+    for block in _whole_rows(member):
+        cells = re.findall(_FILLED_CELL % b"[A-Z]{1,3}", block)
+        lowest += [(int(row), column + row) for column, row in cells]
+        rightmost += [(_column_number(column), column + row) for column, row in cells]
+        lowest, rightmost = (nlargest(MAX_STRAYS + 1, ends) for ends in (lowest, rightmost))
+    strays = set()
+    for ends, far in ((lowest, FAR_ROWS), (rightmost, FAR_COLUMNS)):
+        for count, (outer, inner) in enumerate(pairwise(ends), 1):
+            if outer[0] - inner[0] > far:
+                strays |= {name.decode() for _, name in ends[:count]}
+    return tuple(sorted(strays))
 
 
 def _whole_rows(member: IO[bytes]) -> Iterator[bytes]:
@@ -127,7 +182,7 @@ def _filled_cell_beyond(letters: bytes) -> bytes:
         if letter < ord("Z")
     ]
     longer = b"[A-Z]{%d,}" % (len(letters) + 1)
-    return rb' r="(%s)\d+"[^>]*(?<!/)>\s*<[^/]' % b"|".join([longer, *later])
+    return _FILLED_CELL % b"|".join([longer, *later])
 
 
 def _last_filled_row(block: bytes) -> int:
@@ -161,6 +216,9 @@ class _OpenDocument:
 
     def add(self, tag: str, attributes: dict[str, str]) -> None:
         if tag in ("table:table-cell", "table:covered-table-cell"):
+            if (rows := _repeats(attributes, "rows", "spanned")) > 1:
+                top, column = self._row - 1, self._column
+                self._markup.merged.append(((top, column), (top + rows - 1, column)))
             self._column += _repeats(attributes, "columns")
             if "office:value-type" in attributes or "table:formula" in attributes:
                 self._add_filled_cell()
@@ -177,7 +235,7 @@ class _OpenDocument:
         elif tag == "table:table":
             self._earlier_cells += self._height * self._width
             self._row = self._height = self._width = self._declared_columns = 0
-            self._markup = self.sheets[attributes.get("table:name", "")] = Markup()
+            self._markup = self.sheets[attributes.get("table:name", "")] = Markup(may_merge=False)
 
     def _add_filled_cell(self) -> None:
         if self._row > self._height or self._column > self._width:
@@ -187,8 +245,8 @@ class _OpenDocument:
             self._hidden = range(0)
 
 
-def _repeats(attributes: dict[str, str], direction: str) -> int:
-    count = attributes.get(f"table:number-{direction}-repeated", "")
+def _repeats(attributes: dict[str, str], direction: str, how: str = "repeated") -> int:
+    count = attributes.get(f"table:number-{direction}-{how}", "")
     return int(count[:18]) if count.isdecimal() else 1
 
 

@@ -4,7 +4,7 @@ from pca_core.tables.layout import rules
 from pca_core.tables.layout.body import filter_records, filter_rows
 from pca_core.tables.layout.finding import HEAD_ROWS, find_layout
 from pca_core.tables.layout.header import unique_names
-from pca_core.tables.layout.long import is_named_as_long
+from pca_core.tables.layout.long import is_named_as_long, long_columns
 from pca_core.tables.layout.opening import Opening
 from pca_core.tables.layout.records import (
     GAPS,
@@ -40,6 +40,7 @@ __all__ = [
     "find_layout",
     "guess_separator",
     "is_named_as_long",
+    "long_columns",
     "no_rows",
     "not_a_table",
     "refuse_correlations",

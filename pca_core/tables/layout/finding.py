@@ -6,6 +6,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from pca_core.tables.layout import rules
 from pca_core.tables.layout.head import Head
 from pca_core.tables.layout.opening import Opening
 from pca_core.tables.layout.source import Layout
@@ -36,18 +37,31 @@ def find_layout(
     check_cells(1, width - 1)
     records = records[: max(12, HEAD_CELLS // max(1, width))]
     head = Head(_uncommented(records, header_line), max(1, width), spaced, options.without_rules)
-    rows = head.header_rows(header_line)
-    main = head.naming_row(rows) if rows and header_line is None else next(iter(rows), None)
+    metadata_columns, rows = _declared_by_gct(records, options)
+    guessed = header_line is None and not rows
+    rows = rows or head.header_rows(header_line)
+    main = head.naming_row(rows) if rows and guessed else next(iter(rows), None)
     if main is None:
         layout = head.without_header(announce=header_line is None)
     else:
-        layout = head.with_header(main, rows, guessed=header_line is None)
+        layout = head.with_header(main, rows, guessed)
     body = np.flatnonzero((head.cells.lines >= layout.body_line) & (head.filled.sum(axis=1) > 1))
     top = layout.header_line or layout.body_line
     preamble = [list(map(str, row)) for line, row in records if line < top]
     keys = tuple(map(tidy, head.cells.column(0).take(body[:KEYS_KEPT]).to_pylist()))
     layout = replace(layout, first_keys=keys, without_rules=options.without_rules)
-    return layout, Opening(head.cells, body, layout.numeric, preamble)
+    return layout, Opening(head.cells, body, layout.numeric, preamble, metadata_columns)
+
+
+def _declared_by_gct(records: list[Record], options: ReadOptions) -> tuple[int, list[int]]:
+    """Return a GCT 1.3 file's number of leading columns, and its header and rows of metadata."""
+    top = " ".join(str(cell) for _, row in records[:2] for cell in row[:5]).split()
+    declared = re.fullmatch(r"#1\.3 \d+ \d+ (\d{1,5}) (\d{1,5})", " ".join(top), re.ASCII)
+    if not (declared and rules.GCT_METADATA.is_on(options.without_rules)):
+        return 0, []
+    rows = list(range(2, 3 + int(declared[2])))
+    fits = options.header_row in (None, 3) and rows[-1] + 1 < len(records)
+    return 1 + int(declared[1]), rows if fits else []
 
 
 def _is_comment(record: Record) -> bool:

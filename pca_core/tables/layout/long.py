@@ -1,7 +1,7 @@
 """A long table, with one line for each row and variable, is known and its columns are found."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 
@@ -108,7 +108,7 @@ def is_named_as_long(source: Source) -> bool:
     return bool(_named(source, _VARIABLE, False) and _named(source, _VALUE, True))
 
 
-def find_long(source: Source, most_lines: int | None = None) -> LongTable | None:
+def find_long(source: Source, max_lines: int | None = None) -> LongTable | None:
     """Return the table that was asked for, or the one that the names or the only numbers show."""
     if source.reading.long:
         name, variable, value = _chosen(source, source.reading.long)
@@ -121,9 +121,31 @@ def find_long(source: Source, most_lines: int | None = None) -> LongTable | None
     named = is_named_as_long(source)
     if not named and (len(amounts) != 1 or not 2 <= len(others) <= MAX_UNNAMED_COLUMNS):
         return None
-    lines = _lines(source, most_lines)
+    lines = _lines(source, max_lines)
     tables = _by_names(source, lines, amounts) if named else _by_crossing(source, lines, amounts[0])
     return next(tables, None)
+
+
+def long_columns(source: Source, variables: Collection[str]) -> tuple[str, str, str] | None:
+    """Name the columns of new rows in long form, however few, by the `variables` that they list."""
+    opening, names = source.opening, unique_names(source.names)[0]
+    if opening is None or not 3 <= len(names) <= MAX_COLUMNS or set(names) >= set(variables):
+        return None
+    listed = [
+        len(set(opening.texts(column)).intersection(variables)) for column in range(len(names))
+    ]
+    variable = int(np.argmax(listed))
+    values = [*_named(source, _VALUE, True), *amount_columns(source)[::-1]]
+    value = next((column for column in values if column != variable), None)
+    if listed[variable] < 2 or value is None:
+        return None
+    lines = _lines(source)
+    others = sorted(set(range(len(names))) - {variable, value}, key=lines.count, reverse=True)
+    for name in others:
+        table = LongTable(lines, (name,), variable, value)
+        if _crosses(table, FILLED_IF_UNNAMED, min_rows=1):
+            return names[name], names[variable], names[value]
+    return None
 
 
 def amount_columns(source: Source) -> list[int]:
@@ -204,9 +226,9 @@ def _by_crossing(source: Source, lines: Lines, value: int) -> Iterator[LongTable
             yield table
 
 
-def _crosses(table: LongTable, filled: float) -> bool:
+def _crosses(table: LongTable, filled: float, min_rows: int = MIN_ROWS) -> bool:
     rows = table.rows
-    return rows >= MIN_ROWS and table.cells >= VARIABLES_PER_ROW * rows and table.filled >= filled
+    return rows >= min_rows and table.cells >= VARIABLES_PER_ROW * rows and table.filled >= filled
 
 
 def _with_more_keys(table: LongTable, source: Source) -> LongTable:

@@ -17,6 +17,8 @@ class Opening:
     """The columns that hold mostly numbers."""
     preamble: list[list[str]] = field(default_factory=list)
     """The lines above the header, as they were written."""
+    metadata_columns: int = 0
+    """How many columns on the left the file declares to be no samples."""
 
     def texts(self, column: int) -> list[str]:
         return [tidy(cell) for cell in self.cells.column(column).take(self.rows).to_pylist()]

@@ -150,6 +150,8 @@ def _samples(program: Program, source: Source, opening: Opening, naming: int) ->
         for at in np.flatnonzero(opening.numeric | wordless).tolist()
         if not at <= naming < NAMING_COLUMNS and not annotation.fullmatch(words(names[at]))
     ]
+    if opening.metadata_columns:
+        return dict(list(enumerate(names))[opening.metadata_columns :])
     if program.axis:
         # Some instruments repeat the axis beside each spectrum.
         axis = opening.texts(naming)

@@ -92,6 +92,8 @@ class Program:
     group is the sample's name. If none occurs, every column of numbers is a sample."""
     sample_lines: str = ""
     """Lines of the preamble that describe the samples; the pattern's group names the column."""
+    flags: str = ""
+    """Columns in which a + marks a row that is no real variable."""
     content: Content = None
     """For "gene counts", the numbers must be whole as well."""
 
@@ -130,6 +132,7 @@ PROGRAMS = (
             r"iBAQ[ .](?!peptides$)(.+)",
             r"Intensity[ .](.+)",
         ),
+        flags="reverse|(potential )?contaminant|only identified by site",
     ),
     Program(_written_by("QIIME"), corner="(# )?otu id", certain=True),
     Program(

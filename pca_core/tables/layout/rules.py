@@ -11,6 +11,23 @@ _DECOYS = Nn_(
     "{rows} is marked as a decoy or a contaminant, so it was left out.",
     "{count} proteins are marked as decoys or contaminants and were left out: {rows}.",
 )
+_FLAGGED = Nn_(
+    "{rows} has a + under {columns}, so it was left out.",
+    "{count} proteins have a + under {columns} and were left out: {rows}.",
+)
+_MERGED = Nn_(
+    "A merged cell in {columns} counts for every row that it spans.",
+    "{count} merged cells in {columns} count for every row that they span.",
+)
+_DATES = Nn_(
+    "The file declares that {columns} holds dates, so it is no measurement.",
+    "The file declares that {columns} hold dates, so they are no measurements.",
+)
+_NOMINAL = Nn_(
+    "The file declares {columns} nominal, so it is no measurement.",
+    "The file declares {columns} nominal, so they are no measurements.",
+)
+_AS_NUMBERS = N_("Read them as numbers")
 _KEEP = N_("Keep them")
 
 
@@ -26,6 +43,36 @@ LAYOUT_RULES = (
         "declared missing",
         "0.2.0",
         "What SPSS or Stata declares missing, or labels “Don't know” or “Refused”, is missing.",
+    ),
+    DECLARED_MISSING_TEXT := _rule(
+        "declared missing text", "0.3.0", "So is what SPSS declares missing in a text variable."
+    ),
+    DECLARED_DATES := _rule(
+        "declared dates",
+        "0.3.0",
+        "Weeks, months, quarters and years in a date format of Stata or SPSS are dates.",
+        Message("declared_dates", _DATES, _AS_NUMBERS),
+    ),
+    DECLARED_NOMINAL := _rule(
+        "declared nominal",
+        "0.3.0",
+        "Whole numbers that SPSS declares nominal, beside columns declared scale, are groups. "
+        "Not three or more items on one scale.",
+        Message("declared_nominal", _NOMINAL, _AS_NUMBERS),
+    ),
+    LONG_DURATIONS := _rule(
+        "long durations",
+        "0.3.0",
+        "A time of 24 hours or more in a sheet or in SPSS is a duration.",
+    ),
+    MERGED_CELLS := _rule(
+        "merged cells",
+        "0.3.0",
+        "A cell that is merged down the body of a sheet counts for every row that it spans.",
+        Message("merged_cells", _MERGED, N_("Only for the first row")),
+    ),
+    GCT_METADATA := _rule(
+        "gct metadata", "0.3.0", "The rows and columns that GCT declares as metadata are no data."
     ),
     STRAY_QUOTES := _rule(
         "stray quotes", "0.2.0", "Two stray quotes with rows of numbers between them are text."
@@ -65,6 +112,12 @@ LAYOUT_RULES = (
         "0.2.0",
         "Proteins marked `REV__` or `CON__` are left out on turning.",
         Message("decoy_rows", _DECOYS, _KEEP),
+    ),
+    FLAGGED_ROWS := _rule(
+        "flagged rows",
+        "0.3.0",
+        "So are those with MaxQuant's + under Reverse, Contaminant or Only identified by site.",
+        Message("flagged_rows", _FLAGGED, _KEEP),
     ),
 )
 

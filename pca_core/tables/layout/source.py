@@ -1,6 +1,6 @@
 """What every format offers to the reader."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
@@ -50,6 +50,8 @@ class Source:
     sheets: tuple[str, ...] = ()
     roles: Mapping[str, Role] = field(default_factory=dict)
     """Roles that the format settles, such as that of a DataFrame's index."""
+    kept_codes: Collection[tuple[str, float]] = ()
+    """Columns and values that the file declares missing, and that a person keeps as numbers."""
     content: Content = None
     """What the file itself shows the measurements to be."""
     opening: Opening | None = None

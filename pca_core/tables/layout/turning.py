@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
@@ -19,6 +20,7 @@ from pca_core.tables.layout.records import no_rows
 from pca_core.tables.layout.reshaping import Reshaped, column_text, read_body
 from pca_core.tables.layout.source import Content, Source
 from pca_core.tables.numbers import (
+    PADDING,
     TEXT,
     CellBlock,
     Indices,
@@ -30,7 +32,7 @@ from pca_core.tables.numbers import (
 )
 from pca_core.tables.options import Role
 from pca_core.tables.rule import undoing
-from pca_core.tables.vocabulary import names_identifier
+from pca_core.tables.vocabulary import names_identifier, words
 
 _NO_VARIABLES = {rules.COUNTER_ROWS: COUNTER_ROW, rules.DECOY_ROWS: DECOY_ROW}
 
@@ -54,6 +56,9 @@ def turned(source: Source, found: Sideways | None) -> Source:
     samples, describing = _sort_columns(source, blocks, found)
     naming, names = _variable_names(blocks, describing, found)
     kept, left_out = _real_variables(names, source.reading.without_rules)
+    if found and found.program.flags and rules.FLAGGED_ROWS.is_on(source.reading.without_rules):
+        kept, about_flags = _without_flagged(source, blocks, found.program.flags, names, kept)
+        left_out += about_flags
     top_names, top = _top(source, samples, naming, found)
     issues = reduce(ParseIssues.merge, map(ParseIssues.of, blocks))
     variables = _transposed(blocks, samples, top, kept)
@@ -104,9 +109,9 @@ def _sort_columns(
     balance, filled = np.zeros(width, np.intp), np.zeros(width, bool)
     for block in blocks:
         kinds = block.kinds
-        words = is_text(kinds).sum(axis=0)
-        only_missing = (kinds == Kind.MISSING.value).any(axis=0) & (words == 0)
-        balance += is_number(kinds).sum(axis=0) - words + only_missing
+        texts = is_text(kinds).sum(axis=0)
+        only_missing = (kinds == Kind.MISSING.value).any(axis=0) & (texts == 0)
+        balance += is_number(kinds).sum(axis=0) - texts + only_missing
         filled |= (kinds != Kind.BLANK.value).any(axis=0)
     describing = balance <= 0
     if found and found.samples:
@@ -148,6 +153,23 @@ def _real_variables(names: list[str], without_rules: tuple[str, ...]) -> tuple[M
             rows = tuple(cells.filter(matches).to_pylist())
             notices.append(rule.notice(count=len(rows), rows=rows))
     return kept, notices
+
+
+def _without_flagged(
+    source: Source, blocks: list[CellBlock], pattern: str, names: list[str], kept: Mask
+) -> tuple[Mask, list[Notice]]:
+    """Take from `kept` the rows that have a + in a column of flags."""
+    flags = {
+        name: kept & np.asarray(pc.equal(pc.utf8_trim(column_text(blocks, column), PADDING), "+"))
+        for column, name in enumerate(source.names)
+        if re.fullmatch(pattern, words(name))
+    }
+    flagged = reduce(np.logical_or, flags.values(), np.zeros_like(kept))
+    if not flagged.any() or (flagged == kept).all():
+        return kept, []
+    rows = tuple(compress(names, flagged))
+    columns = tuple(name for name, marked in flags.items() if marked.any())
+    return kept & ~flagged, [rules.FLAGGED_ROWS.notice(count=len(rows), rows=rows, columns=columns)]
 
 
 def _top(

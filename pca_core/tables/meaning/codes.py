@@ -12,7 +12,7 @@ from pca_core.notices import N_, Nn_, Notice, Value
 from pca_core.tables.meaning import code_evidence as find
 from pca_core.tables.meaning.code_evidence import CodeEvidence, CodeKey, PossibleCode, could_be_code
 from pca_core.tables.meaning.column_stats import ColumnStats
-from pca_core.tables.meaning.known_codes import PLAIN_CODES, is_code
+from pca_core.tables.meaning.known_codes import PLAIN_CODES, SINGLE_PRECISION_CODES, is_code
 from pca_core.tables.meaning.numeric_columns import NumericColumns
 from pca_core.tables.meaning.rows import TableRows
 from pca_core.tables.numbers import Indices
@@ -53,6 +53,11 @@ _OFF_SCALE = Message(
 )
 
 
+def _single_precision_codes(evidence: CodeEvidence) -> list[CodeKey]:
+    """-999.900024, as single precision holds -999.9, is a code where that would be."""
+    return [key for key in find.far_codes(evidence) if key[1] in SINGLE_PRECISION_CODES]
+
+
 CodeRule: TypeAlias = Rule[Callable[[CodeEvidence], Iterable[CodeKey]]]
 CODE_RULES: tuple[CodeRule, ...] = (
     FAR_CODES := Rule("far_codes", find.far_codes, _FAR, "0.1.0"),
@@ -62,6 +67,7 @@ CODE_RULES: tuple[CodeRule, ...] = (
     Rule("short_scale_codes", find.nines_on_a_short_scale, _OFF_SCALE, "0.2.0"),
     Rule("below_scale_codes", find.negatives_below_a_scale, _OFF_SCALE, "0.2.0"),
     Rule("no_calls", find.no_calls, _NEGATIVE, "0.3.0"),
+    SINGLE_PRECISION := Rule("single_precision_codes", _single_precision_codes, _FAR, "0.3.0"),
 )
 """The first rule that takes a code in a column decides it."""
 
@@ -80,7 +86,11 @@ def find_codes(
 
     evidence, found = CodeEvidence(table, measured), dict[CodeKey, CodeRule]()
     for rule in CODE_RULES:
-        found = {key: rule for key in rule.find(evidence) if is_new(*key)} | found
+        keys = (key for key in rule.find(evidence) if is_new(*key))
+        own = (
+            key for key in keys if rule is SINGLE_PRECISION or key[1] not in SINGLE_PRECISION_CODES
+        )
+        found = dict.fromkeys(own, rule) | found
     low, high = table.stats.low, table.stats.high
     settled = [
         (column, code)
@@ -168,7 +178,9 @@ def about_codes(
         columns, numbers = (sorted(set(part)) for part in zip(*keys, strict=True))
         return {
             "count": sum(codes[key] for key in keys),
-            "codes": tuple(f"{code:.10g}" for code in numbers),
+            "codes": tuple(
+                f"{code:.{7 if code in SINGLE_PRECISION_CODES else 10}g}" for code in numbers
+            ),
             "columns": tuple(names[column] for column in columns),
         }
 

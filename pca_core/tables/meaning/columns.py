@@ -1,6 +1,6 @@
 """What is known of a table's columns before any rule has looked at their values."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pca_core.notices import N_, Nn_, Notice, Value, refusal
@@ -25,6 +25,7 @@ class KnownColumns:
     rules: Mapping[str, str]
     stored: Mapping[str, ColumnSchema] = field(default_factory=dict)
     notices: tuple[Notice, ...] = ()
+    kept_codes: Collection[tuple[str, float]] = ()
 
     @classmethod
     def of(cls, source: Source, schema: Schema | None = None) -> "KnownColumns":
@@ -47,7 +48,8 @@ class KnownColumns:
         rules = dict.fromkeys(source.roles, FROM_FORMAT)
         rules |= {name: column.rule for name, column in stored.items()}
         rules |= dict.fromkeys(chosen, CHOSEN)
-        return cls(names, source.names, source.reading, roles, rules, stored, _about(repeated))
+        notices, kept = _about(repeated), source.kept_codes
+        return cls(names, source.names, source.reading, roles, rules, stored, notices, kept)
 
 
 def _about(repeated: list[str]) -> tuple[Notice, ...]:

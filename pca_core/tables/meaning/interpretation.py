@@ -139,7 +139,11 @@ def _examine(
             for column, name in enumerate(names)
             if name in columns.stored
         }
-        code_rules = find_codes(table, may_hold_codes, stored)
+        code_rules = {
+            (column, code): rule
+            for (column, code), rule in find_codes(table, may_hold_codes, stored).items()
+            if (names[column], code) not in columns.kept_codes
+        }
     codes = count_cells(code_rules, table, rows)
     return _ColumnFindings(names, table, head, role_rules, measured, code_rules, codes)
 

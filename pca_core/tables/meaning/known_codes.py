@@ -5,7 +5,7 @@ import numpy as np
 from pca_core.arrays import Floats, Mask
 
 NINES = tuple(float("9" * whole + "." + "9" * part) for whole in range(3, 10) for part in range(4))
-PLAIN_CODES = (
+_PLAIN_CODES = (
     *NINES,
     *(-code for code in NINES),
     *(-998, -997, -888, -777, -666, -9998, -8888, -7777, -999.25, -32767, -32768),
@@ -13,11 +13,23 @@ PLAIN_CODES = (
     # The lowest 32-bit number, as mapping programs round it.
     *(-3.4e38, -3.402823e38, -3.4028235e38, -3.4028234663852886e38),
 )
-DOUBTFUL_CODES = (-9, -9.99, -9.999, -99, -98, -88, -77, -99.9, -99.99, -99.999, 99, 99.9, 99.99)
+_DOUBTFUL_CODES = (-9, -9.99, -9.999, -99, -98, -88, -77, -99.9, -99.99, -99.999, 99, 99.9, 99.99)
+
+
+def _in_both_precisions(codes: tuple[float, ...]) -> tuple[float, ...]:
+    return tuple(dict.fromkeys((*codes, *np.array(codes, np.float32).tolist())))
+
+
+PLAIN_CODES = _in_both_precisions(_PLAIN_CODES)
+DOUBTFUL_CODES = _in_both_precisions(_DOUBTFUL_CODES)
 """Often real, so they need more evidence."""
 ROUND_CODES = (-200, -500, -1000, -10000)
 """Without -100, which is a real change in percent."""
 CUSTOMARY_CODES = frozenset(PLAIN_CODES + DOUBTFUL_CODES + ROUND_CODES)
+SINGLE_PRECISION_CODES = frozenset(
+    {*PLAIN_CODES, *DOUBTFUL_CODES} - {*_PLAIN_CODES, *_DOUBTFUL_CODES}
+)
+"""Stata's float and Parquet's float32 hold -999.9 as -999.900024."""
 
 FAMILIES: dict[float, tuple[float, ...]] = {
     99: (98, 97, 88, 77, 66),

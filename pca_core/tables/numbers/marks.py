@@ -47,6 +47,20 @@ def decimal_commas(counts: Indices, reading: ReadOptions) -> tuple[Mask, Mask]:
     return np.where(undecided, guess, commas > points), doubtful
 
 
+def perhaps_money(evidence: Evidence, counts: Indices, comma: Mask, reading: ReadOptions) -> Mask:
+    """Mark the columns in which a sum such as £1,500 is read as a fraction for want of a sure one.
+
+    In a code page, which may be the wrong one, any sign beyond ASCII can be a currency.
+    """
+    is_unicode = (reading.encoding or "utf").lower().startswith("utf")
+    signed = np.zeros_like(comma)
+    for column, shapes in evidence.special.items():
+        signs = "".join(shape.currency if is_unicode else shape.unit for shape in shapes)
+        signed[column] = not (reading.decimal or signs.isascii())
+    fractions = np.where(comma, counts[Kind.UNSURE_COMMA], counts[Kind.UNSURE_POINT])
+    return np.asarray(signed & (fractions > 0) & (counts[Kind.POINT] == counts[Kind.COMMA]))
+
+
 def as_stored(
     guess: tuple[Mask, Mask], counts: Indices, evidence: Evidence, known: Mapping[int, ColumnSchema]
 ) -> tuple[Mask, Mask]:

@@ -19,7 +19,7 @@ from pca_core.tables.numbers.notations import (
     sizes,
     with_limits,
 )
-from pca_core.tables.numbers.rules import CLASSES, RULE_OF_FORM, SCALES, UNDETECTED
+from pca_core.tables.numbers.rules import CLASSES, NEVER_DETECTED, RULE_OF_FORM, SCALES, UNDETECTED
 from pca_core.tables.numbers.shapes import Form, Kind
 from pca_core.tables.options import NUMERIC_ROLES, ReadOptions, Role
 from pca_core.tables.rule import Rule
@@ -70,12 +70,15 @@ class NumberFormat:
     def schema_of(self, column: int, name: str, role: Role) -> ColumnSchema:
         """What a schema keeps about how this column is written."""
         mark: Literal[".", ","] | None = "." if self.marked[column] else None
+        notation = self.reading.of.get(column)
+        undetected = notation and notation.rule == NEVER_DETECTED.name
         return ColumnSchema(
             name,
             role,
+            NEVER_DETECTED.name if undetected else "",
             decimal="," if self.comma[column] else mark,
             unit=self.reading.units.get(column, ""),
-            notation=self.reading.of.get(column),
+            notation=notation,
             sizes=self.sizes[column] if role in NUMERIC_ROLES else None,
         )
 
@@ -129,6 +132,7 @@ def decide(
     # The point of "4. Agree" is no decimal mark.
     counts[:, notations.by_rule(SCALES)] = 0
     comma, doubtful = marks.decimal_commas(counts, reading)
+    doubtful |= marks.perhaps_money(own, counts, comma, reading)
     comma = marks.as_other_files(comma, doubtful, own, evidence)
     if known and not reading.decimal:
         comma, doubtful = marks.as_stored((comma, doubtful), counts, own, known)
@@ -136,11 +140,11 @@ def decide(
     comma &= numeric
 
     notations = with_limits(notations, evidence, comma, known)
-    classes = notations.by_rule(CLASSES)
+    texts = {*notations.by_rule(CLASSES), *notations.by_rule(NEVER_DETECTED)}
     notations = replace(
         notations,
         units={at: it for at, it in notations.units.items() if numeric[at]},
-        of={at: it for at, it in notations.of.items() if numeric[at] or at in classes},
+        of={at: it for at, it in notations.of.items() if numeric[at] or at in texts},
     )
     notices = (
         *wording.about_mixed([names[at] for at in np.flatnonzero(mixed).tolist()]),

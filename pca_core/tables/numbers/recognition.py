@@ -100,8 +100,8 @@ _BARE = re.compile(r"[-+]?[0-9]*[.,]?[0-9]*(?:[eE][-+]?[0-9]+)?")
 _SPACED = str.maketrans(dict.fromkeys(GROUPING, " "))
 MAX_NUMBER_LENGTH = 400
 """The patterns would take quadratic time over longer cells."""
-_DONG = ("₫", "đ", "vnd", "vnđ", "đồng", "ð", "þ")
-"""The last two are đ and ₫ as Western Windows shows them."""
+_DONG = re.compile(r"[₫đðрþţю]|vn[dđðр]|đồng")
+"""The bytes of đ and ₫ show as the other letters in other code pages."""
 _ORDINALS = ("st", "nd", "rd", "th")
 # Arrow compiles a pattern at every call, and \pL would take longer than reading a small file.
 _LETTERS = r"A-Za-z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}"
@@ -185,7 +185,7 @@ def _number(text: str) -> Shape | None:
         return None
     if exponent:
         kind = Kind.COMMA if kind in (Kind.COMMA, Kind.UNSURE_COMMA) else Kind.POINT
-    elif unit in _DONG and kind >= Kind.UNSURE_POINT:
+    elif _DONG.fullmatch(unit) and kind >= Kind.UNSURE_POINT:
         # The đồng has no fractions.
         kind = Kind.COMMA if kind == Kind.UNSURE_POINT else Kind.POINT
     return Shape(kind, unit, negations == 1, digits=kind, currency=currency, suffix=suffix)

@@ -16,6 +16,10 @@ _CLASSES = Nn_(
     "{columns} holds classes such as 10A, which are not numbers.",
     "{columns} hold classes such as 10A, which are not numbers.",
 )
+_NEVER_DETECTED = Nn_(
+    "Every value in {columns} is below a limit, so that column is not analysed.",
+    "Every value in {columns} is below a limit, so those columns are not analysed.",
+)
 _SECONDS = N_("The durations in {columns} were read in seconds, so that 1:30 is {example}.")
 _MANY = N_("In {columns}, short forms of thousands and millions, such as K, were multiplied out.")
 _SHARES = N_("In {columns}, percentages and fractions were put on one scale: 45% equals 0.45.")
@@ -53,6 +57,12 @@ UNIT_RULES = (
     ),
     PERCENTAGES := Rule(
         "percentages", units.percentages, Message("percentages", _SHARES, _AS_WRITTEN), "0.2.0"
+    ),
+    NEVER_DETECTED := Rule(
+        "never detected",
+        units.never_detected,
+        Message("never_detected", _NEVER_DETECTED, _AS_TEXT, "decided"),
+        "0.3.0",
     ),
 )
 """The first that fits a column decides it."""

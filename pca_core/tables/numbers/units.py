@@ -106,6 +106,15 @@ def commonest_unit(column: Column) -> str:
     return unit if count >= column.plain.cells or (unit in CURRENCIES and len(units) == 1) else ""
 
 
+def never_detected(column: Column) -> Scaling | None:
+    """A column with nothing but `ND<3`, `<0.5` or `BDL` has no measured value to analyse."""
+    sure = column.having(lambda shape: shape.form in (Form.BELOW, Form.UNDETECTED)).cells
+    perhaps = column.having(lambda shape: shape.form == Form.PERHAPS_UNDETECTED).cells
+    return (
+        Scaling("", {}) if sure and sure + perhaps == column.filled and not column.asked else None
+    )
+
+
 def classes(column: Column) -> Scaling | None:
     """Classes such as `10A` and `11A` are text, unlike a current of `16A`."""
     found = {
@@ -149,6 +158,7 @@ def durations(column: Column) -> Scaling | None:
     mostly = timed.cells + with_unit.cells + column.plain.cells >= MIN_SHARE * column.filled
     if clocks.SPAN in forms or not timed.cells:
         signs = column.different > FEW_TIME_POINTS or column.filled < 2 * column.different
+        signs |= clocks.LONG in forms
     else:
         past = (
             extent.largest >= PAST_ANY_CLOCK.get(shape.unit, math.inf)

@@ -23,7 +23,7 @@ def refused(source, **options):
 
 def zipped(stream):
     with zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr("letter.txt", "Dear reader")
+        archive.writestr("letter.pdf", "%PDF-1.7\nDear reader")
 
 
 @pytest.mark.parametrize(
@@ -34,7 +34,7 @@ def zipped(stream):
         b"%PDF-1.7\n1 0 obj\n",
         b"<!DOCTYPE html>\n<p>1,2</p>",
         b'[\n  {"a": 1, "b": 2},\n  {"a": 3, "b": 4}\n]',
-        gzip.compress(CSV.encode(), mtime=0),
+        gzip.compress(CSV.encode(), mtime=0)[:-12],
         saved(zipped),
         saved(FRAME.to_excel)[:900],
         saved(FRAME.to_parquet)[:900],
@@ -137,9 +137,10 @@ def test_unpacked_size_limit(monkeypatch):
     assert "1 GB" in refused(saved(FRAME.to_excel)).text
 
 
-def test_a_cell_in_the_far_corner_of_a_sheet():
+def test_many_cells_in_the_far_corner_of_a_sheet():
     book = openpyxl.load_workbook(io.BytesIO(saved(FRAME.to_excel)))
-    book.active["XFD1048576"] = 1
+    for row in range(1048560, 1048577):
+        book.active[f"XFD{row}"] = 1
     assert refused(saved(book.save)).code == "too_many_cells"
 
 

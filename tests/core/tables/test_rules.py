@@ -69,6 +69,7 @@ TAKEN_BY = {
     "rank": amounts().assign(**{"world rank": COUNT * 7 % 41 * 2}),
     "coordinates": amounts(["lat", "lon", *"abcd"]),
     "far_codes": holding(-999, -999),
+    "single_precision_codes": holding(*[float(np.float32(-999.9))] * 2),
     "code_families": answers(97, 98, 97, 98),
     "code_behind_glitch": holding(-999, -999, -999, -999, -5000),
     "minus_one": holding(-1, -1, -1, -1),
