@@ -1,5 +1,7 @@
 """Sentences on what sets selected rows apart, and on why one row lies where it does."""
 
+from collections.abc import Sequence
+
 from pca_core.diagnostics import Contrast, RowProfile
 from pca_core.notices import N_, Phrase, Share, Value
 from pca_lens.present.translator import Translator
@@ -16,8 +18,7 @@ WELL_SHOWN, POORLY_SHOWN = 0.7, 0.4
 def contrast_sentence(contrast: Contrast, translator: Translator) -> str:
     _, differences = translator, contrast.differences
     higher, lower = (
-        tuple(differences.index[sign * differences >= MIN_DIFFERENCE][:MAX_NAMED_EACH_WAY])
-        for sign in (1, -1)
+        _first_few(differences.index[sign * differences >= MIN_DIFFERENCE]) for sign in (1, -1)
     )
     if higher and lower:
         text = _("Higher in {higher}; lower in {lower}.", higher=higher, lower=lower)
@@ -75,8 +76,17 @@ def quality_sentence(profile: RowProfile, translator: Translator) -> str:
     return _("Poorly shown here: {share} of what sets it apart lies on these axes.", share=share)
 
 
+def _first_few(names: Sequence[str]) -> tuple[Value, ...]:
+    # "1 more" would be hardly shorter than the name.
+    if len(names) <= MAX_NAMED_EACH_WAY + 1:
+        return tuple(names)
+    more = Phrase(N_("{count} more"), {"count": len(names) - MAX_NAMED_EACH_WAY})
+    return (*names[:MAX_NAMED_EACH_WAY], more)
+
+
 def _percent(share: float, translator: Translator) -> str:
     """Whole percent, but never 0% or 100% for what is only nearly so."""
-    rounded = min(max(share, 0.01), 0.99) if 0 < share < 1 else share
-    sign = "<" if share < rounded / 2 else ">" if share > (1 + rounded) / 2 else ""
-    return sign + translator.formatted(rounded, ".0%")
+    share = round(share, 12)
+    if 0 < share < 0.005 or 0.995 < share < 1:
+        return "<1%" if share < 0.5 else ">99%"
+    return translator.formatted(share, ".0%")

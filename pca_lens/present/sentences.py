@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.analysis import Analysis
-from pca_core.arrays import Mask
+from pca_core.arrays import Floats, Mask
 from pca_core.axes import Axes
 from pca_core.notices import N_, Nn_, Phrase, Phrasing, Share, Value
 from pca_core.tables import Variables
@@ -19,6 +19,8 @@ NOTABLE_LOADING = 0.5
 ALMOST_ONE_COLUMN = 0.9
 # In unequal units a column can have nearly all of the weight and still hardly follow the axis.
 CLOSE_CORRELATION = 0.9
+MIN_CORRELATION_SHARE = 0.25
+"""Of the leading column's correlation with an axis, for another to be said to go with it."""
 AXES_ARE_MIXES = N_("Each axis is a mix of all the columns. Only its strongest are named.")
 
 
@@ -97,6 +99,19 @@ def axis_meaning(axes: Axes, component: int, translator: Translator) -> str:
         is_notable |= pulls >= NOTABLE_LOADING * pulls[top]
     notable = order[is_notable[order]]
     notable = notable[loadings[notable] * correlations[notable] > 0] if axes.rotation else notable
+    # Such a column may only offset what another shares with it, and not go with the axis at all.
+    offsets = np.abs(correlations[notable]) < MIN_CORRELATION_SHARE * abs(correlations[top])
+    direction = _direction(variables, loadings, notable[~offsets], _)
+    if not offsets.any():
+        return direction
+    held = _named(variables, notable[offsets])
+    return f"{direction} " + _("That is for a given {columns}.", columns=held)
+
+
+def _direction(
+    variables: Variables, loadings: Floats, notable: NDArray[np.intp], translator: Translator
+) -> str:
+    _ = translator
     up, down = notable[loadings[notable] > 0], notable[loadings[notable] < 0]
     if max(len(up), len(down)) == len(loadings) > MAX_COLUMNS_EACH_WAY:
         if len(up):

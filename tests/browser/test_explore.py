@@ -217,6 +217,8 @@ def test_a_selection_is_explained_acted_on_and_undone(server, visit, saved):
     expect(panel.get_by_role("heading", level=2)).to_have_text(frame["name"][11])
     press(page, "Leave out")
     expect(heading(page)).to_have_text(answer(frame.drop(index=11)))
+    search.press("Enter")
+    expect(panel).to_contain_text("This row is left out")
     upload(page, saved(labelled(seed=2), "second.csv"))
     expect(search).to_have_value("")
 

@@ -75,7 +75,10 @@ def plane_overlay(
         arrows = Arrows.of(axes, beside, plane, MAX_ARROWS, style)
         arrows = arrows.enlarged(arrow_scale(axes, plane, view.stretch))
     if arrows.names:
-        notes += [_(ARROWS_NOTE)] * style.on_paper + arrows.notes(axes, style)
+        notes += [
+            _(ARROWS_NOTE) if style.on_paper else _("Arrows are columns."),
+            *arrows.notes(axes, style),
+        ]
 
     # The huge ellipse of a tiny group is cut off, or it would shrink the points to a blob.
     slack = OUTLINE_ROOM * np.ptp(marks, axis=0)

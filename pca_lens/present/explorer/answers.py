@@ -64,7 +64,7 @@ def answer_to(
             neighbours = nearest_rows(analysis, question.row).index.tolist()
             panel = _row(question.row, neighbours, analysis, controls, _)
     except InputError as error:
-        panel = html("answers", "refusal", _, _.say(error.notice))
+        panel = html("answers", "refusal", _("Selection"), _.say(error.notice))
     return {"question": question.id, "html": panel, "neighbours": neighbours}
 
 

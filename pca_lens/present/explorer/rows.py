@@ -112,12 +112,15 @@ class RowParts:
         }
 
     def names(self) -> list[str] | None:
-        """Return None where the rows have only their numbers."""
+        """Return the names of all rows, drawn or not; None if they have only numbers."""
         table = self.analysis.table
         label = self.view.label if self.view.label in table.roles else None
         if label is None and table.schema.label is None:
             return None
-        return [name.replace("\n", " ") for name in row_labels(table, self.positions, label)]
+        return [
+            name.replace("\n", " ")
+            for name in row_labels(table, np.arange(len(table.frame)), label)
+        ]
 
     @property
     def _has_plane(self) -> bool:

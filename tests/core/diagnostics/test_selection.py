@@ -47,6 +47,10 @@ def test_the_sentence_names_what_differs_and_the_group_in_excess_not_the_commone
     assert contrast_sentence(describe_selection(analysis, range(100)), _) == (
         "Higher in a; lower in b. 80% are South (region), against 10% of the others."
     )
+    north = describe_selection(analysis, np.flatnonzero(frame["region"] == "North"))
+    assert contrast_sentence(north, _).endswith(
+        " 100% are North (region), against 0% of the others."
+    )
     assert contrast_sentence(describe_selection(analysis, range(1, 400, 4)), _) == (
         "No column differs by as much as half a standard deviation."
     )

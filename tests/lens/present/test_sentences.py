@@ -118,7 +118,8 @@ def test_an_axis_does_not_follow_a_column_that_it_hardly_correlates_with():
     assert second[1] ** 2 > 0.9
     assert abs(np.corrcoef(frame @ second, frame["small"])[0, 1]) < 0.2
     said = sentences.axis_meaning(analyze(frame, Settings(standardize=False)).axes, 1, ENGLISH)
-    assert said == "Rises with small, and falls with big."
+    assert abs(np.corrcoef(frame @ second, frame["big"])[0, 1]) < 0.01
+    assert said == "Rises with small. That is for a given big."
 
 
 def test_a_spectrum_is_described_by_its_bands():

@@ -15,6 +15,8 @@ export class Explorer {
   pending = /** @type {Partial<Choices>} */ ({});
   #quiet = 0;
   #earlierColour = "";
+  /** @type {Element?} */
+  #pressed = null;
 
   /**
    * @param {import("./scene.js").Scene} scene
@@ -81,6 +83,13 @@ export class Explorer {
     }
     const picture = this.picture = found ?? this.picture;
     if (picture) this.#words(picture);
+    // A button that has done its work is gone, and the keyboard goes on from its undo.
+    if (this.#pressed?.isConnected === false) {
+      if (document.activeElement === document.body) {
+        part(root, "undo").querySelector("button")?.focus();
+      }
+      this.#pressed = null;
+    }
     this.#controls(choices);
     if (!picture || !("Plotly" in globalThis)) return;
     const charts = [this.projection, this.scree, this.loadings].filter((chart) =>
@@ -161,6 +170,7 @@ export class Explorer {
       if (choose) this.choose(choose, JSON.parse(value));
       // The second click of a double one would press whichever button has taken the place.
       if (!action || event.detail > 1 || (button?.form && !button.form.reportValidity())) return;
+      this.#pressed = button;
       const text = button?.form?.querySelector("input")?.value;
       this.host.changed?.(action, { value: text ?? value, question: this.rows.selection.question });
       if (button?.hasAttribute("data-ends")) this.rows.clear();

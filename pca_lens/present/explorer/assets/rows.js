@@ -30,7 +30,7 @@ export class Rows {
     });
     listenToSearch(part(root, "search"), {
       names: () => this.#names(),
-      found: (point) => (this.selection.clear(), this.#pick(point, false)),
+      found: (row) => this.#open(row),
     });
     root.addEventListener("click", (event) => {
       const { group, row, close, compare } =
@@ -42,7 +42,7 @@ export class Rows {
           event.shiftKey,
         );
       }
-      if (row) this.#pick(this.#pointOf(Number(row)), false);
+      if (row) this.#open(Number(row));
       if (close !== undefined) this.clear();
       if (compare !== undefined) (this.selection.current = 2, this.#panel());
     });
@@ -70,7 +70,12 @@ export class Rows {
     const rows = this.projection.picture?.rows, isAdding = adds || this.selection.current > 1;
     if (!rows || point < 0) return isAdding || this.clear();
     if (isAdding) return this.#select((other) => other === point, adds);
-    this.selection.pick(rows.positions?.[point] ?? point);
+    this.#open(rows.positions?.[point] ?? point);
+  }
+
+  /** @param {number} row Its place in the table. It need not be drawn. */
+  #open(row) {
+    this.selection.pick(row);
     this.#changed();
   }
 
@@ -109,7 +114,8 @@ export class Rows {
     lead.hidden = Boolean(answer);
     fill(part(panel, "answer"), answer?.html ?? "");
     if (!question || answer) return;
-    if (row >= 0) return this.#tell(point, null, "lead");
+    if (point >= 0) return this.#tell(point, null, "lead");
+    if (row >= 0) return void (lead.textContent = this.#nameOf(row));
     lead.textContent =
       lead.dataset.count?.replace("{count}", this.#written(this.selection.count, 21)) ?? "";
   }
@@ -126,7 +132,8 @@ export class Rows {
     for (const { name, scores, unit } of picture.axes) {
       lines.push(`${name}: ${this.#written(scores[point] * unit, 3)}`);
     }
-    const name = Object.assign(document.createElement("b"), { textContent: this.#nameOf(point) });
+    const textContent = this.#nameOf(picture.rows.positions?.[point] ?? point);
+    const name = Object.assign(document.createElement("b"), { textContent });
     holder.replaceChildren(name, ["", ...lines].join("\n"));
     if (!place) return;
     const [x, y] = place.map((pixel, side) =>
@@ -147,18 +154,17 @@ export class Rows {
     return row < 0 ? -1 : this.projection.picture?.rows.positions?.indexOf(row) ?? row;
   }
 
-  /** @param {number} point */
-  #nameOf(point) {
+  /** @param {number} row */
+  #nameOf(row) {
     const { names, rows } = /** @type {Picture} */ (this.projection.picture);
-    return names?.[point] ??
-      rows.unnamed.replace("{number}", String((rows.positions?.[point] ?? point) + 1));
+    return names?.[row] ?? rows.unnamed.replace("{number}", String(row + 1));
   }
 
   #names() {
     const { picture } = this.projection;
     if (!picture || picture.names) return picture?.names ?? [];
     const names = this.#numbered.get(picture.rows) ??
-      Array.from({ length: picture.rows.count }, (_, point) => this.#nameOf(point));
+      Array.from({ length: picture.rows.total }, (_, row) => this.#nameOf(row));
     this.#numbered.set(picture.rows, names);
     return names;
   }

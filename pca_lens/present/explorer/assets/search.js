@@ -24,7 +24,7 @@ export function searchable(names) {
 }
 
 /**
- * The first few points that match: whole names, then beginnings, then any part.
+ * The first few rows that match: whole names, then beginnings, then any part.
  * @param {string[]} names
  * @param {string} query
  */
@@ -32,56 +32,56 @@ function matches(names, query) {
   const sought = folded(query.trim()), all = searchable(names);
   /** @type {number[][]} */
   const ranks = [[], [], []];
-  for (let point = 0; sought && point < all.length; point++) {
-    const start = all[point].indexOf(sought);
-    const rank = start < 0 ? null : ranks[all[point] === sought ? 0 : start ? 2 : 1];
-    if (rank && rank.length < MAX_MATCHES) rank.push(point);
+  for (let row = 0; sought && row < all.length; row++) {
+    const start = all[row].indexOf(sought);
+    const rank = start < 0 ? null : ranks[all[row] === sought ? 0 : start ? 2 : 1];
+    if (rank && rank.length < MAX_MATCHES) rank.push(row);
   }
   return ranks.flat().slice(0, MAX_MATCHES);
 }
 
 /**
  * @param {HTMLElement} holder
- * @param {{names(): string[], found(point: number): void}} on
+ * @param {{names(): string[], found(row: number): void}} on
  */
 export function listenToSearch(holder, on) {
   const field = /** @type {HTMLInputElement} */ (holder.querySelector("input"));
   const list = part(holder, "matches"), nothing = part(holder, "nothing");
-  let points = /** @type {number[]} */ ([]), active = 0;
+  let rows = /** @type {number[]} */ ([]), active = 0;
 
   const show = () => {
-    const names = points.length ? on.names() : [];
-    list.replaceChildren(...points.map((point, place) => {
+    const names = rows.length ? on.names() : [];
+    list.replaceChildren(...rows.map((row, place) => {
       const option = document.createElement("li");
       Object.assign(option, {
         id: `${list.id}-${place}`,
         role: "option",
-        textContent: names[point],
+        textContent: names[row],
       });
       option.ariaSelected = String(place === active);
       // Not on click, which would come after the field has lost the focus and closed the list.
-      option.onpointerdown = (event) => (event.preventDefault(), choose(point));
+      option.onpointerdown = (event) => (event.preventDefault(), choose(row));
       return option;
     }));
-    list.hidden = !points.length;
+    list.hidden = !rows.length;
     field.ariaExpanded = String(!list.hidden);
     field.setAttribute("aria-activedescendant", list.children[active]?.id ?? "");
   };
   const close = () => {
-    points = [];
+    rows = [];
     nothing.hidden = true;
     show();
   };
   const search = () => {
-    [points, active] = [matches(on.names(), field.value), 0];
-    nothing.hidden = points.length > 0 || !field.value.trim();
+    [rows, active] = [matches(on.names(), field.value), 0];
+    nothing.hidden = rows.length > 0 || !field.value.trim();
     show();
   };
-  /** @param {number} point */
-  const choose = (point) => {
-    field.value = on.names()[point];
+  /** @param {number} row */
+  const choose = (row) => {
+    field.value = on.names()[row];
     close();
-    on.found(point);
+    on.found(row);
   };
 
   field.addEventListener("focus", () => setTimeout(() => searchable(on.names())));
@@ -91,10 +91,10 @@ export function listenToSearch(holder, on) {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
     if (event.isComposing || !(step || event.key === "Enter")) return;
     event.preventDefault();
-    if (!points.length) search();
-    if (!points.length) return;
-    if (!step) return choose(points[active]);
-    active = (active + step + points.length) % points.length;
+    if (!rows.length) search();
+    if (!rows.length) return;
+    if (!step) return choose(rows[active]);
+    active = (active + step + rows.length) % rows.length;
     show();
   });
 }
