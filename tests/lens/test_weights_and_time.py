@@ -28,9 +28,7 @@ def test_a_link_and_the_methods_carry_the_weights():
     opened, theirs, _ = shared(analysed(frame, weights="w"))
     assert opened.table.frame["w"].tolist() == frame.w.tolist()
     effective = round(frame.w.sum() ** 2 / (frame.w**2).sum())
-    assert f"weighted by w. Their effective number (Kish's) is {effective}," in methods(
-        theirs, ENGLISH
-    )
+    assert f"weighted by w; Kish's effective sample size, {effective}," in methods(theirs, ENGLISH)
 
 
 @pytest.mark.parametrize("show_left_out", [False, True])
