@@ -10,7 +10,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from scripts.browser import ROOT, serving, settle, upload
-from tests.browser.actions import chart, choose, click, download, go_to
+from tests.browser.actions import chart, choose, click, download, go_to, press
 from tests.lens.tables import TRICKY_COLUMNS, TRICKY_GROUPS, labelled, tricky
 
 PAGES = ["Explore", "Data", "Diagnostics", "New rows", "Export"]
@@ -48,7 +48,9 @@ def test_a_host_without_a_browser_gives_figures_of_the_stated_size(visit, saved)
 
 def test_the_archive_has_the_figures_and_its_report_fits_a_phone(server, visit, browser, tmp_path):
     archive = zipfile.ZipFile(io.BytesIO(folded_file(visit(f"{server.url}/export"), "Everything")))
-    assert {"results.xlsx", "reproduce.R", "scree.svg", "scree.png"} < set(archive.namelist())
+    assert {"explore.html", "results.xlsx", "reproduce.R", "scree.svg", "scree.png"} < set(
+        archive.namelist()
+    )
     assert len(docx.Document(archive.open("thesis.docx")).inline_shapes) == 3
     page = browser.new_context(offline=True).new_page()
     page.goto((tmp_path / archive.extract("report.html", tmp_path)).as_uri())
@@ -135,3 +137,11 @@ def test_a_grids_own_download_runs_no_formula(server, visit, saved):
         page.get_by_role("button", name="Download as CSV").last.click()
     grid = pd.read_csv(waiting.value.path(), header=None, dtype=str)
     assert not any(cell.startswith(("=", "@")) for cell in grid.to_numpy().ravel())
+
+
+def test_a_large_table_gives_its_report_in_the_sidebar(visit, saved):
+    with serving(env={"PCA_LENS_STORE_MB": "0"}) as server:
+        page = visit(f"{server.url}/export")
+        upload(page, saved(labelled(15_000)))
+        press(page, "Create link")
+        assert download(page, "Download the report").lower().startswith(b"<!doctype html>")

@@ -150,9 +150,10 @@ class Gallery:
         return {"over-time": partial(time_chart, self.analysis, timeline, self.view.path)}
 
     def _watch_charts(self) -> dict[str, ChartBuilder]:
-        """They show rows outside the filter, so only for a period of a series, or when asked."""
+        """They show rows outside the filter, so only when asked, or if the times are passed on."""
         own, asked = self.own, self.views.diagnostics.question == "watch"
-        if not (asked or (diagnostics.has_reference_period(own) and own.timeline)):
+        times_go = own.timeline is not None and own.timeline.time in self.excerpt.columns
+        if not (asked or (times_go and diagnostics.has_reference_period(own))):
             return {}
         try:
             watch = diagnostics.watch(own)
