@@ -42,9 +42,10 @@ def make_room(chart: go.Figure, width: int, height: int, title: str) -> int:
         plot_height = max(plot_height, len(names) * (max(map(_height, names)) + GAP / 2))
     margin.l += max((_wrap_title(axis, plot_height) for axis in axes_of(chart, "y")), default=0)
     plot_width = width - margin.l - margin.r
-    for trace in chart.select_traces(lambda trace: "marker" in trace and trace.marker.colorscale):
-        bar = trace.marker.colorbar
-        plot_width -= COLOUR_BAR + _wrap_title(bar, plot_height) + _widest(bar.ticktext or ())
+    for trace in chart.select_traces(lambda trace: "marker.colorscale" in trace):
+        if trace.marker.colorscale:
+            bar = trace.marker.colorbar
+            plot_width -= COLOUR_BAR + _wrap_title(bar, plot_height) + _widest(bar.ticktext or ())
     for axis in axes_of(chart, "x"):
         more = _wrap_title(axis, plot_width) + _wrap_names_across(axis, plot_width)
         margin["t" if axis.side == "top" else "b"] += more
