@@ -82,6 +82,9 @@ class ReadOptions:
     samples_key: str | None = setting(
         None, "--samples-key COLUMN", "The sample sheet's column that holds the rows' names."
     )
+    dash_is_zero: bool = setting(
+        False, "--dash-is-zero", "Read every dash among numbers as zero, whatever the values."
+    )
 
     def __post_init__(self) -> None:
         validate(self, "bad_reading_option")

@@ -188,6 +188,8 @@ def _like(schema: Schema, opener: Callable[[ReadOptions], Source], options: Read
 def _layouts(stored: ReadOptions, options: ReadOptions) -> Iterator[ReadOptions]:
     """Yield the file's own layout, then the stored one part by part. A person's choices stay."""
     options = options.amended(without_rules=stored.without_rules)
+    if stored.dash_is_zero:
+        options = replace(options, dash_is_zero=True)
     if stored.totals == "none":
         options = replace(options, totals="none")
     if stored.long and not options.long:

@@ -28,6 +28,7 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
     """The score of each level of a scale in words; an answer on no list stands after "="."""
     limit: float | None = None
     """A cell that says only "not detected" lies below this."""
+    dash_is_zero: bool = False
 
 
 class ColumnSchema(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -79,6 +79,11 @@ class Table:
         )
 
 
+def numbered_name(name: object, position: int) -> str:
+    """Return a name that several rows bear, with the number that tells this row from them."""
+    return f"{name} (#{position + 1})"
+
+
 def distinct_names(labels: pd.Series | None, positions: list[int]) -> tuple[str, ...]:
     """Name rows for a notice: by label, by number if there is none, or by both if it is shared."""
     if labels is None or not positions:
@@ -86,6 +91,6 @@ def distinct_names(labels: pd.Series | None, positions: list[int]) -> tuple[str,
     cells = labels.loc[positions]
     uses = labels[labels.isin(cells)].value_counts()
     return tuple(
-        str(row + 1) if pd.isna(cell) else f"{cell} (#{row + 1})" if uses[cell] > 1 else str(cell)
+        str(row + 1) if pd.isna(cell) else numbered_name(cell, row) if uses[cell] > 1 else str(cell)
         for row, cell in zip(positions, cells, strict=True)
     )

@@ -13,6 +13,7 @@ from pca_core.tables.layout import rules
 from pca_core.tables.layout.finding import KEYS_KEPT
 from pca_core.tables.layout.source import Layout
 from pca_core.tables.numbers import (
+    NOTE_LINES,
     PADDING,
     TEXT,
     CellBlock,
@@ -64,6 +65,7 @@ def filter_rows(cells: CellBlock, layout: Layout) -> CellBlock:
             gap |= (filled == 1) & (numbers == 0) & np.r_[True, blank[:-1]][: len(gap)]
             _refuse_stacked(cells, gap, repeated, layout)
         _refuse_second_table(cells, gap, header_like, data)
+    skipped &= NOTE_LINES.is_on(layout.without_rules)
     kept = cells.keep(~blank & ~skipped)
     named = max((index + 1 for index, name in enumerate(layout.names) if name), default=width)
     short_lines = kept.lines[kept.lengths < named].tolist()

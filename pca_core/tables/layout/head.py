@@ -11,6 +11,7 @@ from pca_core.notices import N_, Nn_, Notice, Remedy, refusal
 from pca_core.tables.layout import rules
 from pca_core.tables.layout.header import (
     describes_columns,
+    is_like_rows_below,
     is_numeric_header,
     is_row_of_years,
     join_rows,
@@ -109,12 +110,21 @@ class Head:
                 if header_line or not self._names_columns(row, data[data > row], rows):
                     break
                 rows.append(row)
+            elif rows and self._is_row_with_gaps(row, data[data > row]):
+                break
             elif self.words[row] and (
                 (wide[row] and (self.words[row] > self.numbers[row] or not rows))
                 or self._beside(row, rows)
             ):
                 rows.append(row)
         return rows or self._narrow_header(row)
+
+    def _is_row_with_gaps(self, row: int, below: Indices) -> bool:
+        return (
+            bool(self.words[row])
+            and rules.FIRST_ROW_GAPS.is_on(self.without_rules)
+            and is_like_rows_below(self.cells, row, below, self.numeric)
+        )
 
     def _start(self, wide: Mask) -> int:
         """Export details may span the table too; then a gap and the real header follow them."""
@@ -195,14 +205,14 @@ class Head:
         # Sparse rows of numbers right above belong to the body.
         while first and self.numbers[first - 1] > self.words[first - 1] and self._whole(first - 1):
             first -= 1
-        notices = self._titles(first)
+        notices, kept = self._titles(first)
         line = int(self.cells.lines[first])
         if announce:
             text = N_("The table has no header, so its columns are numbered.")
             remedy = Remedy(N_("Use the first row as the header"), reading={"header_row": line})
             notices.append(Notice("no_header", text, remedy=remedy))
         numeric = self.numeric[: self.length]
-        return Layout([""] * self.length, 0, line, numeric, [], [], tuple(notices))
+        return Layout([""] * self.length, 0, line, numeric, [], [], tuple(notices), kept_lines=kept)
 
     def _whole(self, row: int) -> bool:
         return bool(self.cells.lengths[row] == self.length)
@@ -210,7 +220,7 @@ class Head:
     def with_header(self, main: int, rows: list[int], guessed: bool) -> Layout:
         names, used = self._names(main, rows, guessed)
         under = [row for row in rows if row > max(used)]
-        notices = self._titles(min(used)) if guessed else []
+        notices, kept = self._titles(min(used) if guessed else 0)
         width = max(int(self.cells.lengths[row]) for row in used)
         shift = [""] if self._one_short(width, rows[-1]) else []
         if guessed and self.numbers[main] > self.words[main]:
@@ -218,13 +228,16 @@ class Head:
             remedy = Remedy(N_("Read them as data"), reading={"header_row": 0})
             line = str(self.cells.lines[main])
             notices.append(Notice("numeric_header", text, {"line": line}, remedy))
-        about_annotations = (self._about_annotations(under),) if under else ()
 
         def aligned(row: int) -> list[str]:
             texts = self.cells.row(row)
             return (shift + texts if self.cells.lengths[row] <= width else texts)[:full_width]
 
         full_width = width + len(shift)
+        if not rules.WORDY_ROWS.is_on(self.without_rules):
+            kept += tuple((int(self.cells.lines[row]), aligned(row)) for row in under)
+            under = []
+        about_annotations = (self._about_annotations(under),) if under else ()
         return Layout(
             shift + names[:width],
             int(self.cells.lines[main]),
@@ -234,6 +247,7 @@ class Head:
             [aligned(row) for row in under],
             (*notices, *about_annotations),
             about_annotations,
+            kept_lines=kept,
         )
 
     def _about_annotations(self, rows: list[int]) -> Notice:
@@ -243,7 +257,7 @@ class Head:
         )
         notice = Notice("annotation_rows", text, self._listed(rows))
         if not any(self.numbers[row] > self.words[row] and self._describes(row) for row in rows):
-            return notice
+            return replace(notice, remedy=undoing(N_("Read them as data"), rules.WORDY_ROWS))
         undo = undoing(N_("Read them as data"), rules.DESCRIBING_ROWS)
         return replace(notice, remedy=undo, level="changed")
 
@@ -280,13 +294,17 @@ class Head:
             return False
         return bool(self.filled[body, width].mean() > 0.5)
 
-    def _titles(self, first: int) -> list[Notice]:
+    def _titles(self, first: int) -> tuple[list[Notice], tuple[Record, ...]]:
+        """Return the notice about the lines above this row, or the lines if they are kept."""
         rows = np.flatnonzero(self.filled[:first].any(axis=1)).tolist()
+        if not rows or not rules.TITLE_LINES.is_on(self.without_rules):
+            return [], tuple((int(self.cells.lines[row]), self.cells.row(row)) for row in rows)
         text = Nn_(
             "Line {lines} stands above the table and was skipped.",
             "Lines {lines} stand above the table and were skipped.",
         )
-        return [Notice("title_lines", text, self._listed(rows))] if rows else []
+        undo = undoing(N_("Read them as data"), rules.TITLE_LINES)
+        return [Notice("title_lines", text, self._listed(rows), undo)], ()
 
     def _listed(self, rows: list[int]) -> dict[str, int | tuple[str, ...]]:
         return {"count": len(rows), "lines": tuple(str(self.cells.lines[row]) for row in rows)}

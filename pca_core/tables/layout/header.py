@@ -18,6 +18,7 @@ _LIMITS = re.compile(
     r"(lo[dq]|mdl|(detection|reporting) limits?|limit of (detection|quanti\w+)|multiplier|t ?code"
     r"|transform(ation)?( code)?|gioi han phat hien|qcvn)( \(?\d.*)?"
 )
+_DIGITS = re.compile(r"\d+")
 _SETTINGS = re.compile(r"factors?|units?|scale|weights?|decimals|code|lags?|frequency")
 
 
@@ -71,6 +72,31 @@ def describes_columns(head: CellBlock, row: int) -> bool:
     # A row may well be called "weight" or "scale", but not among dates.
     dated = head.kinds[row + 1 : row + ROWS_COMPARED, 0] >= Kind.DATE
     return bool(_SETTINGS.fullmatch(words(name)) and dated.sum() * 2 > len(dated))
+
+
+def is_like_rows_below(head: CellBlock, row: int, below: Indices, numeric: Mask) -> bool:
+    """Return whether a row with one or two words for its numbers is data, and not units.
+
+    It is if another of its cells could stand in the rows below, or if its word does.
+    """
+    cells, below = np.array(head.row(row), object), below[:ROWS_COMPARED]
+    wordy = numeric & is_text(head.kinds[row])
+    if not 0 < len(set(cells[wordy])) <= 2 or len(below) < 2 or not cells[0]:
+        return False
+    numbers = np.flatnonzero(numeric & is_number(head.kinds[row]))
+    values = head.rough_values(np.r_[row, below], numbers)
+    low, high = np.fmin.reduce(values[1:]), np.fmax.reduce(values[1:])
+    # A unit may be written 1, but so may the first row's number.
+    within = (2 * low - high <= values[0]) & (values[0] <= 2 * high - low)
+    if (within & ((values[0] != 1) | (numbers == 0))).any():
+        return True
+    for column in np.flatnonzero(~numeric & (cells != ""))[:4].tolist():
+        others = [tidy(text) for text in head.column(column).take(below).to_pylist()]
+        outlines = [_DIGITS.sub("9", text) for text in others]
+        if cells[column] in others or _DIGITS.sub("9", cells[column]) in outlines:
+            return True
+    later = head.places(below, np.flatnonzero(numeric)[:200]).ravel()
+    return not set(cells[wordy]).isdisjoint(head.text.take(later).to_pylist())
 
 
 def is_row_of_years(head: CellBlock, row: int, below: Indices, numeric: Mask) -> bool:

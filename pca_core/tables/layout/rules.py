@@ -1,6 +1,7 @@
 """The rules about a file's shape. Each is asked at its own point in opening the file."""
 
 from pca_core.notices import N_, InputError, Nn_, Notice, Template, Value
+from pca_core.tables.numbers import NOTE_LINES
 from pca_core.tables.rule import Message, Rule, undoing
 
 _COUNTERS = Nn_(
@@ -80,11 +81,21 @@ LAYOUT_RULES = (
     WRAPPED_RECORDS := _rule(
         "wrapped records", "0.2.0", "Records that wrap over several lines are refused."
     ),
+    TITLE_LINES := _rule("title lines", "0.1.0", "Lines above the header are no rows."),
+    WORDY_ROWS := _rule(
+        "rows of words", "0.1.0", "Rows of words under the header, such as units, are not analysed."
+    ),
+    FIRST_ROW_GAPS := _rule(
+        "first row gaps",
+        "0.3.0",
+        "A first row with a word such as `pending` for its numbers is data if it is like the rest.",
+    ),
     DESCRIBING_ROWS := _rule(
         "describing rows",
         "0.2.0",
         "A row under the header such as `Transform:`, `Multiplier` or `LOD` is not analysed.",
     ),
+    NOTE_LINES,
     STACKED_TABLES := _rule(
         "stacked tables", "0.2.0", "A second table under the same header is refused."
     ),

@@ -1,6 +1,8 @@
 """The rules about a whole table's shape, in their order."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from pca_core.notices import N_, refusal
 from pca_core.tables.layout.long import find_long, is_named_as_long
@@ -8,13 +10,16 @@ from pca_core.tables.layout.orientation import oriented, recognise
 from pca_core.tables.layout.refusals import refuse_correlations
 from pca_core.tables.layout.source import Source
 from pca_core.tables.layout.spreading import spread
+from pca_core.tables.numbers import CellBlock
 
+Blocks = Callable[[], Iterator[tuple[CellBlock, float]]]
 LINES_TRIED = 200_000
 """Of a stream, to see whether it is a long table."""
 
 
 def shaped(source: Source) -> Source:
     """Return the source with one observation in each row."""
+    source = _with_kept_lines(source)
     refuse_correlations(source)
     long = find_long(source)
     return oriented(spread(source, long) if long else source)
@@ -22,6 +27,7 @@ def shaped(source: Source) -> Source:
 
 def shaped_as_it_is(source: Source, path: str) -> Source:
     """Return a stream's source, or refuse it if a table in memory would be reshaped."""
+    source = _with_kept_lines(source)
     refuse_correlations(source)
     if source.reading.long or (is_named_as_long(source) and find_long(source, LINES_TRIED)):
         text = N_(
@@ -36,3 +42,16 @@ def shaped_as_it_is(source: Source, path: str) -> Source:
         raise refusal("cannot_stream_sideways", text, path=path, sign=found.program.sign)
     # The opening would be sent to a cluster with every pass.
     return replace(oriented(source), opening=None)
+
+
+def _with_kept_lines(source: Source) -> Source:
+    if not source.layout or not source.layout.kept_lines:
+        return source
+    kept = CellBlock.from_records(source.layout.kept_lines, len(source.names))
+    max_rows = source.max_rows and source.max_rows + len(kept)
+    return replace(source, blocks=partial(_after, kept, source.blocks), max_rows=max_rows)
+
+
+def _after(first: CellBlock, blocks: Blocks) -> Iterator[tuple[CellBlock, float]]:
+    yield first, 0.0
+    yield from blocks()

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from pca_core.arrays import Mask
 from pca_core.notices import Notice
 from pca_core.tables.layout.opening import Opening
-from pca_core.tables.numbers import CellBlock
+from pca_core.tables.numbers import CellBlock, Record
 from pca_core.tables.options import ReadOptions, Role
 
 BLOCK_CELLS = 500_000
@@ -33,6 +33,8 @@ class Layout:
     first_keys: tuple[str, ...] = ()
     """The first cells of the body's first rows, by which a second table is known."""
     without_rules: tuple[str, ...] = ()
+    kept_lines: tuple[Record, ...] = ()
+    """Lines above the body that a person wants as rows."""
 
 
 @dataclass(frozen=True, eq=False)

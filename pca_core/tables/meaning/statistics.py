@@ -96,7 +96,7 @@ def _summaries_in(chunk: Chunk, totals: Sequence[int]) -> Summaries:
         if len(left) < MIN_ROWS:
             break
         rows, of_groups = _next_found(whole.take(left), chunk, left)
-        found[of_groups].extend(SummaryRow.of(row, whole.names(row)) for row in rows.tolist())
+        found[of_groups].extend(SummaryRow(row, texts_of(chunk, row)) for row in rows.tolist())
         # A total that another rule found may be what hides the rest.
         gone = np.isin(left, rows if len(rows) else totals)
         if not gone.any():

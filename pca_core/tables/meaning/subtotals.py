@@ -62,7 +62,7 @@ def find_subtotals(
         positions = (start + np.flatnonzero(kept)[found]).tolist()
         texts = [text.take(found).to_pylist() for text in chunk.texts]
         return [
-            SummaryRow.of(position, list(filter(None, cells)))
+            SummaryRow(position, tuple(filter(None, cells)))
             for position, *cells in zip(positions, *texts, strict=True)
         ]
 
@@ -172,11 +172,11 @@ def drops_subtotals(reading: ReadOptions) -> bool:
     return reading.totals == "all" and SUBTOTALS.is_on(reading.without_rules)
 
 
-def about_subtotals(rows: Sequence[SummaryRow], reading: ReadOptions) -> list[Notice]:
-    """The notice that they were left out, or the doubt that they were not."""
+def about_subtotals(rows: Sequence[str], reading: ReadOptions) -> list[Notice]:
+    """The notice that the rows of these names were left out, or the doubt that they were not."""
     if not rows:
         return []
-    names = tuple(dict.fromkeys(row.name for row in rows))
+    names = tuple(dict.fromkeys(rows))
     values: dict[str, Value] = {"count": len(rows), "rows": names}
     if drops_subtotals(reading):
         text = Nn_(

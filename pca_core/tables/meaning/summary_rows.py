@@ -7,7 +7,13 @@ from pca_core.tables.meaning.column_stats import ColumnStats
 from pca_core.tables.meaning.rows import TableRows
 from pca_core.tables.meaning.statistics import GROUP_SUMMARIES, SUMMARY_ROWS
 from pca_core.tables.meaning.subtotals import SUBTOTALS, about_subtotals, drops_subtotals
-from pca_core.tables.meaning.totals import CHANCE_SUMS, TOTAL_RULES, about_totals, find_totals
+from pca_core.tables.meaning.totals import (
+    CHANCE_SUMS,
+    TOTAL_RULES,
+    about_totals,
+    find_totals,
+    row_names,
+)
 from pca_core.tables.numbers import Chunk
 from pca_core.tables.options import ReadOptions
 from pca_core.tables.rule import Rule, in_force
@@ -53,6 +59,10 @@ def find_summary_rows(
         totals |= {row: SUMMARY_ROWS for row in of_table if row.position not in taken}
     subtotals = SUBTOTALS.find(*seen, [row.position for row in totals], wary)
     subtotals = sorted({row.position: row for row in (*subtotals, *of_groups)}.values())
+    names = row_names([*totals, *subtotals], head)
     totals, drops = in_force(totals, off), drops_subtotals(reading)
     left_out = sorted(row.position for row in (*totals, *(subtotals if drops else ())))
-    return left_out, [*about_totals(totals), *about_subtotals(subtotals, reading)]
+    return left_out, [
+        *about_totals(totals, names),
+        *about_subtotals([names[row] for row in subtotals], reading),
+    ]

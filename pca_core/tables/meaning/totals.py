@@ -1,6 +1,6 @@
 """Rows that sum up a whole table: its total, its mean, and the statistics at its foot."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -33,6 +33,7 @@ from pca_core.tables.meaning.total_evidence import (
 )
 from pca_core.tables.numbers import Chunk
 from pca_core.tables.rule import Message, Rule, report
+from pca_core.tables.table import numbered_name
 from pca_core.tables.vocabulary import is_called
 
 COLUMNS_COMPARED = 200
@@ -260,12 +261,23 @@ class SummaryRow(NamedTuple):
     """A row that sums up others."""
 
     position: int
-    name: str
+    texts: tuple[str, ...]
 
-    @classmethod
-    def of(cls, position: int, texts: Sequence[str]) -> "SummaryRow":
-        called = [text for text in texts if is_called(vocabulary.SUMMARY, [text])]
-        return cls(position, next(iter([*called, *texts]), str(position + 1)))
+
+def row_names(rows: Collection[SummaryRow], head: Chunk) -> dict[SummaryRow, str]:
+    """Return for each row the text that tells it from the ordinary rows, or else its number."""
+    if not rows:
+        return {}
+    ordinary = ~np.isin(np.arange(len(head)), [row.position for row in rows])
+    borne = [set(text.filter(ordinary).to_pylist()) for text in head.texts[:LABEL_COLUMNS]]
+
+    def name(position: int, texts: tuple[str, ...]) -> str:
+        ranked = sorted(texts, key=lambda text: not is_called(vocabulary.SUMMARY, [text]))
+        # A region's sum may bear its name twice, once where its districts do not.
+        own = (text for text in ranked if sum(text in cells for cells in borne) < texts.count(text))
+        return next(own, numbered_name(ranked[0], position) if texts else str(position + 1))
+
+    return {row: name(*row) for row in rows}
 
 
 def find_totals(
@@ -292,7 +304,7 @@ def find_totals(
     compared = np.flatnonzero(measured)[:COLUMNS_COMPARED]
 
     def is_chance(row: SummaryRow) -> bool:
-        if not wary or row.position >= len(head) or is_called(vocabulary.SUMMARY, [row.name]):
+        if not wary or row.position >= len(head) or is_called(vocabulary.SUMMARY, row.texts):
             return False
         return bool(continue_a_series(head.numbers[compared], np.array([row.position]))[0])
 
@@ -302,13 +314,15 @@ def find_totals(
 def _first_found(table: TotalCandidates, start: int) -> dict[int, tuple[SummaryRow, Rule[object]]]:
     """The rows of the first rule that finds any, by position; the first row is number `start`."""
     for rule in TOTAL_RULES if len(table.total) else ():
-        if found := [SummaryRow.of(start + row.position, row.texts) for row in rule.find(table)]:
+        if found := [SummaryRow(start + row.position, row.texts) for row in rule.find(table)]:
             return {row.position: (row, rule) for row in found}
     return {}
 
 
-def about_totals(taken: Mapping[SummaryRow, Rule[object]]) -> list[Notice]:
+def about_totals(
+    taken: Mapping[SummaryRow, Rule[object]], names: Mapping[SummaryRow, str]
+) -> list[Notice]:
     def values_of(rows: list[SummaryRow]) -> dict[str, Value]:
-        return {"count": len(rows), "rows": tuple(row.name for row in sorted(rows))}
+        return {"count": len(rows), "rows": tuple(names[row] for row in sorted(rows))}
 
     return report(TOTAL_RULES, taken, values_of)

@@ -17,7 +17,7 @@ from pca_core.tables.numbers.cells import (
 )
 from pca_core.tables.numbers.conversion import Chunk, as_text, convert
 from pca_core.tables.numbers.evidence import Evidence
-from pca_core.tables.numbers.issues import ParseIssues
+from pca_core.tables.numbers.issues import NOTE_LINES, ParseIssues
 from pca_core.tables.numbers.number_format import (
     IDENTIFIER_RULE,
     NAME_NEEDS_VALUES,
@@ -40,6 +40,7 @@ from pca_core.tables.numbers.wording import measure_anyway
 __all__ = [
     "IDENTIFIER_RULE",
     "NAME_NEEDS_VALUES",
+    "NOTE_LINES",
     "PADDING",
     "SCALES",
     "TEXT",

@@ -77,6 +77,9 @@ def _values(block: CellBlock, number_format: NumberFormat) -> Floats:
     values[places] *= np.array(factors)[of_cell]
     _apply_limits(values, block, places, notations)
     _score_answers(values, block, notations)
+    if zeros := [column for column, notation in notations.of.items() if notation.dash_is_zero]:
+        dashes = block.grid(shapes.where(lambda shape: shape.dash))
+        block.grid(values)[dashes & np.isin(np.arange(block.width), zeros)] = 0
     return values
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_core.arrays import Floats
+from pca_core.arrays import Floats, Mask
 from pca_core.tables.numbers.cells import CellBlock, Indices
 from pca_core.tables.numbers.shapes import Kind, Shape
 
@@ -41,6 +41,9 @@ class Evidence:
     smallest: Floats
     largest: Floats
     """Of the plain numbers, by column. Rows: those that are sure, like 1.234, and like 1,234."""
+    dashes: Indices
+    positive: Mask
+    """Columns without a number of zero or less."""
     special: Mapping[int, Mapping[Shape, Extent]] = field(default_factory=dict)
     """The cells of each column whose shape is not plain."""
     words: Mapping[int, Counter[str] | None] = field(default_factory=dict)
@@ -73,13 +76,19 @@ class Evidence:
             sizes[unsure] = np.nan
         smallest[0] = np.fmin.reduce(block.grid(sizes), initial=np.inf)
         largest[0] = np.fmax.reduce(block.grid(sizes), initial=0)
-        return cls(counts, smallest, largest, special, _words(block))
+        dashes = np.zeros(width, np.intp)
+        if any(shape.dash for shape in shapes.distinct):
+            dashes = block.grid(shapes.where(lambda shape: shape.dash)).sum(axis=0)
+        positive = ~block.grid(block.numbers <= 0).any(axis=0)
+        return cls(counts, smallest, largest, dashes, positive, special, _words(block))
 
     def merge(self, other: "Evidence") -> "Evidence":
         return Evidence(
             self.counts + other.counts,
             np.minimum(self.smallest, other.smallest),
             np.maximum(self.largest, other.largest),
+            self.dashes + other.dashes,
+            self.positive & other.positive,
             _joined(self.special, other.special, lambda a, b: _joined(a, b, Extent.merge)),
             _joined(self.words, other.words, _more_words),
         )

@@ -1,11 +1,17 @@
 """Lines and cells of the body that a person should hear about."""
 
+from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from pca_core.notices import N_, NAMES_LISTED, Level, Nn_, Notice, Phrase, Template, Value, listing
 from pca_core.tables.numbers.cells import CellBlock
+from pca_core.tables.rule import Rule, undoing
+
+NOTE_LINES = Rule(
+    "note lines", None, None, "0.1.0", "Footnotes, captions and repeated headers are no rows."
+)
 
 
 class Stray(NamedTuple):
@@ -73,13 +79,20 @@ class ParseIssues:
             "Line {lines} has too few values, so its last cells count as missing.",
             "{count} lines have too few values, so their last cells count as missing: {lines}.",
         )
-        return _about(
-            "skipped_lines", skipped, self.skipped, self.skipped_count, "decided"
-        ) + _about("short_lines", short, self.short, self.short_count, "changed")
+        undo = undoing(N_("Read them as data"), NOTE_LINES)
+        notes = _about("skipped_lines", skipped, self.skipped, self.skipped_count, "decided")
+        return [
+            *(replace(notice, remedy=undo) for notice in notes),
+            *_about("short_lines", short, self.short, self.short_count, "changed"),
+        ]
 
     def about_strays(self, columns: Sequence[str], row_name: Callable[[int], str]) -> list[Notice]:
         if not self.stray_count:
             return []
+        # A word is shown once for each row, or only once if the list would not be whole.
+        whole, alike = self.stray_count == len(self.strays), defaultdict(list)
+        for stray in self.strays:
+            alike[stray.text, whole and stray.row].append(stray)
         cells = tuple(
             Phrase(
                 N_("“{text}” in row {row} (line {line}), column {column}")
@@ -89,10 +102,12 @@ class ParseIssues:
                     "text": stray.text,
                     "row": row_name(stray.row),
                     "line": str(stray.line),
-                    "column": columns[stray.column],
+                    "column": tuple(
+                        columns[one.column] for one in (stray, *more) if one.row == stray.row
+                    ),
                 },
             )
-            for stray in self.strays
+            for stray, *more in alike.values()
         )
         text = Nn_(
             "One cell is not a number and counts as missing: {cells}.",

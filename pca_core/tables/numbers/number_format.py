@@ -11,6 +11,7 @@ from pca_core.arrays import Floats, Mask
 from pca_core.notices import Notice
 from pca_core.tables.numbers import marks, wording
 from pca_core.tables.numbers.cells import Indices
+from pca_core.tables.numbers.dashes import with_dashes
 from pca_core.tables.numbers.evidence import Evidence
 from pca_core.tables.numbers.notations import (
     NO_NOTATION,
@@ -146,13 +147,16 @@ def decide(
         units={at: it for at, it in notations.units.items() if numeric[at]},
         of={at: it for at, it in notations.of.items() if numeric[at] or at in texts},
     )
+    ends = sizes(notations, evidence, comma)
+    notations, about_dashes = with_dashes(notations, evidence, numeric, ends, names, reading, known)
     notices = (
+        *about_dashes,
         *wording.about_mixed([names[at] for at in np.flatnonzero(mixed).tolist()]),
         *wording.about_doubt(doubtful & numeric, comma, counts, names),
         *wording.about_notations(notations, evidence, names, known),
         *wording.about_limits(notations, evidence, numeric, names),
     )
-    extents = _powers_of_ten(*sizes(notations, evidence, comma))
+    extents = _powers_of_ten(*ends)
     return NumberFormat(
         numeric, comma, notations, marked, reading.decimal, identifiers, extents, notices
     )

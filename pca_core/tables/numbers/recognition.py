@@ -51,6 +51,7 @@ _MISSING = re.compile(
     rf"|[+{_MINUS}]?(?:inf|infinity|∞)|#[a-z/0-9_ ]+[!?]|#n/a|#nv|#+|err:\d+|-?9\.#\w+"
     rf"|(?:{_CURRENCY})\s*-"
 )
+_DASH = re.compile(rf"(?:(?:{_CURRENCY})\s*)?[{_MINUS}—]+")
 _LIMIT = r"(?:l?lo[dqr]|m?dl|m?rl|ql|ld|lq|detection limit)"
 _UNDETECTED = (
     rf"(?:<|≤|below)\s*{_LIMIT}|b\.?[dq]\.?l\.?|bl[dq]|blo[dq]|lo[dq]|kph"
@@ -128,7 +129,7 @@ def _examine(shape: str) -> Shape:
 
 def _recognise(text: str) -> Shape:
     if _MISSING.fullmatch(text):
-        return Shape(Kind.MISSING)
+        return Shape(Kind.MISSING, dash=_DASH.fullmatch(text) is not None)
     if bound := _bound(text):
         return bound
     if _REMARK.fullmatch(text):

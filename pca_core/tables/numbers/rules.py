@@ -94,5 +94,12 @@ LIMIT_RULES = (
 MISREAD = Rule(
     "misread symbols", None, None, "0.2.0", "An unknown sign beside numbers is read as their unit."
 )
-NUMBER_RULES: tuple[Rule[object], ...] = (SCALES, *UNIT_RULES, *LIMIT_RULES, MISREAD)
+DASHES = Rule(
+    "dashes",
+    None,
+    None,
+    "0.3.0",
+    "A dash is zero where the values run down to zero and never reach it, unlike ratings from 1.",
+)
+NUMBER_RULES: tuple[Rule[object], ...] = (SCALES, *UNIT_RULES, *LIMIT_RULES, MISREAD, DASHES)
 RULE_OF_FORM = {form: rule for rule in LIMIT_RULES for form in rule.find}

@@ -71,6 +71,7 @@ class Shape(NamedTuple):
     """As written, with any space before it."""
     misread: bool = False
     """Its currency or unit is no sign that we know."""
+    dash: bool = False
 
     @property
     def is_plain(self) -> bool:

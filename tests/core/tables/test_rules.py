@@ -148,7 +148,7 @@ def test_the_rules_of_the_first_release_are_those_that_it_had():
     assert {rule.name for rule in RULES} - set(rules_newer_than("0.1.0")) == {
         *("unnamed", "date", "calendar", "identifier", "counted_years", "counter", "class"),
         *("blank_corner", "serial", "far_codes", "statistics_rows", "total_row", "total_of_more"),
-        *("mean_row", "subtotals"),
+        *("mean_row", "subtotals", "title lines", "rows of words", "note lines"),
     }
     assert rules_newer_than("0.10.0") == ()
 
