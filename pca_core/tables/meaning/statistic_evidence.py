@@ -7,6 +7,7 @@ column of the table in each row, with NaN for a missing cell.
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,7 @@ from pca_core.tables.numbers import Indices
 GUIDE_COLUMNS = 5
 """The first columns propose rows; all of them judge."""
 PROPOSALS = 3
-SURE_DIGITS = 4
+SURE_DIGITS, GROUP_DIGITS = 4, 2
 RANKED_ROWS = 150
 """In a longer group, a quartile is found only beside another statistic."""
 NAME_DIGITS = 3.5
@@ -105,6 +106,10 @@ class Block(NamedTuple):
     digits: float
     """Less one for each row, so that a row that proves nothing is no gain."""
 
+    @property
+    def length(self) -> int:
+        return self.stop - self.start
+
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
@@ -129,34 +134,39 @@ class Sheet:
 
     def blocks(self) -> list[Block]:
         """The statistics under each group from the top, if chance cannot explain them."""
-        block = self._block_after(0, len(self))
-        if not block and (np.nan_to_num(self.guides).argmax(axis=1) == 0).all():
-            block = self._block_after(1, len(self))  # Past a total.
-        found = [block] if block else []
-        skips, start = [], 0
-        while found and len(self) - found[-1].stop > 2:
+        found, skips = self._chain()
+        if not found:
+            return []
+        # Each row of a group was a chance to match, but a table has only one end.
+        groups = np.diff([0, *(block.stop for block in found)])
+        at_end = len(found) == 1 and found[0].stop == len(self)
+        chances = 0 if at_end else (GROUP_DIGITS + np.log10(groups)).sum()
+        if sum(block.digits for block in found) < MEAN_DIGITS - 1 + chances:
+            return []
+        # Every group has the same statistics, so a row more in some of them is chance.
+        length = int(np.median([block.length for block in found]))
+        extra = min(skips) if len(skips) > 1 else 0
+        return [
+            block._replace(stop=min(block.start + min(block.length, length) + extra, len(self)))
+            for block in found
+        ]
+
+    def _chain(self) -> tuple[list[Block], list[int]]:
+        """Return the blocks that follow one another, and the rows passed over after each."""
+        first = self._block_after(0, len(self))
+        if not first and (np.nan_to_num(self.guides).argmax(axis=1) == 0).all():
+            first = self._block_after(1, len(self))  # Past a total.
+        found, skips, start = [first] if first else [], [], 0
+        while first and len(self) - found[-1].stop > 2:
             reach, start = 4 * (found[-1].stop - start), found[-1].stop
-            tries = ((far, skip) for far in (reach, len(self)) for skip in range(MAX_SKIPPED + 1))
-            for far, skip in tries:
-                if block := self._block_after(
-                    start + skip, start + far, found[0].stop - found[0].start
-                ):
+            for far, skip in product((reach, len(self)), range(MAX_SKIPPED + 1)):
+                if block := self._block_after(start + skip, start + far, first.length):
                     found.append(block)
                     skips.append(skip)
                     break
             else:
                 break
-        at_end = len(found) == 1 and found[0].stop == len(self)
-        needed = MEAN_DIGITS - 1 + (0 if at_end else np.log10(len(self)) + len(found))
-        if sum(block.digits for block in found) < needed:
-            return []
-        # Every group has the same statistics, so a row more in some of them is chance.
-        length = int(np.median([block.stop - block.start for block in found]))
-        extra = min(skips) if len(skips) > 1 else 0
-        return [
-            block._replace(stop=min(min(block.stop, block.start + length) + extra, len(self)))
-            for block in found
-        ]
+        return found, skips
 
     def _block_after(self, start: int, stop: int, length: int = 0) -> Block | None:
         """The block before `stop` that best describes the rows from `start` up to it.
@@ -169,11 +179,11 @@ class Sheet:
             names = map(self.names, range(end, len(self)))
             digits = stated_digits(self.values[:, start:end], rows, names)
             found.append(Block(end, end + len(digits), sum(digits) - len(digits)))
-        likely = [b for b in found if b.digits > 1 or b.stop - b.start == length > 1]
+        likely = [b for b in found if b.digits > 1 or b.length == length > 1]
         # A later group's highest may be the highest of this one too, so the first sure block wins.
         last = min((b.stop for b in likely if b.digits > SURE_DIGITS), default=stop)
         likely = [block for block in likely if block.start < last]
-        return max(likely, key=lambda b: (b.stop - b.start == length, b.digits), default=None)
+        return max(likely, key=lambda b: (b.length == length, b.digits), default=None)
 
     def _proposed(self, start: int, stop: int) -> Indices:
         """The rows that most look like a statistic of all from `start` up to them."""
@@ -194,16 +204,17 @@ class Sheet:
         spreads = sd, sd / np.sqrt(count), 100 * sd * count / total
         for running in (low, high, total / count, count, total, *spreads):
             fits |= ((np.abs(rows - running) <= 0.51 * steps) & compared).sum(axis=0) >= needed
+        splits = np.zeros_like(fits)
         ranked = np.r_[: min(RANKED_ROWS, len(fits)), max(0, len(fits) - EDGE_ROWS) : len(fits)]
         for ends in np.split(ranked, [RANKED_ROWS]):
-            fits[ends] |= (
-                _at_a_quartile(parts, rows, count, ends).sum(axis=1).max(0) >= needed[ends]
-            )
-        ends = np.flatnonzero(fits[1:]) + 1
-        fineness = np.nansum(np.log10(np.fmax(sd[:, ends] / steps[:, ends], 1)), axis=0)
-        finest = ends[np.argsort(-fineness, kind="stable")[:PROPOSALS]]
-        last = ends[start + ends >= len(self) - EDGE_ROWS - 1]
-        return np.unique(np.concatenate([ends[:PROPOSALS], finest, last]) + 1)
+            agreeing = _at_a_quartile(parts, rows, count, ends).sum(axis=1).max(axis=0)
+            splits[ends] = agreeing >= needed[ends]
+        proposed = []
+        for ends in (np.flatnonzero(sign[1:]) + 1 for sign in (fits, splits)):
+            fineness = np.nansum(np.log10(np.fmax(sd[:, ends] / steps[:, ends], 1)), axis=0)
+            finest = ends[np.argsort(-fineness, kind="stable")[:PROPOSALS]]
+            proposed += [ends[:PROPOSALS], finest, ends[start + ends >= len(self) - EDGE_ROWS - 1]]
+        return np.unique(np.concatenate(proposed) + 1)
 
     def scattered(self) -> Indices:
         """Rows anywhere that are an extreme or the middle of the others, and so of all."""

@@ -74,18 +74,19 @@ GROUP_SUMMARIES = Rule(
 
 
 def _suggests_any(stats: ColumnStats, first: Floats, columns: Indices) -> bool:
-    """Whether a row at an end is near a statistic and unlike ordinary rows, or one towers."""
+    """Whether a row at an end is near a statistic, or one towers like a sum."""
     known = statistics(first)
     ranges = stats.low[columns], stats.high[columns], (stats.total / stats.count)[columns]
     likely, room = np.vstack([known, *ranges]), NEAR_IN_SPREADS * known[4]
-    usual = np.nansum(np.abs(first), axis=1) / first.shape[1]
-    for row in (candidate.values[columns] for candidate in stats.candidates):
-        near = len(row) > 2 and (np.abs(row - likely) <= room).all(axis=1).any()
-        if near and not (first == row[:, None]).all(axis=0).any():
-            return True
-        if np.mean(np.abs(row) > MIN_SUM_RATIO * usual) >= 0.5:
-            return True
-    return False
+    rows = np.array([candidate.values[columns] for candidate in stats.candidates])
+    usual = np.fmax(np.nansum(np.abs(first), axis=1) / first.shape[1], np.abs(ranges[2]))
+    if (np.mean(np.abs(rows) > MIN_SUM_RATIO * usual, axis=1) >= 0.5).any():
+        return True
+    # Ratings meet their statistics by chance, and all the last rows of a trend are near its top.
+    if len(columns) < 3 or (stats.whole[columns] & (room < 1)).all():
+        return False
+    near = (np.abs(rows[:, None] - likely) <= room).all(axis=2).sum(axis=0)
+    return bool(((near > 0) & (near <= 2)).any())
 
 
 def _summaries_in(chunk: Chunk, totals: Sequence[int]) -> Summaries:

@@ -1,5 +1,6 @@
 """Rows that sum up a whole table: its total, its mean, and the statistics at its foot."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -37,6 +38,8 @@ from pca_core.tables.table import numbered_name
 from pca_core.tables.vocabulary import is_called
 
 COLUMNS_COMPARED = 200
+MAX_NAMESAKES = 20
+"""A text that more rows bear is a group, and no name."""
 NAMED_DIGITS, NAMELESS_DIGITS = 2, 4
 """For a total above other rows: each further place at which it is sought is one more chance."""
 
@@ -269,13 +272,15 @@ def row_names(rows: Collection[SummaryRow], head: Chunk) -> dict[SummaryRow, str
     if not rows:
         return {}
     ordinary = ~np.isin(np.arange(len(head)), [row.position for row in rows])
-    borne = [set(text.filter(ordinary).to_pylist()) for text in head.texts[:LABEL_COLUMNS]]
+    borne = [Counter(text.filter(ordinary).to_pylist()) for text in head.texts[:LABEL_COLUMNS]]
 
     def name(position: int, texts: tuple[str, ...]) -> str:
         ranked = sorted(texts, key=lambda text: not is_called(vocabulary.SUMMARY, [text]))
         # A region's sum may bear its name twice, once where its districts do not.
         own = (text for text in ranked if sum(text in cells for cells in borne) < texts.count(text))
-        return next(own, numbered_name(ranked[0], position) if texts else str(position + 1))
+        rare = (text for text in ranked if all(cells[text] <= MAX_NAMESAKES for cells in borne))
+        shared = (numbered_name(text, position) for text in rare)
+        return next(own, next(shared, str(position + 1)))
 
     return {row: name(*row) for row in rows}
 

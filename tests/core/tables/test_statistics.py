@@ -166,3 +166,17 @@ def test_the_first_release_is_read_as_it_was():
     values = sizes(30)
     assert len(read(block(values, BLOCKS[0]) + labelled(values), **old).frame) == 32
     assert len(read(labelled(2 ** np.arange(16)[:, None] * [3, 46, 7]), **old).frame) < 16
+
+
+def test_none_of_many_groups_is_missed():
+    parts = np.random.default_rng(0).normal(50, 9, (400, 10, 8)).round(2)
+    rows = [row for part in parts for row in labelled(part) + block(part, BLOCKS[2])]
+    np.testing.assert_array_equal(measured(read(rows)), parts.reshape(-1, 8))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_panel_whose_rows_repeat_their_neighbours_loses_none(seed):
+    random = np.random.default_rng(seed)
+    fixed = np.repeat(random.normal(5, 2, (300, 3)).round(3), 4, axis=0)
+    values = np.c_[fixed, np.tile([1, 2, 3, 4], 300), random.poisson(1, 1200)]
+    assert len(read(labelled(values)).frame) == 1200
