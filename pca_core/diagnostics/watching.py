@@ -104,7 +104,8 @@ def has_reference_period(analysis: Analysis) -> bool:
 
 
 def _timeline(analysis: Analysis) -> Timeline:
-    if analysis.timeline:
+    # Rows that share their times have no order but the file's.
+    if analysis.timeline and not len(analysis.timeline.repeats):
         return analysis.timeline
     in_file = Timeline.of(analysis.table, None, analysis.settings.within)
     return replace(in_file, times=in_file.times + 1)

@@ -53,7 +53,7 @@ class OddRows:
         }
         return (
             Notice("odd_rows_set_aside", wording, rows, ORDINARY_FIT, "changed"),
-            Notice("odd_rows_pull", text, pull, level="changed"),
+            Notice("odd_rows_pull", text, pull),
         )
 
 

@@ -21,6 +21,8 @@ KEEP_EFFECT = Remedy(N_("Keep the effect"), {"remove_effect": (), "protect": ()}
 MAX_CODES = 12
 """So few whole numbers, which repeat, are the codes of groups and no amounts."""
 MAX_GROUPS = 2_000
+FIRST_ROWS = 1_000
+"""They nearly always show that something is left of every column."""
 COLLINEAR = 1e-10
 NOTHING_LEFT = 1e-9
 """Of a column's range."""
@@ -55,7 +57,8 @@ class Term(msgspec.Struct, frozen=True):
         """Return each row's column of the design, and its entry there: NaN if it is unknown."""
         if not self.levels:
             return np.zeros(len(cells), np.intp), cells.to_numpy(np.float64) - self.mean
-        codes = pd.Index(self.levels).get_indexer(cells)
+        codes, found = pd.factorize(cells)
+        codes = np.append(pd.Index(self.levels).get_indexer(found), -1)[codes]
         return codes.clip(0), np.where(codes < 0, np.nan, 1.0)
 
 
@@ -78,8 +81,10 @@ class RemoveEffect(Step, frozen=True, eq=False, tag="remove effect"):
             for terms in (self.effects, self.protected)
         )
         step = RemoveEffect(effects, protected)._learnt(block)
-        left = np.ptp(step.apply(block).numbers, axis=0)
-        flat = left <= NOTHING_LEFT * np.ptp(block.numbers, axis=0)
+        for part in (block.take(np.arange(min(len(block), FIRST_ROWS))), block):
+            left = np.ptp(step.apply(part).numbers, axis=0)
+            if not (flat := left <= NOTHING_LEFT * np.ptp(part.numbers, axis=0)).any():
+                break
         if np.count_nonzero(~flat) + len(block.levels) < 2:
             text = N_("Without the effect of {effects}, too little is left to analyse.")
             raise _refusal("nothing_left", text, effects=_names(effects))
@@ -111,7 +116,9 @@ class RemoveEffect(Step, frozen=True, eq=False, tag="remove effect"):
                 "There are too few rows to estimate the effect of {effects} and leave any rest."
             )
             raise _refusal("effect_too_few_rows", text, effects=_names(self.effects))
-        sums = weighted.T @ (block.numbers - block.numbers[0]) / lengths[:, None]
+        sums = (
+            weighted.T @ np.subtract(block.numbers, block.numbers[0], order="C") / lengths[:, None]
+        )
         found = np.zeros(sums.shape)
         found[used] = cho_solve((factor, False), sums[used]) / lengths[used, None]
         coefficients = tuple(
@@ -142,7 +149,7 @@ class RemoveEffect(Step, frozen=True, eq=False, tag="remove effect"):
         numbers, unknown = block.numbers, np.zeros(len(block), bool)
         for term, coefficients in zip(self.effects, self.coefficients, strict=True):
             codes, entries = term.coded(block.covariate(term.name))
-            shifts = coefficients[codes]
+            shifts = np.take(coefficients.T, codes, axis=1).T
             shifts *= entries[:, None]
             numbers, unknown = np.subtract(numbers, shifts, out=shifts), unknown | np.isnan(entries)
         block = block.with_numbers(numbers)

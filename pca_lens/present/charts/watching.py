@@ -81,7 +81,7 @@ def watch_chart(watch: Watch, style: ChartStyle) -> Chart:
             type="log",
             range=[low - 0.1, high + 0.1],
             dtick="D2" if high - low < 2.5 else 1,
-            minorloglabels="complete",
+            tickformat="~g",
         )
     title = style.short_name(timeline.time) if timeline.time else _("Row")
     layout["xaxis"] = style.axis(title, anchor="y2" if len(limits) > 1 else "y")
