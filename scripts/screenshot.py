@@ -10,13 +10,12 @@ from scripts.browser import ROOT, chromium, serving, settle
 
 PICTURES = ROOT / "docs" / "pictures"
 STILL_MS, FRAME_MS, GLIDE_FRAMES = 1400, 60, 7
-COLOURS = 128
 # Time stands still between screenshots, so that they catch the glide however slow they are.
 STOP_THE_CLOCK = "() => { window.clock = performance.now(); performance.now = () => clock; }"
 
 
 def picture(page: Page) -> Image.Image:
-    return Image.open(io.BytesIO(page.screenshot())).convert("RGB").quantize(COLOURS)
+    return Image.open(io.BytesIO(page.screenshot())).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
 
 
 def frames(page: Page) -> Iterator[tuple[Image.Image, int]]:
@@ -40,10 +39,10 @@ def main() -> None:
         page = browser.new_page(viewport={"width": 1366, "height": 768}, locale="en-US")
         page.goto(f"{server.url}/?sample=penguins")
         settle(page)
-        picture(page).save(PICTURES / "first-screen.png")
+        page.screenshot(path=PICTURES / "first-screen.png")
         page.get_by_role("button", name="Gentoo").click()
-        page.get_by_text("rows selected").wait_for()
-        picture(page).save(PICTURES / "selection.png")
+        settle(page)
+        page.screenshot(path=PICTURES / "selection.png")
         page.reload()
         settle(page)
         (first, *rest), times = zip(*frames(page), strict=True)
