@@ -74,9 +74,10 @@ def watch(analysis: Analysis) -> Watch:
     found = [distances(model, part.values, kept, part.filled) for part in (matrix.block, block)]
     frame = pd.DataFrame(np.hstack(found).T, rows, ["t2", "q"])
     frame["reference"] = np.arange(len(rows)) < model.rows
-    by_position = np.argsort(rows, kind="stable")
-    order = by_position[_timeline(analysis).take(rows[by_position]).order]
-    frame, timeline = frame.iloc[order], _timeline(analysis).take(rows[order])
+    order, timeline = np.argsort(rows, kind="stable"), _timeline(analysis)
+    if timeline.time or timeline.within:
+        order = order[timeline.take(rows[order]).order]
+    frame, timeline = frame.iloc[order], timeline.take(rows[order])
 
     is_reference = frame["reference"].to_numpy()
     limits = _limits(analysis, order[is_reference], frame[is_reference])
