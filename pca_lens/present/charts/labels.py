@@ -18,6 +18,8 @@ CHARACTER_WIDTH = 6.0
 LINE_HEIGHT = 15
 MARK_RADIUS = 3
 STEPS_TO_CLEAR_MARKS = 3
+MAX_HIDDEN, MAX_GAP = 0.1, 60
+"""The share of the marks that wrapped names may cover, and their distance from their points."""
 KEY = "key"
 """The name of an annotation that the page sets under the plot."""
 
@@ -83,10 +85,19 @@ class Labeller:
         return annotations
 
     def place_all(self, points: Floats, names: Sequence[str], reach: int) -> list[dict[str, Any]]:
-        """Insist on bold labels. If whole names find no room, numbers stand in, with a key."""
+        """Insist on bold labels. Whole names that do not fit give way to numbers and a key."""
         place = partial(Labeller.place, points=points, reach=reach, bold=True, insist=True)
-        if not self._style.whole_names or len(place(copy(self), names=names)) == len(names):
+        if not self._style.whole_names:
             return place(self, names=names)
+        labels = place(trial := copy(self), names=names)
+        centres, halves = trial._taken[len(self._taken) :].transpose(1, 0, 2)
+        hidden = (np.abs(self._marks[:, None] - centres) < halves).all(axis=2).any(axis=1)
+        if len(labels) == len(names):
+            gaps = np.abs(centres - (points - self._corner) * self._scale) - halves
+            is_clear = hidden.mean() <= MAX_HIDDEN and gaps.max(initial=0) <= MAX_GAP
+            if is_clear or not any("<br>" in label["text"] for label in labels):
+                self._taken = trial._taken
+                return labels
         _, numbers = self._style.translator.plotly, [str(n + 1) for n in range(len(names))]
         key = "<br>".join(f"{n}: {_.name(name)}" for n, name in zip(numbers, names, strict=True))
         return [*place(self, names=numbers), {"name": KEY, "text": key}]

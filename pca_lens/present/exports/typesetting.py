@@ -26,6 +26,7 @@ NAMES_SHARE = 0.38
 MAX_LEVEL_LINES = 4
 """Names along the horizontal axis that need more lines are turned upright."""
 MIN_UPRIGHT_LENGTH, SCENE_TITLE_LENGTH = 90, 130
+SCENE_DISTANCE = 1.2
 
 
 def axes_of(chart: go.Figure, letter: str) -> list[Any]:
@@ -50,8 +51,7 @@ def make_room(chart: go.Figure, width: int, height: int, title: str) -> int:
         more = _wrap_title(axis, plot_width) + _wrap_names_across(axis, plot_width)
         margin["t" if axis.side == "top" else "b"] += more
     if layout.scene.xaxis.title.text:
-        for letter in "xyz":
-            _wrap_title(layout.scene[f"{letter}axis"], SCENE_TITLE_LENGTH)
+        _fit_scene(chart)
     if layout.showlegend:
         margin.t = max(margin.t, _wrap_legend(chart, plot_width) + GAP)
     if title:
@@ -67,6 +67,18 @@ def make_room(chart: go.Figure, width: int, height: int, title: str) -> int:
     if title:
         layout.title.y = 1 - (GAP + FONT_SIZE) / height
     return height
+
+
+def _fit_scene(chart: go.Figure) -> None:
+    """Step back from a 3D plot, whose titles may lie outside it. Long ones go into a key."""
+    scene = chart.layout.scene
+    scene.camera.eye = {letter: SCENE_DISTANCE * scene.camera.eye[letter] for letter in "xyz"}
+    titles = {letter: scene[f"{letter}axis"].title for letter in "xyz"}
+    if _widest([title.text for title in titles.values()]) > SCENE_TITLE_LENGTH:
+        key = "<br>".join(f"{letter}: {title.text}" for letter, title in titles.items())
+        chart.add_annotation(name=KEY, text=key)
+        for letter, title in titles.items():
+            title.text = letter
 
 
 def _wrap_title(holder: Any, length: float) -> float:
