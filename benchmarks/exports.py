@@ -16,7 +16,7 @@ from pca_lens.present.exports.spreadsheets import csv_bytes, workbook_bytes
 from pca_lens.present.translator import Translator
 
 CSV_SHAPES = (10_000, 20), (12, 60_000)
-WORKBOOK_SHAPES = (3_000, 20), (6, 10_000)
+WORKBOOK_SHAPES = (3_000, 20), (6, 3_000)
 
 
 def row(kind: str, shape: tuple[int, int]) -> tuple[str, ...]:
