@@ -137,6 +137,9 @@ def _settle(
 
 
 def _first_evidence(source: Source) -> Evidence | None:
+    if source.opening and not source.layout:
+        # Reading a Parquet file's first rows again would unpack a whole group of rows.
+        return Evidence.of(source.opening.cells)
     first = next(source.blocks(), None)
     return Evidence.of(first[0]) if first and source.names else None
 

@@ -12,7 +12,7 @@ from pca_core.tables.layout.records import no_rows
 from pca_core.tables.layout.source import BLOCK_CELLS, Source
 from pca_core.tables.numbers import CellBlock, Kind, Shape
 
-MIN_BLOCK_ROWS = 16
+MIN_BLOCK_ROWS = 64
 """Every block costs something for each of its columns."""
 
 
@@ -68,6 +68,9 @@ class Reshaped:
         """Yield the table some rows at a time, with the share done."""
         parts, height = [self.labels, *self.variables], len(self.labels)
         step = max(BLOCK_CELLS // sum(part.width for part in parts), MIN_BLOCK_ROWS)
+        if height <= step:
+            yield CellBlock.joined(parts), 1.0
+            return
         for start in range(0, height, step):
             rows = np.arange(start, min(start + step, height))
             pieces = [part.pick(part.places(rows, np.arange(part.width))) for part in parts]

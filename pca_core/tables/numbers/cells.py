@@ -196,6 +196,8 @@ def _with_narrow_digits(cells: pa.Array) -> pa.Array:
 
 def tidy(cell: str) -> str:
     """Return the text on one line, without padding, with composed accents."""
+    if cell.isascii() and cell.isalnum():
+        return cell
     return unicodedata.normalize("NFC", " ".join(cell.strip(PADDING).split()))
 
 

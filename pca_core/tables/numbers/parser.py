@@ -12,6 +12,7 @@ from pca_core.tables.numbers.recognition import bytes_of, shapes_of
 from pca_core.tables.numbers.shapes import DIGITS, GROUPING, PADDING, Kind, Shape, Shapes
 
 _STORED_KINDS = (Kind.STORED, Kind.WHOLE, Kind.HUNDREDS)
+_WITH_COMMA = (Kind.COMMA, Kind.UNSURE_COMMA)
 
 
 def parse_text(cells: pa.Array) -> tuple[Shapes, Floats]:
@@ -24,7 +25,8 @@ def parse_text(cells: pa.Array) -> tuple[Shapes, Floats]:
     paths go by the same shapes and end in the same cast, so neither can read a cell differently.
     """
     shapes = shapes_of(cells)
-    numbers = _cast(cells, shapes.where(lambda shape: shape.bare))
+    commas = any(shape.digits in _WITH_COMMA for shape in shapes.distinct)
+    numbers = _cast(cells, shapes.where(lambda shape: shape.bare), commas)
     if (dressed := shapes.where(lambda shape: bool(shape.digits) and not shape.bare)).any():
         numbers[dressed] = parse_in_full(cells.filter(dressed), shapes.take(dressed))
     if (times := shapes.where(lambda shape: shape.is_time)).any():
@@ -34,8 +36,8 @@ def parse_text(cells: pa.Array) -> tuple[Shapes, Floats]:
 
 def parse_in_full(cells: pa.Array, shapes: Shapes) -> Floats:
     """Return the numbers of cells that all hold one, whatever stands around and inside it."""
-    comma = shapes.where(lambda shape: shape.digits in (Kind.COMMA, Kind.UNSURE_COMMA))
-    sizes = _cast(_cleaned(cells, comma), np.ones(len(cells), bool))
+    comma = shapes.where(lambda shape: shape.digits in _WITH_COMMA)
+    sizes = _cast(_cleaned(cells, comma), np.ones(len(cells), bool), bool(comma.any()))
     return np.negative(sizes, out=sizes, where=shapes.where(lambda shape: shape.negative))
 
 
@@ -67,11 +69,14 @@ def _cleaned(cells: pa.Array, comma: Mask) -> pa.Array:
     )
 
 
-def _cast(cells: pa.Array, chosen: Mask) -> Floats:
+def _cast(cells: pa.Array, chosen: Mask, has_commas: bool) -> Floats:
     """Return the chosen cells as floats, with either mark as the decimal one; NaN for the rest."""
     starts, letters = bytes_of(cells)
-    if (commas := letters == ord(",")).any():
-        letters = letters + commas * np.uint8(ord(".") - ord(","))
+    if has_commas:
+        letters = letters + (letters == ord(",")) * np.uint8(ord(".") - ord(","))
     buffers = map(pa.py_buffer, (starts, letters, np.packbits(chosen, bitorder="little")))
     floats = pa.LargeStringArray.from_buffers(len(cells), *buffers).cast(pa.float64())
-    return np.asarray(floats.to_numpy(zero_copy_only=False, writable=True))
+    # Arrow's new buffer is ours, and filling it in place spares a copy.
+    numbers = np.frombuffer(floats.buffers()[1] or bytearray(), float, len(cells))
+    numbers[~chosen] = np.nan
+    return numbers
