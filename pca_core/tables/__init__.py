@@ -7,8 +7,8 @@ Sniffing finds a `Schema` in four stages, each a folder:
 3. `numbers` decides which columns hold numbers and how they are written, and converts them.
 4. `meaning` gives each column a role, and finds codes for missing values and total rows.
 
-`assembly` then applies the schema. `reader` runs the first two stages and `survey` the last two, on
-rows that are kept `in_memory` or stay `in_files`.
+`assembly` then applies the schema. `reader` runs the first two stages and `sniffing` the last two,
+on rows that are kept `in_memory` or stay `in_files`.
 """
 
 from pca_core.tables.dates import parse_dates, parse_period

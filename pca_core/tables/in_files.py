@@ -10,7 +10,7 @@ import numpy as np
 from pca_core.notices import Notice
 from pca_core.progress import Progress
 from pca_core.tables.assembly import assemble
-from pca_core.tables.layout import Source
+from pca_core.tables.layout import TableSource
 from pca_core.tables.meaning import ColumnStats
 from pca_core.tables.numbers import Chunk, NumberFormat, convert
 from pca_core.tables.schema import Schema
@@ -29,7 +29,7 @@ class Runner(Protocol):
 class _Cursor:
     """One file, and the rows of it to pass over."""
 
-    source: Source
+    source: TableSource
     number_format: NumberFormat
     skipped: tuple[int, ...] = ()
 
@@ -59,7 +59,7 @@ class _Cursor:
 
 
 class _Files:
-    def __init__(self, sources: Sequence[Source], run: Runner) -> None:
+    def __init__(self, sources: Sequence[TableSource], run: Runner) -> None:
         self._sources, self._run = sources, run
         self.cursors: list[_Cursor] = []
         self.files: list[ColumnStats] = []
@@ -119,7 +119,7 @@ class TableInFiles:
         return [names[row] for row in positions]
 
 
-def read_in_passes(sources: Sequence[Source], run: Runner) -> TableInFiles:
+def read_in_passes(sources: Sequence[TableSource], run: Runner) -> TableInFiles:
     """Sniff files with the same columns as one table, by the rules of a table in memory."""
     kept = _Files(sources, run)
     sniffed = sniff(sources, kept)

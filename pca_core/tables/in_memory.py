@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from pca_core.progress import Progress
 from pca_core.tables import limits
-from pca_core.tables.layout import BLOCK_CELLS, Source
+from pca_core.tables.layout import BLOCK_CELLS, TableSource
 from pca_core.tables.meaning import ColumnStats
 from pca_core.tables.numbers import TEXT, Chunk, NumberFormat
 from pca_core.tables.sniffing import ScanResult, read_chunks
@@ -16,7 +16,7 @@ from pca_core.tables.sniffing import ScanResult, read_chunks
 class RowsInMemory:
     """Keeps a pass's chunks, the numbers in one array that is set aside once."""
 
-    def __init__(self, source: Source, progress: Progress | None) -> None:
+    def __init__(self, source: TableSource, progress: Progress | None) -> None:
         limits.check_cells(1, len(source.names))
         self._source, self._progress = source, progress
         self.whole = Chunk(np.empty((0, 0)), [])

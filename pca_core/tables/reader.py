@@ -19,7 +19,7 @@ from pca_core.tables.formats import open_array, open_file, open_frame, open_in_p
 from pca_core.tables.in_memory import RowsInMemory
 from pca_core.tables.layout import (
     LONG_TABLE,
-    Source,
+    TableSource,
     long_columns,
     shaped,
     shaped_as_it_is,
@@ -73,7 +73,7 @@ def read_table(
 
 
 def _read(
-    opener: Callable[[ReadOptions], Source],
+    opener: Callable[[ReadOptions], TableSource],
     options: ReadOptions,
     schema: Schema | None,
     progress: Progress | None = None,
@@ -118,7 +118,7 @@ def table_from_frame(
     return _read(lambda _: source, options, schema)
 
 
-def open_files(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
+def open_files(paths: Sequence[Path], options: ReadOptions) -> list[TableSource]:
     """Open delimited or Parquet files with the same columns, which stay on disk."""
     check_rule_names(options.without_rules)
     if not paths:
@@ -135,7 +135,7 @@ def open_files(paths: Sequence[Path], options: ReadOptions) -> list[Source]:
     return sources
 
 
-def _open(data: bytes, schema: Schema | None, options: ReadOptions) -> Source:
+def _open(data: bytes, schema: Schema | None, options: ReadOptions) -> TableSource:
     roles = {column.name: column.role for column in schema.columns} if schema else {}
     roles.update(options.roles)
     numeric = {name for name, role in roles.items() if role in NUMERIC_ROLES}
@@ -148,7 +148,7 @@ def _open(data: bytes, schema: Schema | None, options: ReadOptions) -> Source:
     return _spelt_as(schema, shaped(source))
 
 
-def _spelt_as(schema: Schema | None, source: Source) -> Source:
+def _spelt_as(schema: Schema | None, source: TableSource) -> TableSource:
     """Rename columns to the schema's spelling: 400, 400.0 and 400,00 are one wavelength."""
     if schema is None:
         return source
@@ -170,10 +170,12 @@ def _as_number(name: str) -> float | None:
     return float(name.replace(",", ".")) if re.fullmatch(r"-?\d+([.,]\d+)?", name) else None
 
 
-def _like(schema: Schema, opener: Callable[[ReadOptions], Source], options: ReadOptions) -> Source:
+def _like(
+    schema: Schema, opener: Callable[[ReadOptions], TableSource], options: ReadOptions
+) -> TableSource:
     """Open with the layout that finds most of the schema's measurements: few rows guide poorly."""
     wanted = {column.name for column in schema.columns if column.role == "measurement"}
-    best: tuple[int, Source] | None = None
+    best: tuple[int, TableSource] | None = None
     for trial in _layouts(schema.reading, options):
         with suppress(InputError):
             source = opener(trial)
@@ -208,7 +210,7 @@ def _layouts(stored: ReadOptions, options: ReadOptions) -> Iterator[ReadOptions]
                     yield trial
 
 
-def _open_in_place(path: Path, options: ReadOptions) -> Source:
+def _open_in_place(path: Path, options: ReadOptions) -> TableSource:
     try:
         return shaped_as_it_is(open_in_place(path, options), str(path))
     except OSError as error:

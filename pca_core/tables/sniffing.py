@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from pca_core.notices import Notice
-from pca_core.tables.layout import Source, no_rows
+from pca_core.tables.layout import TableSource, no_rows
 from pca_core.tables.meaning import ColumnStats, Interpretation, KnownColumns, TableRows, interpret
 from pca_core.tables.numbers import Chunk, Evidence, NumberFormat, ParseIssues, convert, decide
 from pca_core.tables.schema import ColumnSchema, Schema
@@ -65,14 +65,14 @@ class Sniffed:
 
 
 def read_chunks(
-    source: Source, number_format: NumberFormat
+    source: TableSource, number_format: NumberFormat
 ) -> Iterator[tuple[Chunk, ScanResult, float]]:
     for block, done in source.blocks():
         chunk, issues = convert(block, number_format)
         yield chunk, ScanResult(Evidence.of(block), issues, ColumnStats.of(chunk)), done
 
 
-def sniff(sources: Sequence[Source], store: RowStore, stored: Schema | None = None) -> Sniffed:
+def sniff(sources: Sequence[TableSource], store: RowStore, stored: Schema | None = None) -> Sniffed:
     """Find the number formats and the schema of files with the same columns."""
     columns = KnownColumns.of(sources[0], stored)
     if stored:
@@ -117,7 +117,7 @@ def _with_stray_rows(
 
 
 def _settle(
-    sources: Sequence[Source], columns: KnownColumns, store: RowStore
+    sources: Sequence[TableSource], columns: KnownColumns, store: RowStore
 ) -> tuple[list[NumberFormat], ScanResult]:
     """Read by formats made from the first rows, and again if later rows overturn them."""
     formats = _formats(sources, columns, [_first_evidence(source) for source in sources])
@@ -136,7 +136,7 @@ def _settle(
     return formats, reduce(ScanResult.merge, filter(None, scans))
 
 
-def _first_evidence(source: Source) -> Evidence | None:
+def _first_evidence(source: TableSource) -> Evidence | None:
     if source.opening and not source.layout:
         # Reading a Parquet file's first rows again would unpack a whole group of rows.
         return Evidence.of(source.opening.cells)
@@ -145,7 +145,7 @@ def _first_evidence(source: Source) -> Evidence | None:
 
 
 def _formats(
-    sources: Sequence[Source], columns: KnownColumns, evidence: Sequence[Evidence | None]
+    sources: Sequence[TableSource], columns: KnownColumns, evidence: Sequence[Evidence | None]
 ) -> list[NumberFormat]:
     """Decide each file's number format.
 
@@ -160,7 +160,7 @@ def _formats(
             earlier = alike.get(source.reading.separator)
             alike[source.reading.separator] = earlier.merge(seen) if earlier else seen
 
-    def own(source: Source, seen: Evidence | None) -> Evidence | None:
+    def own(source: TableSource, seen: Evidence | None) -> Evidence | None:
         if seen is None or seen.shows_a_mark:
             return seen
         return alike[source.reading.separator]

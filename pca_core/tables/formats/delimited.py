@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from pca_core.notices import Notice
 from pca_core.tables import limits
 from pca_core.tables.formats.decoding import about_encoding, guess_encoding, open_bytes, open_text
 from pca_core.tables.formats.delimited_body import BLOCK, FIRST_BLOCK, read_blocks
@@ -16,16 +17,18 @@ from pca_core.tables.layout import (
     MAX_LINE_LENGTH,
     SPACES,
     Layout,
-    Source,
+    TableSource,
     find_layout,
     guess_separator,
     no_rows,
     not_a_table,
     refuse_wrapped_records,
+    rules,
     spacing,
     split_records,
     unclosed_quote,
 )
+from pca_core.tables.numbers import Record
 from pca_core.tables.options import ReadOptions
 
 HEAD_LETTERS = limits.MEGABYTE
@@ -34,7 +37,7 @@ ENCODING_SAMPLE = 32 * limits.MEGABYTE
 _DOCUMENT = re.compile(r'\s*(<svg\b|%PDF|\{\\rtf|\{\s*"|\[\s*[\[{])', re.I)
 
 
-def open_delimited(file: Path | bytes, options: ReadOptions) -> Source:
+def open_delimited(file: Path | bytes, options: ReadOptions) -> TableSource:
     with open_bytes(file) as stream:
         sample = file if isinstance(file, bytes) else stream.read(ENCODING_SAMPLE)
     encoding = options.encoding or guess_encoding(sample)
@@ -51,16 +54,29 @@ def open_delimited(file: Path | bytes, options: ReadOptions) -> Source:
     if unfinished and len(records) < 3:
         raise unclosed_quote(len(lines) - unfinished.count("\n") + 1)
     refuse_wrapped_records(records, options.without_rules)
+    mended = _mend_header(records, lines[0], options) if separator == "," else []
     layout, opening = find_layout(records, options, spaced=separator in (SPACES, GAPS))
-    return Source(
+    return TableSource(
         layout.names,
         partial(read_blocks, file, encoding, separator, layout),
         _max_rows(file, encoding, layout) if isinstance(file, bytes) else 0,
         replace(reading, header_row=layout.header_line),
-        (*about_encoding(encoding, options), *layout.notices),
+        (*about_encoding(encoding, options), *mended, *layout.notices),
         layout,
         opening=opening,
     )
+
+
+def _mend_header(records: list[Record], line: str, options: ReadOptions) -> list[Notice]:
+    """Join in place the names, such as "weight, kg", that a header without quotes has split."""
+    names = re.split(",(?! )", line.rstrip())
+    width = max((len(row) for _, row in records[1:]), default=0)
+    plain = ", " in line and '"' not in line and not line.startswith("#")
+    fits = plain and max(2, width - 1) <= len(names) <= width < len(records[0][1])
+    if not (fits and rules.COMMAS_IN_NAMES.is_on(options.without_rules)):
+        return []
+    records[0] = records[0][0], names
+    return [rules.COMMAS_IN_NAMES.notice(names=tuple(f"“{name}”" for name in names if "," in name))]
 
 
 def _head(file: Path | bytes, encoding: str, header_line: int) -> list[str]:

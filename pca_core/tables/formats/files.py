@@ -15,13 +15,13 @@ from pca_core.tables.formats.frames import PARQUET_SIGNATURE, open_frame, open_p
 from pca_core.tables.formats.statistical import STATISTICAL_SIGNATURE, open_statistical
 from pca_core.tables.formats.web_page import is_web_page, open_web_page, web_page_sheets
 from pca_core.tables.formats.workbook import SIGNATURES, open_workbook, workbook_sheets
-from pca_core.tables.layout import Source
+from pca_core.tables.layout import TableSource
 from pca_core.tables.options import ReadOptions
 
 SIGNATURE_BYTES = 200
 
 
-def open_file(data: bytes, options: ReadOptions, numeric: Collection[str] = ()) -> Source:
+def open_file(data: bytes, options: ReadOptions, numeric: Collection[str] = ()) -> TableSource:
     """Open a file of any format. Columns named in `numeric` keep codes in place of labels."""
     data = unpacked(data)
     if data.startswith(PARQUET_SIGNATURE):
@@ -35,13 +35,13 @@ def open_file(data: bytes, options: ReadOptions, numeric: Collection[str] = ()) 
     return open_web_page(data, options) if is_web_page(data) else open_delimited(data, options)
 
 
-def open_array(array: NDArray[Any], options: ReadOptions) -> Source:
+def open_array(array: NDArray[Any], options: ReadOptions) -> TableSource:
     """Open an array. Every column is a measurement, whatever it looks like."""
     source = open_frame(array_frame(array), options)
     return replace(source, roles=dict.fromkeys(source.names, "measurement"))
 
 
-def open_in_place(path: Path, options: ReadOptions) -> Source:
+def open_in_place(path: Path, options: ReadOptions) -> TableSource:
     """Open a file that stays on disk."""
     with path.open("rb") as stream:
         start = stream.read(SIGNATURE_BYTES)

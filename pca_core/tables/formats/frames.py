@@ -25,7 +25,7 @@ from pca_core.tables.layout import (
     BLOCK_CELLS,
     HEAD_ROWS,
     Opening,
-    Source,
+    TableSource,
     not_a_table,
     unique_names,
 )
@@ -39,14 +39,14 @@ PARQUET_SIGNATURE = b"PAR1"
 OPENING_CELLS = 50_000
 
 
-def open_frame(frame: pd.DataFrame, options: ReadOptions) -> Source:
+def open_frame(frame: pd.DataFrame, options: ReadOptions) -> TableSource:
     vectors = vector_lengths(frame)
     body, labels = _with_index(spread_vectors(frame, vectors))
     source = _source(body, labels, options, len(body), partial(_slices, body))
     return replace(source, notices=vector_notices(frame, vectors))
 
 
-def open_parquet(file: Path | bytes, options: ReadOptions) -> Source:
+def open_parquet(file: Path | bytes, options: ReadOptions) -> TableSource:
     import pyarrow.parquet as pq
 
     with _refusing_damage(), open_bytes(file) as stream:
@@ -72,7 +72,7 @@ def _vector_lengths(parquet: "ParquetFile") -> dict[int, int]:
     return {} if head is None else vector_lengths(_pandas(head))
 
 
-def with_opening(source: Source) -> Source:
+def with_opening(source: TableSource) -> TableSource:
     """Add the first rows, by which a file's shape is judged whatever its format."""
     first = next(source.blocks(), None) if source.names else None
     if first is None:
@@ -114,7 +114,7 @@ def _source(
     options: ReadOptions,
     rows: int,
     pieces: Callable[[], Iterator[pd.DataFrame]],
-) -> Source:
+) -> TableSource:
     names = [_name(column) for column in frame.columns]
     unique = unique_names(names)[0]
     dtypes = frame.dtypes.tolist()
@@ -128,7 +128,7 @@ def _source(
             "label" if names[position] or dtypes[position].kind not in "iu" else "ignored"
         )
     reading = replace(options, separator=None, header_row=None, encoding=None, sheet=None)
-    return Source(names, partial(_blocks, pieces, rows), rows, reading, roles=roles)
+    return TableSource(names, partial(_blocks, pieces, rows), rows, reading, roles=roles)
 
 
 def _with_index(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:

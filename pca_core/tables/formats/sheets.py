@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from pca_core.notices import N_, InputError, Notice, Phrase, Remedy, Value, refusal
-from pca_core.tables.layout import Source, is_named_as_long, no_rows, refuse_correlations
+from pca_core.tables.layout import TableSource, is_named_as_long, no_rows, refuse_correlations
 from pca_core.tables.options import ReadOptions
 
 ENOUGH = (2, 3)
@@ -14,9 +14,9 @@ ENOUGH = (2, 3)
 def chosen_sheet(
     names: Sequence[str],
     shown: Sequence[str],
-    open_sheet: Callable[[str], Source],
+    open_sheet: Callable[[str], TableSource],
     options: ReadOptions,
-) -> Source:
+) -> TableSource:
     """Open the sheet that was asked for, or the first of those `shown` that can be analysed."""
     if options.sheet is None:
         source = _first_table(shown or names, open_sheet, options)
@@ -33,9 +33,9 @@ def chosen_sheet(
 
 
 def _first_table(
-    names: Sequence[str], open_sheet: Callable[[str], Source], options: ReadOptions
-) -> Source:
-    best: tuple[tuple[int, int], str, Source] | None = None
+    names: Sequence[str], open_sheet: Callable[[str], TableSource], options: ReadOptions
+) -> TableSource:
+    best: tuple[tuple[int, int], str, TableSource] | None = None
     refused: dict[str, InputError] = {}
     for name in names:
         try:
@@ -60,7 +60,7 @@ def _first_table(
     return replace(source, notices=(*notices, *source.notices))
 
 
-def _merit(source: Source) -> tuple[int, int]:
+def _merit(source: TableSource) -> tuple[int, int]:
     if source.opening is None:
         return 0, 0
     columns = ENOUGH[0] if is_named_as_long(source) else int(source.opening.numeric.sum())

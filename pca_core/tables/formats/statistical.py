@@ -17,7 +17,7 @@ from pca_core.tables import limits
 from pca_core.tables.formats.decoding import about_encoding
 from pca_core.tables.formats.frames import open_frame, with_opening
 from pca_core.tables.formats.spss_weight import weight_variable
-from pca_core.tables.layout import Source, date_out_of_range, no_rows, not_a_table, rules
+from pca_core.tables.layout import TableSource, date_out_of_range, no_rows, not_a_table, rules
 from pca_core.tables.numbers import measure_anyway, tidy
 from pca_core.tables.options import ReadOptions
 from pca_core.tables.rule import undoing
@@ -50,8 +50,8 @@ MIN_SCALES = 2
 Labels = Mapping[Any, str]
 
 
-def open_statistical(data: bytes, options: ReadOptions, numeric: Collection[str]) -> Source:
-    """The columns named in `numeric` keep their codes, however they are labelled."""
+def open_statistical(data: bytes, options: ReadOptions, numeric: Collection[str]) -> TableSource:
+    """Open an SPSS or Stata file. Columns in `numeric` keep their codes, however labelled."""
     encoding = (options.encoding or "cp1252") if _OLD_STATA.match(data) else None
     frame, about = _read(data, encoding, options)
     frame.columns = frame.columns.fillna("")
@@ -76,7 +76,7 @@ def open_statistical(data: bytes, options: ReadOptions, numeric: Collection[str]
         elif absent.any():
             frame[name] = frame[name].mask(absent)
             blanked[names[name]] = int(absent.sum())
-    uses = Counter(frozenset(it.items()) for it in labels.values())
+    uses = Counter(frozenset(named.items()) for named in labels.values())
     nominal = [
         name
         for name, its in labels.items()
@@ -210,7 +210,10 @@ def _is_no_answer(code: Any, labels: Labels) -> bool:
 
 
 def _is_nominal(column: pd.Series, labels: Labels, measure: str | None) -> bool:
-    """SPSS calls most columns nominal unasked, so the labels count for more than the measure."""
+    """Whether labelled codes have no order.
+
+    SPSS calls most columns nominal unasked, so the labels count for more than the measure.
+    """
     cells = column.dropna()
     if not len(cells) or cells.isin(list(labels)).mean() < LABELLED_SHARE:
         return False

@@ -13,7 +13,7 @@ from pca_core.tables.layout import (
     BLOCK_CELLS,
     HEAD_ROWS,
     Layout,
-    Source,
+    TableSource,
     filter_records,
     find_layout,
     not_a_table,
@@ -31,7 +31,7 @@ def is_web_page(data: bytes) -> bool:
     return _START.match(data[:200].replace(b"\0", b"")) is not None
 
 
-def open_web_page(data: bytes, options: ReadOptions) -> Source:
+def open_web_page(data: bytes, options: ReadOptions) -> TableSource:
     """Open a web page. Each of its tables counts as a sheet, named by its number."""
     encoding = options.encoding or guess_encoding(data)
     tables = _tables(data, encoding)
@@ -61,13 +61,15 @@ def _tables(data: bytes, encoding: str) -> dict[str, Any]:
     return {str(number): table for number, table in enumerate(tables, 1)}
 
 
-def _open_table(tables: dict[str, Any], options: ReadOptions, name: str) -> Source:
+def _open_table(tables: dict[str, Any], options: ReadOptions, name: str) -> TableSource:
     records = _records(tables[name])
     layout, opening = find_layout(records[: HEAD_ROWS + (options.header_row or 0)], options)
     body = [record for record in records if record[0] >= layout.body_line]
     reading = replace(options, sheet=name, header_row=layout.header_line)
     blocks = partial(_blocks, body, layout)
-    return Source(layout.names, blocks, len(body), reading, layout.notices, layout, opening=opening)
+    return TableSource(
+        layout.names, blocks, len(body), reading, layout.notices, layout, opening=opening
+    )
 
 
 def _records(table: Any) -> list[Record]:

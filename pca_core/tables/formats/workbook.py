@@ -37,7 +37,14 @@ from pca_core.tables.formats.old_excel import xls_markup
 from pca_core.tables.formats.sheets import chosen_sheet
 from pca_core.tables.formats.workbook_body import SheetCells, head_of, read_blocks, time_columns
 from pca_core.tables.formats.workbook_markup import Package, Range
-from pca_core.tables.layout import Layout, Source, find_layout, not_a_table, rules, unique_names
+from pca_core.tables.layout import (
+    Layout,
+    TableSource,
+    find_layout,
+    not_a_table,
+    rules,
+    unique_names,
+)
 from pca_core.tables.options import ReadOptions
 
 SIGNATURES = (ZIP_SIGNATURE, b"\xd0\xcf\x11\xe0")
@@ -47,7 +54,7 @@ _DAMAGE = (
 )
 
 
-def open_workbook(data: bytes, options: ReadOptions) -> Source:
+def open_workbook(data: bytes, options: ReadOptions) -> TableSource:
     book, package, sheets = _open_book(data)
     shown = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
     opener = partial(_open_sheet, data, book, package, options)
@@ -83,7 +90,7 @@ def _open_book(data: bytes) -> tuple[CalamineWorkbook, Package | None, list[Shee
 
 def _open_sheet(
     data: bytes, book: CalamineWorkbook, package: Package | None, options: ReadOptions, name: str
-) -> Source:
+) -> TableSource:
     strays: tuple[str, ...] = ()
     with _refusing_damage():
         try:
@@ -124,7 +131,9 @@ def _open_sheet(
         options, separator=None, encoding=None, sheet=name, header_row=layout.header_line
     )
     blocks = partial(read_blocks, grid, layout, head)
-    return Source(layout.names, blocks, sheet.height, reading, notices, layout, opening=opening)
+    return TableSource(
+        layout.names, blocks, sheet.height, reading, notices, layout, opening=opening
+    )
 
 
 def _names(grid: SheetCells, layout: Layout, columns: set[int]) -> tuple[str, ...]:

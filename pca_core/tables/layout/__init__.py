@@ -21,7 +21,7 @@ from pca_core.tables.layout.refusals import refuse_correlations, refuse_wrapped_
 from pca_core.tables.layout.rules import LONG_TABLE
 from pca_core.tables.layout.separator import guess_separator, spacing
 from pca_core.tables.layout.shape import shaped, shaped_as_it_is
-from pca_core.tables.layout.source import BLOCK_CELLS, Layout, Source
+from pca_core.tables.layout.source import BLOCK_CELLS, Layout, TableSource
 
 __all__ = [
     "BLOCK_CELLS",
@@ -33,7 +33,7 @@ __all__ = [
     "SPACES",
     "Layout",
     "Opening",
-    "Source",
+    "TableSource",
     "date_out_of_range",
     "filter_records",
     "filter_rows",

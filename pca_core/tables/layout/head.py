@@ -35,7 +35,10 @@ MAX_PREAMBLE_LINES = 100
 
 
 def _with_odd_unit(cells: CellBlock) -> Mask:
-    """Side by side above bare numbers, "13C" and "15N" are names, and "1000 ha" is a unit."""
+    """Mark the cells whose unit makes them names.
+
+    Side by side above bare numbers, "13C" and "15N" are names, and "1000 ha" is a unit.
+    """
     units = cells.units
     odd = units > 0
     odd &= odd.sum(axis=0) * 2 < is_number(cells.kinds).sum(axis=0)
@@ -69,7 +72,7 @@ class Head:
         self.without_rules = without_rules
 
     def _full_rows(self, numbers: Mask) -> Indices:
-        """Rows that are surely of the table, however many "key, value" lines come first."""
+        """Mark rows that are surely of the table, however many "key, value" lines come first."""
         counts = self.filled.sum(axis=1)
         rows = np.flatnonzero(numbers.any(axis=1))
         if not len(rows):
@@ -79,7 +82,7 @@ class Head:
         return rows[1:] if len(rows) > 2 else rows
 
     def _wide_rows(self) -> Mask:
-        """Rows that span the table, unlike titles and export details."""
+        """Mark rows that span the table, unlike titles and export details."""
         columns = self.numeric if self.numeric.any() else self.filled[self.full].any(axis=0)
         spanned = self.filled[:, columns].sum(axis=1)
         # A table with many holes asks less of a row.
@@ -95,7 +98,7 @@ class Head:
         return np.asarray(wide)
 
     def header_rows(self, header_line: int | None) -> list[int]:
-        """The rows of words, or of numbers that name columns, above the first row of data."""
+        """Return the rows of words, or of numbers that name columns, above the data."""
         if header_line == 0:
             return []
         wide = self._wide_rows()
@@ -127,7 +130,7 @@ class Head:
         )
 
     def _start(self, wide: Mask) -> int:
-        """Export details may span the table too; then a gap and the real header follow them."""
+        """Return where the header starts: after any wide export details, and a gap."""
         first = int(np.argmax(wide))
         data = self.numbers > self.words
         wordy = wide & (self.numbers == 0) & (self.words * 2 > self.numeric.sum())
@@ -141,7 +144,7 @@ class Head:
         return first
 
     def _beside(self, row: int, rows: list[int]) -> bool:
-        """A sparse second header row or row of units, rather than a row with a stray word."""
+        """Whether this is a sparse second header row or row of units, not a stray word."""
         under_header = bool(rows) and rows[-1] == row - 1
         no_data = not (self.cells.kinds[row] == Kind.MISSING).any()
         # A unit may be written 1, but a row of data would have its name.
@@ -149,7 +152,7 @@ class Head:
         return under_header and no_data and not self.filled[row, 0]
 
     def _narrow_header(self, first: int) -> list[int]:
-        """Names for empty columns, or too few names, which the body will be refused for."""
+        """Find a header that names empty columns, or has too few names for the body."""
         above = [row for row in range(first) if is_text(self.cells.kinds[row]).sum() > 2]
         return [] if self.spaced or first - 1 not in above else [first - 1]
 
@@ -187,7 +190,7 @@ class Head:
         )
 
     def naming_row(self, rows: list[int]) -> int:
-        """The row that tells most columns apart; of equals, the first after any gap."""
+        """Return the row that tells most columns apart; of equals, the first after any gap."""
         if len(rows) == 1:
             return rows[0]
         gaps = np.cumsum(~np.isin(np.arange(len(self.cells)), rows))
@@ -262,7 +265,7 @@ class Head:
         return replace(notice, remedy=undo, level="changed")
 
     def _names(self, main: int, rows: list[int], guessed: bool) -> tuple[list[str], list[int]]:
-        """The main row, joined with its neighbours where it leaves columns without a name."""
+        """Return the main row, joined with its neighbours where it leaves columns unnamed."""
         names, used = self._texts(main), [main]
         if not names_all(names, self.numeric) and main + 1 in rows:
             joined = join_rows(names, self._texts(main + 1))
@@ -288,7 +291,7 @@ class Head:
         return [text if full else "" for text, full in zip(texts, self.filled[row], strict=True)]
 
     def _one_short(self, width: int, last_header_row: int) -> bool:
-        """R leaves out the header cell above its row names."""
+        """Whether the header lacks the cell above the row names, as R writes it."""
         body = self.full[self.full > last_header_row]
         if width != self.length - 1 or not len(body):
             return False

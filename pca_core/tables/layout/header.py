@@ -126,7 +126,7 @@ def _has_corner(head: CellBlock, row: int, below: Indices, numeric: Mask) -> boo
 
 
 def _headings(head: CellBlock, row: int, below: Indices) -> int:
-    """How many of the row's first cells are words such as "Sample" that no later row repeats."""
+    """Count the row's first cells that are words such as "Sample" and that no row repeats."""
     return sum(
         _HEADING.fullmatch(words(text)) is not None
         and text not in head.column(column).take(below).to_pylist()
@@ -141,7 +141,7 @@ def names_all(names: Sequence[str], columns: Mask) -> bool:
 
 
 def join_rows(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
-    """Two header rows as one. A merged upper cell is saved as its text and then blanks."""
+    """Join two header rows. A merged upper cell is saved as its text and then blanks."""
     joined, spanning = [], ""
     for above, below in zip(upper, lower, strict=True):
         spanning = above or (spanning if below else "")
@@ -150,7 +150,7 @@ def join_rows(upper: Sequence[str], lower: Sequence[str]) -> list[str]:
 
 
 def unique_names(names: Sequence[str]) -> tuple[list[str], list[str]]:
-    """A name for every column, and the names that had to be told apart."""
+    """Return a name for every column, and the names that had to be told apart."""
     taken = set(names)
     if len(taken) == len(names) and "" not in taken:
         return list(names), []

@@ -14,7 +14,7 @@ from pca_core.notices import N_, refusal
 from pca_core.tables.layout import rules
 from pca_core.tables.layout.header import unique_names
 from pca_core.tables.layout.reshaping import column_text, read_body
-from pca_core.tables.layout.source import Source
+from pca_core.tables.layout.source import TableSource
 from pca_core.tables.numbers import PADDING, CellBlock, Indices, Kind
 from pca_core.tables.vocabulary import names_identifier, words
 
@@ -104,11 +104,11 @@ class LongTable:
         return self.lines.distinct(*self.keys, column) == self.rows
 
 
-def is_named_as_long(source: Source) -> bool:
+def is_named_as_long(source: TableSource) -> bool:
     return bool(_named(source, _VARIABLE, False) and _named(source, _VALUE, True))
 
 
-def find_long(source: Source, max_lines: int | None = None) -> LongTable | None:
+def find_long(source: TableSource, max_lines: int | None = None) -> LongTable | None:
     """Return the table that was asked for, or the one that the names or the only numbers show."""
     if source.reading.long:
         name, variable, value = _chosen(source, source.reading.long)
@@ -126,7 +126,7 @@ def find_long(source: Source, max_lines: int | None = None) -> LongTable | None:
     return next(tables, None)
 
 
-def long_columns(source: Source, variables: Collection[str]) -> tuple[str, str, str] | None:
+def long_columns(source: TableSource, variables: Collection[str]) -> tuple[str, str, str] | None:
     """Name the columns of new rows in long form, however few, by the `variables` that they list."""
     opening, names = source.opening, unique_names(source.names)[0]
     if opening is None or not 3 <= len(names) <= MAX_COLUMNS or set(names) >= set(variables):
@@ -148,7 +148,7 @@ def long_columns(source: Source, variables: Collection[str]) -> tuple[str, str, 
     return None
 
 
-def amount_columns(source: Source) -> list[int]:
+def amount_columns(source: TableSource) -> list[int]:
     """Return columns of numbers that neither number nor date the lines."""
     numeric = np.flatnonzero(source.opening.numeric).tolist() if source.opening else []
     names = source.names
@@ -160,18 +160,18 @@ def amount_columns(source: Source) -> list[int]:
     ]
 
 
-def _has_fractions(source: Source, column: int) -> bool:
+def _has_fractions(source: TableSource, column: int) -> bool:
     return bool(source.opening and (source.opening.kinds(column) >= Kind.STORED).any())
 
 
-def _named(source: Source, pattern: re.Pattern[str], numeric: bool) -> list[int]:
+def _named(source: TableSource, pattern: re.Pattern[str], numeric: bool) -> list[int]:
     if source.opening is None or len(source.names) > MAX_COLUMNS:
         return []
     columns = np.flatnonzero(source.opening.numeric == numeric).tolist()
     return [column for column in columns if pattern.fullmatch(words(source.names[column]))]
 
 
-def _chosen(source: Source, chosen: Sequence[str]) -> list[int]:
+def _chosen(source: TableSource, chosen: Sequence[str]) -> list[int]:
     names = unique_names(source.names)[0]
     if unknown := tuple(name for name in chosen if name not in names):
         text = N_("No column is called {unknown}. The table has {columns}.")
@@ -179,7 +179,7 @@ def _chosen(source: Source, chosen: Sequence[str]) -> list[int]:
     return [names.index(name) for name in chosen]
 
 
-def _lines(source: Source, most: int | None = None) -> Lines:
+def _lines(source: TableSource, most: int | None = None) -> Lines:
     blocks = read_body(source, max_rows=most)
     columns = (column_text(blocks, column) for column in range(len(source.names)))
     encoded = [pc.utf8_trim(column, PADDING).dictionary_encode() for column in columns]
@@ -187,7 +187,7 @@ def _lines(source: Source, most: int | None = None) -> Lines:
     return Lines(blocks, codes, [column.dictionary for column in encoded])
 
 
-def _by_names(source: Source, lines: Lines, amounts: list[int]) -> Iterator[LongTable]:
+def _by_names(source: TableSource, lines: Lines, amounts: list[int]) -> Iterator[LongTable]:
     value = _named(source, _VALUE, True)[0]
     keys = [column for column in range(len(source.names)) if column not in (*amounts, value)]
     keys.sort(key=lambda column: -lines.count(column))
@@ -207,7 +207,7 @@ def _by_names(source: Source, lines: Lines, amounts: list[int]) -> Iterator[Long
             yield table
 
 
-def _by_crossing(source: Source, lines: Lines, value: int) -> Iterator[LongTable]:
+def _by_crossing(source: TableSource, lines: Lines, value: int) -> Iterator[LongTable]:
     """Find two columns whose every pair occurs once, beside the table's only numbers."""
     count = len(lines.codes[0])
     others = [column for column in range(len(source.names)) if column != value]
@@ -231,7 +231,7 @@ def _crosses(table: LongTable, filled: float, min_rows: int = MIN_ROWS) -> bool:
     return rows >= min_rows and table.cells >= VARIABLES_PER_ROW * rows and table.filled >= filled
 
 
-def _with_more_keys(table: LongTable, source: Source) -> LongTable:
+def _with_more_keys(table: LongTable, source: TableSource) -> LongTable:
     """Add keys: a site sampled on several dates is several rows; a well of a plate is none."""
     taken = {*amount_columns(source), *table.keys, table.variable, table.value}
     for column in range(len(source.names)):

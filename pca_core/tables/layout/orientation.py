@@ -10,9 +10,14 @@ from pca_core.arrays import Floats
 from pca_core.notices import N_, Nn_, Notice, Remedy, Value
 from pca_core.tables.layout import rules
 from pca_core.tables.layout.header import unique_names
+from pca_core.tables.layout.known_layouts import (
+    ANNOTATION,
+    GENE_IDENTIFIER,
+    KNOWN_LAYOUTS,
+    KnownLayout,
+)
 from pca_core.tables.layout.opening import Opening
-from pca_core.tables.layout.programs import ANNOTATION, GENE_IDENTIFIER, PROGRAMS, Program
-from pca_core.tables.layout.source import Source
+from pca_core.tables.layout.source import TableSource
 from pca_core.tables.layout.turning import Sideways, turned
 from pca_core.tables.numbers import Indices, Kind, is_text
 from pca_core.tables.options import Role
@@ -23,15 +28,15 @@ from pca_core.tables.vocabulary import names_identifier, words
 NAMING_COLUMNS = 3
 """The rows' names are sought this far from the left."""
 COLUMNS_COMPARED = 100
-FEWEST_SAMPLES = 3
-FEWEST_VARIABLES = 10
-FEWEST_SIGNS = 3
+MIN_SAMPLES = 3
+MIN_VARIABLES = 10
+MIN_SIGNS = 3
 """One or two rows may be called like a gene by chance."""
-SHORTEST_AXIS = 20
-LOWEST_WAVELENGTH = 150
+MIN_AXIS_LENGTH = 20
+MIN_WAVELENGTH = 150
 """A header of smaller numbers may as well count days, ages or items."""
 _WAVELENGTH = re.compile(r"X?\d+(?:[.,]\d+)? ?(?:nm|cm-1)?")
-MOSTLY = 0.9
+MIN_SHARE = 0.9
 SIZES_APART = 30
 """Samples differ in depth or dilution by less than this; a length and a share differ by more."""
 NUMBERED_COLUMNS_APART, NAMED_COLUMNS_APART = 0.5, 0.15
@@ -46,8 +51,8 @@ MANY_VALUES = 50
 """More than an answer scale or a mark has."""
 
 
-def oriented(source: Source) -> Source:
-    """The source with one sample in each row, and with what it shows the measurements to be."""
+def oriented(source: TableSource) -> TableSource:
+    """Return the source with one sample in each row, and with what its measurements are."""
     choice, found = source.reading.transpose, recognise(source)
     if choice or (choice is None and found):
         return turned(source, found)
@@ -64,44 +69,50 @@ def oriented(source: Source) -> Source:
     return _with_content(source)
 
 
-def recognise(source: Source) -> Sideways | None:
-    """The first of the known layouts that fits the source's opening."""
+def recognise(source: TableSource) -> Sideways | None:
+    """Return the first of the known layouts that fits the source's opening."""
     opening = source.opening
     if opening is None or not len(opening.rows):
         return None
     leading = range(min(NAMING_COLUMNS, len(source.names)))
     # pandas saves its index after the other columns.
     index = [len(source.names) - 1] * ("label" in source.roles.values())
-    sides = {at: opening.texts(at) for at in (*leading, *index) if not (at and opening.numeric[at])}
+    sides = {
+        column: opening.texts(column)
+        for column in (*leading, *index)
+        if not (column and opening.numeric[column])
+    }
     headings = [words(name) for name in source.names[:COLUMNS_COMPARED]]
     # A table that is to be turned anyway, as new rows may be, can hold a single sample.
-    fewest = 1 if source.reading.transpose else FEWEST_SAMPLES
-    for program in PROGRAMS:
-        if not _has_marks(program, source, opening, headings):
+    min_samples = 1 if source.reading.transpose else MIN_SAMPLES
+    for known in KNOWN_LAYOUTS:
+        if not _has_marks(known, source, opening, headings):
             continue
         for naming, side in sides.items():
-            if _names_variables(program, words(source.names[naming]), side, opening, naming):
-                samples = _samples(program, source, opening, naming)
+            if _names_variables(known, words(source.names[naming]), side, opening, naming):
+                samples = _samples(known, source, opening, naming)
                 columns = np.array(list(samples), np.intp)
-                is_unsure = program.vague and not source.reading.transpose
-                if is_unsure and not _values_show_samples(opening, samples, program.axis):
+                is_unsure = known.vague and not source.reading.transpose
+                if is_unsure and not _values_show_samples(opening, samples, known.axis):
                     continue
                 if samples and (
-                    program.certain or _look_like_samples(opening, columns, program.axis, fewest)
+                    known.certain or _look_like_samples(opening, columns, known.axis, min_samples)
                 ):
-                    return Sideways(program, naming, samples)
+                    return Sideways(known, naming, samples)
     return None
 
 
-def _has_marks(program: Program, source: Source, opening: Opening, headings: list[str]) -> bool:
+def _has_marks(
+    known: KnownLayout, source: TableSource, opening: Opening, headings: list[str]
+) -> bool:
     annotations = source.layout.annotations if source.layout else []
     asked = [
-        (program.preamble, ["".join(row).strip() for row in opening.preamble[:1]]),
-        (program.under_header, [words(row[0]) for row in annotations]),
-        *((pattern, headings) for pattern in program.columns),
+        (known.preamble, ["".join(row).strip() for row in opening.preamble[:1]]),
+        (known.under_header, [words(row[0]) for row in annotations]),
+        *((pattern, headings) for pattern in known.columns),
     ]
     compared = source.names[:COLUMNS_COMPARED]
-    if program.headers and _count(program.headers, compared) * 2 <= len(compared):
+    if known.headers and _count(known.headers, compared) * 2 <= len(compared):
         return False
     return all(_count(pattern, texts) for pattern, texts in asked if pattern)
 
@@ -111,79 +122,87 @@ def _count(pattern: str, texts: Sequence[str]) -> int:
 
 
 def _names_variables(
-    program: Program, heading: str, side: list[str], opening: Opening, column: int
+    known: KnownLayout, heading: str, side: list[str], opening: Opening, column: int
 ) -> bool:
-    if program.corner and not re.fullmatch(program.corner, heading):
+    if known.corner and not re.fullmatch(known.corner, heading):
         return False
-    if program.side:
-        found = _count(program.side, list(set(side)))
-        if found < max(FEWEST_SIGNS, program.side_share * len(side)):
+    if known.side:
+        found = _count(known.side, list(set(side)))
+        if found < max(MIN_SIGNS, known.side_share * len(side)):
             return False
-    if program.not_all and _count(program.not_all, side) == len(side):
+    if known.not_all and _count(known.not_all, side) == len(side):
         return False
-    if program.axis:
+    if known.axis:
         axis = opening.values(np.array([column]))[:, 0]
         return _is_axis(axis[~np.isnan(axis)])
     # Names that repeat are those of groups, or of a long table's variables.
-    distinct = len(set(side)) >= max(FEWEST_VARIABLES, MOSTLY * len(side))
-    return program.certain or (distinct and not _holds_fractions(opening, column, program))
+    distinct = len(set(side)) >= max(MIN_VARIABLES, MIN_SHARE * len(side))
+    return known.certain or (distinct and not _holds_fractions(opening, column, known))
 
 
-def _holds_fractions(opening: Opening, column: int, program: Program) -> bool:
-    """A column that is called "gene" or "lipid" may be a measurement itself."""
-    return bool(program.corner and np.mean(opening.kinds(column) >= Kind.STORED) > 1 - MOSTLY)
+def _holds_fractions(opening: Opening, column: int, known: KnownLayout) -> bool:
+    """Whether a column called "gene" or "lipid" is a measurement itself."""
+    return bool(known.corner and np.mean(opening.kinds(column) >= Kind.STORED) > 1 - MIN_SHARE)
 
 
 def _is_axis(positions: Floats) -> bool:
     steps = np.diff(positions)
-    return len(positions) >= SHORTEST_AXIS and bool((steps > 0).all() or (steps < 0).all())
+    return len(positions) >= MIN_AXIS_LENGTH and bool((steps > 0).all() or (steps < 0).all())
 
 
-def _samples(program: Program, source: Source, opening: Opening, naming: int) -> dict[int, str]:
-    """The columns that are samples, with their names."""
+def _samples(
+    known: KnownLayout, source: TableSource, opening: Opening, naming: int
+) -> dict[int, str]:
+    """Return the columns that are samples, with their names."""
     names = source.names
     annotation = re.compile(ANNOTATION)
     # A sample may be empty in the first rows.
     wordless = ~is_text(opening.cells.kinds[opening.rows, : len(names)]).any(axis=0)
     columns = [
-        at
-        for at in np.flatnonzero(opening.numeric | wordless).tolist()
-        if not at <= naming < NAMING_COLUMNS and not annotation.fullmatch(words(names[at]))
+        column
+        for column in np.flatnonzero(opening.numeric | wordless).tolist()
+        if not column <= naming < NAMING_COLUMNS and not annotation.fullmatch(words(names[column]))
     ]
     if opening.metadata_columns:
         return dict(list(enumerate(names))[opening.metadata_columns :])
-    if program.axis:
+    if known.axis:
         # Some instruments repeat the axis beside each spectrum.
         axis = opening.texts(naming)
-        again = [at for at in columns if re.fullmatch(program.corner, words(names[at]))]
-        columns = sorted(set(columns) - {at for at in again if opening.texts(at) == axis})
+        again = [column for column in columns if re.fullmatch(known.corner, words(names[column]))]
+        columns = sorted(
+            set(columns) - {column for column in again if opening.texts(column) == axis}
+        )
     # Identifiers stand before the samples, which may themselves be called "Patient 1" or "ID_2".
     while columns and names_identifier(names[columns[0]]) and names[columns[0]][-1:].isalpha():
         columns.pop(0)
-    for family in program.samples:
-        found = {at: it[1] for at in columns if (it := re.fullmatch(family, names[at]))}
+    for family in known.samples:
+        found = {
+            column: match[1] for column in columns if (match := re.fullmatch(family, names[column]))
+        }
         if found:
             return (
-                found if len(set(found.values())) == len(found) else {at: names[at] for at in found}
+                found
+                if len(set(found.values())) == len(found)
+                else {column: names[column] for column in found}
             )
-    return {at: names[at] for at in columns}
+    return {column: names[column] for column in columns}
 
 
 def _look_like_samples(
-    opening: Opening, columns: Indices, any_digits: bool = False, fewest: int = FEWEST_SAMPLES
+    opening: Opening, columns: Indices, any_digits: bool = False, min_samples: int = MIN_SAMPLES
 ) -> bool:
-    """Several columns of one kind and size, unlike the different properties of each row.
+    """Whether the columns are of one kind and size, unlike the properties of each row.
 
     Counts and fractions are two kinds, unless `any_digits`.
     """
     values = np.nan_to_num(np.abs(opening.values(columns[:COLUMNS_COMPARED])))
     values = values[:, values.any(axis=0)]
-    if values.shape[1] < fewest:
+    if values.shape[1] < min_samples:
         return False
     sizes = values.sum(axis=0) / np.count_nonzero(values, axis=0)
-    low, high = np.quantile(sizes, [1 - MOSTLY, MOSTLY], method="nearest")
+    low, high = np.quantile(sizes, [1 - MIN_SHARE, MIN_SHARE], method="nearest")
     whole = np.mean((values % 1 == 0).all(axis=0))
-    return bool(high <= SIZES_APART * low and (any_digits or not 1 - MOSTLY < whole < MOSTLY))
+    return bool(high <= SIZES_APART * low and (any_digits or not 1 - MIN_SHARE < whole < MIN_SHARE))
 
 
 def _values_show_samples(opening: Opening, samples: dict[int, str], has_axis: bool) -> bool:
@@ -205,36 +224,36 @@ def _values_show_samples(opening: Opening, samples: dict[int, str], has_axis: bo
     return bool(between < NAMED_COLUMNS_APART * within and is_varied)
 
 
-def _may_be_sideways(source: Source) -> bool:
+def _may_be_sideways(source: TableSource) -> bool:
     opening = source.opening
     if opening is None or len(opening.rows) < VERY_TALL:
         return False
     columns = np.flatnonzero(opening.numeric[1:]) + 1
-    if not FEWEST_SAMPLES <= len(columns) <= FEW_COLUMNS:
+    if not MIN_SAMPLES <= len(columns) <= FEW_COLUMNS:
         return False
-    if opening.numeric[0] or np.mean(opening.kinds(0) == Kind.DATE) > 1 - MOSTLY:
+    if opening.numeric[0] or np.mean(opening.kinds(0) == Kind.DATE) > 1 - MIN_SHARE:
         return False
     values = opening.values(columns)
     values = values[~np.isnan(values).any(axis=1)]
-    if len(set(opening.texts(0))) < MOSTLY * len(opening.rows) or len(values) * 2 < VERY_TALL:
+    if len(set(opening.texts(0))) < MIN_SHARE * len(opening.rows) or len(values) * 2 < VERY_TALL:
         return False
     if min(len(np.unique(column)) for column in values.T) < MANY_VALUES:
         return False
     correlations = np.corrcoef(np.arcsinh(values).T)[np.triu_indices(len(columns), 1)]
-    together = np.quantile(correlations, 1 - MOSTLY) > ALIKE_CORRELATION
+    together = np.quantile(correlations, 1 - MIN_SHARE) > ALIKE_CORRELATION
     return bool(together) and _look_like_samples(opening, columns)
 
 
-def _without_annotations(source: Source, found: Sideways) -> Source:
-    """A gene's length is no sample, whichever way round the table is read."""
+def _without_annotations(source: TableSource, found: Sideways) -> TableSource:
+    """Set aside columns such as a gene's length, whichever way round the table is read."""
     if source.opening is None or not rules.ANNOTATION_COLUMNS.is_on(source.reading.without_rules):
         return source
     names = unique_names(source.names)[0]
     numeric = np.flatnonzero(source.opening.numeric).tolist()
     left_out = tuple(
-        names[at]
-        for at in numeric
-        if at not in found.samples and names[at] not in source.reading.roles
+        names[column]
+        for column in numeric
+        if column not in found.samples and names[column] not in source.reading.roles
     )
     if not left_out:
         return source
@@ -251,18 +270,18 @@ def _without_annotations(source: Source, found: Sideways) -> Source:
     return replace(source, roles={**roles, **source.roles}, notices=notices)
 
 
-def _with_content(source: Source) -> Source:
-    """What the header shows, in a table that is the right way round already."""
+def _with_content(source: TableSource) -> TableSource:
+    """Add what the header shows, in a table that is the right way round already."""
     opening = source.opening
-    if opening is None or opening.numeric.sum() < SHORTEST_AXIS:
+    if opening is None or opening.numeric.sum() < MIN_AXIS_LENGTH:
         return source
     columns = np.flatnonzero(opening.numeric)[:COLUMNS_COMPARED]
-    names = [source.names[at] for at in columns.tolist()]
-    if _count(GENE_IDENTIFIER, names) > MOSTLY * len(names):
+    names = [source.names[column] for column in columns.tolist()]
+    if _count(GENE_IDENTIFIER, names) > MIN_SHARE * len(names):
         counts = np.nan_to_num(opening.values(columns))
         whole = (counts % 1 == 0).all() and (counts >= 0).all()
         return replace(source, content="gene counts" if whole else None)
     # Only names that state a wavelength make it certain; m/z values may be separate compounds.
     axis = Variables.of([name for name in names if _WAVELENGTH.fullmatch(name)])
-    plausible = (axis.positions >= LOWEST_WAVELENGTH) & (axis.positions < 100_000)
+    plausible = (axis.positions >= MIN_WAVELENGTH) & (axis.positions < 100_000)
     return replace(source, content="spectra") if axis.has_spectrum and plausible.all() else source

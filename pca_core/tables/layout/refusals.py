@@ -5,7 +5,7 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_core.notices import N_
 from pca_core.tables.layout import rules
-from pca_core.tables.layout.source import Source
+from pca_core.tables.layout.source import TableSource
 from pca_core.tables.numbers import CellBlock, Record, is_number, is_text
 
 MIN_MATRIX_SIZE = 3
@@ -16,7 +16,7 @@ MAX_RECORD_LINES = 12
 MIN_RECORDS = 5
 
 
-def refuse_correlations(source: Source) -> None:
+def refuse_correlations(source: TableSource) -> None:
     """Refuse a square of numbers within ±1 with ones on its diagonal, mirrored or half empty.
 
     Or one that becomes so when it is scaled by its diagonal.

@@ -9,7 +9,7 @@ import pyarrow as pa
 from pca_core.arrays import Mask
 from pca_core.tables import limits
 from pca_core.tables.layout.records import no_rows
-from pca_core.tables.layout.source import BLOCK_CELLS, Source
+from pca_core.tables.layout.source import BLOCK_CELLS, TableSource
 from pca_core.tables.numbers import CellBlock, Kind, Shape
 
 MIN_BLOCK_ROWS = 64
@@ -17,7 +17,7 @@ MIN_BLOCK_ROWS = 64
 
 
 def read_body(
-    source: Source,
+    source: TableSource,
     check: Callable[[int, int], None] = limits.check_cells,
     max_rows: int | None = None,
 ) -> list[CellBlock]:

@@ -28,6 +28,9 @@ _NOMINAL = Nn_(
     "The file declares {columns} nominal, so it is no measurement.",
     "The file declares {columns} nominal, so they are no measurements.",
 )
+_COMMAS = N_(
+    "The header has more cells than the rows, so these were read as one name each: {names}."
+)
 _AS_NUMBERS = N_("Read them as numbers")
 _KEEP = N_("Keep them")
 
@@ -74,6 +77,12 @@ LAYOUT_RULES = (
     ),
     GCT_METADATA := _rule(
         "gct metadata", "0.3.0", "The rows and columns that GCT declares as metadata are no data."
+    ),
+    COMMAS_IN_NAMES := _rule(
+        "commas in names",
+        "0.3.0",
+        "In a header with more cells than any row, a comma before a space is part of a name.",
+        Message("commas_in_names", _COMMAS, N_("Split them at the comma")),
     ),
     STRAY_QUOTES := _rule(
         "stray quotes", "0.2.0", "Two stray quotes with rows of numbers between them are text."

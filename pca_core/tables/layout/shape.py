@@ -8,7 +8,7 @@ from pca_core.notices import N_, refusal
 from pca_core.tables.layout.long import find_long, is_named_as_long
 from pca_core.tables.layout.orientation import oriented, recognise
 from pca_core.tables.layout.refusals import refuse_correlations
-from pca_core.tables.layout.source import Source
+from pca_core.tables.layout.source import TableSource
 from pca_core.tables.layout.spreading import spread
 from pca_core.tables.numbers import CellBlock
 
@@ -17,7 +17,7 @@ LINES_TRIED = 200_000
 """Of a stream, to see whether it is a long table."""
 
 
-def shaped(source: Source) -> Source:
+def shaped(source: TableSource) -> TableSource:
     """Return the source with one observation in each row."""
     source = _with_kept_lines(source)
     refuse_correlations(source)
@@ -25,7 +25,7 @@ def shaped(source: Source) -> Source:
     return oriented(spread(source, long) if long else source)
 
 
-def shaped_as_it_is(source: Source, path: str) -> Source:
+def shaped_as_it_is(source: TableSource, path: str) -> TableSource:
     """Return a stream's source, or refuse it if a table in memory would be reshaped."""
     source = _with_kept_lines(source)
     refuse_correlations(source)
@@ -39,12 +39,12 @@ def shaped_as_it_is(source: Source, path: str) -> Source:
             "{path} has its samples in columns, because {sign}, and a stream cannot be turned. "
             "Read it without --stream, or add --no-transpose to compare its rows."
         )
-        raise refusal("cannot_stream_sideways", text, path=path, sign=found.program.sign)
+        raise refusal("cannot_stream_sideways", text, path=path, sign=found.known.sign)
     # The opening would be sent to a cluster with every pass.
     return replace(oriented(source), opening=None)
 
 
-def _with_kept_lines(source: Source) -> Source:
+def _with_kept_lines(source: TableSource) -> TableSource:
     if not source.layout or not source.layout.kept_lines:
         return source
     kept = CellBlock.from_records(source.layout.kept_lines, len(source.names))

@@ -38,7 +38,7 @@ class Layout:
 
 
 @dataclass(frozen=True, eq=False)
-class Source:
+class TableSource:
     names: list[str]
     """As written, so perhaps blank or repeated."""
     blocks: Callable[[], Iterator[tuple[CellBlock, float]]]

@@ -14,11 +14,11 @@ from pca_core.notices import N_, Nn_, Notice, Remedy, Value
 from pca_core.tables import limits
 from pca_core.tables.layout import rules
 from pca_core.tables.layout.header import unique_names
+from pca_core.tables.layout.known_layouts import GENE_HEADING
 from pca_core.tables.layout.long import LongTable, amount_columns
-from pca_core.tables.layout.programs import GENE_HEADING
 from pca_core.tables.layout.records import no_rows
 from pca_core.tables.layout.reshaping import Reshaped
-from pca_core.tables.layout.source import Source
+from pca_core.tables.layout.source import TableSource
 from pca_core.tables.numbers import (
     TEXT,
     CellBlock,
@@ -36,7 +36,7 @@ from pca_core.tables.vocabulary import words
 _UNIT = re.compile(r"(.* )?units?( code)?|uom|don vi( tinh| do)?|dvt")
 
 
-def spread(source: Source, table: LongTable) -> Source:
+def spread(source: TableSource, table: LongTable) -> TableSource:
     """Spread a long table. Columns that describe the rows stay; the others are left out."""
     header = unique_names(source.names)[0]
     rows = table.lines.joint(table.keys)
@@ -84,7 +84,7 @@ def spread(source: Source, table: LongTable) -> Source:
         *_about_unused(tuple(header[column] for column in others if column not in kept)),
     )
     counts = re.fullmatch(GENE_HEADING, words(used[1])) and columns.are_counts
-    return Source(
+    return TableSource(
         names,
         columns.blocks,
         len(body),

@@ -15,10 +15,15 @@ from pca_core.notices import N_, Nn_, Notice, Remedy, Value
 from pca_core.tables import limits
 from pca_core.tables.layout import rules
 from pca_core.tables.layout.header import unique_names
-from pca_core.tables.layout.programs import COUNTER_ROW, DECOY_ROW, GENE_IDENTIFIER, Program
+from pca_core.tables.layout.known_layouts import (
+    COUNTER_ROW,
+    DECOY_ROW,
+    GENE_IDENTIFIER,
+    KnownLayout,
+)
 from pca_core.tables.layout.records import no_rows
 from pca_core.tables.layout.reshaping import Reshaped, column_text, read_body
-from pca_core.tables.layout.source import Content, Source
+from pca_core.tables.layout.source import Content, TableSource
 from pca_core.tables.numbers import (
     PADDING,
     TEXT,
@@ -41,14 +46,14 @@ _NO_VARIABLES = {rules.COUNTER_ROWS: COUNTER_ROW, rules.DECOY_ROWS: DECOY_ROW}
 class Sideways:
     """A known layout, as it was found in one file."""
 
-    program: Program
+    known: KnownLayout
     naming: int
     """The column that names the variables."""
     samples: Mapping[int, str]
     """Columns, and the names of their samples."""
 
 
-def turned(source: Source, found: Sideways | None) -> Source:
+def turned(source: TableSource, found: Sideways | None) -> TableSource:
     """Transpose the table: the header names the rows, and the rows that describe it are groups."""
     blocks = read_body(source, limits.check_turned)
     if found and not rules.ANNOTATION_COLUMNS.is_on(source.reading.without_rules):
@@ -56,8 +61,8 @@ def turned(source: Source, found: Sideways | None) -> Source:
     samples, describing = _sort_columns(source, blocks, found)
     naming, names = _variable_names(blocks, describing, found)
     kept, left_out = _real_variables(names, source.reading.without_rules)
-    if found and found.program.flags and rules.FLAGGED_ROWS.is_on(source.reading.without_rules):
-        kept, about_flags = _without_flagged(source, blocks, found.program.flags, names, kept)
+    if found and found.known.flags and rules.FLAGGED_ROWS.is_on(source.reading.without_rules):
+        kept, about_flags = _without_flagged(source, blocks, found.known.flags, names, kept)
         left_out += about_flags
     top_names, top = _top(source, samples, naming, found)
     issues = reduce(ParseIssues.merge, map(ParseIssues.of, blocks))
@@ -77,7 +82,7 @@ def turned(source: Source, found: Sideways | None) -> Source:
         *_about_unused(source, [column for column in describing if column != naming]),
         *left_out,
     )
-    return Source(
+    return TableSource(
         names,
         variables.blocks,
         len(samples),
@@ -85,7 +90,7 @@ def turned(source: Source, found: Sideways | None) -> Source:
         notices,
         sheets=source.sheets,
         roles=roles,
-        content=_content(found.program, names, variables) if found else None,
+        content=_content(found.known, names, variables) if found else None,
     )
 
 
@@ -102,7 +107,7 @@ def _transposed(
 
 
 def _sort_columns(
-    source: Source, blocks: list[CellBlock], found: Sideways | None
+    source: TableSource, blocks: list[CellBlock], found: Sideways | None
 ) -> tuple[Indices, list[int]]:
     """Return the columns that are samples, and those that describe the variables."""
     width = len(source.names)
@@ -138,7 +143,7 @@ def _variable_names(
     else:
         return None, [""] * sum(map(len, blocks))
     cells = column_text(blocks, naming)
-    if found and found.program.axis:
+    if found and found.known.axis:
         cells = pc.replace_substring(cells, ",", ".")
     return naming, list(map(tidy, cells.to_pylist()))
 
@@ -156,7 +161,7 @@ def _real_variables(names: list[str], without_rules: tuple[str, ...]) -> tuple[M
 
 
 def _without_flagged(
-    source: Source, blocks: list[CellBlock], pattern: str, names: list[str], kept: Mask
+    source: TableSource, blocks: list[CellBlock], pattern: str, names: list[str], kept: Mask
 ) -> tuple[Mask, list[Notice]]:
     """Take from `kept` the rows that have a + in a column of flags."""
     flags = {
@@ -173,16 +178,16 @@ def _without_flagged(
 
 
 def _top(
-    source: Source, samples: Indices, naming: int | None, found: Sideways | None
+    source: TableSource, samples: Indices, naming: int | None, found: Sideways | None
 ) -> tuple[list[str], list[list[str]]]:
     """Return the header and the rows that describe it: their names, and their cells by sample."""
     header, columns = unique_names(source.names)[0], samples.tolist()
     short = found.samples if found else {}
     names, rows = ["name"], [[short.get(column) or header[column] for column in columns]]
     annotations = list(source.layout.annotations) if source.layout else []
-    if found and found.program.sample_lines and source.opening:
+    if found and found.known.sample_lines and source.opening:
         for line in source.opening.preamble:
-            if line and (kind := re.fullmatch(found.program.sample_lines, line[0])):
+            if line and (kind := re.fullmatch(found.known.sample_lines, line[0])):
                 annotations.append([kind[1] or "", *map(tidy, line[1:])])
     for place, row in enumerate(annotations, 1):
         row = row + [""] * (len(header) - len(row))
@@ -195,9 +200,9 @@ def _top(
     return names, rows
 
 
-def _content(program: Program, names: list[str], variables: Reshaped) -> Content:
+def _content(known: KnownLayout, names: list[str], variables: Reshaped) -> Content:
     named_as_genes = re.fullmatch(GENE_IDENTIFIER, names[len(names) // 2])
-    content = program.content or ("gene counts" if named_as_genes else None)
+    content = known.content or ("gene counts" if named_as_genes else None)
     return None if content == "gene counts" and not variables.are_counts else content
 
 
@@ -206,11 +211,11 @@ def _about_turning(found: Sideways | None, samples: int) -> list[Notice]:
         return []
     text = N_("The table was turned, so that its {count} samples are the rows, because {sign}.")
     remedy = Remedy(N_("Do not turn it"), reading={"transpose": False})
-    values: dict[str, Value] = {"count": samples, "sign": found.program.sign}
+    values: dict[str, Value] = {"count": samples, "sign": found.known.sign}
     return [Notice("turned", text, values, remedy, "changed")]
 
 
-def _about_unused(source: Source, columns: list[int]) -> list[Notice]:
+def _about_unused(source: TableSource, columns: list[int]) -> list[Notice]:
     names = unique_names(source.names)[0]
     text = Nn_(
         "{columns} describes the variables, so it was left out when transposing.",

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from pca_core.notices import N_, Nn_, Notice, Value, refusal
-from pca_core.tables.layout import Source, unique_names
+from pca_core.tables.layout import TableSource, unique_names
 from pca_core.tables.numbers import tidy
 from pca_core.tables.options import ReadOptions, Role
 from pca_core.tables.schema import CHOSEN, ColumnSchema, Schema
@@ -28,7 +28,7 @@ class KnownColumns:
     kept_codes: Collection[tuple[str, float]] = ()
 
     @classmethod
-    def of(cls, source: Source, schema: Schema | None = None) -> "KnownColumns":
+    def of(cls, source: TableSource, schema: Schema | None = None) -> "KnownColumns":
         names, repeated = unique_names(source.names)
         known = set(names)
         chosen = {

@@ -15,6 +15,7 @@ from pca_core.tables.numbers.shapes import Kind, Shape
 
 MAX_WORDS = 40
 """A column with more different words is no scale, however they are spelt."""
+MIN_ROWS_TO_SAMPLE = 1000
 SURELY_GROUPED = 100
 """Until the mark is known, 850,000 is taken for thousands and 1,250 for a fraction."""
 _Key = TypeVar("_Key")
@@ -148,7 +149,16 @@ def _ranges(groups: Indices, count: int, sizes: Floats) -> tuple[Floats, Floats]
 
 
 def _words(block: CellBlock) -> dict[int, Counter[str] | None]:
-    chosen = np.flatnonzero(block.shapes.where(has_letters))
+    lettered = block.grid(block.shapes.where(has_letters))
+    varied = []
+    if len(block) >= MIN_ROWS_TO_SAMPLE:
+        # A column of names shows itself in its first cells, which spares encoding the others.
+        for column in np.flatnonzero(lettered[:MAX_WORDS].all(axis=0)).tolist():
+            first = block.text[column * len(block) :][: 2 * MAX_WORDS]
+            if len(first.filter(lettered[: len(first), column]).unique()) > MAX_WORDS:
+                varied.append(column)
+        lettered[:, varied] = False
+    chosen = np.flatnonzero(lettered.T)
     encoded = block.text.take(chosen).dictionary_encode()
     size = max(1, len(encoded.dictionary))
     places = chosen // max(1, len(block)) * size + np.asarray(encoded.indices)
@@ -160,7 +170,8 @@ def _words(block: CellBlock) -> dict[int, Counter[str] | None]:
     listed = encoded.dictionary.take(texts[few]).to_pylist()
     for column, text, count in zip(columns[few].tolist(), listed, counts[few], strict=True):
         words.setdefault(column, Counter())[text] = int(count)
-    return {**dict.fromkeys(np.flatnonzero(different > MAX_WORDS).tolist()), **words}
+    varied += np.flatnonzero(different > MAX_WORDS).tolist()
+    return {**dict.fromkeys(varied), **words}
 
 
 def _more_words(first: Counter[str] | None, second: Counter[str] | None) -> Counter[str] | None:

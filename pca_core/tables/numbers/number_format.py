@@ -43,7 +43,7 @@ NUMBERS_TO_A_SLIP = 20
 """Another unit, or a leading zero, more often than this is no slip of the pen."""
 MAX_NAMED_COUNT = 1_000_000
 """Larger whole numbers under an identifier's name are identifiers."""
-FEWEST_FRACTIONS = 3
+MIN_FRACTIONS = 3
 """So many fractions show a measurement, even if most cells are words."""
 MIXED_SHARE = 1 / 3
 """A column of text is worth a notice when this much of it is numbers."""
@@ -69,7 +69,7 @@ class NumberFormat:
         return self.reading.of
 
     def schema_of(self, column: int, name: str, role: Role) -> ColumnSchema:
-        """What a schema keeps about how this column is written."""
+        """Return what a schema keeps about how this column is written."""
         mark: Literal[".", ","] | None = "." if self.marked[column] else None
         notation = self.reading.of.get(column)
         undetected = notation and notation.rule == NEVER_DETECTED.name
@@ -94,13 +94,17 @@ class NumberFormat:
         )
 
     def _in_use(self, evidence: Evidence) -> dict[int, Notation]:
-        """A limit matters only where a cell says "not detected"."""
+        """Return the notations that matter: a limit does only where a cell says "not detected"."""
         found = dict(self.reading.of)
         for column, notation in self.reading.of.items():
             shapes = evidence.special.get(column, {})
             if not any(RULE_OF_FORM.get(shape.form) == UNDETECTED for shape in shapes):
                 found[column] = msgspec.structs.replace(notation, limit=None)
-        return {at: it for at, it in found.items() if it != NO_NOTATION and self.numeric[at]}
+        return {
+            column: notation
+            for column, notation in found.items()
+            if notation != NO_NOTATION and self.numeric[column]
+        }
 
 
 def decide(
@@ -111,13 +115,17 @@ def decide(
     own: Evidence | None = None,
     stored: Mapping[str, ColumnSchema] | None = None,
 ) -> NumberFormat:
-    """How one file writes its numbers.
+    """Decide how one file writes its numbers.
 
     `evidence` is that of the whole table, and `own` that of this file if it is one of several.
     What is `stored` about a column holds unless this file's cells plainly say otherwise.
     """
     own = own or evidence
-    known = {at: stored[name] for at, name in enumerate(names) if name in stored} if stored else {}
+    known = (
+        {column: stored[name] for column, name in enumerate(names) if name in stored}
+        if stored
+        else {}
+    )
     notations = find_notations(
         evidence, names, roles, known, reading.without_rules, reading.answers
     )
@@ -144,14 +152,18 @@ def decide(
     texts = {*notations.by_rule(CLASSES), *notations.by_rule(NEVER_DETECTED)}
     notations = replace(
         notations,
-        units={at: it for at, it in notations.units.items() if numeric[at]},
-        of={at: it for at, it in notations.of.items() if numeric[at] or at in texts},
+        units={column: unit for column, unit in notations.units.items() if numeric[column]},
+        of={
+            column: notation
+            for column, notation in notations.of.items()
+            if numeric[column] or column in texts
+        },
     )
     ends = sizes(notations, evidence, comma)
     notations, about_dashes = with_dashes(notations, evidence, numeric, ends, names, reading, known)
     notices = (
         *about_dashes,
-        *wording.about_mixed([names[at] for at in np.flatnonzero(mixed).tolist()]),
+        *wording.about_mixed([names[column] for column in np.flatnonzero(mixed).tolist()]),
         *wording.about_doubt(doubtful & numeric, comma, counts, names),
         *wording.about_notations(notations, evidence, names, known),
         *wording.about_limits(notations, evidence, numeric, names),
@@ -165,13 +177,13 @@ def decide(
 def _numeric(
     evidence: Evidence, notations: Notations, names: Sequence[str], reading: ReadOptions
 ) -> tuple[Mask, Mask, Mask]:
-    """The columns of numbers, those of digits that identify, and those that mix in much text."""
+    """Mark the columns of numbers, those of digits that identify, and those with much text."""
     counts, foreign, with_unit, limits = _as_read(evidence, notations)
     numbers = counts[Kind.WHOLE :].sum(axis=0)
     codes = counts[Kind.CODE] + counts[Kind.DATE] + foreign
     words = counts[Kind.WORD] + codes
     fractions = counts[Kind.STORED :].sum(axis=0)
-    enough = (numbers + limits > words) | ((fractions >= FEWEST_FRACTIONS) & (numbers * 2 >= words))
+    enough = (numbers + limits > words) | ((fractions >= MIN_FRACTIONS) & (numbers * 2 >= words))
     numeric = (words == 0) | (enough & (codes <= np.maximum(1, numbers / NUMBERS_TO_A_CODE)))
     # With no number beside them, "<5" and ">5" are classes.
     numeric &= (numbers > 0) | (counts[Kind.REMARK] == 0)
@@ -199,7 +211,7 @@ def _numeric(
 
 
 def _as_read(evidence: Evidence, notations: Notations) -> tuple[Indices, ...]:
-    """Each kind of cell under the notations; numbers in a foreign unit and in any; limits."""
+    """Count each kind of cell under the notations, numbers in a foreign or any unit, limits."""
     counts = evidence.counts.copy()
     foreign, with_unit, limits = np.zeros((3, counts.shape[1]), np.intp)
     varies = evidence.smallest.min(axis=0) < evidence.largest.max(axis=0)
@@ -224,4 +236,4 @@ def _powers_of_ten(smallest: Floats, largest: Floats) -> list[tuple[float, float
         low, high = np.floor(2 * np.log10(smallest)) / 2, np.ceil(2 * np.log10(largest)) / 2
     shown = np.isfinite(low) & np.isfinite(high)
     ends = zip(low.tolist(), high.tolist(), strict=True)
-    return [it if known else None for it, known in zip(ends, shown.tolist(), strict=True)]
+    return [pair if known else None for pair, known in zip(ends, shown.tolist(), strict=True)]

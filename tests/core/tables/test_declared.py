@@ -284,6 +284,15 @@ def test_new_rows_in_columns_are_no_long_form():
     assert_array_equal(analyze(read_table(CSV)).fit.read(turned).frame[NAMES], VALUES[:2])
 
 
+def test_a_comma_splits_a_name_only_if_the_rows_have_room():
+    body = CSV.partition(b"\n")[2]
+    table = read_table("chì, mg/kg,zinc,iron\n".encode() + body)
+    assert_array_equal(table.frame[["chì, mg/kg", "zinc", "iron"]], VALUES)
+    assert "chì, mg/kg" in notice(table, "commas_in_names").text
+    assert_plain(read_table(b"lead, zinc,iron\n" + body))
+    assert "commas_in_names" not in codes(read_table(b"lead,zinc,iron,note\n" + body))
+
+
 def test_a_frame_is_searched_for_codes_and_totals():
     frame = FRAME.assign(plot=[f"p{row}" for row in range(ROWS)])
     frame = pd.concat([FRAME.sum().to_frame().T.assign(plot="Tổng"), frame], ignore_index=True)

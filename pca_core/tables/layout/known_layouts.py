@@ -61,7 +61,7 @@ RUN_NAME = (
 
 
 @dataclass(frozen=True)
-class Program:
+class KnownLayout:
     """Every pattern that is given must match, in full."""
 
     sign: Phrase
@@ -107,22 +107,22 @@ _GENES = Phrase(N_("its rows are named as genes"))
 _FEATURES = Phrase(N_("its rows are named as probes, proteins or metabolites"))
 _TAXA = Phrase(N_("its rows are named as taxa"))
 
-PROGRAMS = (
-    Program(_written_by("GCT"), preamble=r"#1\.[23]", certain=True),
-    Program(
+KNOWN_LAYOUTS = (
+    KnownLayout(_written_by("GCT"), preamble=r"#1\.[23]", certain=True),
+    KnownLayout(
         _written_by("GEO"),
         corner="id ref",
         certain=True,
         sample_lines=r"!Sample_(?:(title|source_name)|characteristics)(?:_ch1)?",
     ),
-    Program(
+    KnownLayout(
         _written_by("featureCounts"),
         columns=("geneid", "chr", "start", "end", "strand", "length"),
         certain=True,
         samples=(r"(?:.*[/\\])?(.+?)(?:[._]?Aligned.*|\.sorted)?(?:\.[bs]am)?",),
         content="gene counts",
     ),
-    Program(
+    KnownLayout(
         _written_by("MaxQuant"),
         columns=("(majority )?protein ids|leading razor protein",),
         certain=True,
@@ -134,33 +134,33 @@ PROGRAMS = (
         ),
         flags="reverse|(potential )?contaminant|only identified by site",
     ),
-    Program(_written_by("QIIME"), corner="(# )?otu id", certain=True),
-    Program(
+    KnownLayout(_written_by("QIIME"), corner="(# )?otu id", certain=True),
+    KnownLayout(
         _written_by("MetaboAnalyst"),
         corner="samples?( id| names?)?|name",
         under_header="label|class|group|condition|treatment|diagnosis",
         certain=True,
     ),
-    Program(
+    KnownLayout(
         Phrase(N_("its rows are peaks, with a mass and a retention time")),
         columns=(r"(row |average )?m ?z( ?med)?", r"(row |average )?(rt|retention time)( ?\w+)?"),
         samples=(r"(.+?)(?:\.mzX?ML)? Peak area", r"(.+?)(?:\.mzX?ML)? Peak height"),
     ),
-    Program(_SPECTRUM, corner=SPECTRAL_AXIS, axis=True, content="spectra"),
-    Program(_SPECTRUM, corner="wl|wn|wvl|ppm", vague=True, axis=True, content="spectra"),
-    Program(_GENES, side=COUNTER_ROW, side_share=0, content="gene counts"),
-    Program(_GENES, side=GENE_IDENTIFIER, side_share=0.5, content="gene counts"),
-    Program(_GENES, corner=GENE_HEADING, vague=True, content="gene counts"),
-    Program(_GENES, side=GENE_SYMBOL, side_share=0.03, content="gene counts"),
-    Program(_TAXA, side=TAXON_IDENTIFIER),
-    Program(_TAXA, corner="(# )?(z?otu|asv)s? ?(id)?|taxon(omy)?|taxa|clade name", vague=True),
+    KnownLayout(_SPECTRUM, corner=SPECTRAL_AXIS, axis=True, content="spectra"),
+    KnownLayout(_SPECTRUM, corner="wl|wn|wvl|ppm", vague=True, axis=True, content="spectra"),
+    KnownLayout(_GENES, side=COUNTER_ROW, side_share=0, content="gene counts"),
+    KnownLayout(_GENES, side=GENE_IDENTIFIER, side_share=0.5, content="gene counts"),
+    KnownLayout(_GENES, corner=GENE_HEADING, vague=True, content="gene counts"),
+    KnownLayout(_GENES, side=GENE_SYMBOL, side_share=0.03, content="gene counts"),
+    KnownLayout(_TAXA, side=TAXON_IDENTIFIER),
+    KnownLayout(_TAXA, corner="(# )?(z?otu|asv)s? ?(id)?|taxon(omy)?|taxa|clade name", vague=True),
     # P00123 is a protein among other accessions, and among its like a patient or a product.
-    Program(_FEATURES, side=FEATURE_IDENTIFIER, not_all=r"[OPQ]\d+"),
-    Program(
+    KnownLayout(_FEATURES, side=FEATURE_IDENTIFIER, not_all=r"[OPQ]\d+"),
+    KnownLayout(
         _FEATURES,
         corner=r"probe ?(set)? ?(id)?|(protein|peptide) (ids?|groups?|accessions?)|uniprot( id)?"
         r"|(metabolite|lipid)s?( id| name)?|feature ?id",
         vague=True,
     ),
-    Program(Phrase(N_("its columns are named as samples or their files")), headers=RUN_NAME),
+    KnownLayout(Phrase(N_("its columns are named as samples or their files")), headers=RUN_NAME),
 )
