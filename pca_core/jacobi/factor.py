@@ -30,14 +30,24 @@ def principal_axes(
 
     `by_qr` gives the `qr_factor` of the table itself. It is called only for collinear columns.
     """
-    # The rank is decided before scaling, where no column's noise can pass for another's signal.
-    factor, min_pivot = cholesky_factor(correlation, terms=rows)
-    if by_qr and min_pivot < COLLINEAR:
-        return scaled_axes(by_qr()[: rows - 1], scale, progress)
-    factor = factor[: rows - 1]
-    if len(factor) == len(correlation) <= READABLE_LIMIT:
-        return jacobi_eigh(correlation * (scale[:, None] * scale))
-    return scaled_axes(factor, scale, progress)
+    is_small = len(correlation) <= min(READABLE_LIMIT, rows - 1)
+    if not (is_small and _is_far_from_collinear(correlation)):
+        # The rank is decided before scaling, where no column's noise can pass for another's signal.
+        factor, min_pivot = cholesky_factor(correlation, terms=rows)
+        if by_qr and min_pivot < COLLINEAR:
+            return scaled_axes(by_qr()[: rows - 1], scale, progress)
+        if not is_small or len(factor) < len(correlation):
+            return scaled_axes(factor[: rows - 1], scale, progress)
+    return jacobi_eigh(correlation * (scale[:, None] * scale))
+
+
+def _is_far_from_collinear(correlation: Floats) -> bool:
+    """Whether no pivot can be below COLLINEAR. Pivoting needs SciPy, which is slow to load."""
+    try:
+        inverse = np.linalg.inv(np.linalg.cholesky(correlation))
+    except np.linalg.LinAlgError:
+        return False
+    return bool((inverse**2).sum(axis=0).max() * COLLINEAR < 1)
 
 
 def scaled_axes(factor: Floats, scale: Floats, progress: Progress | None) -> tuple[Floats, Floats]:

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
-from scipy.special import chdtrc
 
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
@@ -49,6 +48,8 @@ def suitability(analysis: Analysis) -> Suitability:
     InputError
         Where they do not exist, saying why.
     """
+    from scipy.special import chdtrc
+
     model, columns = _standardized_model(analysis), analysis.matrix.columns
     vectors, values, width = model.loadings, model.eigenvalues, len(columns)
     if len(values) < width:

@@ -1,10 +1,13 @@
 """Choices on the Export page."""
 
 from dataclasses import dataclass, replace
+from typing import Literal, get_args
 
 from pca_core.declaration import setting
 from pca_core.notices import N_, refusal
 
+Format = Literal["svg", "png", "tiff", "pdf"]
+FORMATS: tuple[Format, ...] = get_args(Format)
 SINGLE_COLUMN, PAGE_TEXT, DOUBLE_COLUMN = 89.0, 140.0, 183.0
 """Widths in millimetres that journals ask for."""
 WIDTHS, FONT_SIZES, DPIS = (50.0, 300.0), (5.0, 14.0), (72, 1200)

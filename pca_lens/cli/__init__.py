@@ -8,6 +8,7 @@ from pca_core.notices import InputError
 from pca_lens.cli import commands
 from pca_lens.cli.arguments import parser
 from pca_lens.cli.remedies import with_remedy
+from pca_lens.cli.terminal import silence_output
 from pca_lens.paths import APP_ROOT
 from pca_lens.present.escape import for_terminal
 from pca_lens.present.translator import Translator
@@ -35,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return INTERRUPTED
     except BrokenPipeError:
         # Whoever read the output has had enough, as `head` does.
-        commands.silence_output()
+        silence_output()
     except OSError as error:
         reason, path = error.strerror or str(error), str(error.filename)
         message = _("Cannot use {path}: {reason}.", path=path, reason=reason)

@@ -13,9 +13,8 @@ from pca_core.settings import Settings
 from pca_core.tables import ReadOptions, Table
 from pca_lens import __version__
 from pca_lens.choices import View, Views
-from pca_lens.choices.export import ExportView
+from pca_lens.choices.export import FORMATS, ExportView
 from pca_lens.cli.flags import add_flags, given
-from pca_lens.present.exports.pictures import FORMATS
 from pca_lens.present.translator import LANGUAGES
 
 READING = "reading (each is guessed unless given)"

@@ -2,23 +2,14 @@
 
 import glob
 import json
-import os
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
-
-from tqdm import tqdm
 
 from pca_core import diagnostics, fitted, questionnaire
 from pca_core.added_columns import added_columns
 from pca_core.analysis import Analysis, analyze
-from pca_core.axes import Axes
-from pca_core.notices import N_, InputError, refusal
-from pca_core.preparation import resampling_is_quick
-from pca_core.progress import Progress, stretch
+from pca_core.notices import N_, refusal
 from pca_core.sample_sheet import read_with_sheet
 from pca_core.streaming import Streamed, fit_stream
 from pca_core.tables import MAX_FILE_BYTES, read_table
@@ -26,15 +17,11 @@ from pca_lens.choices import Views
 from pca_lens.cli import folder
 from pca_lens.cli.arguments import read_options, settings, view
 from pca_lens.cli.summary import findings, notice_blocks, summary
+from pca_lens.cli.terminal import print_model_caution, print_remarks, print_result, progress_bar
 from pca_lens.present import new_rows, sentences, tables
 from pca_lens.present.charts.points import shape_choices
-from pca_lens.present.escape import for_terminal
-from pca_lens.present.exports.files import ARCHIVE, USUAL_FORMATS, Exports
-from pca_lens.present.exports.gallery import Gallery
-from pca_lens.present.exports.pictures import draw_locally
 from pca_lens.present.exports.spreadsheets import csv_bytes
 from pca_lens.present.translator import LANGUAGES, Translator
-from pca_lens.saved_page import FILE_NAME, saved_page
 
 STREAMED_FILES = ("scores.csv", "loadings.csv", "variance.csv", "model.json")
 
@@ -58,7 +45,7 @@ def project(arguments: Namespace, translator: Translator) -> None:
         folder.replace_file(arguments.out, text, [arguments.model, arguments.file], _is_placed)
     else:
         sys.stdout.buffer.write(text)
-    _print_remarks(new_rows.new_rows_verdict(saved, placed, _), *notice_blocks(placed.notices, _))
+    print_remarks(new_rows.new_rows_verdict(saved, placed, _), *notice_blocks(placed.notices, _))
 
 
 def _is_placed(header: bytes) -> bool:
@@ -81,22 +68,20 @@ def _fit_in_memory(path: Path, arguments: Namespace, translator: Translator) -> 
     analysis, shown = _analysed(path, arguments)
     _ = translator.also_naming(added_columns(analysis.table).values())
     inputs = [path, *filter(None, [arguments.samples])]
-    formats = tuple(dict.fromkeys(arguments.formats)) or USUAL_FORMATS
     if arguments.out:
-        exports = Exports(_gallery(analysis, shown, _), path.name, formats)
-        folder.check_folder(
-            arguments.out, [*exports.names, *exports.picture_names, FILE_NAME], inputs
-        )
+        from pca_lens.cli import exporting
+
+        exports = exporting.planned_exports(analysis, shown, _, arguments, inputs)
     # First, so that nothing that goes wrong with the files can cost the result.
     if arguments.json:
         further = diagnostics.further_results(analysis, shown.view.colour)
         further |= questionnaire.further_results(analysis, shown.questionnaire.grouping)
-        _print(json.dumps(analysis.to_dict() | further))
+        print_result(json.dumps(analysis.to_dict() | further))
     else:
         basis, found = sentences.input_summary(analysis, _), findings(analysis, shown, _)
-        _print(summary(analysis.axes, basis, analysis.notices, _, found))
+        print_result(summary(analysis.axes, basis, analysis.notices, _, found))
     if arguments.out:
-        _write_exports(exports, arguments.out, inputs)
+        exporting.write_exports(exports, arguments.out, inputs)
 
 
 def _analysed(path: Path, arguments: Namespace) -> tuple[Analysis, Views]:
@@ -119,37 +104,6 @@ def _analysed(path: Path, arguments: Namespace) -> tuple[Analysis, Views]:
     return analysis, shown
 
 
-def _gallery(analysis: Analysis, shown: Views, translator: Translator) -> Gallery:
-    noise, stability = None, None
-    is_asked = analysis.settings.keep == "noise" or shown.view.noise_line
-    if is_asked or resampling_is_quick(analysis.matrix):
-        noise = analysis.noise_levels()
-    if resampling_is_quick(analysis.matrix):
-        with suppress(InputError):  # Too few rows: the charts go without intervals.
-            stability = diagnostics.bootstrap(analysis)
-    return Gallery(analysis, shown, translator, noise, stability)
-
-
-def _write_exports(exports: Exports, out: Path, inputs: list[Path]) -> None:
-    gallery = exports.gallery
-    _, figures = gallery.translator, {name: gallery.figure(name) for name in gallery.names}
-    try:
-        exports = replace(exports, drawings=draw_locally(figures, exports.pictures_for(ARCHIVE)))
-    except InputError as error:
-        note = _("No picture was written. The report has buttons that save each chart.")
-        _print_remarks(f"{_.say(error.notice)} {note}")
-    names = exports.names
-    with folder.replacing_exports(out, inputs) as drafts, _progress_bar(_("Writing")) as progress:
-        for index, name in enumerate(names):
-            part = stretch(progress, index / len(names), (index + 1) / len(names))
-            (drafts / name).write_bytes(exports.make(name, part))
-        try:
-            (drafts / FILE_NAME).write_bytes(saved_page(gallery.excerpt, exports.source, _))
-        except InputError as error:
-            _print_remarks(_("{name} was not written.", name=FILE_NAME), _.say(error.notice))
-    _print_model_caution(gallery.own.axes, _)
-
-
 def _fit_in_pieces(paths: list[Path], arguments: Namespace, translator: Translator) -> None:
     _, shown = translator, view(arguments)
     for option, asked in (("--samples", arguments.samples), ("--clusters", shown.view.clusters)):
@@ -164,19 +118,19 @@ def _fit_in_pieces(paths: list[Path], arguments: Namespace, translator: Translat
         result = _streamed(paths, arguments, _)
         check_unchanged()
         if arguments.json:
-            _print(json.dumps(result.to_dict()))
+            print_result(json.dumps(result.to_dict()))
         else:
             basis = _("{count} of {total} rows", count=result.model.rows, total=result.rows_read)
             if where := result.fit.preparation.where:
                 basis += " · " + _("filter: {conditions}", conditions=where)
-            _print(summary(result.axes, basis, result.notices, _))
+            print_result(summary(result.axes, basis, result.notices, _))
         if shown.view.colour:
-            _print_remarks(_("When streaming, no chart is drawn and no groups are compared."))
+            print_remarks(_("When streaming, no chart is drawn and no groups are compared."))
         if arguments.out:
             with folder.replacing_exports(arguments.out, paths) as drafts:
                 _write_streamed(result, drafts, _)
                 check_unchanged()
-            _print_model_caution(result.axes, _)
+            print_model_caution(result.axes, _)
 
 
 def _streamed(paths: list[Path], arguments: Namespace, translator: Translator) -> Streamed:
@@ -186,7 +140,7 @@ def _streamed(paths: list[Path], arguments: Namespace, translator: Translator) -
         from pca_core.cluster import fit_cluster
 
         return fit_cluster(paths, options, chosen, arguments.scheduler)
-    with _progress_bar(_("Reading")) as progress:
+    with progress_bar(_("Reading")) as progress:
         return fit_stream(paths, options, chosen, progress)
 
 
@@ -196,34 +150,6 @@ def _write_streamed(result: Streamed, out: Path, translator: Translator) -> None
     (out / "loadings.csv").write_bytes(csv_bytes(loadings))
     (out / "variance.csv").write_bytes(csv_bytes(tables.variance_table(axes, _)))
     (out / "model.json").write_bytes(fitted.dump_model(result.saved_model()).encode())
-    with (out / "scores.csv").open("wb") as file, _progress_bar(_("Scores")) as progress:
+    with (out / "scores.csv").open("wb") as file, progress_bar(_("Scores")) as progress:
         for index, piece in enumerate(result.scores(progress)):
             file.write(csv_bytes(piece, continued=index > 0))
-
-
-def _print_model_caution(axes: Axes, translator: Translator) -> None:
-    _print_remarks(translator.say(fitted.privacy_notice(axes.model.rows, axes.exported)))
-
-
-def _print(result: str) -> None:
-    """Print the result. A closed pipe, as after `head`, must not stop the files being written."""
-    try:
-        print(result, flush=True)
-    except BrokenPipeError:
-        silence_output()
-
-
-def silence_output() -> None:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
-def _print_remarks(*lines: str) -> None:
-    print(for_terminal("\n".join(lines)), file=sys.stderr)
-
-
-@contextmanager
-def _progress_bar(title: str) -> Iterator[Progress]:
-    """Show a progress bar on standard error, if that is a terminal."""
-    shape = "{l_bar}{bar}| {elapsed}<{remaining}"
-    with tqdm(desc=title, total=1.0, bar_format=shape, disable=None, leave=False) as bar:
-        yield lambda fraction: bar.update(min(fraction, 1.0) - bar.n)

@@ -13,7 +13,6 @@ from pca_lens.cli.remedies import offered, with_remedy
 from pca_lens.present import questionnaire_verdicts as words
 from pca_lens.present import sentences, tables
 from pca_lens.present.charts.loadings import leading_columns
-from pca_lens.present.charts.watching import watch_verdict
 from pca_lens.present.escape import for_terminal
 from pca_lens.present.group_verdicts import group_answers
 from pca_lens.present.notices import grouped
@@ -64,6 +63,8 @@ def findings(analysis: Analysis, views: Views, translator: Translator) -> list[s
     """List the answers to what the flags asked, besides the axes, and what the table may need."""
     found = group_answers(analysis, views.view.colour, translator)
     if has_reference_period(analysis):
+        from pca_lens.present.charts.watching import watch_verdict
+
         with suppress(InputError):
             found.append(watch_verdict(watch(analysis), analysis.table, translator))
     return [

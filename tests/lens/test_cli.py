@@ -298,6 +298,14 @@ def test_importing_the_library_loads_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "set()\n"
 
 
+def test_a_small_table_is_answered_without_the_libraries_that_are_slow_to_load():
+    slow = "{'scipy', 'sklearn', 'numba', 'plotly.basedatatypes', 'docx', 'jinja2', 'streamlit'}"
+    fit = "from pca_lens.cli import main; main(['fit', 'data/apartments.csv'])"
+    code = f"import sys; {fit}; print({slow} & set(sys.modules))"
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT)
+    assert printed.splitlines()[-1] == b"set()"
+
+
 def test_the_drawing_library_does_not_see_the_commands_flags():
     code = "from pca_lens.present.exports import pictures; pictures.has_browser(); import sys"
     command = [sys.executable, "-c", f"{code}; print(sys.argv[1:])", "--log"]

@@ -160,7 +160,7 @@ def test_the_slider_ends_where_too_many_axes_would_be_rotated(monkeypatch):
 
 
 def test_the_command_writes_it_or_says_why_not(tmp_path, capsys, monkeypatch):
-    monkeypatch.setattr("pca_lens.cli.commands.draw_locally", lambda *arguments: {})
+    monkeypatch.setattr("pca_lens.cli.exporting.draw_locally", lambda *arguments: {})
     (tmp_path / "soil.csv").write_bytes(csv_of(FRAME))
     command = ["fit", str(tmp_path / "soil.csv"), "--lang", "vi", "--out", str(tmp_path / "out")]
     assert main(command) == 0

@@ -91,11 +91,20 @@ def _candidate_totals(values: Floats) -> list[int]:
 
 def _summands(values: Floats, column: int, others: Indices, rounding: Floats) -> Indices:
     """The columns that add up to this one, found by non-negative least squares."""
+    total, none = values[:, column], others[:0]
+
+    def allowed(parts: Indices) -> float:
+        rounded = ROUNDING_SLACK * (rounding[parts].sum() + rounding[column])
+        return float(np.clip(rounded, NEARLY_EXACT * total.var(), MAX_SUM_MISFIT * total.var()))
+
+    # No amount exceeds its sum, and no sum fits better than plain least squares. That spares most
+    # tables the loading of SciPy.
+    small = others[values[:, others].mean(axis=0) <= total.mean() + total.std()]
+    basis = np.linalg.qr(values[:, small]).Q
+    if len(small) < 2 or np.mean((total - basis @ (total @ basis)) ** 2) > allowed(small):
+        return none
     from scipy.optimize import nnls
 
-    total, none = values[:, column], others[:0]
-    if len(others) < 2:
-        return none
     try:
         parts = others[nnls(values[:, others], total)[0] > 0.5]
     except RuntimeError:
@@ -106,11 +115,9 @@ def _summands(values: Floats, column: int, others: Indices, rounding: Floats) ->
         ((residual[:, None] + values[:, parts]) ** 2).sum(axis=0) > 1.2 * residual @ residual
     ]
     misfit = np.mean((values[:, parts].sum(axis=1) - total) ** 2)
-    rounded = ROUNDING_SLACK * (rounding[parts].sum() + rounding[column])
-    allowed = np.clip(rounded, NEARLY_EXACT * total.var(), MAX_SUM_MISFIT * total.var())
     # A part smaller than the misfit proves nothing: a near copy plus a tiny column is no sum.
     significant = np.count_nonzero((values[:, parts] ** 2).mean(axis=0) > 30 * misfit)
-    return parts if significant > 1 and misfit <= allowed else none
+    return parts if significant > 1 and misfit <= allowed(parts) else none
 
 
 def _are_amounts(parts: Floats) -> bool:

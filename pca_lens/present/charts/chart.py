@@ -1,5 +1,7 @@
 """A figure together with what must be said about it."""
 
+from __future__ import annotations  # naming go.Figure would load most of Plotly
+
 from dataclasses import dataclass
 
 import plotly.graph_objects as go

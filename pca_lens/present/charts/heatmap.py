@@ -1,5 +1,7 @@
 """A matrix drawn as coloured cells, with its values where they fit."""
 
+from __future__ import annotations  # naming go.Figure would load most of Plotly
+
 from collections.abc import Sequence
 from itertools import product
 from typing import Any

@@ -1,5 +1,7 @@
 """How the columns enter the components."""
 
+from __future__ import annotations  # naming go.Figure would load most of Plotly
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 

@@ -1,5 +1,7 @@
 """What all charts share: palette, frame and the wording of axes."""
 
+from __future__ import annotations  # naming go.Figure would load most of Plotly
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -55,7 +57,7 @@ class ChartStyle:
         return self.plot_width < WIDE_PLOT and not self.on_paper
 
     @property
-    def in_markdown(self) -> "ChartStyle":
+    def in_markdown(self) -> ChartStyle:
         """For a chart whose notes go into Markdown."""
         return replace(self, translator=self.translator.markdown)
 

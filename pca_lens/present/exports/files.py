@@ -11,12 +11,11 @@ import msgspec
 
 from pca_core.fitted import dump_model
 from pca_core.progress import Progress, stretch
+from pca_lens.choices.export import FORMATS, Format
 from pca_lens.present import tables
 from pca_lens.present.exports.gallery import CHARTS, Gallery
 from pca_lens.present.exports.pictures import (
-    FORMATS,
     Drawings,
-    Format,
     Picture,
     drawn_as,
     finish_picture,

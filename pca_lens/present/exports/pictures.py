@@ -10,15 +10,14 @@ import sys
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Literal, TypeAlias, get_args
+from typing import Any, TypeAlias
 
 from PIL import Image
 
 from pca_core.notices import N_, InputError, Notice, refusal
+from pca_lens.choices.export import Format
 from pca_lens.present.exports.paper import MM_PER_INCH, Figure
 
-Format = Literal["svg", "png", "tiff", "pdf"]
-FORMATS: tuple[Format, ...] = get_args(Format)
 Picture: TypeAlias = tuple[str, Format]
 """A chart's name and a format."""
 Drawings: TypeAlias = Mapping[Picture, bytes]

@@ -20,10 +20,11 @@ import streamlit as st
 from pca_core.notices import InputError, Notice
 from pca_core.progress import Progress
 from pca_lens.choices import Views
+from pca_lens.choices.export import FORMATS
 from pca_lens.present.exports.files import ARCHIVE, REPORT, WORD, Exports, needs_browser
 from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.exports.paper import Figure
-from pca_lens.present.exports.pictures import FORMATS, NOT_DRAWN, Drawings, draw_locally
+from pca_lens.present.exports.pictures import NOT_DRAWN, Drawings, draw_locally
 from pca_lens.saved_page import FILE_NAME, saved_page
 from pca_lens.server.jobs import Job
 from pca_lens.server.visit import Visit

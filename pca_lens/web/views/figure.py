@@ -7,9 +7,9 @@ import streamlit as st
 
 from pca_core.diagnostics import outliers
 from pca_lens.choices import export as limits
-from pca_lens.choices.export import ExportView
+from pca_lens.choices.export import FORMATS, ExportView
 from pca_lens.present.exports.gallery import CHARTS
-from pca_lens.present.exports.pictures import FORMATS, has_browser
+from pca_lens.present.exports.pictures import has_browser
 from pca_lens.present.tables import numbered_row_names
 from pca_lens.web.context import Study
 from pca_lens.web.controls import MAX_OPTIONS, Titles, bound, can_type, column_titles, to_view
