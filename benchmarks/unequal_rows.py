@@ -121,7 +121,7 @@ CASES: dict[str, Callable[[int], Comparison]] = {
     "robust fit, beside MinCovDet": robust,
     "watching": watching,
 }
-MAX_ROWS = {robust: 10_000}
+MAX_ROWS: dict[object, int] = {robust: 10_000}
 """MinCovDet takes minutes on more."""
 
 
