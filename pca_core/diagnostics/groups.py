@@ -344,17 +344,28 @@ def _wild_bootstrap_p(groups: Partition, shuffles: int) -> tuple[float, float]:
     Shuffled labels take a small, scattered group for a shifted one.
     """
     residuals, random = groups.residuals(), np.random.default_rng(0)
+    sizes, codes = groups.sizes[:, None], groups.codes
+    weights = (1 - groups.sizes / len(codes)) / np.maximum(groups.sizes - 1, 1)
+    squares = weights[codes] @ residuals.points**2
+    floor = TIE**2 * groups.total.sum()
+
+    def ratios(between: Floats, expected: Floats) -> tuple[Floats, Floats]:
+        # Each draw is divided by its own spreads, or a small group would pass too often.
+        expected = np.maximum(expected, floor)
+        return between.sum(axis=1) / expected.sum(axis=1), (between / expected).max(axis=1)
+
     draws = []
     for labellings in residuals.shuffles(shuffles):
         signs = random.choice([-1.0, 1.0], labellings.shape)
-        sums = residuals.sums(np.broadcast_to(groups.codes, signs.shape), signs)
-        between = residuals.between_of(sums)
-        along_one = residuals.eta_squared(between).max(axis=1)
-        draws.append((between.sum(axis=1), along_one))
-    overall, largest = map(list, zip(*draws, strict=True))
-    observed = residuals.eta_squared(groups.between).max(keepdims=True)
-    p = _permutation_p(groups.between.sum(keepdims=True), overall)[0]
-    return float(p), float(_permutation_p(observed, largest)[0])
+        sums = residuals.sums(np.broadcast_to(codes, signs.shape), signs)
+        draws.append(ratios(residuals.between_of(sums), squares - weights @ (sums**2 / sizes)))
+    expected = weights[codes] @ (groups.points - groups.centres[codes]) ** 2
+    observed = ratios(groups.between[None], expected[None])
+    overall, along_one = (
+        float(_permutation_p(found, [draw[part] for draw in draws])[0])
+        for part, found in enumerate(observed)
+    )
+    return overall, along_one
 
 
 def _holm(p: Floats) -> Floats:
