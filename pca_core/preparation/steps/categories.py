@@ -104,7 +104,10 @@ class Indicators(Step, frozen=True, eq=False, tag="indicators"):
         """Undo the scaling. An indicator comes back as 0 or 1, or as something between."""
         shares, weights = zip(*map(_shares_and_weights, self.categories), strict=True)
         factors = np.concatenate([self.spread, *(1 / weight for weight in weights)])
-        return np.asarray(values * factors + np.concatenate([0 * self.spread, *shares]))
+        own = np.asarray(values * factors + np.concatenate([0 * self.spread, *shares]))
+        # Or a level that no row has would come back as a share of -1e-16.
+        own[..., len(self.spread) :] = own[..., len(self.spread) :].round(12) + 0.0
+        return own
 
     def describe(self) -> Phrase:
         text = N_(

@@ -25,6 +25,7 @@ from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.group_verdicts import group_answers
 from pca_lens.present.translator import Translator
 from tests.core.simulated import analysis_of, noise, plane, table_of
+from tests.lens.tables import sample
 
 ENGLISH = Translator()
 
@@ -200,3 +201,15 @@ def test_a_wide_group_does_not_hide_that_the_others_differ(seed):
     assert verdict.startswith("Yes")
     assert pairs == "A difference shows for left against right."
     assert not compare_groups(beside_a_wide_group(seed, 0), "kind").masked_by
+
+
+def test_a_level_that_no_row_of_a_cluster_has_gets_a_share_of_exactly_zero():
+    analysis = with_clusters(sample("penguins", categories=True, missing="drop"), 3)
+    clusters, is_level = analysis.cells("Cluster"), analysis.axes.variables.is_level
+    found = profiles_by(analysis, analysis.table.frame["Cluster"]).means[:, is_level]
+    levels = pd.concat(
+        [pd.get_dummies(analysis.cells(name)) for name in ("species", "island", "sex")], axis=1
+    )
+    expected = levels.groupby(clusters).mean().to_numpy()
+    assert (expected == 0).any()
+    np.testing.assert_allclose(found, expected, rtol=1e-9, atol=0)

@@ -32,7 +32,7 @@ FEATURES = [
     [{"remove_effect": ("batch",)}, {"remove_effect": ("batch",), "protect": ("site",)}],
     [{"robust": True}],
 ]
-NO_NUMBER = re.compile(r"\b(nan|inf)\b|[-−]\d[.\d]*e-1\d")
+NO_NUMBER = re.compile(r"\b(nan|inf)\b")
 
 
 def drawn(seed):
@@ -72,7 +72,11 @@ def check_pages(data, analysis, shares, headline):
             app.switch_page(f"pages/{page}.py").run()
             assert not app.exception, (page, question)
             said[page] = words(app)
-            assert not (app.error or NO_NUMBER.search(said[page])), said[page]
+            assert not app.error, said[page]
+            assert not NO_NUMBER.search(said[page]), said[page]
+            for table in app.dataframe:
+                cells = table.value.select_dtypes("floating").to_numpy(float)
+                assert not ((cells < 0) & (cells > -1e-13)).any(), table.value
     assert f"This axis keeps {shares[0]:.1%}" in said["new_axes"]
     assert f"PC1 keeps {shares[0]:.1%}" in said["why_standardize"]
 
