@@ -124,6 +124,11 @@ class TablePCA(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         settings = self.settings or settings_for(table.schema)
         if settings.left_out_rows:
             raise ValueError("left_out_rows would be other rows in each fold. Drop them from X.")
+        if settings.changes:
+            raise ValueError(
+                "changes would join other rows in each fold, and give the first row no scores. "
+                "Take them in X, as with X.diff().dropna()."
+            )
         if isinstance(self.n_components, Integral):
             settings = replace(settings, keep=int(self.n_components))
         elif self.n_components is not None:

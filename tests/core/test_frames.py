@@ -106,6 +106,7 @@ def test_the_transformer_takes_an_array():
     assert_allclose(abs(scores), abs(reference_scores(FRAME[NUMBERS], 2)))
 
 
-def test_rows_cannot_be_left_out_by_position():
+@pytest.mark.parametrize("setting", [{"left_out_rows": (1,)}, {"changes": "difference"}])
+def test_settings_that_depend_on_a_folds_rows_are_refused(setting):
     with pytest.raises(ValueError, match="each fold"):
-        TablePCA(settings=Settings(left_out_rows=(1,))).fit(FRAME)
+        TablePCA(settings=Settings(**setting)).fit(FRAME)
