@@ -54,9 +54,6 @@ def contents(snapshot: Snapshot, excerpt: Excerpt) -> tuple[Phrase, ...]:
         said.append(Phrase(wording, {"count": named, "column": numbering}))
     if where := excerpt.analysis.fit.preparation.where:
         said.append(Phrase(N_("It says what the filter was: {conditions}."), {"conditions": where}))
-    if snapshot.schema.where:
-        text = N_("It quotes your filter: {conditions}.")
-        said.append(Phrase(text, {"conditions": snapshot.schema.where}))
     absent: list[Value] = [name for name in excerpt.own_columns if name not in frame]
     if rows := len(excerpt.analysis.table.frame) - len(frame):
         wording = Nn_("{count} left-out row", "{count} left-out rows")

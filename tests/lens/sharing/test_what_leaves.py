@@ -159,4 +159,5 @@ def test_what_a_link_says_of_itself_counts_the_cells_that_a_figure_shows():
 def test_a_link_says_that_it_quotes_a_filter_on_a_withheld_column():
     excerpt = excerpt_of(planted(where=(f"ward = {MARK}-a",)), Views())
     said = " ".join(map(ENGLISH.say, contents(snapshot_of(excerpt, "a", ENGLISH), excerpt)))
-    assert f"It quotes your filter: ward = {MARK}-a." in said
+    assert f"It says what the filter was: ward = {MARK}-a." in said
+    assert said.count(MARK) == 1
