@@ -10,22 +10,34 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_core.axes.retention import ROUNDING, count_above
 from pca_core.fitting import Model, decompose_draws
-from pca_core.preparation import NOISE_DRAWS, Matrix, shuffles
+from pca_core.preparation import NOISE_DRAWS, Matrix, resampling_is_quick, shuffles
 from pca_core.progress import Progress
 
 LEVEL = 0.95
+MIN_DRAWS = 19
+"""The fewest whose largest is a 95% level."""
+FAILING_DRAWS = 6
+"""Once so many reach an eigenvalue, the 95th percentile of all NOISE_DRAWS will too."""
+CLEAR_MARGIN = 4
+"""In standard deviations of the shuffles, above a level."""
 
 
 def noise_thresholds(matrix: Matrix, model: Model, progress: Progress | None = None) -> Floats:
-    """The eigenvalue that each component must pass, from shuffles of every column on its own."""
-    count = len(model.eigenvalues)
+    """The eigenvalue that each component must pass, from shuffles of every column on its own.
+
+    A table that is slow to shuffle is shuffled only until every verdict is settled.
+    """
+    count, may_stop = len(model.eigenvalues), not resampling_is_quick(matrix)
+    floor = None if has_equal_weights(matrix) else _own_spread_levels(model)
     shuffled = np.zeros((NOISE_DRAWS, count))
-    for row, draw in enumerate(decompose_draws(shuffles(matrix), NOISE_DRAWS, progress)):
+    for done, draw in enumerate(decompose_draws(shuffles(matrix), NOISE_DRAWS, progress), 1):
         eigenvalues = draw.eigenvalues[:count]
-        shuffled[row, : len(eigenvalues)] = eigenvalues
-    if has_equal_weights(matrix):
-        return _upper_quantile(shuffled)
-    return np.maximum(_joint_levels(shuffled), _own_spread_levels(model))
+        shuffled[done - 1, : len(eigenvalues)] = eigenvalues
+        if may_stop and done >= MIN_DRAWS and _is_settled(model, shuffled[:done], floor):
+            break
+    if progress:
+        progress(1)
+    return _levels(shuffled[:done], floor)
 
 
 def above_noise(matrix: Matrix, model: Model, levels: Floats) -> tuple[int, ...]:
@@ -38,6 +50,23 @@ def above_noise(matrix: Matrix, model: Model, levels: Floats) -> tuple[int, ...]
 def has_equal_weights(matrix: Matrix) -> bool:
     """Whether the columns are standardized, as they always are beside categories."""
     return matrix.preparation.standardize or bool(matrix.preparation.categories)
+
+
+def _levels(shuffled: Floats, floor: Floats | None) -> Floats:
+    """`floor` holds the levels of the columns' own spreads, unless they weigh alike."""
+    if floor is None:
+        return _upper_quantile(shuffled)
+    return np.maximum(_joint_levels(shuffled), floor)
+
+
+def _is_settled(model: Model, shuffled: Floats, floor: Floats | None) -> bool:
+    """Whether each component that counts has failed for good, or passes by a clear margin."""
+    values = model.eigenvalues
+    passes = values > _levels(shuffled, floor) + CLEAR_MARGIN * shuffled.std(axis=0)
+    fails = (shuffled >= values).sum(axis=0) >= FAILING_DRAWS
+    if floor is None:
+        return bool(passes.all() or fails[passes.argmin()])
+    return bool((passes | fails | (values <= floor)).all())
 
 
 def _upper_quantile(draws: Floats) -> Floats:

@@ -149,3 +149,38 @@ def test_levels_are_the_percentiles_of_lapacks_eigenvalues(shape):
     drawn = [np.linalg.eigvalsh(np.corrcoef(it.T))[::-1] for it in shuffles(analysis.matrix)]
     expected = np.quantile(drawn, 0.95, axis=0, method="weibull")[: shape[0] - 1]
     assert_allclose(analysis.noise_levels(), expected, rtol=1e-9)
+
+
+@pytest.fixture
+def drawn(monkeypatch):
+    """Treats every table as slow to shuffle, and lists the shuffles that are made."""
+    made = []
+
+    def counted(matrix):
+        for table in shuffles(matrix):
+            made.append(table.shape)
+            yield table
+
+    monkeypatch.setattr("pca_core.axes.noise.resampling_is_quick", lambda matrix: False)
+    monkeypatch.setattr("pca_core.axes.noise.shuffles", counted)
+    return made
+
+
+@pytest.mark.parametrize("standardize", [True, False])
+def test_shuffling_stops_once_every_verdict_is_clear(drawn, standardize):
+    analysis, reported = analysis_of(blocks(0, 100, [8, 8, 8]), standardize=standardize), []
+    assert analysis.above_noise(analysis.noise_levels(reported.append)) == (0, 1, 2)
+    assert (len(drawn), reported[-1]) == (19, 1)
+
+
+def test_stopping_early_gives_the_verdict_of_all_the_shuffles(drawn):
+    counts = []
+    for seed in range(12):
+        values = noise(seed, 60, 20) + 0.03 * seed * noise(seed + 50, 60, 1)
+        analysis = analysis_of(values)
+        every = [np.linalg.eigvalsh(np.corrcoef(one.T))[::-1] for one in shuffles(analysis.matrix)]
+        levels = np.quantile(every, 0.95, axis=0, method="weibull")
+        assert len(analysis.above_noise()) == count_above(analysis.model.eigenvalues, levels)
+        counts.append(len(drawn))
+        drawn.clear()
+    assert (min(counts), max(counts)) == (19, 100)
