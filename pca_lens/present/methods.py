@@ -33,12 +33,12 @@ COLUMNS_EXCLUDED = {
     N_("as more than half missing (n = {count})"): ("missing_sparse_columns",),
     N_("as wholly explained by the removed effects (n = {count})"): ("columns_explained",),
     N_("as counts of unassigned reads (n = {count})"): ("counter_rows",),
-    N_("as decoys or contaminants (n = {count})"): ("decoy_rows",),
+    N_("as decoys or contaminants (n = {count})"): ("decoy_rows", "flagged_rows"),
 }
 CELLS_CHANGED = {
     N_("Missing-value codes and other non-numeric entries (n = {count}) were taken as missing."): (
         *("missing_codes", "minus_one", "scale_codes"),
-        *("declared_missing", "stray_words", "uncalculated"),
+        *("declared_missing", "stray_words", "uncalculated", "dashes_missing"),
     ),
     N_("Values below a limit of detection (n = {count}) were set to half that limit."): (
         "detection_limits",
@@ -49,6 +49,7 @@ CELLS_CHANGED = {
         "that, half its smallest positive value."
     ): ("not_detected",),
     N_("Missing values (n = {count}) were counted as zeros."): ("blanks_are_zeros",),
+    N_("Dashes (n = {count}) were read as zeros."): ("dashes_zero",),
     N_("Replicate measurements were averaged (cells affected: {count})."): ("replicates",),
 }
 REWORDED = {
@@ -73,17 +74,11 @@ REWORDED = {
 }
 UNTOLD = (
     *("recipe", "odd_rows_pull"),
-    *(
-        "turned",
-        "spread",
-        "transposed_text",
-        "short_lines",
-        "annotation_rows",
-        "unused_text",
-        "classes",
-    ),
+    *("turned", "spread", "short_lines", "annotation_rows", "merged_cells", "far_cells"),
+    *("transposed_text", "unused_text", "classes", "labelled_groups"),
+    *("declared_nominal", "declared_dates", "commas_in_names"),
 )
-"""What the steps tell already, a result, or only how the file was laid out."""
+"""What the steps tell already, a result, the file's layout, or that a column is no measurement."""
 
 
 def methods(analysis: Analysis, translator: Translator) -> str:
@@ -128,7 +123,7 @@ def methods(analysis: Analysis, translator: Translator) -> str:
 
 def _is_told(notice: Notice) -> bool:
     """Return whether a paper needs this change. It does not say that an ID is no measurement."""
-    is_role = notice.code.endswith("_columns") or notice.code == "labelled_groups"
+    is_role = notice.code.endswith("_columns")
     is_exclusion = any(notice.code in codes for codes in COLUMNS_EXCLUDED.values())
     return notice.code not in UNTOLD and (is_exclusion or not is_role)
 

@@ -50,7 +50,7 @@ def test_a_sample_has_no_tick_until_a_sheet_of_ones_own_joins_it():
 def test_the_export_page_says_what_the_file_holds_and_its_methods_name_nobody():
     app = app_with(csv_of(labelled()), Choices(settings=Settings(left_out_rows=(6,))), "export")
     assert "Not in it: 1 left-out row and name." in words(app)
-    assert "left out by choice: 7." in app.main.code[0].value
+    assert "excluded by choice (n = 1)." in app.main.code[0].value
 
 
 @pytest.mark.parametrize("fault", ["down", "full"])
