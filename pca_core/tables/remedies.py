@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import Any
 
 from pca_core.notices import InputError, Notice, Remedy
 from pca_core.progress import Progress
@@ -41,7 +42,8 @@ def _tried(notice: Notice, read: Callable[..., Table], options: ReadOptions) -> 
     base = ReadOptions() if "sheet" in remedy.reading else options
     for candidate in _candidates(notice, remedy):
         with suppress(InputError):
-            table = read(base.amended(**candidate.reading))
+            changes: dict[str, Any] = dict(candidate.reading)
+            table = read(base.amended(**changes))
             if min(len(table.frame), len(table.columns_with("measurement", "category"))) > 1:
                 return replace(notice, remedy=candidate)
     return replace(notice, remedy=None)
