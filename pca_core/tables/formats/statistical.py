@@ -115,7 +115,9 @@ def _read(data: bytes, encoding: str | None, reading: ReadOptions) -> tuple[pd.D
 
     def part(**options: Any) -> tuple[pd.DataFrame, Any]:
         try:
-            return read(io.BytesIO(data), user_missing=spss, encoding=encoding, **options)
+            return read(
+                io.BytesIO(data), user_missing=spss, encoding=encoding and "ISO-8859-1", **options
+            )
         except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
             raise not_a_table() from error
         except OverflowError as error:
@@ -129,6 +131,8 @@ def _read(data: bytes, encoding: str | None, reading: ReadOptions) -> tuple[pd.D
     unknown = limits.MAX_CELLS // about.number_columns + 1
     row_limit = 0 if about.number_rows else unknown
     frame, about = part(row_limit=row_limit)
+    if encoding:
+        _decode(frame, about, encoding)
     formats = about.original_variable_types
     times = [name for name in frame.columns if re.match("D?TIME", formats.get(name) or "")]
     if times and rules.LONG_DURATIONS.is_on(reading.without_rules):
@@ -138,6 +142,25 @@ def _read(data: bytes, encoding: str | None, reading: ReadOptions) -> tuple[pd.D
             if formats[name].startswith("D") or seconds[name].max() >= DAY:
                 frame[name] = seconds[name]
     return frame, about
+
+
+def _decode(frame: pd.DataFrame, about: Any, encoding: str) -> None:
+    """Decode in place the text and labels that were read a byte to a letter.
+
+    pyreadstat's own decoding of cp1258 loses the last letter of each text.
+    """
+
+    def decoded(text: Any) -> Any:
+        return text.encode("latin-1").decode(encoding, "replace") if isinstance(text, str) else text
+
+    for name, kind in about.readstat_variable_types.items():
+        if kind == "string" and name in frame:
+            frame[name] = frame[name].map({text: decoded(text) for text in frame[name].unique()})
+    about.column_labels = list(map(decoded, about.column_labels))
+    about.variable_value_labels = {
+        name: {code: decoded(label) for code, label in labels.items()}
+        for name, labels in about.variable_value_labels.items()
+    }
 
 
 def _has_accents(frame: pd.DataFrame) -> bool:

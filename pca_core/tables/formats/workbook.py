@@ -36,7 +36,7 @@ from pca_core.tables.formats.archives import ZIP_SIGNATURE
 from pca_core.tables.formats.old_excel import xls_markup
 from pca_core.tables.formats.sheets import chosen_sheet
 from pca_core.tables.formats.workbook_body import SheetCells, head_of, read_blocks, time_columns
-from pca_core.tables.formats.workbook_markup import Package, Range
+from pca_core.tables.formats.workbook_markup import Markup, Package, Range
 from pca_core.tables.layout import (
     Layout,
     TableSource,
@@ -91,18 +91,11 @@ def _open_book(data: bytes) -> tuple[CalamineWorkbook, Package | None, list[Shee
 def _open_sheet(
     data: bytes, book: CalamineWorkbook, package: Package | None, options: ReadOptions, name: str
 ) -> TableSource:
-    strays: tuple[str, ...] = ()
     with _refusing_damage():
-        try:
-            markup = (
-                package.markup(name) if package else xls_markup(data, book.sheet_names.index(name))
-            )
-        except InputError:
-            if not (trimmed := package and package.without_strays(name)):
-                raise
-            (book, package, _), strays = _open_book(trimmed[0]), trimmed[1]
-            assert package
-            markup = package.markup(name)
+        if package:
+            book, markup, strays = _within_table(book, package, name, options)
+        else:
+            markup, strays = xls_markup(data, book.sheet_names.index(name)), ()
         sheet = book.get_sheet_by_name(name, load_merged_cells=markup.may_merge)
     limits.check_sheet(sheet.height, sheet.width)
     if not rules.UNCALCULATED_FORMULAS.is_on(options.without_rules):
@@ -122,7 +115,7 @@ def _open_sheet(
         layout, opening = find_layout(head, options)
     notices = (
         *layout.notices,
-        *_about_strays(strays),
+        *([rules.FAR_CELLS.notice(count=len(strays), cells=strays)] if strays else ()),
         *_about_merged(grid, layout),
         *_about_formulas(grid, layout),
         *_about_hidden(grid, layout),
@@ -134,6 +127,23 @@ def _open_sheet(
     return TableSource(
         layout.names, blocks, sheet.height, reading, notices, layout, opening=opening
     )
+
+
+def _within_table(
+    book: CalamineWorkbook, package: Package, name: str, options: ReadOptions
+) -> tuple[CalamineWorkbook, Markup, tuple[str, ...]]:
+    """Return the book and the sheet's markup without any far cells, and those cells' names."""
+    trims = rules.FAR_CELLS.is_on(options.without_rules)
+    try:
+        markup = package.markup(name)
+        if not (trimmed := trims and markup.is_sparse and package.without_strays(name)):
+            return book, markup, ()
+    except InputError:
+        if not (trimmed := trims and package.without_strays(name)):
+            raise
+    book, smaller, _ = _open_book(trimmed[0])
+    assert smaller
+    return book, smaller.markup(name), trimmed[1]
 
 
 def _names(grid: SheetCells, layout: Layout, columns: set[int]) -> tuple[str, ...]:
@@ -162,15 +172,6 @@ def _about_merged(grid: SheetCells, layout: Layout) -> list[Notice]:
     columns = [column for cells in grid.merged.values() for column in cells]
     names = _names(grid, layout, set(columns))
     return [rules.MERGED_CELLS.notice(count=len(columns), columns=names)] if names else []
-
-
-def _about_strays(cells: tuple[str, ...]) -> list[Notice]:
-    text = Nn_(
-        "The cell {cells} lies far outside the table, so it was left out.",
-        "The cells {cells} lie far outside the table, so they were left out.",
-    )
-    values: dict[str, Value] = {"count": len(cells), "cells": cells}
-    return [Notice("far_cells", text, values, level="changed")] if cells else []
 
 
 def _about_formulas(grid: SheetCells, layout: Layout) -> list[Notice]:

@@ -47,6 +47,8 @@ class Markup:
     """By column, the rows of formulas that have no result."""
     may_merge: bool = True
     """Whether to ask calamine for merged cells, which makes it parse an .xlsx sheet again."""
+    is_sparse: bool = False
+    """Whether the rectangle around the cells is mostly empty."""
     merged: list[Range] = field(default_factory=list)
 
 
@@ -121,6 +123,7 @@ def _search(member: IO[bytes], never_calculated: bool) -> Markup:
     Calamine sets aside the whole rectangle around a sheet's cells, however few they are.
     """
     markup, height, widest = Markup(may_merge=False), 0, b""
+    size = 0
     empty: dict[bytes, set[int]] = defaultdict(set)
     zero: dict[bytes, set[int]] = defaultdict(set)
     calculated = set()
@@ -129,6 +132,7 @@ def _search(member: IO[bytes], never_calculated: bool) -> Markup:
         widest = max([widest, *found], key=lambda letters: (len(letters), letters))
         height = max(height, _last_filled_row(block))
         limits.check_sheet(height, _column_number(widest))
+        size += len(block)
         markup.may_merge |= b"mergeCell " in block
         if b'hidden="1' in block or b'hidden="t' in block:
             _note_hidden(block, markup)
@@ -143,6 +147,7 @@ def _search(member: IO[bytes], never_calculated: bool) -> Markup:
     # A program that cannot calculate writes 0 for every result, unless it was given the results.
     for column in zero.keys() - calculated:
         empty[column] |= zero[column]
+    markup.is_sparse = height * _column_number(widest) * MIN_CELL_BYTES > size
     markup.uncalculated = {_column_number(column): rows for column, rows in empty.items()}
     return markup
 

@@ -31,6 +31,10 @@ _NOMINAL = Nn_(
 _COMMAS = N_(
     "The header has more cells than the rows, so these were read as one name each: {names}."
 )
+_FAR_CELLS = Nn_(
+    "The cell {cells} lies far outside the table, so it was left out.",
+    "The cells {cells} lie far outside the table, so they were left out.",
+)
 _AS_NUMBERS = N_("Read them as numbers")
 _KEEP = N_("Keep them")
 
@@ -74,6 +78,13 @@ LAYOUT_RULES = (
         "0.3.0",
         "A cell that is merged down the body of a sheet counts for every row that it spans.",
         Message("merged_cells", _MERGED, N_("Only for the first row")),
+    ),
+    FAR_CELLS := _rule(
+        "far cells",
+        "0.3.0",
+        "Up to ten cells of an `.xlsx` sheet that lie 1,000 rows or 100 columns past the table are "
+        "left out.",
+        Message("far_cells", _FAR_CELLS, _KEEP),
     ),
     GCT_METADATA := _rule(
         "gct metadata", "0.3.0", "The rows and columns that GCT declares as metadata are no data."

@@ -170,6 +170,13 @@ def test_the_encoding_of_an_old_stata_file(version):
     assert ("guessed_encoding" in codes(read_table(data))) == (version < 118)
 
 
+def test_an_old_stata_file_in_vietnamese():
+    frame = FRAME.assign(town=pd.Categorical(["QQQQQQQ", "Vinh"] * 12), name=["QQQQQQQ", "An"] * 12)
+    data = saved(frame.to_stata, version=114, write_index=False)
+    table = read_table(data.replace(b"QQQQQQQ", "Sơn Đào".encode("cp1258")), encoding="cp1258")
+    assert table.frame.loc[0, ["town", "name"]].tolist() == ["Sơn Đào"] * 2
+
+
 def with_depths(merge):
     def change(sheet):
         sheet["D1"] = "depth"
@@ -246,7 +253,9 @@ def test_a_time_past_24_hours_is_a_duration(hours, is_duration):
         assert_array_equal(table.frame["ủ"], hours * 3600)
 
 
-@pytest.mark.parametrize("cells", [["XFD1048576"], ["B1048000", "XFD2"], ["AF700000", "AG700001"]])
+@pytest.mark.parametrize(
+    "cells", [["XFD1048576"], ["Z5000"], ["B1048000", "XFD2"], ["AF700000", "AG700001"]]
+)
 def test_a_few_far_cells_do_not_refuse_a_sheet(cells):
     def add(sheet):
         for cell in cells:
@@ -255,6 +264,13 @@ def test_a_few_far_cells_do_not_refuse_a_sheet(cells):
     table = read_table(edited(add, workbook(one=SHEET)))
     assert_plain(table)
     assert all(cell in notice(table, "far_cells").text for cell in cells)
+
+
+def test_rows_after_a_long_gap_are_no_far_cells():
+    def move(sheet):
+        sheet.move_range(f"A14:C{ROWS + 1}", rows=3000)
+
+    assert_plain(read_table(edited(move, workbook(one=SHEET))))
 
 
 @pytest.mark.parametrize("code", [-999.9, 9999.99, -1e30])
