@@ -78,11 +78,12 @@ def _suggests_any(stats: ColumnStats, first: Floats, columns: Indices) -> bool:
     known = statistics(first)
     ranges = stats.low[columns], stats.high[columns], (stats.total / stats.count)[columns]
     likely, room = np.vstack([known, *ranges]), NEAR_IN_SPREADS * known[4]
-    rows = np.array([candidate.values[columns] for candidate in stats.candidates])
+    ends = [candidate.values[columns] for candidate in stats.candidates]
+    rows = np.vstack([*ends, first[:, 1:EDGE_ROWS].T])
     usual = np.fmax(np.nansum(np.abs(first), axis=1) / first.shape[1], np.abs(ranges[2]))
     if (np.mean(np.abs(rows) > MIN_SUM_RATIO * usual, axis=1) >= 0.5).any():
         return True
-    # Ratings meet their statistics by chance, and all the last rows of a trend are near its top.
+    # Ratings meet their statistics by chance, and many rows of a trend are near its extremes.
     if len(columns) < 3 or (stats.whole[columns] & (room < 1)).all():
         return False
     near = (np.abs(rows[:, None] - likely) <= room).all(axis=2).sum(axis=0)
