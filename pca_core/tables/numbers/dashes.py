@@ -36,7 +36,8 @@ def with_dashes(
     zero, open_ = dashed & reading.dash_is_zero, dashed.copy()
     open_[list(stored)] = False
     if not reading.dash_is_zero and DASHES.is_on(reading.without_rules):
-        zero[open_] = _run_down_to_zero(*(part[open_] for part in (*sizes, evidence.positive)))
+        smallest, largest = (size[open_] for size in sizes)
+        zero[open_] = _run_down_to_zero(smallest, largest, evidence.positive[open_])
     found = dict(notations.of)
     for column in np.flatnonzero(zero).tolist():
         found[column] = msgspec.structs.replace(found.get(column, NO_NOTATION), dash_is_zero=True)

@@ -80,7 +80,7 @@ class Evidence:
         dashes = np.zeros(width, np.intp)
         if any(shape.dash for shape in shapes.distinct):
             dashes = block.grid(shapes.where(lambda shape: shape.dash)).sum(axis=0)
-        positive = ~block.grid(block.numbers <= 0).any(axis=0)
+        positive = ~np.asarray(block.grid(block.numbers <= 0).any(axis=0))
         return cls(counts, smallest, largest, dashes, positive, special, _words(block))
 
     def merge(self, other: "Evidence") -> "Evidence":
