@@ -19,7 +19,8 @@ TYPED = [
     *("--remove-effect", "f", "--protect", "g", "--robust"),
     *("--separator", ";", "--decimal", ",", "--header-row", "0", "--encoding", "cp1258"),
     *("--sheet", "12", "--no-transpose", "--role", "a=b=group", "--keep-codes", "--totals", "none"),
-    *("--without-rule", "rank", "--long", 'id,"what, exactly",value', "--skip-hidden", "--dash-is-zero"),
+    *("--without-rule", "rank", "--long", 'id,"what, exactly",value', "--skip-hidden"),
+    "--dash-is-zero",
 ]
 SETTINGS = Settings(
     False, 0.8, "pca", ("a b", "c"), (0, 8), ("d",), ("e",), "snv", (11, 2, 1), 0.5, 20, True, True,
