@@ -8,6 +8,8 @@ import pandas as pd
 from pca_core.arrays import Floats
 from pca_core.tables import parse_dates
 
+DATES_TRIED = 2000
+
 
 class Times(NamedTuple):
     values: Floats
@@ -69,8 +71,19 @@ def _dates(texts: pd.Series) -> Times:
         unevenness = steps.max() / steps.min() if len(steps) and not starts else 0
         return int(np.isnan(seconds).sum()), unevenness
 
-    readings = [_seconds(parse_dates(texts, day_first)) for day_first in (True, False)]
-    return Times(min(readings, key=faults), True)
+    def read(some: pd.Series, day_first: bool) -> Floats:
+        return _seconds(parse_dates(some, day_first))
+
+    if len(texts) > 2 * DATES_TRIED:
+        # An order that fails on more of a few dates than the other does on all need not go on.
+        few = texts.sample(DATES_TRIED, random_state=0)
+        failures = {first: np.isnan(read(few, first)).sum() for first in (True, False)}
+        likelier = bool(failures[True] <= failures[False])
+        if failures[not likelier] > failures[likelier]:
+            seconds = read(texts, likelier)
+            if np.isnan(seconds).sum() < failures[not likelier]:
+                return Times(seconds, True)
+    return Times(min((read(texts, first) for first in (True, False)), key=faults), True)
 
 
 def _seconds(moments: pd.Series) -> Floats:

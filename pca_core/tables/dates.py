@@ -3,8 +3,12 @@
 import re
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b"
+_DATE_LETTERS = 11
+"""As many as `_YEAR_LAST` looks at."""
 _REWRITINGS = (
     (r"^(\d\d?)/(\d{4})$", r"\2-\1"),
     (r"(?i)^(q\d)[- /](\d{4})$", r"\2\1"),
@@ -22,7 +26,8 @@ def parse_dates(texts: pd.Series, day_first: bool) -> pd.Series:
     texts = _year_first(texts, day_first)
     moments = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
     # Names of months, quarters and bare times need the slow parser.
-    others = texts[moments.isna() & texts.str.contains(r"[A-Za-z]|^\d\d?:")]
+    others = texts[moments.isna()]
+    others = others[others.str.contains(r"[A-Za-z]|^\d\d?:")]
     moments = moments.fillna(pd.to_datetime(others, format="mixed", errors="coerce", utc=True))
     return moments.dt.tz_localize(None).dt.as_unit("us")
 
@@ -41,7 +46,11 @@ def parse_period(text: str, day_first: bool) -> pd.Period | None:
 
 def _year_first(texts: pd.Series, day_first: bool) -> pd.Series:
     texts = texts.astype("str").str.strip()
-    texts = texts.str.replace(_YEAR_LAST, r"\3-\2-\1" if day_first else r"\3-\1-\2", regex=True)
+    # Rewriting is slow, and many timestamps share a day.
+    codes, days = pd.factorize(texts.str[:_DATE_LETTERS], use_na_sentinel=False)
+    days = days.str.replace(_YEAR_LAST, r"\3-\2-\1" if day_first else r"\3-\1-\2", regex=True)
+    texts = pd.Series(days.take(codes), texts.index, name=texts.name) + texts.str[_DATE_LETTERS:]
     for pattern, replacement in _REWRITINGS:
-        texts = texts.str.replace(pattern, replacement, regex=True)
+        if pc.any(pc.match_substring_regex(pa.array(texts), pattern)).as_py():
+            texts = texts.str.replace(pattern, replacement, regex=True)
     return texts

@@ -205,3 +205,11 @@ def test_changes_are_offered_for_series_that_wander_and_not_for_look_alikes():
     steady = panel()
     steady[COLUMNS] = steady.groupby("firm")[COLUMNS].transform("mean") + noise[:90, :3]
     assert offered(steady) == []
+
+
+@pytest.mark.parametrize("written", ["%d/%m/%Y %H:%M", "%m/%d/%Y %H:%M", "%d.%m.%y %Hh%M"])
+@pytest.mark.parametrize("step", ["37min", "1min"], ids=["past the 12th", "either order reads"])
+def test_many_timestamps_are_read_in_their_order(written, step):
+    moments = pd.date_range("2021-03-01", periods=5000, freq=step)
+    times = read_times(pd.Series(moments.strftime(written)))
+    assert np.array_equal(times.values, moments.as_unit("s").asi8)
