@@ -1,8 +1,10 @@
 """The body of delimited text, a block at a time. Arrow splits it where its lines are regular."""
 
-from collections.abc import Generator, Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -29,6 +31,8 @@ from pca_core.tables.numbers import TEXT, CellBlock
 FIRST_BLOCK = 32 * 1024
 """Small, since the number formats are first guessed from it alone."""
 BLOCK = 4 * limits.MEGABYTE
+PARSERS = 2
+"""Each holds a block, so more would cost memory."""
 MAX_ARROW_COLUMNS = 2000
 """Arrow's cost for each column of each block outgrows its speed beyond this."""
 BYTES_FOR_A_COLUMN = 2000
@@ -38,44 +42,55 @@ BYTES_FOR_A_COLUMN = 2000
 def read_blocks(
     file: Path | bytes, encoding: str, separator: str, layout: Layout
 ) -> Iterator[tuple[CellBlock, float]]:
-    """Yield the body's blocks with the share done. The next is read while the caller works."""
+    """Yield the body's blocks with the share done. The next are parsed while the caller works."""
     size = len(file) if isinstance(file, bytes) else file.stat().st_size
-    with closing(_blocks(file, size, encoding, separator, layout)) as blocks:
-        yield from blocks if size <= BLOCK else islice(blocks, 1)
-        with ThreadPoolExecutor(1) as reader:
-            coming = reader.submit(next, blocks, None) if size > BLOCK else None
-            while coming and (ready := coming.result()):
-                coming = reader.submit(next, blocks, None)
-                yield ready
+    with closing(_splits(file, encoding, separator, layout)) as splits:
+        for parse, position in islice(splits, None if size <= BLOCK else 1):
+            yield parse(), position / size
+        with ThreadPoolExecutor(PARSERS) as parsers:
+            started = ((parsers.submit(parse), position) for parse, position in splits)
+            coming = deque(islice(started, PARSERS))
+            while coming:
+                block, position = coming.popleft()
+                yield block.result(), position / size
+                coming.extend(islice(started, 1))
+    if size > BLOCK:
+        pa.default_memory_pool().release_unused()
 
 
-def _blocks(
-    file: Path | bytes, size: int, encoding: str, separator: str, layout: Layout
-) -> Generator[tuple[CellBlock, float], None, None]:
+def _splits(
+    file: Path | bytes, encoding: str, separator: str, layout: Layout
+) -> Generator[tuple[Callable[[], CellBlock], int], None, None]:
+    """Split the body into cells. Yield how to parse each block, and the bytes read so far."""
     with open_text(file, encoding) as stream:
-        line = 1
+        line, width = 1, len(layout.names)
         while line < layout.body_line and stream.readline():
             line += 1
         text = (stream.read(FIRST_BLOCK) + stream.readline()).lstrip("\ufeff")
         while text:
-            regular = line > layout.body_line and _split_by_arrow(text, separator, layout, line)
-            if regular:
-                block, unfinished = filter_rows(regular, layout), ""
-                line += len(regular)
+            cells = _split_by_arrow(text, separator, width) if line > layout.body_line else None
+            if cells is not None:
+                parse, unfinished = partial(_parsed, cells, line, layout), ""
+                line += len(cells) // width
             else:
                 records, unfinished = split_records(text, separator, line, layout.without_rules)
-                block = filter_records(records, layout)
+                parse = partial(filter_records, records, layout)
                 line += text.removesuffix("\n").count("\n") + 1 - unfinished.count("\n")
-            yield block, stream.buffer.tell() / size
+            yield parse, stream.buffer.tell()
             more = stream.read(BLOCK) + stream.readline(MAX_LINE_LENGTH)
             if unfinished and not more:
                 raise unclosed_quote(line)
             text = unfinished + more
 
 
-def _split_by_arrow(text: str, separator: str, layout: Layout, line: int) -> CellBlock | None:
-    """Return the cells that `split_records` would, or None unless each line is one whole row."""
+def _parsed(cells: pa.Array, line: int, layout: Layout) -> CellBlock:
     width = len(layout.names)
+    lines = line + np.arange(len(cells) // width)
+    return filter_rows(CellBlock.from_text(cells, width, lines), layout)
+
+
+def _split_by_arrow(text: str, separator: str, width: int) -> pa.Array | None:
+    """Return the cells that `split_records` would, or None unless each line is one whole row."""
     if separator in (SPACES, GAPS) or not (separator.isascii() and 1 < width <= MAX_ARROW_COLUMNS):
         return None
     data, quoted, spaced = text.encode(), '"' in text, " " in text and f"{separator} " in text
@@ -103,5 +118,4 @@ def _split_by_arrow(text: str, separator: str, layout: Layout, line: int) -> Cel
         return None
     cells = pa.concat_arrays([part for column in table.columns for part in column.chunks])
     # Without the space after a separator, its numbers stay on the parser's fast path.
-    cells = pc.ascii_ltrim(cells, " ") if spaced else cells
-    return CellBlock.from_text(cells, width, line + np.arange(table.num_rows))
+    return pc.ascii_ltrim(cells, " ") if spaced else cells
