@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
+from itertools import compress, filterfalse
 
 import numpy as np
 import pandas as pd
@@ -44,8 +44,8 @@ class Block:
     ) -> Block:
         """Take `columns` of a table. Numbers are copied only if the frame holds them apart."""
         frame, levels = table.frame, {}
-        numeric = [name for name in columns if name not in categories]
-        parts = [frame[numeric].to_numpy(dtype=np.float64)]
+        numeric = list(filterfalse(set(categories).__contains__, columns))
+        parts = [table.select(numeric).to_numpy(dtype=np.float64)]
         for name in filter(categories.__contains__, columns):
             codes, found = pd.factorize(frame[name].replace(respellings(frame[name])), sort=True)
             levels[name] = tuple(map(str, found))
@@ -96,15 +96,18 @@ class Block:
 
     def only(self, names: Collection[str]) -> Block:
         """Return the block with only these columns, in the order that they have here."""
-        kept = name_mask(self.columns, names)
+        return self.keep(name_mask(self.columns, names))
+
+    def keep(self, kept: Mask) -> Block:
+        """Return the block with only the marked columns."""
         if kept.all():
             return replace(self, invalid=None)
-        columns = tuple(compress(self.columns, kept))
+        columns = tuple(compress(self.columns, kept.tolist()))
         return replace(
             self,
             values=self.values[:, kept],
             columns=columns,
-            levels={name: self.levels[name] for name in columns if name in self.levels},
+            levels=dict(compress(self.levels.items(), kept[len(kept) - len(self.levels) :])),
             filled=None if self.filled is None else self.filled[:, kept],
             invalid=None,
         )
@@ -137,5 +140,4 @@ def concat_blocks(blocks: Sequence[Block]) -> Block:
 
 
 def name_mask(columns: Sequence[str], chosen: Collection[str]) -> Mask:
-    names = set(chosen)
-    return np.array([name in names for name in columns], dtype=np.bool_)
+    return np.fromiter(map(set(chosen).__contains__, columns), np.bool_, len(columns))

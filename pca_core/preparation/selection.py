@@ -52,7 +52,7 @@ class Selection:
         return self.rows.counts
 
     def without_columns(self, columns: Mask, *notices: Notice) -> Selection:
-        rows = self.rows.then(partial(Block.only, names=self.counts.names(~columns)))
+        rows = self.rows.then(partial(Block.keep, kept=~columns))
         return replace(self, rows=rows, notices=(*self.notices, *notices))
 
     def without_rows(self, kind: Missingness, notice: Notice) -> Selection:

@@ -1,8 +1,8 @@
 """Reading proper: a schema, applied to converted rows, gives a Table."""
 
 from collections.abc import Sequence
+from itertools import compress
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -21,18 +21,17 @@ _ABSENT = pa.array(["NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "?
 def assemble(chunk: Chunk, names: Sequence[str], numeric: Mask, schema: Schema) -> Table:
     """Build a Table, using up the chunk. `numeric` marks the columns that it holds as numbers."""
     described = {column.name: column for column in schema.columns}
-    texts = dict(
-        zip((names[index] for index in np.flatnonzero(~numeric).tolist()), chunk.texts, strict=True)
-    )
+    texts = dict(zip(compress(names, (~numeric).tolist()), chunk.texts, strict=True))
     floats, codes = {}, []
-    for place, position in enumerate(np.flatnonzero(numeric).tolist()):
-        if (column := described.get(names[position])) is None:
+    for place, column in enumerate(map(described.get, compress(names, numeric.tolist()))):
+        if column is None:
             continue
-        if column.role in NUMERIC_ROLES:
-            floats[place] = column.name
-            codes += [(place, code) for code in column.codes]
-        else:
+        if column.role not in NUMERIC_ROLES:
             texts[column.name] = as_text(chunk.numbers[place])
+            continue
+        floats[place] = column.name
+        if column.codes:
+            codes += [(place, code) for code in column.codes]
     blank_codes(chunk.numbers, codes)
     for name, text in texts.items():
         # Among row names, NA is Namibia.
@@ -59,7 +58,6 @@ def _frame(
     columns = {name: pd.array(text, dtype="str") for name, text in texts.items()}
     if len(columns) > FEW_TEXT_COLUMNS:
         return pd.concat([frame, pd.DataFrame(columns)], axis=1)[order]
-    for place, name in enumerate(order):
-        if name in columns:
-            frame.insert(place, name, columns[name])
+    for place in sorted(map(order.index, columns)):
+        frame.insert(place, order[place], columns[order[place]])
     return frame

@@ -31,7 +31,7 @@ class Notation(msgspec.Struct, frozen=True, omit_defaults=True):
     dash_is_zero: bool = False
 
 
-class ColumnSchema(msgspec.Struct, frozen=True, omit_defaults=True):
+class ColumnSchema(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """How one column is read, as it is stored."""
 
     name: str

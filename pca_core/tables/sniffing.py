@@ -108,6 +108,8 @@ def _with_stray_rows(
         for column, row in issues.first_strays.items()
         if row not in found.left_out
     }
+    if not numbers:
+        return found.schema.columns
     return tuple(
         msgspec.structs.replace(column, stray_row=numbers[column.name])
         if column.name in numbers

@@ -53,10 +53,11 @@ class Variables:
     @classmethod
     def of(cls, names: Sequence[str], **given: Sequence[str]) -> Variables:
         """Return measurements with these `names`, apart from the fields that are `given`."""
-        blank = [""] * len(names)
-        default = {"names": names, "sources": names, "kinds": ["measurement"] * len(names)}
-        values = default | given
-        return cls(*(np.array(values.get(field.name, blank), object) for field in fields(cls)))
+        values = {"names": names, "sources": names, "kinds": "measurement"} | given
+        arrays = np.empty((len(fields(cls)), len(names)), object)
+        for array, field in zip(arrays, fields(cls), strict=True):
+            array[:] = values.get(field.name, "")
+        return cls(*arrays)
 
     def __len__(self) -> int:
         return len(self.names)

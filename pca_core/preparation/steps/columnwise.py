@@ -10,7 +10,7 @@ import numpy as np
 from pca_core.arrays import Floats
 from pca_core.fitting import column_spreads
 from pca_core.notices import N_, Notice, Phrase, Remedy
-from pca_core.preparation.block import Block
+from pca_core.preparation.block import Block, name_mask
 from pca_core.preparation.counts import ColumnCounts
 from pca_core.preparation.rows import RowSource
 from pca_core.preparation.selection import constant_column_notices
@@ -37,7 +37,7 @@ class Varying(Step, frozen=True, eq=False, tag="varying"):
         return self
 
     def apply(self, block: Block) -> Block:
-        return block.only(set(block.columns).difference(self.dropped))
+        return block.keep(~name_mask(block.columns, self.dropped))
 
     def notices(self, before: ColumnCounts, after: ColumnCounts) -> tuple[Notice, ...]:
         return constant_column_notices(before, before.constant)

@@ -34,6 +34,7 @@ from pca_core.tables.numbers import (
     is_number,
     is_text,
     tidy,
+    tidy_cells,
 )
 from pca_core.tables.options import Role
 from pca_core.tables.rule import undoing
@@ -67,7 +68,7 @@ def turned(source: TableSource, found: Sideways | None) -> TableSource:
     top_names, top = _top(source, samples, naming, found)
     issues = reduce(ParseIssues.merge, map(ParseIssues.of, blocks))
     variables = _transposed(blocks, samples, top, kept)
-    names = [*top_names, *(name for name, stays in zip(names, kept, strict=True) if stays)]
+    names = [*top_names, *compress(names, kept.tolist())]
     unique = np.array(unique_names(names)[0], object)
     # Genes are called ID1 or RANK too.
     roles: dict[str, Role] = dict.fromkeys(
@@ -145,7 +146,7 @@ def _variable_names(
     cells = column_text(blocks, naming)
     if found and found.known.axis:
         cells = pc.replace_substring(cells, ",", ".")
-    return naming, list(map(tidy, cells.to_pylist()))
+    return naming, tidy_cells(cells)
 
 
 def _real_variables(names: list[str], without_rules: tuple[str, ...]) -> tuple[Mask, list[Notice]]:

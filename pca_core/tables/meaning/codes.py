@@ -142,17 +142,14 @@ def codes_by_column(codes: CodeCounts, table: NumericColumns) -> dict[int, tuple
     return found
 
 
-def round_bounds(stats: ColumnStats, codes: CodeCounts) -> list[tuple[float, float] | None]:
+def round_bounds(stats: ColumnStats, codes: CodeCounts) -> Floats:
     """Bounds around each column's real values: powers of ten or zero, which give no cell away."""
     low, high = stats.inner_low.copy(), stats.inner_high.copy()
     for column, value in stats.outer.keys() - codes.keys():
         low[column], high[column] = np.fmin(low[column], value), np.fmax(high[column], value)
     size = np.clip(3 * np.fmax(np.abs(low), np.abs(high)), 1e-300, 1e300)
-    reach = (10.0 ** np.ceil(np.log10(size))).tolist()
-    return [
-        None if math.isnan(far) else (-far if negative else 0.0, far)
-        for far, negative in zip(reach, (low < 0).tolist(), strict=True)
-    ]
+    reach = 10.0 ** np.ceil(np.log10(size))
+    return np.array([np.where(low < 0, -reach, 0.0), reach])
 
 
 def blank_codes(numbers: Floats, codes: Iterable[CodeKey]) -> None:

@@ -1,15 +1,17 @@
 """The rules for roles, codes and totals, applied in their order."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import compress
+from itertools import compress, repeat
+from typing import Any
 
 import msgspec
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
-from pca_core.arrays import Mask
+from pca_core.arrays import Floats, Mask
 from pca_core.notices import Notice
 from pca_core.tables.layout import no_rows
 from pca_core.tables.meaning.code_evidence import CodeKey
@@ -79,7 +81,7 @@ def interpret(
         found = _examine(rows, columns, number_format)
 
     codes = {key: cells for key, cells in found.codes.items() if found.code_rules[key].is_on(off)}
-    padded = compress(columns.names, number_format.identifiers)
+    padded = compress(columns.names, number_format.identifiers.tolist())
     taken = in_force(dict.fromkeys(padded, IDENTIFIER), off)
     taken |= {found.names[column]: rule for column, rule in found.role_rules.items()}
     taken = {name: rule for name, rule in taken.items() if name not in columns.roles}
@@ -105,7 +107,7 @@ def _examine(
     numeric = np.flatnonzero(number_format.numeric)
     all_names = np.array(columns.names, object)
     names, written = all_names[numeric].tolist(), np.array(columns.written, object)[numeric]
-    undecided = np.array([columns.rules.get(name, CHOSEN) == CHOSEN for name in names], bool)
+    undecided = np.fromiter(map(columns.rules.get, names, repeat(CHOSEN)), object) == CHOSEN
     # Identifiers are numeric only if that rule is off, and then they fall to no other.
     undecided &= ~number_format.identifiers[numeric]
     # Answers in words and durations became numbers only because they are measurements.
@@ -128,7 +130,7 @@ def _examine(
     role_rules = find_roles(table, columns.reading.without_rules)
     # A blank column without a name is only a trailing separator.
     measured, may_hold_codes = (stats.count > 0) | (written != ""), in_digits.copy()
-    measured &= np.array([columns.roles.get(name) != "supplementary" for name in names], bool)
+    measured &= np.fromiter(map(columns.roles.get, names), object) != "supplementary"
     for column, rule in role_rules.items():
         measured[column] = False
         may_hold_codes[column] &= columns.roles.get(names[column], rule.role) in NUMERIC_ROLES
@@ -136,7 +138,7 @@ def _examine(
     if columns.reading.missing_codes:
         stored = {
             column: columns.stored[name]
-            for column, name in enumerate(names)
+            for column, name in enumerate(names if columns.stored else ())
             if name in columns.stored
         }
         code_rules = {
@@ -163,9 +165,9 @@ def _schema(
             texts[name] = as_text(found.head.numbers[place])
     roles = {name: text_role(text) for name, text in texts.items()}
     dates = ~number_format.numeric & (evidence.counts[Kind.DATE] > MIN_DATE_SHARE * evidence.filled)
-    roles |= dict.fromkeys(compress(columns.names, dates), "date")
+    roles |= dict.fromkeys(compress(columns.names, dates.tolist()), "date")
     roles |= {name: rule.role for name, rule in taken.items() if rule.role}
-    roles |= dict.fromkeys(compress(found.names, found.measured), "measurement")
+    roles |= dict.fromkeys(compress(found.names, found.measured.tolist()), "measurement")
     roles |= columns.roles
     if not roles:
         raise no_rows()
@@ -178,27 +180,59 @@ def _schema(
             if rules.get(name) != CHOSEN and name not in columns.stored
         }
     codes_of = _codes_of(found, columns, codes)
-    bounds = dict(zip(found.names, round_bounds(found.table.stats, codes), strict=True))
-
-    def described(index: int, name: str, role: Role) -> ColumnSchema:
-        column = number_format.schema_of(index, name, role)
-        rule = rules.get(name, column.rule)
-        if role not in NUMERIC_ROLES:
-            keeps_na = role != "label" and _keeps_na(name, texts[name], columns)
-            return msgspec.structs.replace(column, rule=rule, na_is_a_name=keeps_na)
-        return msgspec.structs.replace(
-            column, rule=rule, codes=codes_of.get(name, ()), bounds=bounds.get(name)
-        )
-
-    kept = tuple(
-        described(index, name, roles[name])
-        for index, name in enumerate(columns.names)
-        if name in roles
-    )
+    bounds = np.full((2, len(columns.names)), np.nan)
+    bounds[:, number_format.numeric] = round_bounds(found.table.stats, codes)
+    keeps_na = {
+        name: _keeps_na(name, text, columns)
+        for name, text in texts.items()
+        if roles[name] not in (*NUMERIC_ROLES, "label")
+    }
+    kept = _described(columns.names, number_format, roles, rules, codes_of, bounds, keeps_na)
     reading = columns.reading
     if reading.decimal is None and (reading.separator or number_format.comma.any()):
         reading = replace(reading, decimal="," if number_format.comma.any() else ".")
     return Schema(kept, reading, _label(kept, texts, columns, numbered=taken))
+
+
+def _described(
+    names: Sequence[str],
+    number_format: NumberFormat,
+    roles: Mapping[str, Role],
+    rules: Mapping[str, str],
+    codes: Mapping[str, tuple[float, ...]],
+    bounds: Floats,
+    keeps_na: Mapping[str, bool],
+) -> tuple[ColumnSchema, ...]:
+    """Describe the columns that have a role. They may be 100,000, so it goes field by field."""
+    places, notations = range(len(names)), number_format.notations
+    never = number_rules.NEVER_DETECTED.name
+    rules = {names[at]: never for at in notations if notations[at].rule == never} | dict(rules)
+    codes = {name: own for name, own in codes.items() if roles.get(name) in NUMERIC_ROLES}
+    own_roles = list(map(roles.get, names))
+    is_numeric = np.isin(np.array(own_roles, object), np.array(NUMERIC_ROLES, object))
+    fields: dict[str, Iterable[Any]] = {
+        "name": names,
+        "role": own_roles,
+        "rule": map(rules.get, names, repeat("")),
+        "decimal": number_format.decimals,
+        "unit": map(number_format.reading.units.get, places, repeat("")),
+        "codes": map(codes.get, names, repeat(())),
+        "bounds": _ranges(bounds, is_numeric),
+        "na_is_a_name": map(keeps_na.get, names, repeat(False)),
+        "notation": map(notations.get, places),
+        "sizes": _ranges(number_format.sizes, is_numeric),
+        "stray_row": repeat(0),
+    }
+    ordered = (fields[field] for field in ColumnSchema.__struct_fields__)
+    return tuple(compress(map(ColumnSchema, *ordered), own_roles))
+
+
+def _ranges(ends: Floats, wanted: Mask) -> list[tuple[float, float] | None]:
+    """Turn two rows of round numbers into pairs, of which equal ones are one object."""
+    known = np.where(wanted & np.isfinite(ends).all(axis=0), ends, np.nan)
+    places, distinct = pd.factorize(known[0] + 1j * known[1])
+    pairs = [*zip(distinct.real.tolist(), distinct.imag.tolist(), strict=True), None]
+    return list(np.fromiter(pairs, object)[places])
 
 
 def _codes_of(

@@ -122,7 +122,7 @@ class Sheet:
         return int(self.values.shape[1])
 
     def take(self, rows: Indices) -> "Sheet":
-        return Sheet(self.values[:, rows], lambda row: self.names(int(rows[row])))
+        return Sheet(self.values.take(rows, axis=1), lambda row: self.names(int(rows[row])))
 
     @cached_property
     def guides(self) -> Floats:
@@ -236,8 +236,9 @@ def _at_a_quartile(parts: Floats, rows: Floats, count: Indices, ends: Indices) -
     """For each quartile, column and end: whether the next row splits the parts so."""
     seen = parts[:, None, : ends.max(initial=0) + 1]
     earlier = np.arange(seen.shape[2]) <= ends[:, None]
-    below = ((seen < rows[:, ends, None]) & earlier).sum(axis=2)
-    up_to = ((seen <= rows[:, ends, None]) & earlier).sum(axis=2)
+    following = rows.take(ends, axis=1)[:, :, None]
+    below = ((seen < following) & earlier).sum(axis=2, dtype=np.int32)
+    up_to = ((seen <= following) & earlier).sum(axis=2, dtype=np.int32)
     wanted = np.multiply.outer([0.25, 0.5, 0.75], count[:, ends])
     # A value that is rounded more than the parts may pass a few of them.
     slack = 0.75 + count[:, ends] / 100

@@ -14,6 +14,7 @@ from pca_core.tables.numbers.cells import (
     Indices,
     Record,
     tidy,
+    tidy_cells,
 )
 from pca_core.tables.numbers.conversion import Chunk, as_text, convert
 from pca_core.tables.numbers.evidence import Evidence
@@ -65,4 +66,5 @@ __all__ = [
     "shapes_of",
     "stands_for_a_number",
     "tidy",
+    "tidy_cells",
 ]

@@ -146,7 +146,7 @@ class CellBlock:
     def row(self, row: int) -> list[str]:
         """Return one row as tidy text."""
         places = np.arange(self.width) * len(self) + row
-        return list(map(tidy, _written(self.text.take(places), self.numbers[places]).to_pylist()))
+        return tidy_cells(_written(self.text.take(places), self.numbers[places]))
 
     def column(self, column: int) -> pa.Array:
         """Return one column as text."""
@@ -199,6 +199,13 @@ def tidy(cell: str) -> str:
     if cell.isascii() and cell.isalnum():
         return cell
     return unicodedata.normalize("NFC", " ".join(cell.strip(PADDING).split()))
+
+
+def tidy_cells(cells: pa.Array) -> list[str]:
+    """Return each cell as `tidy` does."""
+    letters, texts = bytes_of(cells)[1], cells.to_pylist()
+    is_bare = ((letters > ord(" ")) & (letters <= ord("~"))).all()
+    return list(texts if is_bare else map(tidy, texts))
 
 
 def tidy_column(cells: pa.Array) -> pa.Array:

@@ -83,6 +83,8 @@ def as_stored(
 @np.errstate(divide="ignore")
 def as_other_files(comma: Mask, doubtful: Mask, own: Evidence, whole: Evidence) -> Mask:
     """Settle a file in doubt by the size of the sure numbers in the other files."""
+    if not doubtful.any():
+        return comma
     unsure = [Kind.UNSURE_POINT, Kind.UNSURE_COMMA]
     own_unsure = own.counts[unsure].sum(axis=0)
     others_unsure = whole.counts[unsure].sum(axis=0) - own_unsure

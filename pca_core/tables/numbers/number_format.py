@@ -61,27 +61,18 @@ class NumberFormat:
     """The person's own choice, which makes strays of numbers written the other way."""
     identifiers: Mask
     """Digits that identify the rows. They stay text, unless that rule is off."""
-    sizes: Sequence[tuple[float, float] | None]
+    sizes: Floats
+    """Two rows: the powers of ten, in halves, around each column's numbers other than 0."""
     notices: tuple[Notice, ...]
 
     @property
     def notations(self) -> Mapping[int, Notation]:
         return self.reading.of
 
-    def schema_of(self, column: int, name: str, role: Role) -> ColumnSchema:
-        """Return what a schema keeps about how this column is written."""
-        mark: Literal[".", ","] | None = "." if self.marked[column] else None
-        notation = self.reading.of.get(column)
-        undetected = notation and notation.rule == NEVER_DETECTED.name
-        return ColumnSchema(
-            name,
-            role,
-            NEVER_DETECTED.name if undetected else "",
-            decimal="," if self.comma[column] else mark,
-            unit=self.reading.units.get(column, ""),
-            notation=notation,
-            sizes=self.sizes[column] if role in NUMERIC_ROLES else None,
-        )
+    @property
+    def decimals(self) -> list[Literal[".", ","] | None]:
+        """The mark by which each column is read; None where the file gave no sign of one."""
+        return list(np.array([None, ".", ","])[np.where(self.comma, 2, self.marked)])
 
     def reads_like(self, other: "NumberFormat", evidence: Evidence) -> bool:
         """Whether both make the same numbers of the cells that gave this evidence."""
@@ -130,10 +121,11 @@ def decide(
         evidence, names, roles, known, reading.without_rules, reading.answers
     )
     numeric, identifiers, mixed = _numeric(evidence, notations, names, reading)
-    for column, name in enumerate(names if roles else ()):
-        if name in roles:
-            numeric[column] = roles[name] in NUMERIC_ROLES
-            identifiers[column] = mixed[column] = False
+    if roles:
+        given = np.fromiter(map(roles.get, names), object, len(names))
+        free = ~given.astype(bool)
+        numeric = np.where(free, numeric, np.isin(given, np.array(NUMERIC_ROLES, object)))
+        identifiers, mixed = identifiers & free, mixed & free
     if IDENTIFIER_RULE in reading.without_rules:
         numeric |= identifiers
 
@@ -231,9 +223,6 @@ def _as_read(evidence: Evidence, notations: Notations) -> tuple[Indices, ...]:
     return counts, foreign, with_unit, limits
 
 
-def _powers_of_ten(smallest: Floats, largest: Floats) -> list[tuple[float, float] | None]:
-    with np.errstate(divide="ignore"):
-        low, high = np.floor(2 * np.log10(smallest)) / 2, np.ceil(2 * np.log10(largest)) / 2
-    shown = np.isfinite(low) & np.isfinite(high)
-    ends = zip(low.tolist(), high.tolist(), strict=True)
-    return [pair if known else None for pair, known in zip(ends, shown.tolist(), strict=True)]
+@np.errstate(divide="ignore")
+def _powers_of_ten(smallest: Floats, largest: Floats) -> Floats:
+    return np.array([np.floor(2 * np.log10(smallest)) / 2, np.ceil(2 * np.log10(largest)) / 2])
