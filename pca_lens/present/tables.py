@@ -14,7 +14,7 @@ from pca_core.preparation import Block, Changes
 from pca_core.tables import Table
 from pca_lens.present.charts.style import component_name
 from pca_lens.present.translator import Translator
-from pca_lens.sharing.excerpt import ROW_NUMBERS
+from pca_lens.sharing.excerpt import has_senders_numbers
 
 MAX_UNUSED_COLUMNS = 20
 """More measurements than this outside the analysis are unchosen genes, not facts about a row."""
@@ -63,15 +63,9 @@ def beside_rows(
     _ = translator
     numbers = pd.DataFrame({unused_name(_("Row"), {*others, *results}): np.asarray(rows) + 1})
     parts = [numbers, table.frame[list(others)].iloc[rows], results]
-    if _numbers_rows(table) and table.schema.label in others:
+    if has_senders_numbers(table) and table.schema.label in others:
         del parts[0]
     return pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
-
-
-def _numbers_rows(table: Table) -> bool:
-    """Return whether the rows' names are their numbers in a sender's table, which then stand."""
-    label = table.schema.label
-    return label == ROW_NUMBERS and bool(table.frame[label].str.isdigit().all())
 
 
 def beside_analysed_rows(

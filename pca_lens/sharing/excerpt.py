@@ -15,10 +15,16 @@ from pca_core.analysis import Analysis
 from pca_core.declaration import COLUMNS, forgetting, translated
 from pca_core.preparation import Changes, Condition, Fill, Timeline, chosen_columns
 from pca_core.settings import Settings
-from pca_core.tables import CHOSEN, ColumnSchema, Schema
+from pca_core.tables import CHOSEN, ColumnSchema, Schema, Table
 from pca_lens.choices import Choices, View, Views
 
 ROW_NUMBERS = "Row"
+
+
+def has_senders_numbers(table: Table) -> bool:
+    """Return whether the rows' names are their numbers in a sender's table, which then stand."""
+    label = table.schema.label
+    return label == ROW_NUMBERS and bool(table.frame[label].str.isdigit().all())
 
 
 @dataclass(frozen=True)

@@ -94,6 +94,12 @@ def test_what_a_link_withholds_is_in_neither_scene_nor_payload():
     assert re.findall("secret|remark|plot [0-9]", held) == []
 
 
+def test_rows_keep_the_senders_numbers_and_are_called_rows():
+    parts = scene_of(page_of(FRAME, Settings(left_out_rows=(1,))))["parts"]
+    names = {tuple(part[:2]) for key, part in parts.items() if key.endswith("|names")}
+    assert names == {("Row 1", "Row 3")}
+
+
 def test_it_opens_again_with_every_choice():
     settings = Settings(standardize=False, variance=0.97, log=("m1",), flipped_axes=(2,))
     source, choices = Source("explore.html", page_of(FRAME, settings, x=3, ellipses=True)).opened()

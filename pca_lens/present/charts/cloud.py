@@ -24,6 +24,7 @@ from pca_lens.present.charts.points import (
     Groups,
     groups_note,
     row_labels,
+    row_titles,
     rows_to_draw,
 )
 from pca_lens.present.charts.style import BLUE, GREY, GROUP_SYMBOLS, ChartStyle
@@ -162,10 +163,7 @@ class Cloud:
 
     def _hover_texts(self, rows: NDArray[np.intp]) -> list[str]:
         _ = self.style.translator.plotly
-        names = self.row_names(rows)
-        if self.analysis.table.schema.label is None and self.label is None:
-            prefix = _("Row")
-            names = [f"{prefix} {name}" for name in names]
+        names = row_titles(self.analysis.table, self.analysis.matrix.rows[rows], self.label, _)
         lines = [[f"<b>{_.escape(name)}</b>" for name in names]]
         for column, markers in ((self.colour, self.colours), (self.shape, self._shapes)):
             if column is None or markers is None or (cells := markers.cells) is None:

@@ -11,6 +11,7 @@ from pca_core.notices import N_
 from pca_core.preparation import read_times
 from pca_core.tables import NUMERIC_ROLES, PERSONAL, Table
 from pca_lens.present.translator import Translator
+from pca_lens.sharing.excerpt import has_senders_numbers
 
 MAX_ROWS_DRAWN = 20_000
 SAMPLED_ROWS = 3000
@@ -91,6 +92,17 @@ def row_labels(table: Table, rows: NDArray[np.intp], column: str | None) -> list
         return table.row_names(rows)
     labels = groups_of(table.frame[column].iloc[rows])
     return list(np.array([*labels.names, "–"], object)[labels.codes])
+
+
+def row_titles(
+    table: Table, rows: NDArray[np.intp], column: str | None, translator: Translator
+) -> list[str]:
+    """Return `row_labels` for a tooltip or a heading, where a row's number reads "Row 8"."""
+    _, labels = translator, row_labels(table, rows, column)
+    if column is not None or (table.schema.label is not None and not has_senders_numbers(table)):
+        return labels
+    prefix = _("Row")
+    return [f"{prefix} {number}" for number in labels]
 
 
 def groups_note(groups: Groups | None, translator: Translator) -> list[str]:

@@ -12,7 +12,7 @@ from pca_core.arrays import Floats
 from pca_core.diagnostics import describe_row, describe_selection, nearest_rows, own_values
 from pca_core.notices import InputError, Nn_
 from pca_lens.present import selection_words, verdicts
-from pca_lens.present.charts.points import row_labels
+from pca_lens.present.charts.points import row_labels, row_titles
 from pca_lens.present.explorer.index import SELECTION_COLOURS
 from pca_lens.present.explorer.markup import html
 from pca_lens.present.explorer.scene import Controls
@@ -140,9 +140,7 @@ def _row(
         for name, size in leading.items()
     ]
     label = view.label if view.label in table.roles else None
-    name, *names = row_labels(table, np.array([row, *neighbours]), label)
-    if label is None and table.schema.label is None:
-        name, *names = (f"{_('Row')} {number}" for number in (name, *names))
+    name, *names = row_titles(table, np.array([row, *neighbours]), label, _)
     cells = table.frame.iloc[[row]]
     groups = [
         f"{_.name(column)}: {_.name(row_labels(table, np.array([row]), column)[0])}"

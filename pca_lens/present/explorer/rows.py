@@ -19,7 +19,13 @@ from pca_lens.present.charts.markers import (
     shape_markers,
 )
 from pca_lens.present.charts.plane import left_out_note
-from pca_lens.present.charts.points import MAX_GROUPS, Groups, colouring, groups_note, row_labels
+from pca_lens.present.charts.points import (
+    MAX_GROUPS,
+    Groups,
+    colouring,
+    groups_note,
+    row_titles,
+)
 from pca_lens.present.charts.style import GROUP_SYMBOLS, ChartStyle, colours_along
 from pca_lens.present.explorer.markup import html
 
@@ -117,10 +123,8 @@ class RowParts:
         label = self.view.label if self.view.label in table.roles else None
         if label is None and table.schema.label is None:
             return None
-        return [
-            name.replace("\n", " ")
-            for name in row_labels(table, np.arange(len(table.frame)), label)
-        ]
+        titles = row_titles(table, np.arange(len(table.frame)), label, self.style.translator.plain)
+        return [title.replace("\n", " ") for title in titles]
 
     @property
     def _has_plane(self) -> bool:
