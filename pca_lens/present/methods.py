@@ -73,7 +73,7 @@ REWORDED = {
     "from_link": "{text}",
 }
 UNTOLD = (
-    *("recipe", "odd_rows_pull"),
+    *("recipe", "odd_rows_pull", "columns_left_out"),
     *("turned", "spread", "short_lines", "annotation_rows", "merged_cells", "far_cells"),
     *("transposed_text", "unused_text", "classes", "labelled_groups"),
     *("declared_nominal", "declared_dates", "commas_in_names"),

@@ -21,6 +21,11 @@ def test_an_ordinary_analysis_takes_under_150_words(name):
     assert len(methods(sample(name), ENGLISH).split()) < 150
 
 
+def test_a_column_that_was_set_aside_is_told_once():
+    said = methods(analyze(factors(30, 5), Settings(left_out_columns=("m3",))), ENGLISH)
+    assert said.count("m3") == 1
+
+
 def test_genes_are_counted_and_never_listed():
     counts = np.random.default_rng(0).negative_binomial(2, 0.01, (1500, 8))
     counts[:60] = 0
