@@ -1,94 +1,106 @@
 """A visitor who speaks Streamlit's protocol, since many browsers would take the server's cores."""
 
 import asyncio
-import json
 import secrets
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import dataclass
 from typing import Any
 
+import msgspec
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
+from pca_lens.web.reports import Change, Report
 from scripts.browser import Server
+from scripts.explorer import Screen
 
 PATIENCE_SECONDS = 300
 
 
-class Visitor:
-    """A client of the app without a browser.
+@dataclass(frozen=True)
+class Wait:
+    """Seconds until the explorer could be painted, and until the script had sent all the rest."""
 
-    Each action returns the seconds until its page was finished.
-    """
+    painted: float
+    finished: float
+
+
+class Visitor:
+    """A client of the app without a browser. Like one, it reports which parts it holds."""
 
     def __init__(self, server: Server, socket: ClientConnection) -> None:
         self.server, self.socket, self.session = server, socket, ""
-        self.page_name = ""
+        self.page_name, self.query = "", ""
         self.page: list[Any] = []
+        self._bundles: list[bytes] = []
 
     @property
     def headline(self) -> str:
-        if any(element.HasField("exception") for element in self.page):
-            raise RuntimeError("The page has an error.")
-        return str(
-            next(element.heading.body for element in self.page if element.heading.tag == "h1")
-        )
+        return str(Screen(self._bundles).headline)
 
-    async def open(self, page_name: str = "") -> float:
-        self.page_name = page_name
-        return await self._rerun()
+    async def open(self, page_name: str = "", query: str = "") -> Wait:
+        self.page_name, self.query = page_name, query
+        return await self._rerun(time.perf_counter())
 
-    async def standardize(self, is_on: bool) -> float:
-        toggle = next(
-            element.checkbox for element in self.page if element.checkbox.label == "Standardize"
-        )
-        return await self._rerun(id=toggle.id, bool_value=is_on)
+    async def tell(self, name: str, value: object) -> Wait:
+        """Report a new value of one of the explorer's controls, such as "target"."""
+        screen = Screen(self._bundles)
+        table, serial = screen.index["table"], screen.index["heard"] + 1
+        report = Report(table, (Change(serial, table, name, value),), frozenset(screen.parts))
+        parts = (element.bidi_component for element in self.page)
+        tab = next(part for part in parts if part.component_name == "pca_lens_tab")
+        state = msgspec.json.encode({"report": report}).decode()
+        return await self._rerun(time.perf_counter(), id=tab.id, json_value=state)
 
-    async def keep(self, percent: int) -> float:
-        parts = (element.bidi_component.id for element in self.page)
-        move = {"move": {"value": percent, "serial": secrets.token_hex(4)}}
-        slider = next(part for part in parts if part.endswith("target"))
-        return await self._rerun(id=slider, json_value=json.dumps(move))
-
-    async def upload(self, data: bytes) -> float:
+    async def upload(self, data: bytes) -> Wait:
         start, file_id = time.perf_counter(), secrets.token_hex(8)
         await asyncio.to_thread(self._put, file_id, data)
         uploader = next(
             element.file_uploader for element in self.page if element.HasField("file_uploader")
         )
-        file = {"file_id": file_id, "name": "survey.csv", "size": len(data)}
-        await self._rerun(id=uploader.id, file_uploader_state_value={"uploaded_file_info": [file]})
-        return time.perf_counter() - start
+        files = {"uploaded_file_info": [{"file_id": file_id, "name": "a.csv", "size": len(data)}]}
+        return await self._rerun(start, id=uploader.id, file_uploader_state_value=files)
 
     def _put(self, file_id: str, data: bytes) -> None:
         with requests.Session() as http:
             http.trust_env = False
             token = http.get(f"{self.server.url}/_stcore/health").cookies["_streamlit_xsrf"]
             address = f"{self.server.url}/_stcore/upload_file/{self.session}/{file_id}"
-            files = {"file": ("survey.csv", data)}
+            files = {"file": ("a.csv", data)}
             http.put(address, files=files, headers={"X-Xsrftoken": str(token)}).raise_for_status()
 
-    async def _rerun(self, **widget: Any) -> float:
-        start, request = time.perf_counter(), BackMsg()
+    async def _rerun(self, start: float, **widget: Any) -> Wait:
+        request, painted = BackMsg(), None
         request.rerun_script.page_name = self.page_name
+        request.rerun_script.query_string = self.query
         if widget:
             request.rerun_script.widget_states.widgets.add(**widget)
         await self.socket.send(request.SerializeToString())
         while True:
             message = await asyncio.wait_for(self.socket.recv(decode=False), PATIENCE_SECONDS)
-            reply = ForwardMsg.FromString(message)
+            reply, waited = ForwardMsg.FromString(message), time.perf_counter() - start
             if reply.HasField("new_session"):
                 self.page, self.session = [], reply.new_session.initialize.session_id
             elif reply.delta.HasField("new_element"):
-                self.page.append(reply.delta.new_element)
+                self._receive(element := reply.delta.new_element)
+                if element.bidi_component.component_name == "pca_lens_explorer":
+                    painted = waited
             elif (
                 reply.HasField("script_finished")
                 and reply.script_finished == reply.FINISHED_SUCCESSFULLY
             ):
-                return time.perf_counter() - start
+                return Wait(painted or waited, waited)
+
+    def _receive(self, element: Any) -> None:
+        if element.HasField("exception"):
+            raise RuntimeError("The page has an error.")
+        self.page.append(element)
+        if bundle := element.bidi_component.bytes:
+            self._bundles.append(bundle)
 
 
 @asynccontextmanager

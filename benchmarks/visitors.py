@@ -1,27 +1,37 @@
 """Many visitors at once on loopback, beside a lone one. Name cases to run only those.
 
-Each uploads a table of its own, and checks every answer against LAPACK's.
+Every answer is checked against LAPACK's. The explorer shows a toggle or a new target by itself, so
+their times are only those of the server's rerun behind it.
 """
 
 import asyncio
+import os
 import sys
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
 import psutil
 
-from benchmarks.client import Visitor, visiting
+from benchmarks.client import Visitor, Wait, visiting
 from benchmarks.served import megabytes, simulated_table
-from benchmarks.timing import print_table
+from benchmarks.timing import duration, print_table
+from pca_core import analyze
+from pca_lens.choices import Views
+from pca_lens.present.outgoing import excerpt_of, snapshot_of
+from pca_lens.present.translator import Translator
+from pca_lens.sharing.links import create_link
+from pca_lens.sharing.store import LinkStore
 from scripts.browser import Server, serving
 
-CLASSES = ((30, 5.0), (100, 20.0))
-"""So many visitors arrive within so many seconds."""
+CLASS_SIZE, CLASS_SECONDS = 30, 5
+CHOOSING_SECONDS = 8
+"""From the first page to the choice of a file."""
 CLASS_ROWS, LONE_ARRIVALS = 300, 7
-VISITORS, ROWS, RERUNS_EACH, PAUSE_SECONDS = 10, 10_000, 20, 2.0
+VISITORS, ROWS, RERUNS_EACH, PAUSE_SECONDS = 10, 10_000, 10, 2.0
 WIDE = (500, 20_000)
 KEEP_SECONDS = 6
 
@@ -51,26 +61,72 @@ def cpu_seconds(server: Server) -> float:
     return float(sum(psutil.Process(server.process.pid).cpu_times()[:2]))
 
 
-async def classroom(server: Server) -> None:
-    """Each lands on the sample and uploads at once; the time is that of both pages."""
+async def until_idle(server: Server) -> None:
+    used = -1.0
+    while cpu_seconds(server) - used > 0.05 or psutil.Process(server.process.pid).children():
+        used = cpu_seconds(server)
+        await asyncio.sleep(0.25)
 
-    async def arrive(frame: pd.DataFrame, after: float = 0) -> float:
-        data = as_csv(frame)
-        await asyncio.sleep(after)
+
+async def time_class(server: Server, how: str, arrive: Callable[[int], Awaitable[Wait]]) -> None:
+    """`arrive` brings the visitor of a number to their first page."""
+
+    async def after(seconds: float, number: int) -> Wait:
+        await asyncio.sleep(seconds)
+        return await arrive(number)
+
+    await arrive(0)
+    await until_idle(server)
+    alone = [await after(0.1, 1 + number) for number in range(LONE_ARRIVALS)]
+    before, starts = cpu_seconds(server), enumerate(np.linspace(0, CLASS_SECONDS, CLASS_SIZE))
+    crowded = await asyncio.gather(*(after(start, 1 + LONE_ARRIVALS + n) for n, start in starts))
+    each = f"{1000 * (cpu_seconds(server) - before) / CLASS_SIZE:.0f} ms"
+    rows = [
+        compared(stage, *([getattr(wait, stage) for wait in waits] for waits in (alone, crowded)))
+        for stage in ("painted", "finished")
+    ]
+    title = f"{CLASS_SIZE} arrive in {CLASS_SECONDS} s {how}, at {each} of the server's CPU each"
+    print_table(title, ["first page", *COMPARED], rows)
+
+
+async def uploads(server: Server) -> None:
+    """Each lands on the sample and uploads a table of their own; the time is that of both pages."""
+    frames = [simulated_table(CLASS_ROWS, seed) for seed in range(1 + LONE_ARRIVALS + CLASS_SIZE)]
+
+    async def arrive(number: int) -> Wait:
         async with visiting(server) as visitor:
-            seconds = await visitor.open() + await visitor.upload(data)
-            check(visitor, frame, True)
-            return seconds
+            sample, own = await visitor.open(), await visitor.upload(as_csv(frames[number]))
+            check(visitor, frames[number], True)
+            return Wait(sample.painted + own.painted, sample.finished + own.finished)
 
-    tables = (simulated_table(CLASS_ROWS, seed) for seed in range(1000))
-    await arrive(next(tables))
-    alone, rows = [await arrive(next(tables)) for _ in range(LONE_ARRIVALS)], []
-    for count, within in CLASSES:
-        before, starts = cpu_seconds(server), np.linspace(0, within, count)
-        crowded = await asyncio.gather(*(arrive(next(tables), start) for start in starts))
-        each = f"{1000 * (cpu_seconds(server) - before) / count:.0f} ms"
-        rows.append([*compared(f"{count} in {within:.0f} s", alone, crowded), each])
-    print_table("A class arrives", ["visitors", *COMPARED, "server CPU each"], rows)
+    await time_class(server, "and upload", arrive)
+
+
+async def links(server: Server) -> None:
+    """All open one stored link. The lone visitors find it as warm as the class does."""
+    frame = simulated_table(CLASS_ROWS)
+    snapshot = snapshot_of(excerpt_of(analyze(frame), Views()), "a.csv", Translator())
+    link = create_link(snapshot, "", LinkStore(os.environ["PCA_LENS_DATABASE_URL"]), "teacher")
+
+    async def arrive(_number: int) -> Wait:
+        async with visiting(server) as visitor:
+            wait = await visitor.open(query=link.url.removeprefix("?"))
+            check(visitor, frame, True)
+            return wait
+
+    await time_class(server, "by one link", arrive)
+
+
+async def new_install(server: Server) -> None:
+    """The first upload that needs the compiled solver, on a server whose Numba has no cache."""
+    async with visiting(server) as visitor:
+        await visitor.open()
+        await asyncio.sleep(CHOOSING_SECONDS)
+        tables = (as_csv(simulated_table(CLASS_ROWS, seed, 30)) for seed in range(4))
+        first, *later = [(await visitor.upload(data)).painted for data in tables]
+    usual = float(np.median(later))
+    row = [f"{CHOOSING_SECONDS} s", duration(first), duration(usual), f"{first / usual:.1f}"]
+    print_table("A new install", ["after", "first upload", "later ones", "ratio"], [row])
 
 
 async def ten(server: Server) -> None:
@@ -84,10 +140,11 @@ async def ten(server: Server) -> None:
                 await asyncio.sleep(pause * generator.uniform(0.5, 1.5))
                 if turn % 2:
                     standardize = not standardize
-                    times.append(await visitor.standardize(standardize))
+                    wait = await visitor.tell("standardize", standardize)
                 else:
                     percent = int(generator.integers(50, 98))
-                    times.append(await visitor.keep(percent))
+                    wait = await visitor.tell("target", percent)
+                times.append(wait.finished)
                 check(visitor, frame, standardize, percent)
         return times
 
@@ -108,7 +165,7 @@ async def neighbour(server: Server) -> None:
             task, times = asyncio.ensure_future(work), []
             while not task.done():
                 standardize = not standardize
-                times.append(await light.standardize(standardize))
+                times.append((await light.tell("standardize", standardize)).finished)
                 check(light, frame, standardize)
                 await asyncio.sleep(0.2)
             await task
@@ -119,13 +176,13 @@ async def neighbour(server: Server) -> None:
         alone, rows = await toggles_during(asyncio.sleep(4)), []
         async with visiting(server) as heavy:
             await heavy.open()
-            actions: dict[str, Callable[[], Awaitable[float]]] = {
+            actions: dict[str, Callable[[], Awaitable[Wait]]] = {
                 "uploads it": lambda: heavy.upload(wide),
                 "opens Data": lambda: heavy.open("data"),
                 "opens Export": lambda: heavy.open("export"),
                 "opens New rows": lambda: heavy.open("new_rows"),
                 "returns to Explore": heavy.open,
-                "fits again": lambda: heavy.standardize(False),
+                "toggles": lambda: heavy.tell("standardize", False),
             }
             for name, act in actions.items():
                 rows.append(compared(name, alone, await toggles_during(act())))
@@ -152,22 +209,23 @@ async def leaving(server: Server) -> None:
             await asyncio.wait_for(
                 visitor.upload(as_csv(simulated_table(2_100, 2, 2_000).round(2))), 6
             )
-    closed, used = time.perf_counter(), -1.0
-    while cpu_seconds(server) - used > 0.05:
-        used = cpu_seconds(server)
-        await asyncio.sleep(0.25)
+    closed = time.perf_counter()
+    await until_idle(server)
     rows.append(["a fit runs on after its tab", f"{time.perf_counter() - closed:.1f} s"])
     print_table("Leaving", ["", "the server"], rows)
 
 
-CASES = {case.__name__: case for case in (classroom, ten, neighbour, leaving)}
+CASES = {case.__name__: case for case in (links, uploads, new_install, ten, neighbour, leaving)}
 
 
 def main() -> None:
     for name in sys.argv[1:] or CASES:
         env = {"PCA_LENS_KEEP_MINUTES": str(KEEP_SECONDS / 60)} if name == "leaving" else {}
-        with serving(env=env) as server:
-            asyncio.run(CASES[name](server))
+        with TemporaryDirectory() as folder:
+            os.environ["PCA_LENS_DATABASE_URL"] = f"sqlite:///{folder}/links.db"
+            env |= {"NUMBA_CACHE_DIR": folder} if name == "new_install" else {}
+            with serving(env=env) as server:
+                asyncio.run(CASES[name](server))
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from pca_lens.server import hosting, internals, memory
 from pca_lens.server.caches import VisitResults
 from pca_lens.server.internals import Session
 from pca_lens.server.visit import Visit
+from pca_lens.server.warm_up import warm_up
 from pca_lens.sharing.store import LinkStore
 
 DEFAULT_KEEP_MINUTES = 30.0
@@ -129,6 +130,7 @@ def start() -> None:
         memory.BUDGET.limit = int(float(megabytes) * memory.MEGABYTE)
     if internals.is_served():
         memory.use_system_allocator()
+        threading.Thread(target=warm_up, name="pca-lens-warm-up", daemon=True).start()
         threading.Thread(target=_sweep_forever, name="pca-lens-housekeeping", daemon=True).start()
         threading.Thread(
             target=_forget_visitors_forever, args=[hosting.link_store()], daemon=True

@@ -11,9 +11,10 @@ from pca_lens.present.charts.over_time import time_chart
 from pca_lens.present.charts.projection import projection_chart
 from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.methods import methods
+from scripts.explorer import text_of
 from tests.core.test_time import panel, series
 from tests.core.test_weights import survey
-from tests.lens.explorer import screen, tell, text_of
+from tests.lens.explorer import screen, tell
 from tests.lens.sharing.test_excerpt import analysed, shared
 from tests.lens.sharing.test_what_leaves import ENGLISH, passed_on
 from tests.lens.tables import csv_of

@@ -6,7 +6,8 @@ import pytest
 from pca_core import Settings
 from pca_lens.choices import Choices, View
 from pca_lens.web.reports import Change, Report, catch_up
-from tests.lens.explorer import headline, screen, tell, text_of
+from scripts.explorer import text_of
+from tests.lens.explorer import headline, screen, tell
 from tests.lens.tables import answer, csv_of, factors, labelled, scores_of, shares
 from tests.lens.web.test_app import app_with
 
