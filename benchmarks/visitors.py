@@ -103,14 +103,14 @@ async def uploads(server: Server) -> None:
 
 
 async def links(server: Server) -> None:
-    """All open one stored link. The lone visitors find it as warm as the class does."""
-    frame = simulated_table(CLASS_ROWS)
+    """The class opens one stored link, and each lone visitor another. Nobody has had it open."""
+    frame, store = simulated_table(CLASS_ROWS), LinkStore(os.environ["PCA_LENS_DATABASE_URL"])
     snapshot = snapshot_of(excerpt_of(analyze(frame), Views()), "a.csv", Translator())
-    link = create_link(snapshot, "", LinkStore(os.environ["PCA_LENS_DATABASE_URL"]), "teacher")
+    made = [create_link(snapshot, "", store, "teacher") for _ in range(2 + LONE_ARRIVALS)]
 
-    async def arrive(_number: int) -> Wait:
+    async def arrive(number: int) -> Wait:
         async with visiting(server) as visitor:
-            wait = await visitor.open(query=link.url.removeprefix("?"))
+            wait = await visitor.open(query=made[min(number, len(made) - 1)].url.removeprefix("?"))
             check(visitor, frame, True)
             return wait
 

@@ -1,4 +1,4 @@
-"""Reading and fitting, each done once: for one visitor, or for everyone if it is a sample."""
+"""Reading and fitting, each done once: for one visitor, or for all who show a sample or a link."""
 
 import hashlib
 import threading
@@ -6,6 +6,7 @@ from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, ParamSpec, cast
+from weakref import WeakValueDictionary
 
 from pca_core.analysis import Analysis
 from pca_core.notices import InputError, Notice
@@ -30,6 +31,13 @@ class Memo:
         self._recent: OrderedDict[Hashable, tuple[Any, Notice | None]] = OrderedDict()
         self._jobs: dict[str, tuple[Hashable, Job[Any]]] = {}
         self._lock = threading.RLock()
+        self._shared: Memo | None = None
+
+    def shared(self, key: Hashable) -> "Memo":
+        """Return the memo that all who ask with this key have in common. It goes with the last."""
+        with _SHARING:
+            self._shared = _SHARED.setdefault(key, Memo())
+            return self._shared
 
     def call(
         self,
@@ -98,6 +106,12 @@ class Memo:
         with self._lock:
             for _version, job in self._jobs.values():
                 job.release()
+        if self._shared is not None:
+            self._shared.release()
+
+
+_SHARED: WeakValueDictionary[Hashable, Memo] = WeakValueDictionary()
+_SHARING = threading.Lock()
 
 
 class ResultCache:

@@ -30,7 +30,7 @@ class Study:
     memo: Memo
     """This visitor's, for this fit."""
     common: Memo
-    """For what depends on the fit alone. That of a sample is everyone's."""
+    """For what depends on the fit alone. That of a sample or a link is all its visitors'."""
     key: str
     """For widgets whose state must not outlive this fit."""
 

@@ -64,13 +64,10 @@ def in_other_scaling(study: Study, slot: DeltaGenerator) -> Study | None:
     if study.fitted.matrix.preparation.scales:
         return None
     settings = replace(settings, standardize=not settings.standardize)
-    key, is_sample = (
-        caches.fit_key(results.key, replace(study.choices, settings=settings)),
-        study.common is not study.memo,
-    )
+    key = caches.fit_key(results.key, replace(study.choices, settings=settings))
     memo = results.fits[key]
-    common = SAMPLE_RESULTS[key] if is_sample else memo
-    needs = 0 if is_sample else BYTES_TO_FIT_A_CELL * table.frame.size
+    common = _common(study.visit, key, memo)
+    needs = 0 if _is_sample(study.visit) else BYTES_TO_FIT_A_CELL * table.frame.size
     fit = common.start("fit", partial(analyze, table, settings), None, "long", needs).wait(slot, "")
     if isinstance(fit, Notice):
         return None
@@ -92,7 +89,6 @@ class _Run:
 
     def __init__(self, visit: Visit, translator: Translator) -> None:
         self._visit, self._translator, self._slot = visit, translator, st.empty()
-        self._is_sample = all(file is None or file.sample for file in (visit.source, visit.sheet))
         key = caches.reading_key(visit.source, visit.sheet, visit.choices)
         if visit.results.key != key:
             visit.results.replace(key)
@@ -100,7 +96,7 @@ class _Run:
 
     def table(self) -> tuple[Table, Notice | None] | Notice:
         visit, results = self._visit, self.results
-        memo = SAMPLE_RESULTS[results.key] if self._is_sample else results.table
+        memo = _common(visit, results.key, results.table)
         read = partial(_read, visit.source, visit.sheet, visit.choices.reading)
         outcome = self._obtain(
             memo, "table", read, N_("Reading the table…"), visit.source.memory_to_read
@@ -142,9 +138,9 @@ class _Run:
         table = self.results.table.call(with_named_groups, table, choices.filtered_groups)
         self.key = caches.fit_key(self.results.key, choices)
         self.memo = self.results.fit(self.key)
-        self.common = SAMPLE_RESULTS[self.key] if self._is_sample else self.memo
+        self.common = _common(self._visit, self.key, self.memo)
         settings, needs = choices.settings.for_fitting(), 0
-        if not self._is_sample:
+        if not _is_sample(self._visit):
             needs = BYTES_TO_FIT_A_CELL * self.memo.call(cells_to_prepare, table, settings)
         compute = partial(analyze, table, settings)
         return _unless_refused(
@@ -188,6 +184,22 @@ class _Run:
             # This also ends a rerun that a newer one has replaced, before it touches the visit.
             self._slot.empty()
         return outcome
+
+
+def _is_sample(visit: Visit) -> bool:
+    return all(file is None or file.sample for file in (visit.source, visit.sheet))
+
+
+def _common(visit: Visit, key: str, own: Memo) -> Memo:
+    """Return the memo for what depends on this key alone, which holds every choice that matters.
+
+    A link's is found only by those who have opened that link, and goes with the last of them.
+    """
+    if _is_sample(visit):
+        return SAMPLE_RESULTS[key]
+    if visit.source.link and visit.sheet is None:
+        return own.shared((key, *visit.source.link.items()))
+    return own
 
 
 def _read(

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+import plotly.graph_objects as go
 
 from pca_core.analysis import Analysis
 from pca_core.diagnostics import Profiles, Relation, Tree, dendrogram
@@ -25,7 +26,9 @@ def relations_chart(analysis: Analysis, relations: Sequence[Relation], style: Ch
     shown = relations[:MAX_OUTSIDE_COLUMNS]
     shares = np.array([relation.adjusted_share for relation in shown])
     names = [relation.column for relation in shown]
-    figure = heatmap(shares, names, analysis.axes.names[: shares.shape[1]], style, spec=".0%")
+    figure = go.Figure(
+        heatmap(shares, names, analysis.axes.names[: shares.shape[1]], style, spec=".0%")
+    )
     notes = [
         _("Percent of each component's variance that a column explains, less what chance would.")
     ]
@@ -40,13 +43,15 @@ def relations_chart(analysis: Analysis, relations: Sequence[Relation], style: Ch
 def profile_chart(analysis: Analysis, profiles: Profiles, style: ChartStyle) -> Chart:
     _, columns = style.translator, analysis.matrix.columns
     shown = profiles.most_distinctive(MAX_PROFILED_COLUMNS)
-    figure = heatmap(
-        profiles.deviations[:, shown].T,
-        [columns[index] for index in shown],
-        profiles.names,
-        style,
-        limit=FULL_COLOUR_AT,
-        spec="+.1f",
+    figure = go.Figure(
+        heatmap(
+            profiles.deviations[:, shown].T,
+            [columns[index] for index in shown],
+            profiles.names,
+            style,
+            limit=FULL_COLOUR_AT,
+            spec="+.1f",
+        )
     )
     notes = [_("Standard deviations above or below the mean of all rows.")]
     if len(shown) < (total := len(profiles.informative)):

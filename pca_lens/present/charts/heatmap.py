@@ -28,8 +28,8 @@ def heatmap(
     limit: float = 1.0,
     spec: str = ".2f",
     columns_on_top: bool = True,
-) -> go.Figure:
-    """Colours diverge from zero and reach their ends at ±limit."""
+) -> dict[str, Any]:
+    """Return a figure as plain data. Colours diverge from zero and reach their ends at ±limit."""
     translator = style.translator.plotly
     cells = [translator.formatted(value, spec) for value in values.ravel()]
     hovers = [
@@ -49,23 +49,27 @@ def heatmap(
     # Left to Plotly, each bar's colour would cost a console warning.
     colours = colours_along(style.diverging, (values.ravel() / limit + 1) / 2)
     # Bars, because Plotly's own heatmap is a bitmap even in SVG.
-    trace = go.Bar(
-        base=across - CELL / 2,
-        x=np.full(values.size, CELL),
-        y=down,
-        width=CELL,
-        orientation="h",
-        marker={"color": colours, "line": {"width": 0}},
-        customdata=values.ravel(),
-        text=cells if has_values else None,
-        textposition="inside",
-        insidetextanchor="middle",
-        textangle=0,
-        textfont={"color": "white" if style.dark else "#0b1220", "size": 11 if room >= 12 else 10},
-        constraintext="none" if room >= 9 else "both",
-        hovertext=hovers,
-        hovertemplate="%{hovertext}<extra></extra>",
-    )
+    trace = {
+        "type": "bar",
+        "base": across - CELL / 2,
+        "x": np.full(values.size, CELL),
+        "y": down,
+        "width": CELL,
+        "orientation": "h",
+        "marker": {"color": colours, "line": {"width": 0}},
+        "customdata": values.ravel(),
+        "text": cells if has_values else None,
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "textfont": {
+            "color": "white" if style.dark else "#0b1220",
+            "size": 11 if room >= 12 else 10,
+        },
+        "constraintext": "none" if room >= 9 else "both",
+        "hovertext": hovers,
+        "hovertemplate": "%{hovertext}<extra></extra>",
+    }
 
     def names_axis(names: Sequence[str], **options: Any) -> dict[str, Any]:
         # Positions, not categories: Plotly would merge equal names and sort numeric ones.
@@ -78,17 +82,17 @@ def heatmap(
             **options,
         )
 
-    return style.figure(
-        [trace] if has_values else [trace, _colour_key(limit, style)],
+    layout = style.layout(
         xaxis=names_axis(
             columns, side="top" if columns_on_top else "bottom", range=[-0.5, len(columns) - 0.5]
         ),
         yaxis=names_axis(rows, range=[len(rows) - 0.5, -0.5]),
         barmode="overlay",
-        margin_l=CHARACTER_WIDTH * min(longest, name_length) + 22,
-        margin_t=32 if columns_on_top else 10,
-        margin_b=4,
     )
+    left = CHARACTER_WIDTH * min(longest, name_length) + 22
+    layout["margin"] |= {"l": left, "t": 32 if columns_on_top else 10, "b": 4}
+    key = [] if has_values else [_colour_key(limit, style).to_plotly_json()]
+    return {"data": [trace, *key], "layout": layout}
 
 
 def _colour_key(limit: float, style: ChartStyle) -> go.Scatter:

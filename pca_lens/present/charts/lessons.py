@@ -94,13 +94,15 @@ def rotation_chart(replay: Replay, names: Sequence[str], step: int, style: Chart
         for label, name in zip(labels, names, strict=True)
     ]
     is_plain = 0.1 <= limit < 100
-    figure = heatmap(
-        matrix,
-        labels if step else rows,
-        labels,
-        style,
-        limit=limit,
-        spec=".2f" if is_plain else ".3g",
+    figure = go.Figure(
+        heatmap(
+            matrix,
+            labels if step else rows,
+            labels,
+            style,
+            limit=limit,
+            spec=".2f" if is_plain else ".3g",
+        )
     )
     if step:
         p, q = replay.steps[step - 1].p, replay.steps[step - 1].q
@@ -185,7 +187,9 @@ def predictor_loadings_chart(comparison: LassoComparison, style: ChartStyle) -> 
     rows = leading_columns(loadings, 14)
     names = [comparison.predictors[row] for row in rows]
     components = [component_name(index) for index in range(loadings.shape[1])]
-    figure = heatmap(loadings[rows], names, components, style, limit=float(np.abs(loadings).max()))
+    figure = go.Figure(
+        heatmap(loadings[rows], names, components, style, limit=float(np.abs(loadings).max()))
+    )
     notes = [_("Loadings in a PCA of the predictors. A small weight is still a weight.")]
     if len(rows) < len(loadings):
         notes.append(strongest_note(len(rows), len(loadings), style))

@@ -4,6 +4,7 @@ from __future__ import annotations  # naming go.Figure would load most of Plotly
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -84,17 +85,27 @@ def leading_columns(loadings: Floats, count: int) -> NDArray[np.intp]:
 
 
 @dataclass(frozen=True, eq=False)
-class LoadingsChart(Chart):
+class PlainLoadings:
     """A heatmap also tells its columns and their values; the lines of a spectrum have none."""
 
+    figure: dict[str, Any]
+    notes: tuple[str, ...]
     columns: Sequence[str] = ()
     values: Floats = field(default_factory=lambda: np.empty((0, 0)))
 
 
 def loadings_chart(
     axes: Axes, wish: LoadingsKind | None, style: ChartStyle, max_rows: int, max_components: int
-) -> LoadingsChart:
+) -> Chart:
     """Draw the kept components. The first note says what kind of loadings these are."""
+    plain = plain_loadings(axes, wish, style, max_rows, max_components)
+    return Chart(go.Figure(plain.figure), plain.notes, len(plain.columns))
+
+
+def plain_loadings(
+    axes: Axes, wish: LoadingsKind | None, style: ChartStyle, max_rows: int, max_components: int
+) -> PlainLoadings:
+    """Return `loadings_chart` as plain data. A Figure's checks take several times as long."""
     _, kind = style.translator, shown_kind(axes, wish)
     names, values = weights(axes, kind)
     along = np.flatnonzero(axes.variables.on_axis)
@@ -107,7 +118,7 @@ def loadings_chart(
         lines = _lines(positions, values[along], axes.names, _(KINDS[kind].title), style)
         if beside := tuple(np.delete(np.array(names, object), along)):
             notes.append(_("Not on this axis: {columns}.", columns=beside))
-        return LoadingsChart(lines, tuple(notes))
+        return PlainLoadings(lines, tuple(notes))
 
     rows = leading_columns(values, max_rows)
     if len(rows) < len(names):
@@ -123,9 +134,9 @@ def loadings_chart(
         spec=".1f" if kind == "contributions" and peak >= 1 else ".2f" if peak >= 0.1 else ".3f",
     )
     if style.on_paper:
-        figure.layout.xaxis.title.update(text=_(KINDS[kind].title), standoff=8)
-        figure.layout.margin.t = 52
-    return LoadingsChart(figure, tuple(notes), len(rows), names, values)
+        figure["layout"]["xaxis"]["title"].update(text=_(KINDS[kind].title), standoff=8)
+        figure["layout"]["margin"]["t"] = 52
+    return PlainLoadings(figure, tuple(notes), names, values)
 
 
 def components_drawn(axes: Axes, max_components: int) -> int:
@@ -145,7 +156,7 @@ def strongest_note(shown: int, total: int, style: ChartStyle) -> str:
 
 def _lines(
     positions: Floats, values: Floats, names: Sequence[str], title: str, style: ChartStyle
-) -> go.Figure:
+) -> dict[str, Any]:
     traces = []
     for index, curve in enumerate(values.T):
         drawn = _peaks_and_troughs(curve)
@@ -161,14 +172,14 @@ def _lines(
                     "dash": ("solid", "dash", "dot", "dashdot")[index],
                 },
                 hovertemplate="%{x}: %{y:.3f}",
-            )
+            ).to_plotly_json()
         )
-    return style.figure(
-        traces,
+    layout = style.layout(
         xaxis=style.axis(tickformat="~f", hoverformat="~f"),
         yaxis=style.axis(title, zeroline=True, rangemode="tozero"),
         showlegend=True,
     )
+    return {"data": traces, "layout": layout}
 
 
 def _peaks_and_troughs(curve: Floats) -> NDArray[np.intp]:
@@ -190,7 +201,7 @@ def correlation_matrix_chart(analysis: Analysis, style: ChartStyle) -> Chart:
     if len(names) < len(every):
         notes.append(strongest_note(len(names), len(every), style))
     matrix = column_correlations(analysis.axes, columns.tolist())
-    figure = heatmap(matrix, names, names, style, columns_on_top=False)
+    figure = go.Figure(heatmap(matrix, names, names, style, columns_on_top=False))
     return Chart(figure, tuple(notes), rows=len(names))
 
 

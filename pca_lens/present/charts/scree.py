@@ -40,17 +40,18 @@ def scree_chart(
         traces.append(noise_trace(model, noise[:shown], style))
     if stability is not None:
         traces.append(_share_intervals(stability, style))
-    figure = _figure(traces, shown, axes.total, style)
+    figure = go.Figure(traces, _layout(shown, axes.total, style))
     return figure.update_layout(showlegend=True, margin_t=28, yaxis_title=_("Share of variance"))
 
 
-def bare_scree_chart(model: Model, shown: int, style: ChartStyle) -> go.Figure:
-    """Draw only what no rule for keeping changes: the first bars and their running total."""
+def bare_scree_chart(model: Model, shown: int, style: ChartStyle) -> dict[str, Any]:
+    """Return, as plain data, what no rule for keeping changes: bars and their running total."""
     _ = style.translator.plotly
     cumulative = _line(_("Cumulative"), model.cumulative[:shown], style)
     traces = [_bars(model, range(shown), "", BLUE, _), cumulative]
-    figure = _figure(traces, shown, len(model.eigenvalues), style)
-    return figure.update_layout(margin={"l": 44, "r": 6, "t": 4}, hovermode="x", dragmode=False)
+    layout = _layout(shown, len(model.eigenvalues), style)
+    layout["margin"] |= {"l": 44, "r": 6, "t": 4}
+    return {"data": traces, "layout": layout | {"hovermode": "x", "dragmode": False}}
 
 
 def threshold_line(
@@ -114,23 +115,23 @@ def _line(
     } | ({"hoverinfo": "skip"} if dash == "solid" else {})
 
 
-def _figure(traces: list[dict[str, Any]], shown: int, total: int, style: ChartStyle) -> go.Figure:
+def _layout(shown: int, total: int, style: ChartStyle) -> dict[str, Any]:
     shares: dict[str, Any] = {
         "range": [0, 1.04],
         "tickvals": [0, 0.5, 1],
         "tickformat": ".0%",
         "fixedrange": True,
     }
-    return style.figure(
-        traces,
+    layout = style.layout(
         xaxis=_component_axis(shown, total, style),
         yaxis=style.axis(
             **shares, minor={"dtick": 0.1, "showgrid": style.on_paper, "gridcolor": GRID}
         ),
         barmode="overlay",
         bargap=0.25,
-        margin_b=24 if shown <= MAX_NAMED_BARS else 42,
     )
+    layout["margin"]["b"] = 24 if shown <= MAX_NAMED_BARS else 42
+    return layout
 
 
 def _component_axis(shown: int, total: int, style: ChartStyle) -> dict[str, Any]:

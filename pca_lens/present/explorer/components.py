@@ -83,7 +83,8 @@ class ComponentParts:
         _, axes = self.style.translator.plain, keeping(self.analysis.axes, kept)
         style = replace(self._loadings_style, name_lines=2 if self._has_long_names else 1)
         room = loading_components(axes, style)
-        chart = loadings.loadings_chart(axes, self._kind, style, self._loading_rows, room)
+        chart = loadings.plain_loadings(axes, self._kind, style, self._loading_rows, room)
+        chart.figure["layout"]["dragmode"], chart.figure["layout"]["margin"]["r"] = False, 4
         left_to_kept = loadings.components_note(room, kept, _)
         sizes = np.abs(chart.values)
         variables = axes.variables[axes.variables.is_level]
@@ -93,7 +94,7 @@ class ComponentParts:
             for name, values in zip(chart.columns, chart.values, strict=True)
         ]
         return {
-            "figure": chart.figure.update_layout(dragmode=False, margin_r=4).to_plotly_json(),
+            "figure": chart.figure,
             "columns": columns,
             "weak": (sizes < sentences.NOTABLE_LOADING * sizes.max(axis=0, initial=0))
             .ravel()

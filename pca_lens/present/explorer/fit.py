@@ -74,7 +74,7 @@ def fit_part(
         "basis": sentences.input_summary(analysis, _),
         "notices": html("parts", "notices", count, changes, groups),
         "alerts": html("parts", "lines", alerts),
-        "scree": scree.bare_scree_chart(model, bars, style).to_plotly_json(),
+        "scree": scree.bare_scree_chart(model, bars, style),
         "bars": [". ".join(facts) for facts in scree.component_facts(model, bars, _)],
         "targets": targets,
         "rule": rule and _threshold(rule, model, _),
