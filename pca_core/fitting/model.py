@@ -77,7 +77,7 @@ class Model:
     def components_for(self, share: float) -> int:
         """The fewest components that keep at least this share of the variance."""
         # Raw components can be real and still too small to move the running total.
-        if Settings(variance=share).variance == 1:
+        if not 0 < share < 1 and Settings(variance=share).variance == 1:
             return len(self.eigenvalues)
         return int(np.searchsorted(self.cumulative, share - SHARE_ROUNDING)) + 1
 

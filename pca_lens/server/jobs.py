@@ -52,6 +52,8 @@ class _Drawing:
     def __init__(self) -> None:
         self._threads: set[int] = set()
         self._changed = threading.Condition()
+        self._behind = threading.Lock()
+        self._turn_ends = 0.0
 
     @contextmanager
     def marked(self, is_drawing: bool) -> Iterator[None]:
@@ -61,9 +63,26 @@ class _Drawing:
         finally:
             self._mark(was_drawing)
 
-    def give_way(self) -> None:
+    def give_way(self) -> bool:
+        """Wait a while for the pages being drawn. Return whether they are done."""
         with self._changed:
-            self._changed.wait_for(lambda: not self._threads, MAX_PAUSE_SECONDS)
+            return self._changed.wait_for(lambda: not self._threads, MAX_PAUSE_SECONDS)
+
+    @contextmanager
+    def queued(self) -> Iterator[None]:
+        """Take turns with others who add to a page that is on screen, unless they take long."""
+        has_turn = self._behind.acquire(timeout=MAX_PAUSE_SECONDS)
+        try:
+            yield
+        finally:
+            if has_turn:
+                self._behind.release()
+
+    def after_pages(self, work: Callable[[], Result]) -> Result:
+        """Do a small piece of work once no page is being drawn, or else in a turn between them."""
+        if time.monotonic() > self._turn_ends and not self.give_way():
+            self._turn_ends = time.monotonic() + TURN_SECONDS
+        return work()
 
     def _mark(self, is_drawing: bool) -> bool:
         thread = threading.get_ident()

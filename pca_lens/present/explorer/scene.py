@@ -209,7 +209,7 @@ class Scene:
     def noise(self, levels: Floats) -> Parts:
         counts, spec = self._counts, self.spec
         build = partial(fit.noise_part, self._analysis, levels, counts, spec.style, spec.served)
-        return {f"{self._stem}|noise": build}
+        return self._remembered(f"{self._stem}|noise", build)
 
     @cached_property
     def offers(self) -> Sequence[Notice]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 import streamlit as st
@@ -61,13 +62,14 @@ def show(study: Study) -> None:
         quiet, numbers = st.empty(), count()
     if dialog is not None:
         dialog()
-    for parts in _behind(study, scene, controls, progress, quiet):
-        for bundle in bundles({key: build for key, build in parts.items() if key not in has}):
-            with unseen:
-                mount("parts", key=f"explorer-parts-{next(numbers)}", data=bundle)
-            with DRAWING.marked(False):
-                DRAWING.give_way()
-        has.update(parts)
+    with DRAWING.marked(False):
+        for parts in _behind(study, scene, controls, progress, quiet):
+            new = {key: partial(DRAWING.after_pages, parts[key]) for key in parts if key not in has}
+            if new:
+                with DRAWING.queued(), unseen:
+                    for bundle in bundles(new):
+                        mount("parts", key=f"explorer-parts-{next(numbers)}", data=bundle)
+            has.update(new)
 
 
 def _behind(

@@ -74,6 +74,8 @@ def _time_columns(table: Table) -> list[str]:
 
 
 def _counts(cells: pd.Series) -> bool:
+    if not any(map(str.isdigit, str(cells.tolist()))):  # Trying words as dates is slow.
+        return False
     steps = np.diff(read_times(cells).values).round(9)
     return bool(
         len(steps) > 2 and (usual := np.median(steps)) > 0 and np.mean(steps == usual) > 0.6
