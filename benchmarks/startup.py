@@ -37,7 +37,9 @@ def run(code: str, sample: str, bytecode: str) -> None:
 def rows() -> Iterator[tuple[str, ...]]:
     with TemporaryDirectory() as bytecode:
         for name, (code, sample) in CASES.items():
-            case = compare(*(partial(run, each, sample, bytecode) for each in (code, PEER)))
+            case = compare(
+                partial(run, code, sample, bytecode), partial(run, PEER, sample, bytecode)
+            )
             yield name, duration(case.ours), duration(case.peer), f"{case.ratio:.2f}"
 
 

@@ -64,7 +64,9 @@ def show(study: Study) -> None:
         dialog()
     with DRAWING.marked(False):
         for parts in _behind(study, scene, controls, progress, quiet):
-            new = {key: partial(DRAWING.after_pages, parts[key]) for key in parts if key not in has}
+            new: Parts = {
+                key: partial(DRAWING.after_pages, parts[key]) for key in parts if key not in has
+            }
             if new:
                 with DRAWING.queued(), unseen:
                     for bundle in bundles(new):
