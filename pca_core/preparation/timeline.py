@@ -141,7 +141,9 @@ def find_timeline(table: Table, settings: Settings) -> Timeline | None:
     columns = table.variables
     dates = columns.names_where(columns.is_kind("date") & (columns.rules != PERSONAL.name))
     dates = dates[:MAX_COLUMNS_TRIED]
-    for name in sorted(dates, key=lambda name: -table.frame[name].nunique()):
+    if len(dates) > 1:
+        dates = tuple(sorted(dates, key=lambda name: -table.frame[name].nunique()))
+    for name in dates:
         timeline = Timeline.of(table, name, settings.within)
         times = timeline.times[timeline.order]
         if 2 * len(times) > len(timeline.times) and len(pd.unique(times)) >= MIN_TIMES:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from itertools import compress
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_core.arrays import Floats, Mask
 from pca_core.tables.meaning import blank_codes
-from pca_core.tables.numbers import TEXT, Chunk, as_text
+from pca_core.tables.numbers import NO_TEXT, TEXT, Chunk, as_text
 from pca_core.tables.options import NUMERIC_ROLES
 from pca_core.tables.schema import Schema
 from pca_core.tables.table import Table
@@ -37,7 +38,7 @@ def assemble(chunk: Chunk, names: Sequence[str], numeric: Mask, schema: Schema) 
         # Among row names, NA is Namibia.
         if described[name].role != "label":
             absent = _ABSENT[1:] if described[name].na_is_a_name else _ABSENT
-            texts[name] = pc.if_else(pc.is_in(text, absent), None, text)
+            texts[name] = pc.if_else(pc.is_in(text, absent), NO_TEXT, text)
     numbers = _packed(chunk.numbers, list(floats))
     return Table(_frame(numbers, list(floats.values()), texts, list(described)), schema)
 
@@ -55,7 +56,8 @@ def _frame(
 ) -> pd.DataFrame:
     """Build a frame whose numbers stay one block, so that selecting them costs next to nothing."""
     frame = pd.DataFrame(numbers.T, columns=pd.Index(names, dtype="str"), copy=False)
-    columns = {name: pd.array(text, dtype="str") for name, text in texts.items()}
+    dtype = pd.StringDtype(na_value=np.nan)
+    columns = {name: pd.array(text, dtype=dtype) for name, text in texts.items()}
     if len(columns) > FEW_TEXT_COLUMNS:
         return pd.concat([frame, pd.DataFrame(columns)], axis=1)[order]
     for place in sorted(map(order.index, columns)):

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import compress
 
 import pandas as pd
 
@@ -35,11 +34,12 @@ def spelling_key(level: str) -> str:
 
 def respellings(column: pd.Series, key: Callable[[str], str] = spelling_key) -> dict[str, str]:
     """Map each rarer spelling to the commonest one of its level."""
+    # Spellings differ only in case and spaces, which is quicker to see than the `key`.
+    distinct = column.unique().tolist()
+    if len({"".join(str(level).casefold().split()) for level in distinct}) == len(distinct):
+        return {}
     usual: dict[str, str] = {}
     levels = [level for level in column.value_counts().index.tolist() if isinstance(level, str)]
-    # Spellings differ only in case and spaces, which is quicker to see than the `key`.
-    letters = ["".join(level.casefold().split()) for level in levels]
-    levels = list(compress(levels, pd.Index(letters, dtype=object).duplicated(keep=False)))
     spelled = {level: usual.setdefault(key(level), level) for level in levels}
     return {level: to for level, to in spelled.items() if level != to}
 

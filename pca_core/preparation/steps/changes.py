@@ -122,7 +122,7 @@ def _skipped_times(table: Table, settings: Settings, timeline: Timeline) -> Noti
         return None
     ranks, distinct = pd.factorize(timeline.times, sort=True)
     skips = np.flatnonzero((timeline.previous >= 0) & (ranks - ranks[timeline.previous] > 1))
-    skips = np.setdiff1d(skips, settings.left_out_rows)
+    skips = skips[~np.isin(skips, settings.left_out_rows)]
     cells = len(distinct) * (timeline.units.max() + 1)
     if not len(skips) or len(timeline.order) < MIN_PANEL_FILL * cells:
         return None

@@ -192,10 +192,15 @@ def _uncertainties(table: NumericColumns, seen: dict[int, Floats]) -> Iterator[F
     series: dict[str, list[int]] = {}
     for column in (column for column in seen if column - 1 in seen and seen[column].min() >= 0):
         before, name = table.names[column - 1], table.names[column]
+        stem, is_named = (
+            before.partition("(")[0].strip(),
+            vocabulary.names_uncertainty(name, before),
+        )
+        if not is_named and stem not in name:
+            continue
         own, value = (np.abs(seen[each][: patterns.ROWS_COMPARED]) for each in (column, column - 1))
         share = np.median(own) / np.median(value)
-        stem = before.partition("(")[0].strip()
-        if share < 1 and vocabulary.names_uncertainty(name, before):
+        if share < 1 and is_named:
             yield column, "uncertainty", (column - 1,)
         elif MIN_UNCERTAINTY < share < MAX_UNCERTAINTY and stem in name:
             series.setdefault(name.replace(stem, "", 1), []).append(column)

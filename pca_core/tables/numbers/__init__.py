@@ -9,6 +9,7 @@ Every format hands over a `CellBlock`, in which `parser` has given each cell a s
 from pca_core.tables.numbers import rules
 from pca_core.tables.numbers.answers import answer_in
 from pca_core.tables.numbers.cells import (
+    NO_TEXT,
     TEXT,
     CellBlock,
     Indices,
@@ -42,6 +43,7 @@ __all__ = [
     "IDENTIFIER_RULE",
     "NAME_NEEDS_VALUES",
     "NOTE_LINES",
+    "NO_TEXT",
     "PADDING",
     "SCALES",
     "TEXT",

@@ -24,6 +24,8 @@ Record = tuple[int, list[Any]]
 """The line on which a row starts, from 1, and its cells: text, or a workbook's typed values."""
 
 TEXT = pa.large_string()
+_BLANK, NO_TEXT = pa.scalar("", TEXT), pa.scalar(None, TEXT)
+"""Arrow takes longer to convert a Python value than to go through a short column."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -216,4 +218,4 @@ def tidy_column(cells: pa.Array) -> pa.Array:
         encoded = text.dictionary_encode()
         composed = [unicodedata.normalize("NFC", cell) for cell in encoded.dictionary.to_pylist()]
         text = pa.array(composed, TEXT).take(encoded.indices)
-    return pc.if_else(pc.equal(text, ""), None, text)
+    return pc.if_else(pc.equal(text, _BLANK), NO_TEXT, text)

@@ -70,10 +70,14 @@ class Evidence:
             special.setdefault(column, {})[shapes.distinct[shape]] = Extent(*extent)
         sizes[odd] = np.nan
 
-        smallest, largest = np.empty((2, 3, width))
+        smallest, largest = np.full((3, width), np.inf), np.zeros((3, width))
         for row, kind in enumerate((Kind.UNSURE_POINT, Kind.UNSURE_COMMA), 1):
             unsure = np.flatnonzero(kind.value == block.kinds.T)
-            smallest[row], largest[row] = _ranges(unsure // height, width, sizes[unsure])
+            if len(unsure):
+                shown, theirs = counts[kind] > 0, sizes[unsure]
+                starts = (counts[kind].cumsum() - counts[kind])[shown]
+                smallest[row, shown] = np.fmin(np.fmin.reduceat(theirs, starts), np.inf)
+                largest[row, shown] = np.fmax(np.fmax.reduceat(theirs, starts), 0)
             sizes[unsure] = np.nan
         smallest[0] = np.fmin.reduce(block.grid(sizes), initial=np.inf)
         largest[0] = np.fmax.reduce(block.grid(sizes), initial=0)

@@ -38,13 +38,16 @@ def ordered_scales(
 def scales_with_unknown_middle(evidence: Evidence, open_: Collection[int]) -> dict[int, Notation]:
     """Score items that have as many noes as yeses, no neutral answer, and one unknown answer."""
     found: dict[int, Notation] = {}
-    columns = _answers(evidence, open_)
+    answers = _answers(evidence, open_)
+    columns = {
+        column: words for column, words in answers.items() if not evidence.plain(column).cells
+    }
     for index, family in enumerate(FAMILIES):
         middle = len(family.levels) // 2
         levels = {
             column: {answer_in(text).levels.get(index) for text in words}
             for column, words in columns.items()
-            if family.two_sided and not evidence.plain(column).cells
+            if family.two_sided
         }
         items = [column for column, own in levels.items() if own - {None} and middle not in own]
         known = sorted({level for column in items for level in levels[column] if level is not None})
