@@ -133,9 +133,9 @@ def expected_cells(known: Floats, missing: Floats, axes: Floats, shrinkage: Floa
     `known` is 0 and `missing` is 1 at a missing cell; `shrinkage` is 1 − noise/λ for each axis.
     Filling and projecting in turn would creep towards this point; one solve a row reaches it.
     """
-    rank = axes.shape[1]
-    products = (axes[:, :, None] * axes[:, None, :]).reshape(len(axes), rank * rank)
-    unseen = (missing @ products).reshape(len(missing), rank, rank)
+    rank, across = axes.shape[1], np.ascontiguousarray(axes.T)
+    products = (across[:, None] * across).reshape(rank * rank, len(axes))
+    unseen = (missing @ products.T).reshape(len(missing), rank, rank)
     scores = np.linalg.solve(np.eye(rank) - unseen * shrinkage, (known @ axes)[:, :, None])
     return np.asarray((scores[:, :, 0] * shrinkage) @ axes.T)
 

@@ -58,7 +58,7 @@ class Table:
 
     def columns_with(self, *roles: Role) -> list[str]:
         """Return the names of the columns that have one of these roles, in the table's order."""
-        return list(self.variables.names_where(self.variables.is_kind(*roles)))
+        return [column.name for column in self.schema.columns if column.role in roles]
 
     def select(self, names: Sequence[str]) -> pd.DataFrame:
         """Return `frame[names]`, in a tenth of the time that pandas takes to find many names."""

@@ -122,9 +122,9 @@ def decide(
     )
     numeric, identifiers, mixed = _numeric(evidence, notations, names, reading)
     if roles:
-        given = np.fromiter(map(roles.get, names), object, len(names))
-        free = ~given.astype(bool)
-        numeric = np.where(free, numeric, np.isin(given, np.array(NUMERIC_ROLES, object)))
+        given = list(map(roles.get, names))
+        free = ~np.fromiter(map(bool, given), bool)
+        numeric = np.where(free, numeric, np.fromiter(map(NUMERIC_ROLES.__contains__, given), bool))
         identifiers, mixed = identifiers & free, mixed & free
     if IDENTIFIER_RULE in reading.without_rules:
         numeric |= identifiers
