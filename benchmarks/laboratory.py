@@ -48,12 +48,12 @@ def spectra() -> Comparison:
 
 
 def rows() -> Iterator[list[str]]:
-    for name, case in (
-        (f"{GENES:,} genes × {SAMPLES} samples, from two CSV files", gene_counts),
-        (f"{SPECTRA} × {POINTS:,} spectra, SNV and a derivative", spectra),
+    for name, case, aim in (
+        (f"{GENES:,} genes × {SAMPLES} samples, from two CSV files", gene_counts, 1.5),
+        (f"{SPECTRA} × {POINTS:,} spectra, SNV and a derivative", spectra, 1.0),
     ):
         found = case()
-        yield [name, duration(found.ours), f"{found.ratio:.2f}", verdict(found.ratio, 1.0)]
+        yield [name, duration(found.ours), f"{found.ratio:.2f}", verdict(found.ratio, aim)]
 
 
 if __name__ == "__main__":

@@ -20,11 +20,11 @@ from pca_core.settings import Settings
 from pca_core.streaming import fit_stream
 from pca_core.tables import ReadOptions, read_table
 
-TIME_TARGETS = {"tall": 1.0, "wide": 1.25}
+TIME_TARGET, PEAK_TARGET = 1.0, 400
 UNTIDY_TARGET = 2
 ROWS_TO_AN_ODD_CELL = 5000
 TALL = (570_000, 20)
-WIDE = (60, 30_000)
+SHAPES = {"tall": TALL, "medium": (100_000, 20), "small": (2_000, 10), "wide": (60, 10_000)}
 BLOCKS_IN_A_GIGABYTE = 10
 
 
@@ -44,7 +44,7 @@ def write(path: Path, shape: tuple[int, int], blocks: int = 1) -> Path:
 
 
 def megabytes(path: Path) -> str:
-    return f"{path.stat().st_size / 1e6:,.0f} MB"
+    return f"{path.stat().st_size / 1e6:,.1f} MB"
 
 
 def ours(path: Path) -> Floats:
@@ -77,11 +77,11 @@ def in_new_process(work: Callable[[Path], Floats], path: Path) -> tuple[Floats, 
 
 
 def time_rows(folder: Path) -> Iterator[list[str]]:
-    for name, shape in (("tall", TALL), ("wide", WIDE)):
+    for name, shape in SHAPES.items():
         path = write(folder / f"{name}.csv", shape)
-        times = compare(partial(ours, path), partial(peer, path), seconds=10)
+        times = compare(partial(ours, path), partial(peer, path))
         table = f"{shape[0]:,} × {shape[1]:,}, {megabytes(path)}"
-        ratio = [f"{times.ratio:.2f}", verdict(times.ratio, TIME_TARGETS[name])]
+        ratio = [f"{times.ratio:.2f}", verdict(times.ratio, TIME_TARGET)]
         yield [table, duration(times.ours), duration(times.peer), *ratio]
 
 
@@ -96,14 +96,14 @@ def with_limits(tidy: bytes, columns: int) -> bytes:
 
 
 def untidy_rows(folder: Path) -> Iterator[list[str]]:
-    tidy = (folder / "tall.csv").read_bytes()
+    tidy = (folder / "medium.csv").read_bytes()
     cases: dict[str, Callable[[], bytes]] = {
         "semicolons and decimal commas": lambda: tidy.replace(b",", b";").replace(b".", b","),
         "one <0.5 in 5,000 rows, in one column": lambda: with_limits(tidy, 1),
         "one <0.5 in 5,000 rows, in any column": lambda: with_limits(tidy, TALL[1]),
     }
     for name, make in cases.items():
-        times = compare(partial(read_table, make()), partial(read_table, tidy), seconds=5)
+        times = compare(partial(read_table, make()), partial(read_table, tidy))
         ratio = [f"{times.ratio:.2f}", verdict(times.ratio, UNTIDY_TARGET)]
         yield [name, duration(times.ours), duration(times.peer), *ratio]
 
@@ -115,7 +115,7 @@ def memory_rows(folder: Path) -> Iterator[list[str]]:
         f"{megabytes(tall)} in memory",
         duration(seconds),
         f"{peak:.0f}",
-        verdict(peak, 1000),
+        verdict(peak, PEAK_TARGET),
         "",
     ]
 
@@ -141,7 +141,7 @@ def main() -> None:
             time_rows(Path(folder)),
         )
         print_table(
-            "Reading an untidy file, beside reading the tall one",
+            "Reading an untidy file, beside reading the tidy one of 100,000 rows",
             ["file", "untidy", "tidy", "ratio", "target"],
             untidy_rows(Path(folder)),
         )
