@@ -3,10 +3,11 @@
 from pca_core.fitted import Fit
 from pca_core.notices import N_, Nn_, Notice, Remedy, Value
 from pca_core.settings import Settings
-from pca_core.tables import Table, answer_in, shared_answers
+from pca_core.tables import SharedAnswers, Table, answer_in, shared_answers
 
 MANY_TEXT_COLUMNS = 5
 """A few describe the rows. If they also outnumber the others, they may be numbers left unread."""
+MIN_SCALE_POINTS, MAX_SCALE_POINTS = 4, 7
 
 
 def unused_text(fit: Fit) -> Notice | None:
@@ -27,9 +28,10 @@ def unused_text(fit: Fit) -> Notice | None:
 
 
 def unordered_answers(table: Table, settings: Settings) -> Notice | None:
-    """Ask for the order of shared answers, if some belong to a scale or nothing else is there."""
+    """Ask for the order of shared answers, if they may be a scale or nothing else is there."""
     for shared in () if settings.categories else shared_answers(table):
-        if len(table.measurements) < 2 or any(answer_in(text).levels for text in shared.answers):
+        is_known = any(answer_in(text).levels for text in shared.answers)
+        if len(table.measurements) < 2 or is_known or _is_like_a_scale(shared):
             text = N_(
                 "{count} columns of answers need their order: give it on the Data page, or with "
                 "--answers. They hold {answers}."
@@ -38,3 +40,10 @@ def unordered_answers(table: Table, settings: Settings) -> Notice | None:
             remedy = Remedy(N_("Analyse them as categories"), {"categories": True})
             return Notice("unordered_answers", text, values, remedy, "doubt")
     return None
+
+
+def _is_like_a_scale(shared: SharedAnswers) -> bool:
+    """Whether many columns share a few words, unlike the capitals of genotypes or options."""
+    are_words = not all(text.isupper() and len(text) <= 3 for text in shared.answers)
+    has_points = MIN_SCALE_POINTS <= len(shared.answers) <= MAX_SCALE_POINTS
+    return are_words and has_points and len(shared.columns) >= MANY_TEXT_COLUMNS

@@ -25,6 +25,15 @@ def test_names_of_rows_and_analysed_categories_are_not():
     assert unused_text(analyze(frame(6), Settings(categories=True)).fit) is None
 
 
+@pytest.mark.parametrize(
+    ("answers", "doubted"), [("nie selten manchmal oft immer", True), ("AA AG GG CC CT", False)]
+)
+def test_a_scale_in_another_language_is_not_passed_over_beside_numbers(answers, doubted):
+    words = np.random.default_rng(0).choice(answers.split(), (30, 6))
+    analysis = analyze(frame(0).join(pd.DataFrame(words).add_prefix("w")))
+    assert ("unordered_answers" in [notice.code for notice in analysis.notices]) == doubted
+
+
 @pytest.mark.parametrize(("last", "doubted"), [("Often", True), ("ash", False)])
 def test_shared_words_ask_for_an_order_only_if_some_are_a_scales(last, doubted):
     words = np.random.default_rng(0).choice(["oak", "elm", last], (30, 4))
