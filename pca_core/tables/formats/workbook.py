@@ -93,9 +93,9 @@ def _open_sheet(
 ) -> TableSource:
     with _refusing_damage():
         if package:
-            book, markup, strays = _within_table(book, package, name, options)
+            book, markup, about_strays = _within_table(book, package, name, options)
         else:
-            markup, strays = xls_markup(data, book.sheet_names.index(name)), ()
+            markup, about_strays = xls_markup(data, book.sheet_names.index(name)), ()
         sheet = book.get_sheet_by_name(name, load_merged_cells=markup.may_merge)
     limits.check_sheet(sheet.height, sheet.width)
     if not rules.UNCALCULATED_FORMULAS.is_on(options.without_rules):
@@ -115,7 +115,7 @@ def _open_sheet(
         layout, opening = find_layout(head, options)
     notices = (
         *layout.notices,
-        *([rules.FAR_CELLS.notice(count=len(strays), cells=strays)] if strays else ()),
+        *about_strays,
         *_about_merged(grid, layout),
         *_about_formulas(grid, layout),
         *_about_hidden(grid, layout),
@@ -131,9 +131,9 @@ def _open_sheet(
 
 def _within_table(
     book: CalamineWorkbook, package: Package, name: str, options: ReadOptions
-) -> tuple[CalamineWorkbook, Markup, tuple[str, ...]]:
-    """Return the book and the sheet's markup without any far cells, and those cells' names."""
-    trims = rules.FAR_CELLS.is_on(options.without_rules)
+) -> tuple[CalamineWorkbook, Markup, tuple[Notice, ...]]:
+    """Return the book and the sheet's markup without any far cells, and the notice of those."""
+    trims, fits_whole = rules.FAR_CELLS.is_on(options.without_rules), True
     try:
         markup = package.markup(name)
         if not (trimmed := trims and markup.is_sparse and package.without_strays(name)):
@@ -141,9 +141,11 @@ def _within_table(
     except InputError:
         if not (trimmed := trims and package.without_strays(name)):
             raise
+        fits_whole = False
     book, smaller, _ = _open_book(trimmed[0])
     assert smaller
-    return book, smaller.markup(name), trimmed[1]
+    notice = rules.FAR_CELLS.notice(count=len(trimmed[1]), cells=trimmed[1])
+    return book, smaller.markup(name), (notice if fits_whole else replace(notice, remedy=None),)
 
 
 def _names(grid: SheetCells, layout: Layout, columns: set[int]) -> tuple[str, ...]:

@@ -264,6 +264,8 @@ def test_a_few_far_cells_do_not_refuse_a_sheet(cells):
     table = read_table(edited(add, workbook(one=SHEET)))
     assert_plain(table)
     assert all(cell in notice(table, "far_cells").text for cell in cells)
+    # With any of the others, the sheet would be refused for its size.
+    assert (notice(table, "far_cells").remedy is not None) == (cells == ["Z5000"])
 
 
 def test_rows_after_a_long_gap_are_no_far_cells():
