@@ -11,7 +11,7 @@ from pca_core.tables.meaning.codes import CodeCounts, without_codes
 from pca_core.tables.meaning.column_stats import EDGE_ROWS, ColumnStats, texts_of
 from pca_core.tables.meaning.rows import TableRows, select_columns, slice_rows, windows
 from pca_core.tables.meaning.statistic_evidence import GUIDE_COLUMNS, Sheet, statistics
-from pca_core.tables.meaning.subtotal_evidence import summaries_of_levels
+from pca_core.tables.meaning.subtotal_evidence import summaries_of_levels, sums_among_parts
 from pca_core.tables.meaning.subtotals import (
     FIRST_ROWS_SEARCHED,
     MIN_ROWS,
@@ -69,7 +69,8 @@ GROUP_SUMMARIES = Rule(
     None,
     None,
     "0.3.0",
-    "Such statistics above or below each group, and a text column's sums or means anywhere.",
+    "Such statistics above or below each group, a text column's sums or means anywhere, and sums "
+    "sorted among their parts.",
 )
 
 
@@ -121,4 +122,5 @@ def _next_found(sheet: Sheet, chunk: Chunk, left: Indices) -> tuple[Indices, boo
         return left[rows], len(blocks) > 1 or beyond >= min(EDGE_ROWS, blocks[0].start / 2)
     if len(rows := sheet.scattered()):
         return left[rows], False
-    return left[summaries_of_levels(sheet.values, [text.take(left) for text in chunk.texts])], True
+    rows = summaries_of_levels(sheet.values, [text.take(left) for text in chunk.texts])
+    return left[rows if len(rows) else sums_among_parts(sheet.values)], True

@@ -29,6 +29,8 @@ CHAIN_DIGITS, NAMED_DIGITS = 4, 3
 MAX_DIGITS_OF_A_SUM = 5
 LONE_DIGITS = 6
 """Beyond those of the number of rows, since any row could have matched."""
+LARGEST_ROWS = 14
+"""Every choice among so many is tried."""
 MIN_LONE_PARTS = 4
 """A portion of ten pieces is truly one of four and one of six, and yet no subtotal."""
 UNLIKE_SHARES = 0.05
@@ -238,6 +240,36 @@ def summaries_of_levels(values: Floats, texts: Sequence[pa.ChunkedArray]) -> Ind
             if digits[proven].sum() >= chance and not continue_a_series(values, heads).any():
                 return heads
     return np.empty(0, np.intp)
+
+
+def sums_among_parts(values: Floats) -> Indices:
+    """A few of the largest rows, if together they equal all the others to the last digit."""
+    values, none = np.nan_to_num(values), np.empty(0, np.intp)
+    if (values < 0).any() or values.shape[1] <= len(values):
+        return none
+    largest = np.argsort(-values[0], kind="stable")[:LARGEST_ROWS]
+    halves, sums = values.sum(axis=1) / 2, np.zeros((len(values), 1))
+    if values[0, largest].sum() < halves[0]:
+        return none
+    # The bits of a place in `sums` say which rows it adds.
+    for row in largest:
+        sums = np.hstack([sums, sums + values[:, [row]]])
+    misses = 2 * np.abs(sums - halves[:, None])
+    best = int(np.argmin((misses / np.fmax(halves, 1e-300)[:, None]).sum(axis=0)))
+    heads = np.sort(largest[(best >> np.arange(len(largest))) & 1 == 1])
+    units = np.array([last_place(each[each > 0]).min(initial=1) for each in values])
+    if not 1 < len(heads) <= values.shape[1] / 3:
+        return none
+    if (misses[:, best] > units * np.sqrt(values.shape[1])).any():
+        return none
+    # A column proves only as much as the earlier ones leave open.
+    room = np.abs(np.linalg.qr(values.T, mode="r").diagonal())
+    digits = np.log10(np.fmax(room / np.fmax(misses[:, best], units), 1)).sum()
+    # A firm's assets equal its liabilities too, but each side stands together, unsorted.
+    steps = np.diff(values, axis=1)
+    is_sorted = ((steps >= 0).all(axis=1) | (steps <= 0).all(axis=1)).any()
+    is_mixed = is_sorted or np.ptp(heads) >= len(heads)
+    return heads if is_mixed and digits >= LONE_DIGITS + np.log10(sums.shape[1]) else none
 
 
 def _room(sums: Floats, squares: Floats, sizes: Indices) -> Floats:
