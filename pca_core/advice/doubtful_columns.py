@@ -17,6 +17,7 @@ _REASONS = {
     "setting": N_("It mostly holds about one value, as an instrument's setting does."),
     "uncertainty": N_("It looks like the uncertainty of {others}."),
     "total": N_("It is the sum of {others}, so these count twice."),
+    "mean": N_("It is an average of {others}, so these count twice."),
     "copy": N_("It repeats {others}, perhaps in another unit, so that counts twice."),
 }
 

@@ -55,7 +55,16 @@ class ColumnSchema(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 DoubtKind = Literal[
-    "code", "counter", "rank", "serial", "coordinate", "setting", "uncertainty", "total", "copy"
+    "code",
+    "counter",
+    "rank",
+    "serial",
+    "coordinate",
+    "setting",
+    "uncertainty",
+    "total",
+    "mean",
+    "copy",
 ]
 
 

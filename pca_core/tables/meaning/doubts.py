@@ -21,6 +21,7 @@ COLUMNS_AT_EACH_END = 10
 MIN_BLOCK = 3
 """A sorted count ends in rarer values than this."""
 MAX_DIGIT, MAX_BLOCKS = 9, 50
+CODE_STEPS = (10, 100, 1000)
 MIN_MIDDLE_HALF = 0.36
 """The share of the levels that the middle half of the rows has. Sorted measurements have less."""
 MAX_SKIP = 3
@@ -95,6 +96,12 @@ def _numbering(table: NumericColumns, column: int, values: Floats, leads: bool) 
     is_unseen = len(values) < stats.count[column] and stats.low[column] > 0
     if is_unseen and stats.runs[column] <= span + 1 <= MAX_BLOCKS and not is_item:
         return "code"
+    # Codes may go in tens. So may doses, but these are given equally often, and have an effect.
+    if values.min() in CODE_STEPS and not (values % values.min()).any():
+        levels, uses = np.unique(values, return_counts=True)
+        is_dose = np.ptp(uses) == 0 and patterns.goes_with_another(table, column)
+        if (np.diff(levels) == levels[0]).all() and not is_dose:
+            values = values / values.min()
     return "code" if _is_code(values, leads, is_item) else None
 
 

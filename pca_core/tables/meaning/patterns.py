@@ -19,6 +19,8 @@ MIN_TELEPHONE = 1_000
 MAX_SPAN = 1_000_000
 MAX_MIDDLE_HALF = 0.42
 """Of the range. Evenly spread numbers have 0.5, and normal ones about 0.3."""
+MIN_TAIL = 4
+"""Times the median. Evenly spread numbers reach twice it."""
 MAX_ROUGHNESS = 2.5
 MIN_CORRELATION, CHANCE_SPREADS = 0.3, 3
 
@@ -51,6 +53,8 @@ def looks_measured(table: NumericColumns, column: int) -> bool:
         high - low < MAX_MIDDLE_HALF * np.ptp(levels),
         levels[0] > max(1, levels[-1] / 20) and not is_long and len(levels) < 0.9 * len(values),
         goes_with_another(table, column),
+        # Sizes thin out in a long tail, whereas numbers that were given out lie close together.
+        levels[-1] > MIN_TAIL * np.median(values) and np.mean(np.diff(levels) == 1) < 0.5,
     )
     return sum(map(bool, signs)) >= 2
 

@@ -1,4 +1,4 @@
-"""Columns that only say again what others say: a total of parts, or a quantity in another unit."""
+"""Columns that only say again what others say: their total or mean, or one in another unit."""
 
 from collections.abc import Iterator
 from typing import Literal
@@ -19,12 +19,15 @@ MAX_COPY_MISFIT, MAX_SUM_MISFIT, EXACT = 0.01, 0.15, 1e-7
 """Shares of a column's variance."""
 NEARLY_EXACT = 4e-4
 MAX_CANDIDATES = 12
+MIN_WEIGHT = 0.02
+MIN_PART_DISTANCE = 10
+"""Times the misfit that a mean is allowed."""
 RIDGE = 1e-9
 
 
 def redundant_columns(
     head: Floats, columns: Indices
-) -> Iterator[tuple[int, Literal["copy", "total"], tuple[int, ...]]]:
+) -> Iterator[tuple[int, Literal["copy", "total", "mean"], tuple[int, ...]]]:
     """Each such column, with those that it repeats. `head` has a column in each of its rows."""
     values = head[columns, :: head.shape[1] // SAMPLE_ROWS + 1]
     if len(columns) < 3 or not np.nan_to_num(np.abs(values)).max() < 1e100:
@@ -33,8 +36,18 @@ def redundant_columns(
     copies = _copies(values, rounding)
     yield from ((int(columns[copy]), "copy", (int(columns[of]),)) for copy, of in copies.items())
     kept = np.delete(np.arange(len(columns)), list(copies))
-    for total, parts in _totals(values[kept].T, rounding[kept]):
-        yield int(columns[kept[total]]), "total", tuple(columns[kept[parts]].tolist())
+    columns, values, rounding = columns[kept], values[kept].T, rounding[kept]
+    complete = values[~np.isnan(values).any(axis=1)]
+    # Where no row is complete, a gap is a part that was not found.
+    values = complete if len(complete) >= len(kept) + SPARE_ROWS else np.nan_to_num(values)
+    if len(values) < len(kept) + SPARE_ROWS:
+        return
+    unexplained = _unexplained_shares(values)
+    for total, parts in _totals(values, rounding, unexplained):
+        yield int(columns[total]), "total", tuple(columns[parts].tolist())
+    for column in np.argsort(unexplained, kind="stable")[:MAX_CANDIDATES]:
+        if len(parts := _averaged(values, column, rounding[column], unexplained[column])):
+            yield int(columns[column]), "mean", tuple(columns[parts].tolist())
 
 
 def _rounding_variances(values: Floats) -> Floats:
@@ -64,29 +77,48 @@ def _copies(values: Floats, rounding: Floats) -> dict[int, int]:
     return dict(zip(copies[::-1].tolist(), originals[::-1].tolist(), strict=True))
 
 
-def _totals(values: Floats, rounding: Floats) -> Iterator[tuple[int, Indices]]:
+def _unexplained_shares(values: Floats) -> Floats:
+    """The share of each column's variance that no mix of the others explains."""
+    spread = values.std(axis=0)
+    standard = (values - values.mean(axis=0)) / np.where(spread > 0, spread, np.inf)
+    correlation = standard.T @ standard / len(values) + RIDGE * np.eye(len(spread))
+    return np.where(spread > 0, 1 / np.linalg.inv(correlation).diagonal(), 1)
+
+
+def _totals(values: Floats, rounding: Floats, unexplained: Floats) -> Iterator[tuple[int, Indices]]:
     """Each column that is the sum of others, with these. `values` has a column in each column."""
-    complete = values[~np.isnan(values).any(axis=1)]
-    # Where no row is complete, a gap is a part that was not found.
-    values = complete if len(complete) >= values.shape[1] + SPARE_ROWS else np.nan_to_num(values)
-    if len(values) < values.shape[1] + SPARE_ROWS:
-        return
     usable = np.ones(values.shape[1], bool)
-    for total in _candidate_totals(values):
+    largest_first = np.argsort(-(values**2).sum(axis=0), kind="stable")
+    for total in largest_first[unexplained[largest_first] < MAX_SUM_MISFIT][:MAX_CANDIDATES]:
         usable[total] = False
         parts = _summands(values, total, np.flatnonzero(usable), rounding)
         if _are_amounts(values[:, parts]):
             yield total, parts
 
 
-def _candidate_totals(values: Floats) -> list[int]:
-    """Columns that the others explain, those with the largest values first."""
-    spread = values.std(axis=0)
-    standard = (values - values.mean(axis=0)) / np.where(spread > 0, spread, np.inf)
-    correlation = standard.T @ standard / len(values) + RIDGE * np.eye(len(spread))
-    explained = (spread > 0) & (1 / np.linalg.inv(correlation).diagonal() < MAX_SUM_MISFIT)
-    order = np.argsort(-(values**2).sum(axis=0), kind="stable")
-    return [column for column in order.tolist() if explained[column]][:MAX_CANDIDATES]
+def _averaged(values: Floats, column: int, rounding: float, unexplained: float) -> Indices:
+    """The columns of which this one is the mean, plain or weighted, but for its own rounding.
+
+    They all lie on one side of it: a point of a smooth curve is the mean of its neighbours.
+    """
+    mean, places = values[:, column], np.arange(values.shape[1])
+    allowed = min(ROUNDING_SLACK * rounding + EXACT * mean.var(), MAX_SUM_MISFIT * mean.var())
+    if unexplained * mean.var() >= allowed:
+        return places[:0]
+    for parts in (places[:column], places[column + 1 :]):
+        while len(parts) > 1:
+            weights = np.linalg.lstsq(values[:, parts], mean)[0]
+            if np.mean((values[:, parts] @ weights - mean) ** 2) > allowed:
+                break
+            if weights.min() < MIN_WEIGHT:
+                parts = parts[weights >= MIN_WEIGHT]
+                continue
+            # Among near copies, any one is about the mean of the others.
+            nearest = ((values[:, parts] - mean[:, None]) ** 2).mean(axis=0).min()
+            if abs(weights.sum() - 1) < MIN_WEIGHT and nearest > MIN_PART_DISTANCE * allowed:
+                return parts
+            break
+    return places[:0]
 
 
 def _summands(values: Floats, column: int, others: Indices, rounding: Floats) -> Indices:

@@ -35,8 +35,8 @@ _UNDO = N_("Use as measurements")
 _IDENTIFIER = Message(
     "identifier_columns",
     Nn_(
-        "{columns} numbers or identifies the rows, so it is no measurement.",
-        "{columns} number or identify the rows, so they are no measurements.",
+        "{columns} holds row numbers or identifiers, so it is no measurement.",
+        "{columns} hold row numbers or identifiers, so they are no measurements.",
     ),
     _UNDO,
 )

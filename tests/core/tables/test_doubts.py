@@ -87,6 +87,53 @@ def test_uncertainties_are_doubted_with_their_values(word):
     assert list(read_table(written(with_errors(word))).schema.doubts) == expected
 
 
+@pytest.mark.parametrize(
+    ("values", "doubted"),
+    [
+        (np.repeat([10, 20, 30], 20), True),
+        (np.repeat([100, 200, 300, 400], [11, 19, 14, 16]), True),
+        (np.repeat([0, 10, 20], 20), False),
+        (np.repeat([10, 20, 40, 80], 15), False),
+    ],
+)
+def test_codes_in_tens_unlike_doses(values, doubted):
+    assert (
+        read_table(written({"Finca": values})).schema.doubts == (Doubt("Finca", "code"),) * doubted
+    )
+
+
+def test_equal_blocks_in_tens_with_an_effect_are_doses():
+    dose = np.repeat([10, 20, 30], 20)
+    assert (
+        read_table(written({"Abono": dose, "grano": BASE["u"] + dose + INDEX % 7})).schema.doubts
+        == ()
+    )
+
+
+@pytest.mark.parametrize("weights", [(1, 1, 1), (2, 2, 1)])
+def test_a_mean_beside_its_parts(weights):
+    parts = {name: values.round(1) for name, values in PARTS.items()}
+    mean = np.average(list(parts.values()), axis=0, weights=weights).round(1)
+    doubts = read_table(written(parts | {"ĐTB": mean})).schema.doubts
+    assert doubts == (Doubt("ĐTB", "mean", ("a", "b", "c")),)
+
+
+def test_neither_a_point_of_a_curve_nor_a_near_mean_is_one():
+    curve = np.linspace(PARTS["a"], PARTS["b"], 3).round(3)
+    near = (sum(PARTS.values()) / 3 + np.cos(INDEX) / 2).round(2)
+    for columns in (dict(zip("abc", curve, strict=True)), PARTS | {"exam": near}):
+        assert read_table(written(columns)).schema.doubts == ()
+
+
+@pytest.mark.parametrize("is_size", [True, False])
+def test_a_long_tail_outweighs_the_name_of_an_identifier(is_size):
+    random = np.random.default_rng(1)
+    two_series = random.permutation(np.r_[1:51, 501:511])
+    values = random.lognormal(4, 1.2, ROWS).round() + 1 if is_size else two_series
+    role = read_table(written({"Employee number": values})).roles["Employee number"]
+    assert (role == "measurement") == is_size
+
+
 def test_a_total_of_rounded_parts_and_a_rounded_copy():
     parts = {name: values.round() for name, values in PARTS.items()}
     extra = {"Gesamt": sum(PARTS.values()).round(), "F": (BASE["u"] * 1.8 + 32).round()}
