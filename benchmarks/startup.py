@@ -19,7 +19,7 @@ from sklearn.preprocessing import StandardScaler
 numbers = pd.read_csv(sys.argv[-1]).select_dtypes("number").dropna()
 print(PCA().fit(StandardScaler().fit_transform(numbers)).explained_variance_ratio_)
 """
-COMMAND = "from pca_lens.cli import main; raise SystemExit(main())"
+COMMAND = "from pca_lens.__main__ import run; raise SystemExit(run())"
 CASES = {
     "`pca-lens fit`, numbers alone": (COMMAND, "apartments.csv"),
     "`pca-lens fit`, with groups and gaps": (COMMAND, "penguins.csv"),

@@ -300,9 +300,10 @@ def test_importing_the_library_loads_nothing_heavy():
 
 def test_a_small_table_is_answered_without_the_libraries_that_are_slow_to_load():
     slow = "{'scipy', 'sklearn', 'numba', 'plotly.basedatatypes', 'docx', 'jinja2', 'streamlit'}"
-    fit = "from pca_lens.cli import main; main(['fit', 'data/apartments.csv'])"
+    fit = "from pca_lens.__main__ import run; sys.argv += ['fit', 'data/apartments.csv']; run()"
     code = f"import sys; {fit}; print({slow} & set(sys.modules))"
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT)
+    assert printed.startswith(b"3 of 5 components")
     assert printed.splitlines()[-1] == b"set()"
 
 

@@ -11,8 +11,6 @@ from numbers import Real
 from typing import Any
 
 import pandas as pd
-import xlsxwriter
-from xlsxwriter.exceptions import FileCreateError
 
 from pca_core.progress import Progress, stretch
 from pca_lens.present.escape import for_csv
@@ -55,6 +53,9 @@ def workbook_bytes(
     sheets: Sequence[Sheet], translator: Translator, progress: Progress | None = None
 ) -> bytes:
     """Write a workbook whose cells hold 16 digits, whatever their format shows."""
+    import xlsxwriter
+    from xlsxwriter.exceptions import FileCreateError
+
     _, output = translator, io.BytesIO()
     cells, done = max(sum(sheet.table.size for sheet in sheets), 1), 0
     # The cells wait in files, which must go also when the work is stopped.
