@@ -38,25 +38,30 @@ MAX_AREA = 0.2
 """A survey's extent, as a share of its distance from the map's origin."""
 DEGREE_STEP = 1e-3
 """A position in degrees is given more finely than this."""
+REDUNDANT = ("copy", "total", "mean")
 
 Finding = tuple[int, DoubtKind, tuple[int, ...]]
 """A column, what it may be, and the columns that show it."""
 
 
 def find_doubts(
-    table: NumericColumns, measured: Mask, codes: list[CodeKey], names: list[str]
+    table: NumericColumns, measured: Mask, assumed: Mask, codes: list[CodeKey], names: list[str]
 ) -> tuple[Doubt, ...]:
-    """The doubt about each column that nobody has decided, in the table's order."""
+    """The doubt about each column that nobody has decided, in the table's order.
+
+    Those that only the format has `assumed` to be measurements, as in an array, may still repeat
+    others.
+    """
     columns = np.flatnonzero(measured & (table.stats.inner_high > table.stats.inner_low))
-    if not table.undecided[columns].any():
+    is_wide, is_open = len(columns) > MAX_COLUMNS, table.undecided[columns].any()
+    if not is_open and (is_wide or not assumed[columns].any()):
         return ()
     if codes:
         table = replace(table, head=table.head.copy())
         blank_codes(table.head, codes)
-    is_wide = len(columns) > MAX_COLUMNS
     if is_wide:
         columns = np.r_[columns[:COLUMNS_AT_EACH_END], columns[-COLUMNS_AT_EACH_END:]]
-    seen = {column: table.values(column) for column in columns.tolist()}
+    seen = {column: table.values(column) for column in columns.tolist() if is_open}
     seen = {column: values for column, values in seen.items() if len(values) >= MIN_ROWS}
     found: dict[int, Doubt] = {}
     for column, kind, others in (
@@ -66,7 +71,7 @@ def find_doubts(
         *(() if is_wide else redundant_columns(table.head, columns)),
         *_settings(table, seen),
     ):
-        if table.undecided[column]:
+        if table.undecided[column] or (assumed[column] and kind in REDUNDANT):
             doubt = Doubt(names[column], kind, tuple(names[other] for other in others))
             found.setdefault(column, doubt)
     return tuple(doubt for _, doubt in sorted(found.items()))

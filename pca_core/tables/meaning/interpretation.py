@@ -25,7 +25,7 @@ from pca_core.tables.meaning.codes import (
     round_bounds,
 )
 from pca_core.tables.meaning.column_stats import ColumnStats
-from pca_core.tables.meaning.columns import KnownColumns
+from pca_core.tables.meaning.columns import FROM_FORMAT, KnownColumns
 from pca_core.tables.meaning.doubts import find_doubts
 from pca_core.tables.meaning.numeric_columns import NumericColumns
 from pca_core.tables.meaning.personal import PERSONAL
@@ -86,8 +86,9 @@ def interpret(
     taken |= {found.names[column]: rule for column, rule in found.role_rules.items()}
     taken = {name: rule for name, rule in taken.items() if name not in columns.roles}
     schema = _schema(found, columns, number_format, evidence, taken, codes)
-    doubts = find_doubts(found.table, found.measured, list(codes), found.names)
-    doubts = tuple(doubt for doubt in doubts if doubt.column not in columns.roles)
+    assumed = np.fromiter(map(columns.rules.get, found.names), object) == FROM_FORMAT
+    doubts = find_doubts(found.table, found.measured, assumed, list(codes), found.names)
+    doubts = tuple(doubt for doubt in doubts if columns.rules.get(doubt.column) != CHOSEN)
     schema = msgspec.structs.replace(schema, doubts=doubts)
     personal = tuple(column.name for column in schema.columns if column.rule == PERSONAL.name)
     notices = (

@@ -263,7 +263,7 @@ def sums_among_parts(values: Floats) -> Indices:
     if (misses[:, best] > units * np.sqrt(values.shape[1])).any():
         return none
     # A column proves only as much as the earlier ones leave open.
-    room = np.abs(np.linalg.qr(values.T, mode="r").diagonal())
+    room = np.abs(np.linalg.qr(values.T).R.diagonal())
     digits = np.log10(np.fmax(room / np.fmax(misses[:, best], units), 1)).sum()
     # A firm's assets equal its liabilities too, but each side stands together, unsorted.
     steps = np.diff(values, axis=1)

@@ -190,6 +190,20 @@ def test_one_button_sets_them_aside_and_a_role_settles_each():
     assert doubt_in(kept.notices).text == "This may not be a measurement: Gen."
 
 
+def test_an_array_is_doubted_for_a_total_but_not_for_a_counter():
+    parts = np.column_stack([INDEX + 1, *PARTS.values()])
+    assert doubt_in(analyze(parts).notices) is None
+    told = doubt_in(analyze(np.column_stack([parts, sum(PARTS.values())])).notices)
+    assert told.values["columns"] == ("V5",)
+
+
+def test_a_total_among_the_variables_of_a_long_table():
+    wide = pd.DataFrame(PARTS | {"Summe": sum(PARTS.values()), "Sample": [f"s{n}" for n in INDEX]})
+    data = wide.melt("Sample").to_csv(index=False).encode()
+    assert read_table(data).schema.doubts == (Doubt("Summe", "total", ("a", "b", "c")),)
+    assert read_table(data, roles={"Summe": "measurement"}).schema.doubts == ()
+
+
 def test_a_total_without_its_parts_is_a_measurement():
     table = read_table(written(PARTS | {"all": sum(PARTS.values())}))
     assert doubt_in(analyze(table).notices)
