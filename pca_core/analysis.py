@@ -203,6 +203,15 @@ class Analysis:
         )
         return block.rows, block.values
 
+    def scores_with_odd_rows(self, components: int) -> pd.DataFrame:
+        """The scores of the analysed rows and of those that a robust fit set aside, by position."""
+        scores = self.axes.frame(self.scores(components), self.matrix.rows)
+        rows, values = self.left_out_rows(only_odd=True)
+        if not len(rows):
+            return scores
+        odd = self.axes.frame(self.axes.scores(components, values), rows)
+        return pd.concat([scores, odd]).sort_index()
+
     def placed(self, rows: Mask) -> Block:
         """Those of the table's marked `rows` that have a place, prepared as new rows are."""
         if rows.any():

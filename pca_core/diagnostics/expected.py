@@ -26,22 +26,22 @@ class Expectation:
     """Columns whose cell is far from what is expected; the furthest first."""
 
 
-def expectation(values: Floats, row: int, candidates: Mask, tied: bool) -> Expectation:
-    """Predict a `row`'s cells by ridge regression of each column on the others, without it.
+def expectation(others: Floats, row: Floats, candidates: Mask, tied: bool) -> Expectation:
+    """Predict a `row`'s cells by ridge regression of each column on the rest, in the `others`.
 
     A suspect, which must be among the `candidates`, gives way to its estimate before the other
     cells are judged, or one typo would make them all look wrong.
     """
     from scipy.special import stdtrit
 
-    others = np.delete(values, row, axis=0)
     rows, columns = others.shape
     if rows < 3:
         return Expectation(others.mean(axis=0), ())
     mean = others.mean(axis=0)
-    scale = np.where(constant_columns(others), values.std(axis=0), others.std(axis=0, ddof=1))
+    spread_with_row = np.abs(row - others[0]) * np.sqrt(rows) / (rows + 1)
+    scale = np.where(constant_columns(others), spread_with_row, others.std(axis=0, ddof=1))
     scale[scale == 0] = 1
-    others -= mean
+    others = others - mean
     others /= scale * np.sqrt(rows - 1)
     width = columns / rows
     ridge = max(width * min(width, 1), RIDGE_FOR_TIED_COLUMNS if tied else MIN_RIDGE)
@@ -49,7 +49,7 @@ def expectation(values: Floats, row: int, candidates: Mask, tied: bool) -> Expec
     error = np.minimum(precision.diagonal**-0.5, 1)
     limit = -stdtrit(rows - 1, FALSE_ALARM / 2 / columns)
 
-    cells, suspects = (values[row] - mean) / scale, list[int]()
+    cells, suspects = (row - mean) / scale, list[int]()
     for _ in range(MAX_SUSPECTS):
         t_values = np.abs(precision.times(cells)) / precision.diagonal / error * candidates
         t_values[suspects] = 0

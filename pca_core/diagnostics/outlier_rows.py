@@ -10,6 +10,7 @@ from pca_core.diagnostics.limits import fitted_distances, limits_for, outlier_li
 from pca_core.fitted import Limits, distances
 from pca_core.fitting import Model
 from pca_core.notices import N_, refusal
+from pca_core.preparation.block import Block
 
 
 def outliers(analysis: Analysis, level: float = 0.95) -> pd.DataFrame:
@@ -68,7 +69,7 @@ def explain_row(analysis: Analysis, position: int) -> pd.DataFrame:
     ----------
     analysis : Analysis
     position : int
-        The row's, in the table.
+        The row's, in the table. It is analysed, or was set aside by a robust fit.
 
     Returns
     -------
@@ -79,17 +80,18 @@ def explain_row(analysis: Analysis, position: int) -> pd.DataFrame:
         categories has the row's `level` instead of numbers.
     """
     matrix, model, kept = analysis.matrix, analysis.model, analysis.kept
-    row, variables = _matrix_row(analysis, position), analysis.axes.variables
-    parts = distance_parts(model, kept, matrix.values[[row]])
+    row, variables = _prepared_row(analysis, position), analysis.axes.variables
+    parts = distance_parts(model, kept, row.values)
     t2_parts, q_parts = parts["t2"], parts["q"] * (kept < analysis.axes.total)
     explanation = variables.sum_by_source(np.column_stack([_shares(q_parts), _shares(t2_parts)]))
     explanation.columns = ["q_share", "t2_share"]
 
     numeric = ~variables.is_level
-    filled = np.zeros_like(numeric) if matrix.filled is None else matrix.filled[row]
+    filled = np.zeros_like(numeric) if row.filled is None else row.filled[0]
     tied = matrix.preparation.mixes_columns
-    expected = expectation(matrix.values, row, numeric & ~filled, tied)
-    numbers = {"actual": matrix.values[row], "expected": expected.values, "average": model.mean}
+    others = matrix.values[matrix.rows != position]
+    expected = expectation(others, row.values[0], numeric & ~filled, tied)
+    numbers = {"actual": row.values[0], "expected": expected.values, "average": model.mean}
     for name, values in numbers.items():
         explanation[name] = pd.Series(matrix.in_own_units(values), matrix.columns)[numeric]
     suspects = [matrix.columns[column] for column in expected.suspects]
@@ -99,9 +101,9 @@ def explain_row(analysis: Analysis, position: int) -> pd.DataFrame:
         cells = analysis.table.frame[list(matrix.preparation.categories)]
         explanation["level"] = cells.iloc[position].astype("str")
 
-    t2, q = fitted_distances(analysis.axes)
-    limits = limits_for(model, kept, q, 0.95)
-    q_leads = limits.q and limits.t2 and q[row] / limits.q > t2[row] / limits.t2
+    limits = limits_for(model, kept, fitted_distances(analysis.axes)[1], 0.95)
+    (t2,), (q,) = distances(model, row.values, kept, row.filled)
+    q_leads = limits.q and limits.t2 and q / limits.q > t2 / limits.t2
     rest = explanation.drop(index=suspects)["q_share" if q_leads else "t2_share"]
     return explanation.loc[[*suspects, *rest.sort_values(ascending=False, kind="stable").index]]
 
@@ -111,16 +113,19 @@ def row_residual(analysis: Analysis, position: int) -> tuple[Floats, Floats]:
 
     Parameters are those of `explain_row`.
     """
-    model, row = analysis.model, analysis.matrix.values[[_matrix_row(analysis, position)]]
+    model, row = analysis.model, _prepared_row(analysis, position).values
     residual = (row - model.rebuilt_from(model.scores_of(row, analysis.kept)))[0]
     return residual, model.spread * np.sqrt(1 - analysis.axes.communalities)
 
 
-def _matrix_row(analysis: Analysis, position: int) -> int:
-    found = np.flatnonzero(analysis.matrix.rows == position)
+def _prepared_row(analysis: Analysis, position: int) -> Block:
+    block = analysis.matrix.block
+    if position in analysis.matrix.odd_rows:
+        block = analysis.placed(analysis.table.frame.index.isin([position]))
+    found = np.flatnonzero(block.rows == position)
     if not found.size:
         raise refusal("row_not_used", N_("Row {row} is not in the analysis."), row=position + 1)
-    return int(found[0])
+    return block.take(found)
 
 
 def _shares(parts: Floats) -> Floats:

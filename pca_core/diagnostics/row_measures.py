@@ -54,10 +54,12 @@ def row_index(analysis: Analysis) -> pd.DataFrame:
     DataFrame
         By position in the table. Fifths run from 1, the lowest, to 5. Rows with one value share a
         fifth, so many ties make the fifths unequal. With weights, each holds a fifth of them.
+        Rows that a robust fit set aside count too: they are often the very top.
     """
-    index = analysis.scores(1)[:, 0] / analysis.axes.spreads[0]
+    scores, weights = analysis.scores_with_odd_rows(1), analysis.row_weights
+    index = scores.to_numpy()[:, 0] / analysis.axes.spreads[0]
     ranks = np.unique(index.round(EQUAL_TO_DECIMALS), return_inverse=True)[1]
-    masses = np.bincount(ranks, analysis.matrix.weights)
+    masses = np.bincount(ranks, None if weights is None else weights[scores.index])
     below = (np.cumsum(masses) - masses) / masses.sum()
     fifth = np.minimum((PARTS * below).round(EQUAL_TO_DECIMALS).astype(np.int64) + 1, PARTS)[ranks]
-    return pd.DataFrame({"index": index, "fifth": fifth}, index=analysis.matrix.rows)
+    return pd.DataFrame({"index": index, "fifth": fifth}, index=scores.index)

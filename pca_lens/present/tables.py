@@ -71,12 +71,12 @@ def beside_rows(
 def beside_analysed_rows(
     analysis: Analysis, results: pd.DataFrame, translator: Translator
 ) -> pd.DataFrame:
-    """Put the columns that describe the analysed rows in front of their `results`."""
+    """Put the columns that describe rows in front of their `results`, which go by position."""
     table, analysed = analysis.table, set(analysis.matrix.columns)
     unused = set(table.columns_with("measurement")) - analysed - set(analysis.supplementary)
     omitted = analysed | unused if len(unused) > MAX_UNUSED_COLUMNS else analysed
     others = [name for name in table.roles if name not in omitted]
-    return beside_rows(table, analysis.matrix.rows.tolist(), results, others, translator)
+    return beside_rows(table, results.index.tolist(), results, others, translator)
 
 
 def rebuilt_table(analysis: Analysis, translator: Translator) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from sklearn.covariance import MinCovDet
 from sklearn.decomposition import PCA
 
 from pca_core import InputError, Settings, analyze, dump_model, load_model, project
-from pca_core.diagnostics import odd_distances
+from pca_core.diagnostics import explain_row, odd_distances
 from pca_core.fitting import oddness
 from pca_core.offers import offers_from_axes
 from tests.core.simulated import analysis_of, codes, noise, notice, plane, table_of
@@ -141,3 +141,14 @@ def test_look_alikes_of_masked_rows_get_no_offer():
     assert not offered(spoilt(80, 6, share=0.02)[0])
     assert not offered(spoilt(80, 6, share=0.45)[0])
     assert not offered(np.exp(plane(0, 200, 6)))
+
+
+def test_a_row_that_was_set_aside_is_explained():
+    values = plane(1, 80, 6)
+    true, values[7, 2] = values[7, 2], 500
+    analysis = analysis_of(values, robust=True, keep=2)
+    assert 7 in analysis.matrix.odd_rows
+    first = explain_row(analysis, 7).iloc[0]
+    assert (first.name, first["suspect"]) == (analysis.matrix.columns[2], True)
+    assert first["actual"] == pytest.approx(500)
+    assert first["expected"] == pytest.approx(true, abs=analysis.model.spread[2])

@@ -79,6 +79,7 @@ def outlier_chart(
                 "name": _("Set aside as odd"),
                 "mode": "markers",
                 "marker": {"color": VERMILION, "symbol": "x", "size": 8},
+                "customdata": odd.index.to_numpy()[drawn],
                 "hovertext": list(map(_.plotly.escape, names)),
                 "hovertemplate": "<b>%{hovertext}</b><br>(%{x:.3~r}; %{y:.3~r})<extra></extra>",
             }

@@ -34,7 +34,7 @@ class ResultTables:
         return sorted({*range(self.analysis.axes.exported), *on_screen})
 
     def scores(self) -> Sheet:
-        _, scores = self.translator, pd.concat([self._scores, *self._index()], axis=1)
+        _, scores = self.translator, pd.concat([self._scores, *self._index(), *self._odd()], axis=1)
         table = tables.beside_analysed_rows(self.analysis, scores, _)
         return Sheet(_("Scores"), table, scores.shape[1])
 
@@ -93,9 +93,14 @@ class ResultTables:
 
     @cached_property
     def _scores(self) -> pd.DataFrame:
-        analysis = self.analysis
-        scores = analysis.axes.frame(analysis.scores(self.components[-1] + 1))
-        return scores.iloc[:, self.components].set_axis(analysis.matrix.rows)
+        return self.analysis.scores_with_odd_rows(self.components[-1] + 1).iloc[:, self.components]
+
+    def _odd(self) -> list[pd.DataFrame]:
+        _, matrix, rows = self.translator, self.analysis.matrix, self._scores.index
+        if matrix.odd is None:
+            return []
+        is_odd = rows.isin(matrix.odd_rows)
+        return [pd.DataFrame({_("Set aside as odd"): is_odd}, rows, dtype="Int64")]
 
     def _index(self) -> list[pd.DataFrame]:
         _ = self.translator
@@ -106,21 +111,14 @@ class ResultTables:
 
     def _row_results(self) -> list[pd.DataFrame]:
         _, analysis, scores = self.translator, self.analysis, self._scores
-        if len((odd := analysis.left_out_rows(only_odd=True))[0]):
-            placed = analysis.axes.frame(
-                analysis.axes.scores(self.components[-1] + 1, odd[1]), odd[0]
-            )
-            scores = pd.concat([scores, placed.iloc[:, self.components]])
         standard = scores / analysis.axes.spreads[self.components]
         parts = [
             scores,
             standard.rename(columns=lambda name: _("{axis} standardized", axis=name)),
             self._scale_means(),
             *self._index(),
+            *self._odd(),
         ]
-        if analysis.matrix.odd:
-            is_odd = scores.index.isin(analysis.matrix.odd_rows)
-            parts.append(pd.DataFrame({_("Set aside as odd"): is_odd}, scores.index, dtype="Int64"))
         if self.views.export.distances:
             parts += [
                 outliers(analysis)[["t2", "q"]].set_axis(["T²", "Q"], axis=1),

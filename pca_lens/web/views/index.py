@@ -10,14 +10,16 @@ from pca_lens.web.controls import bound
 from pca_lens.web.views.display import card, show_chart
 
 
-def _fifths(analysis: Analysis) -> Profiles:
-    return profiles_by(analysis, row_index(analysis)["fifth"])
+def _fifths(analysis: Analysis) -> tuple[Profiles, tuple[int, ...]]:
+    """Return each fifth's means and its size, which also counts a robust fit's odd rows."""
+    fifth = row_index(analysis)["fifth"]
+    return profiles_by(analysis, fifth), tuple(fifth.value_counts().sort_index().tolist())
 
 
 def index_card(study: Study) -> None:
     _, analysis = study.translator.markdown, study.analysis
     flipped = set(analysis.settings.flipped_axes)
-    fifths = study.cached(_fifths, analysis)
+    fifths, sizes = study.cached(_fifths, analysis)
     leading = analysis.matrix.columns[int(analysis.model.correlations[:, 0].argmax())]
 
     def point(against: bool) -> None:
@@ -42,5 +44,5 @@ def index_card(study: Study) -> None:
         chart = profile_chart(analysis, fifths, study.style.in_markdown)
         show_chart(chart, _("As an index"), chart.height(0, margins=50))
         st.caption(
-            _("Rows in each fifth: {sizes}. Rows with one value share a fifth.", sizes=fifths.sizes)
+            _("Rows in each fifth: {sizes}. Rows with one value share a fifth.", sizes=sizes)
         )

@@ -8,6 +8,7 @@ import streamlit as st
 from pca_core.diagnostics import (
     excess,
     explain_row,
+    odd_distances,
     outlier_limits,
     outliers,
     row_contributions,
@@ -68,8 +69,10 @@ def show(study: Study) -> None:
 
     has_no_limits = bool(analysis.fit.preparation.categories)
     rows = (multiples.nlargest(FURTHEST_OFFERED) if has_no_limits else listed).index.tolist()
+    odd = excess(study.cached(odd_distances, analysis), limits)
+    rows = [*odd.nlargest(MAX_ROWS_LISTED).index.tolist(), *rows]
     picked = study.choices.diagnostics.picked_row
-    if picked is not None and picked in distances.index and picked not in rows:
+    if picked is not None and picked not in rows and (picked in distances.index or picked in odd):
         rows.insert(0, picked)
     if rows:
         # Were the next row to come up once one is left out, a double click would remove both.

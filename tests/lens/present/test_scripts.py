@@ -169,6 +169,8 @@ def test_scripts_redo_every_step_and_write_the_results(language, script, tmp_pat
             ours = axes.pattern[:, : axes.exported]
             if name != "pattern":
                 ours = pd.read_csv(io.BytesIO(exports.make(f"{name}.csv")))[theirs.columns]
+            if name == "scores":  # The scripts have only the regular rows.
+                ours = ours.drop(exports.gallery.analysis.matrix.odd_rows)
             np.testing.assert_allclose(theirs, ours, atol=1e-7, err_msg=f"{case}: {name}")
 
 
