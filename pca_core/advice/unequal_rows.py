@@ -87,7 +87,7 @@ def changes_offer(table: Table, settings: Settings) -> Notice | None:
     is_growth = levels.min().min() > 0 and sizes.max().max() > MIN_SIZE_RATIO * sizes.min().min()
     kind = "log" if is_growth else "difference"
     text = N_("Most columns wander over time, so the axes may show little but their trends.")
-    changes = {"changes": kind, "time": timeline.time, "within": timeline.within}
+    changes = {"changes": kind, **timeline.as_settings()}
     return Notice("looks_like_series", text, remedy=Remedy(N_("Analyse the changes"), changes))
 
 

@@ -148,6 +148,8 @@ class Prepared:
     wanted: RowSource | None = None
     """Before any row was left out for its gaps."""
     odd: OddRows | None = None
+    filtered: NDArray[np.intp] | None = None
+    """With a timeline, the positions that pass the filter, whether or not they have a change."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -245,11 +247,11 @@ def prepare_rows(
         to_block = partial(weighted_block, to_block, settings.weights)
     if timeline and isinstance(changes := wanted[0], Changes):
         to_block = partial(changes.of, timeline, to_block)
-    rows = rows_of(partial(row_filter.block, to_block))
+    rows = filtered = rows_of(partial(row_filter.block, to_block))
     if timeline and settings.changes:
         rows = rows.then(lambda block: block.take(timeline.previous[block.rows] >= 0))
     row_filter.require_rows(rows)
-    notices = (*earlier_filter_notices(schema), *row_filter.notices(rows, total))
+    notices = (*earlier_filter_notices(schema), *row_filter.notices(filtered, total))
     if settings.remove_effect:
         rows, without_effect = with_known_effects(rows, settings.remove_effect)
         notices += without_effect
@@ -267,7 +269,8 @@ def prepare_rows(
     if weights := selection.counts.weights:
         notices += (weights_notice(weights, settings.weights or "", schema),)
     notices = (*notices, *selection.notices, *prepared.notices)
-    return replace(prepared, preparation=preparation, notices=notices, wanted=selection.wanted)
+    prepared = replace(prepared, preparation=preparation, notices=notices, wanted=selection.wanted)
+    return replace(prepared, filtered=filtered.whole("--changes").rows) if timeline else prepared
 
 
 def _without_odd_rows(every: Prepared, wanted: Sequence[Step], settings: Settings) -> Prepared:
@@ -321,8 +324,8 @@ def prepare(table: Table, settings: Settings, progress: Progress | None = None) 
     found, timeline = _prepare_in_memory(table, settings, progress)
     notices = (*spelling_notices(table, found.preparation.categories), *found.notices)
     source, wanted = found.selected.whole(""), (found.wanted or found.selected).whole("")
-    if timeline and settings.changes:
-        notices = (*timeline_notices(table, settings, timeline), *notices)
+    if timeline and settings.changes and found.filtered is not None:
+        notices = (*timeline_notices(table, settings, timeline, found.filtered), *notices)
     own = timeline and timeline.take(source.rows)
     return Matrix(
         found.preparation, source, found.rows.whole(""), notices, wanted.rows, own, found.odd

@@ -53,6 +53,10 @@ class Timeline:
             units = pd.factorize(joint, sort=True)[0] if units.any() else codes
         return replace(self, within=(*self.within, *columns), units=units)
 
+    def as_settings(self) -> dict[str, object]:
+        """Return the settings that name this order. No flag can say "no units"."""
+        return {"time": self.time, **({"within": self.within} if self.within else {})}
+
     def take(self, rows: Positions) -> Timeline:
         return replace(self, times=self.times[rows], units=self.units[rows])
 

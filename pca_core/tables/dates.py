@@ -1,6 +1,7 @@
 """Dates and times, as a table writes them, turned into moments."""
 
 import re
+from contextlib import suppress
 
 import pandas as pd
 import pyarrow as pa
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 _YEAR_LAST = r"^(\d\d?)[-/.](\d\d?)[-/.](\d{4}|\d\d)\b"
 _DATE_LETTERS = 11
 """As many as `_YEAR_LAST` looks at."""
+_QUARTER = r"(?i)^(?:\d{4}|\d\d)-?q[1-4]$|^[1-4]q-?(?:\d{4}|\d\d)$"
 _REWRITINGS = (
     (r"^(\d\d?)/(\d{4})$", r"\2-\1"),
     (r"(?i)^(q\d)[- /](\d{4})$", r"\2\1"),
@@ -24,8 +26,10 @@ _REWRITINGS = (
 def parse_dates(texts: pd.Series, day_first: bool) -> pd.Series:
     """Return each text's moment, or NaT. `day_first` says how 01/02/2020 is read."""
     texts = _year_first(texts, day_first)
+    if texts.str.contains("q", case=False, regex=False).any():
+        texts = texts.str.replace(_QUARTER, _first_month, regex=True)
     moments = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True).dt.as_unit("us")
-    # Names of months, quarters and bare times need the slow parser.
+    # Names of months and bare times need the slow parser.
     others = texts[moments.isna()]
     others = others[others.str.contains(r"[A-Za-z]|^\d\d?:")]
     moments = moments.fillna(pd.to_datetime(others, format="mixed", errors="coerce", utc=True))
@@ -42,6 +46,12 @@ def parse_period(text: str, day_first: bool) -> pd.Period | None:
         return pd.Period(_year_first(texts, day_first).iloc[0])
     except (ValueError, OverflowError):
         return None
+
+
+def _first_month(quarter: re.Match[str]) -> str:
+    with suppress(ValueError):  # There is no year 0.
+        return str(pd.Period(quarter[0], "Q").asfreq("M", "start"))
+    return ""
 
 
 def _year_first(texts: pd.Series, day_first: bool) -> pd.Series:

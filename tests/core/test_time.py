@@ -1,5 +1,7 @@
 """Changes over time, against pandas, and the order that they are taken in."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +13,7 @@ from pca_core.fitted import dump_model, load_model, project
 from pca_core.offers import offers
 from pca_core.preparation import read_times
 from pca_core.streaming import fit_stream
-from pca_core.tables import ReadOptions
+from pca_core.tables import ReadOptions, parse_dates
 
 GROWTH = Settings(changes="log", time="year", within="firm")
 COLUMNS = ["m0", "m1", "m2"]
@@ -197,7 +199,7 @@ def offered(frame):
 def test_changes_are_offered_for_series_that_wander_and_not_for_look_alikes():
     noise = np.random.default_rng(0).normal(size=(600, 4))
     walks = series(noise.cumsum(axis=0))
-    assert offered(walks) == [{"changes": "difference", "time": "day", "within": ()}]
+    assert offered(walks) == [{"changes": "difference", "time": "day"}]
     assert offered(panel()) == [{"changes": "log", "time": "year", "within": ("firm",)}]
     assert offered(series(noise)) == []
     assert offered(series(pd.DataFrame(noise).ewm(alpha=0.15).mean())) == []
@@ -213,3 +215,21 @@ def test_many_timestamps_are_read_in_their_order(written, step):
     moments = pd.date_range("2021-03-01", periods=5000, freq=step)
     times = read_times(pd.Series(moments.strftime(written)))
     assert np.array_equal(times.values, moments.as_unit("s").asi8)
+
+
+@pytest.mark.parametrize(
+    ("where", "kept", "first"), [("year >= 2000", 30, 0), ("year < 1995", 30, 6)]
+)
+def test_only_first_rows_that_pass_the_filter_are_counted(where, kept, first):
+    analysis = analyze(panel(), replace(GROWTH, where=(where,)))
+    assert notice_of(analysis, "rows_filtered").values["count"] == kept
+    left_out = notice_of(analysis, "first_rows")
+    assert (left_out.values["count"] if left_out else 0) == first
+    assert len(analysis.matrix.rows) == kept - first
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("text", ["2019Q4", "2019-q4", "Q4 2019", "4Q2019", "4Q19"])
+def test_a_quarter_is_read_as_its_first_day(text):
+    moments = parse_dates(pd.Series([text, "quite", None]), day_first=True)
+    assert moments.tolist() == [pd.Timestamp("2019-10-01"), pd.NaT, pd.NaT]

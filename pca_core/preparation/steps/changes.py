@@ -12,7 +12,7 @@ from pca_core.preparation.block import Block
 from pca_core.preparation.counts import MarkedCells
 from pca_core.preparation.rows import RowSource
 from pca_core.preparation.steps.step import Step
-from pca_core.preparation.timeline import Timeline, chosen_timeline, find_timeline
+from pca_core.preparation.timeline import Positions, Timeline, chosen_timeline, find_timeline
 from pca_core.settings import ChangeKind, Settings
 from pca_core.tables import Table
 
@@ -96,16 +96,19 @@ class Changes(Step, frozen=True, eq=False, tag="changes"):
         return Phrase(N_("Values were replaced by {changes}, {formula}, {order}."), values)
 
 
-def timeline_notices(table: Table, settings: Settings, timeline: Timeline) -> tuple[Notice, ...]:
-    """Account for the rows that have no change, and doubt changes between unlikely neighbours."""
-    first = np.flatnonzero(timeline.previous < 0)
+def timeline_notices(
+    table: Table, settings: Settings, timeline: Timeline, chosen: Positions
+) -> tuple[Notice, ...]:
+    """Account for `chosen` rows without a change, and doubt changes between unlikely neighbours."""
+    first = chosen[timeline.previous[chosen] < 0]
     wording = Nn_(
         "{count} row has no earlier row to change from, and was left out: {rows}.",
         "{count} rows have no earlier row to change from, and were left out: {rows}.",
     )
     values: dict[str, Value] = {"count": len(first), "rows": table.listed_rows(first)}
     doubt = (_skipped_times if timeline.time else _order)(table, settings, timeline)
-    return Notice("first_rows", wording, values, level="changed"), *filter(None, [doubt])
+    left_out = Notice("first_rows", wording, values, level="changed") if len(first) else None
+    return tuple(filter(None, [left_out, doubt]))
 
 
 def _order(table: Table, settings: Settings, timeline: Timeline) -> Notice | None:
@@ -113,7 +116,7 @@ def _order(table: Table, settings: Settings, timeline: Timeline) -> Notice | Non
     if dated is None or len(dated.repeats) or np.array_equal(dated.previous, timeline.previous):
         return None
     text = N_("Changes were taken down the file, where the rows do not follow on in {time}.")
-    remedy = Remedy(N_("Order them by it"), {"time": dated.time, "within": dated.within})
+    remedy = Remedy(N_("Order them by it"), dated.as_settings())
     return Notice("changes_out_of_order", text, {"time": dated.time or ""}, remedy, "doubt")
 
 
