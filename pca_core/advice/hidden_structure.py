@@ -52,6 +52,8 @@ def batch_offer(table: Table, settings: Settings, matrix: Matrix, axes: Axes) ->
             or (has_layout and _repeats(groups, name, crossed))
         ):
             continue
+        if any(_is_nested(groups[name], groups[other]) for other in others):
+            continue  # That grouping's effect would go with the batch's.
         scores = pd.DataFrame(axes.scores(min(2, axes.total), matrix.values[rows]))
         is_clear = _explained(scores, groups[name], scores.var())[1]
         for other in others:
@@ -64,7 +66,8 @@ def batch_offer(table: Table, settings: Settings, matrix: Matrix, axes: Axes) ->
             cells = table.frame[name].iloc[matrix.rows].reset_index(drop=True)
             share = Share(_explained(every, cells, every.var())[0][0])
             values: dict[str, Value] = {"column": name, "share": share, "axis": axes.names[axis]}
-            changes = {"remove_effect": (name,), "protect": tuple(crossed[:2])}
+            protect = {"protect": tuple(crossed[:2])} if crossed else {}
+            changes = {"remove_effect": (name,), **protect}
             return Notice(
                 "looks_like_batch", text, values, Remedy(N_("Remove the effect"), changes)
             )
@@ -126,6 +129,11 @@ def _is_serial(cells: pd.Series) -> bool:
 def _are_crossed(batches: pd.Series, groups: pd.Series) -> bool:
     """Whether every batch holds most of the groups."""
     return bool(groups.groupby(batches).nunique().min() > groups.nunique() / 2)
+
+
+def _is_nested(batches: pd.Series, groups: pd.Series) -> bool:
+    """Whether no batch holds two of the groups."""
+    return bool(groups.groupby(batches).nunique().max() < 2)
 
 
 def _repeats(groups: dict[str, pd.Series], name: str, crossed: list[str]) -> bool:

@@ -199,4 +199,5 @@ def test_look_alikes_of_a_batch_get_no_offer():
     assert not offered("treatment", ["T1", "T2", "T3"], other=["x"] * 24)
     assert not offered("batch", ["a", "b", "c"], shift=0)
     assert not offered("batch", ["a", "b", "c"], other=np.repeat(["cat", "dog", "hen"], 8))
+    assert not offered("batch", ["a", "b", "c"], other=np.repeat(["drug", "drug", "none"], 8))
     assert not offered("wave", ["w1", "w2", "w3"], other=list("abcdefgh") * 3)
