@@ -117,7 +117,7 @@ class Settings:
     as_of: Literal["0.2.0"] | None = setting(
         None,
         "--as-of RELEASE",
-        "Fill gaps, replace zeros and find alpha as that release did. Its links open so.",
+        "Treat gaps, zeros, alpha and dates as that release did. Its links open so.",
         refers_to="table",
     )
     where: tuple[str, ...] = setting(

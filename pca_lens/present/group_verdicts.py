@@ -1,7 +1,6 @@
 """The answers on groups, outside columns and clusters, in words."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -35,11 +34,14 @@ NOTABLE_CHANCE_R2 = 0.1
 def group_answers(analysis: Analysis, colour: str | None, translator: Translator) -> list[str]:
     """Paragraphs on the groups in `colour` and on the clusters, where the analysis has them."""
     _, answers = translator, []
-    with suppress(InputError):
+    try:
         test = compare_groups(analysis, colour or "")
         answers.append(group_verdict(analysis.axes, test, _))
         if test.differ and (pairs := compare_pairs(analysis, test)) is not None:
             answers.append(pairs_verdict(pairs, _))
+    except InputError as error:
+        if colour in analysis.groupings and colour != cluster_column(analysis):
+            answers.append(_.say(error.notice))
     if column := cluster_column(analysis):
         tree, profiles = ward_tree(analysis), profiles_by(analysis, analysis.table.frame[column])
         answers.append(cluster_verdict(suggested_clusters(analysis, tree), analysis, _))

@@ -5,15 +5,22 @@ import io
 import numpy as np
 import pandas as pd
 
+from pca_core import Settings, analyze
 from pca_core.diagnostics import watch
-from pca_lens.choices import Views
+from pca_lens.choices import Choices, Views
 from pca_lens.cli.summary import findings
+from pca_lens.present.charts.markers import colour_markers
+from pca_lens.present.charts.removal import removal_chart
+from pca_lens.present.charts.style import ChartStyle
 from pca_lens.present.exports.files import Exports
 from pca_lens.present.exports.gallery import Gallery
 from pca_lens.present.methods import methods
+from pca_lens.sharing.payload import as_stored
 from tests.core.diagnostics.test_watching import faulty, process
 from tests.core.simulated import analysis_of
 from tests.core.test_robust import spoilt
+from tests.core.test_time import series
+from tests.core.test_weights import survey
 from tests.lens.sharing.test_excerpt import shared
 from tests.lens.sharing.test_what_leaves import ENGLISH, leaks, planted
 
@@ -65,3 +72,43 @@ def test_rows_outside_a_filter_go_nowhere_unless_they_are_watched():
     analysis, asked = process(faulty(), time="hour"), PLAIN.changed(question="watch")
     assert len(shared(analysis, asked)[0].table.frame) == 200
     assert watch(shared(analysis, asked, page="diagnostics")[1]).alarm[0] == 300
+
+
+def test_odd_rows_have_scores_and_count_in_the_fifths():
+    values, count = spoilt(60, 5)
+    gallery = Gallery(analysis_of(values, robust=True, keep=1), PLAIN, ENGLISH)
+    table = pd.read_csv(io.BytesIO(Exports(gallery, "a").make("scores.csv")))
+    assert table["Row"].tolist() == list(range(1, 61))
+    assert table["Set aside as odd"].sum() == count
+    assert table["Fifth"].tolist() == (pd.qcut(table["PC1"], 5, labels=False) + 1).tolist()
+
+
+def test_the_command_gives_flags_for_a_single_series():
+    walks = series(np.random.default_rng(0).normal(size=(600, 4)).cumsum(axis=0))
+    (said,) = findings(analyze(walks), PLAIN, ENGLISH)
+    assert said.endswith("--changes difference --time day]")
+
+
+def test_a_test_that_is_withheld_says_why_and_a_number_asks_for_none():
+    analysis = analyze(survey(), Settings(weights="w"))
+    (said,) = findings(analysis, PLAIN.changed(colour="region"), ENGLISH)
+    assert said.startswith("Weighted rows cannot be shuffled")
+    assert findings(analysis, PLAIN.changed(colour="m0"), ENGLISH) == []
+
+
+def test_a_link_of_format_2_keeps_its_dates_as_groups():
+    frame = series(np.random.default_rng(0).normal(size=(40, 3)))
+    for version, is_gradient in ((2, False), (3, True)):
+        analysis = analyze(frame, as_stored(Choices(), version).settings)
+        markers = colour_markers(analysis, "day", ChartStyle(ENGLISH), ("circle",))
+        assert (markers.groups is None) == is_gradient
+
+
+def test_the_picture_after_a_removal_points_as_the_projection_does():
+    def heights(**settings):
+        chart = removal_chart(
+            planted(remove_effect=("site",), **settings), True, ChartStyle(ENGLISH)
+        )
+        return np.array(chart.figure.data[0].y)
+
+    np.testing.assert_allclose(heights(flipped_axes=(2,)), -heights())

@@ -47,9 +47,8 @@ class Cloud:
 
     @cached_property
     def colours(self) -> Markers:
-        table, rows = self.analysis.table, self.analysis.matrix.rows
         symbols = self._symbols if self._shapes is None else ("circle",)
-        return colour_markers(table, rows, self.colour, self.style, symbols)
+        return colour_markers(self.analysis, self.colour, self.style, symbols)
 
     @cached_property
     def drawn(self) -> NDArray[np.intp]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.tables import Table
 from pca_lens.present.charts.points import Groups, colouring, groups_of, times_of
@@ -52,19 +53,18 @@ class Markers:
 
 
 def colour_markers(
-    table: Table,
-    rows: NDArray[np.intp],
-    column: str | None,
-    style: ChartStyle,
-    symbols: tuple[str, ...],
+    analysis: Analysis, column: str | None, style: ChartStyle, symbols: tuple[str, ...]
 ) -> Markers:
-    """Colour `rows` by a column. Its groups take the `symbols` in turn."""
-    _ = style.translator.plain
+    """Colour the analysed rows by a column. Its groups take the `symbols` in turn."""
+    _, table, rows = style.translator.plain, analysis.table, analysis.matrix.rows
     cells, codes = colouring(table, rows, column), np.zeros(len(rows), np.uint8)
     entries = [LegendEntry("", style.group_colour(0))]
     if cells is None:
         return Markers(codes, entries)
-    times = times_of(table, column, cells) if isinstance(cells, Groups) else None
+    times = None
+    # Links of earlier releases keep their picture, in which dates are groups.
+    if isinstance(cells, Groups) and not analysis.settings.as_of:
+        times = times_of(table, column, cells)
     if times is not None:
         is_blank = np.isnan(times)
     elif isinstance(cells, Groups):

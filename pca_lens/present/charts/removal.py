@@ -21,5 +21,7 @@ def removal_chart(analysis: Analysis, after: bool, style: ChartStyle) -> Chart:
     shape = next((term.name for term in removal.protected if term.levels), None)
     view = View(colour=removal.effects[0].name, shape=shape, arrows=False)
     shown = analysis if after else before_removal(analysis)
-    principal = shown.with_settings(shown.settings.for_fitting())
+    # The picture after stands under the projection, and must not be its mirror image.
+    flipped = () if shown.settings.rotate else shown.settings.flipped_axes
+    principal = shown.with_settings(replace(shown.settings.for_fitting(), flipped_axes=flipped))
     return projection_chart(principal, view, replace(style, labelled_columns=None, on_paper=True))

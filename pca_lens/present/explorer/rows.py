@@ -93,8 +93,7 @@ class RowParts:
 
     def colour(self, column: str) -> dict[str, Any]:
         _, style = self.style.translator.plain, self.style
-        table, rows = self.analysis.table, self.analysis.matrix.rows
-        markers = colour_markers(table, rows, column or None, style, GROUP_SYMBOLS)
+        markers = colour_markers(self.analysis, column or None, style, GROUP_SYMBOLS)
         codes, entries, gradient = markers.codes, markers.entries, ""
         if (numbers := markers.numbers) is not None:
             known = numbers[codes == 0] if len(entries) > 1 else numbers
