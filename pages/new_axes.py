@@ -62,7 +62,7 @@ title_row.button(
     on_click=lambda: visit.change_view(flipped=not view.flipped),
 )
 with block:
-    sign = -1 if view.flipped else 1
+    sign = lessons.shown_sign(analysis.axes) * (-1 if view.flipped else 1)
     st.markdown(lessons.weighted_sum(analysis.axes, sign, _))
     st.caption(lessons.weighted_sum_key(analysis.axes, analysis.matrix.preparation, _))
     chart = loading_bars_chart(
@@ -71,4 +71,4 @@ with block:
     reach = 1.05 * leading_column(analysis.model)[1] ** 0.5
     chart.figure.update_xaxes(range=[-reach, reach])
     show_chart(chart, _("Weights in PC1"), chart.height(160))
-    st.markdown(lessons.sign_rule(analysis.axes, view.flipped, _))
+    st.markdown(lessons.sign_rule(analysis.axes, sign < 0, _))

@@ -53,7 +53,8 @@ for side, (heading, model) in zip(side_by_side(study.style), answers.items(), st
     with side, card(heading, fill=True)[0]:
         st.markdown(lessons.first_component(model, names, _))
         title = _("Loading on {component}", component="PC1")
-        chart = loading_bars_chart(names, model.loadings[:, 0], title, study.style.in_markdown)
+        weights = lessons.shown_sign(analysis.axes) * model.loadings[:, 0]
+        chart = loading_bars_chart(names, weights, title, study.style.in_markdown)
         chart.figure.update_xaxes(range=[-1.02, 1.02] if len(names) <= chart.rows else None)
         show_chart(chart, f"{heading}: {title}", chart.height(200))
 if power and (caveat := lessons.prepared_unit_note(analysis.matrix, column, _)):

@@ -82,6 +82,11 @@ def weighted_sum_key(axes: Axes, preparation: Preparation, translator: Translato
     return " ".join(parts)
 
 
+def shown_sign(axes: Axes) -> int:
+    """Return -1 where the other pages show PC1 flipped. A flip of RC1 is not one of PC1."""
+    return -1 if axes.rotation_matrix is None and 1 in axes.flipped else 1
+
+
 def sign_rule(axes: Axes, flipped: bool, translator: Translator) -> str:
     _ = translator
     leader = axes.columns[leading_column(axes.model)[0]]
