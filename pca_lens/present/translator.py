@@ -93,7 +93,14 @@ class Translator(Phrasing):
     def name(self, text: str) -> str:
         if isinstance(text, MultilingualText):
             return self.escape(text.by_language.get(self.language, text))
-        return self.escape(self.wording(text, None) if text in self.our_names else text)
+        if text in self.our_names:
+            return self.escape(self.wording(text, None))
+        if self.our_names:
+            # A category's level, as in "sex: female".
+            column, colon, level = text.partition(": ")
+            if column in self.our_names:
+                return self.name(column) + self.escape(colon) + self.name(level)
+        return self.escape(text)
 
     def number(self, number: float) -> str:
         return self._localized(super().number(number))

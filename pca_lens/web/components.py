@@ -19,6 +19,13 @@ div:has(> [class*=st-key-][class*=-unseen]) {
   position: absolute; width: 20px; height: 0; overflow: hidden; visibility: hidden;
 }
 </style>"""
+_UPLOADER_WORDS = """<style>
+[data-testid=stFileUploaderDropzone] button p, [data-testid=stFileUploaderDropzoneInstructions] span
+  {{ font-size: 0 }}
+[data-testid=stFileUploaderDropzone] button p::after {{ content: "{button}"; font-size: 0.875rem }}
+[data-testid=stFileUploaderDropzoneInstructions] span::after
+  {{ content: "{limit}"; font-size: 0.875rem }}
+</style>"""
 
 
 @cache
@@ -87,3 +94,11 @@ def style_for(translator: Translator) -> ChartStyle:
 def watch_screen(style: ChartStyle) -> None:
     data = {"language": style.translator.language, "dark": style.dark, "narrow": style.narrow}
     mount("screen", key="screen", data=data, on_screen_change=lambda: None)
+
+
+def translate_uploaders(translator: Translator) -> None:
+    """Replace the words in Streamlit's uploaders, which it has only in English."""
+    _ = translator
+    if _.language != "en":
+        limit = _("{size} MB per file", size=st.get_option("server.maxUploadSize"))
+        st.html(_UPLOADER_WORDS.format(button=_("Upload"), limit=limit))

@@ -12,7 +12,7 @@ from pca_lens.present.translator import LANGUAGES, Translator, language_name
 from pca_lens.server.source import Source
 from pca_lens.server.visit import Visit
 from pca_lens.web import share
-from pca_lens.web.components import watch_screen
+from pca_lens.web.components import translate_uploaders, watch_screen
 from pca_lens.web.context import Context, Study
 from pca_lens.web.controls import bound, can_type, column_titles, to_settings, to_view, uploader
 from pca_lens.web.views import (
@@ -59,6 +59,7 @@ def show(context: Context, has_explorer: bool) -> None:
             share.show(context)
         _language(visit, _)
         watch_screen(context.style)
+        translate_uploaders(context.translator)
 
 
 def _standardize(context: Context) -> None:

@@ -79,6 +79,14 @@ def test_only_a_samples_own_names_are_translated():
     assert Translator("vi").name("rooms") == "rooms"
 
 
+def test_a_level_is_named_in_the_language_of_its_column():
+    translator = Translator("vi", frozenset(SAMPLES["penguins"].names))
+    assert translator.name("species: Adelie") == "loài: Adelie"
+    assert translator.name("sex: female") == "giới tính: " + translator.name("female")
+    assert translator.name("parent: female") == "parent: female"
+    assert Translator("vi").name("sex: female") == "sex: female"
+
+
 @pytest.mark.parametrize(
     ("wishes", "language"),
     [((None, "vi-VN"), "vi"), (("en", "vi"), "en"), ((None, "fr-FR"), "en"), ((None, None), "en")],
