@@ -95,6 +95,32 @@ def test_a_planted_row_is_found_explained_and_left_out(server, visit, saved):
     expect(heading(page)).to_have_text(answer(frame.drop(index=17)))
 
 
+def test_a_double_click_on_leave_out_does_not_put_the_row_back(server, visit, saved):
+    frame, page = labelled(60, 8), visit(f"{server.url}/diagnostics")
+    frame.loc[17, "m3"] += 500
+    upload(page, saved(frame))
+    press(page, "Leave out")
+    undo = page.get_by_role("button", name="Put the rows back")
+    undo.hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    settle(page)
+    expect(undo).to_be_visible()
+    undo.click()
+    expect(undo).to_be_hidden()
+
+
+def test_a_phone_names_every_column_under_the_correlations(server, visit, saved):
+    names = ["Toán", "Vật lý", "Hóa học", "Ngữ văn", "Lịch sử", "Tiếng Anh"]
+    page = visit(f"{server.url}/diagnostics")
+    upload(page, saved(factors(40, 6).set_axis(names, axis=1)))
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.reload()
+    settle(page)
+    ticks = chart(page, "Correlations between columns").locator(".xtick text:visible")
+    expect(ticks).to_have_text(names)
+
+
 def test_rows_are_picked_from_the_chart_and_left_out_from_the_list(server, visit):
     page = visit(f"{server.url}/diagnostics?sample=apartments&question=rows")
     points = chart(page, "Odd rows").locator(".scatterlayer .point")

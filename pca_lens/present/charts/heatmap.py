@@ -89,6 +89,9 @@ def heatmap(
         yaxis=names_axis(rows, range=[len(rows) - 0.5, -0.5]),
         barmode="overlay",
     )
+    if not columns_on_top:
+        # Slanted the other way, the last name would pass the edge, and Plotly would drop it.
+        layout["xaxis"]["autotickangles"] = [0, -45, -90]
     left = CHARACTER_WIDTH * min(longest, name_length) + 22
     layout["margin"] |= {"l": left, "t": 32 if columns_on_top else 10, "b": 4}
     key = [] if has_values else [_colour_key(limit, style).to_plotly_json()]

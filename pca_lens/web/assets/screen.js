@@ -2,9 +2,19 @@
 const NARROW_BELOW = 1100;
 const GLANCE_MS = 400;
 
+let pressed;
+
+/** Stops the second half of a double click from pressing a button that the first half put there. */
+function guardDoubleClick(event) {
+  const label = event.target.closest?.("button")?.textContent;
+  if (event.detail <= 1) pressed = label;
+  else if (label && label !== pressed) event.stopPropagation();
+}
+
 export default function ({ data, parentElement, setStateValue }) {
   // Screen readers choose their voice by this, and Streamlit always writes "en".
   document.documentElement.lang = data.language;
+  document.addEventListener("click", guardDoubleClick, true);
 
   const probe = parentElement.querySelector("span");
   let known = JSON.stringify([data.dark, data.narrow]);
