@@ -34,7 +34,7 @@ def _as_written(source: Source, reading: ReadOptions) -> list[SharedAnswers]:
 
 
 def _order(context: Context, shared: SharedAnswers, key: str) -> None:
-    _, visit = context.translator, context.visit
+    _, visit = context.translator.markdown, context.visit
     orders = [order.split(ANSWER_SEPARATOR) for order in visit.choices.reading.answers]
     current = next((order for order in orders if set(order) <= set(shared.answers)), None)
 
@@ -46,7 +46,7 @@ def _order(context: Context, shared: SharedAnswers, key: str) -> None:
 
     with st.form(f"form-{key}", border=False, width=WIDTH):
         st.multiselect(
-            _.markdown(
+            _(
                 "Pick the answers of {columns}, from lowest to highest",
                 columns=listing(shared.columns[:2], len(shared.columns)),
             ),

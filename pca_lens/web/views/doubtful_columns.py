@@ -21,7 +21,8 @@ CHOICES: dict[Role, str] = {
 
 
 def open_dialog(study: Study) -> None:
-    st.dialog(study.translator("Are these measurements?"), width="large")(_form)(study)
+    _ = study.translator
+    st.dialog(_("Are these measurements?"), width="large")(_form)(study)
 
 
 def _form(study: Study) -> None:
