@@ -50,7 +50,8 @@ def unrelated_columns(rows: Block, weights: Floats, random: np.random.Generator)
     mean, values = np.divide(*measured_sums(rows.numbers, weights)), rows.values.copy()
     signs = 2 * random.integers(2, size=rows.numbers.shape, dtype=np.int8) - 1
     # A heavy row has drawn the mean towards itself, so its distance is taken from the others'.
-    distances = (rows.numbers - mean) / (1 - weights / weights.sum())[:, None]
+    # That alone leaves a level of 7 to 9% where the weights follow a column, hence the square.
+    distances = (rows.numbers - mean) / (1 - weights / weights.sum())[:, None] ** 2
     values[:, : len(mean)] = mean + signs * distances
     values[:, len(mean) :] = random.permuted(values[:, len(mean) :], axis=0)
     return values

@@ -180,7 +180,7 @@ def test_noise_seldom_rises_where_the_heavy_rows_are_the_extreme_ones():
         frame = pd.DataFrame(random.normal(size=(150, 4))).add_prefix("m")
         frame["w"] = np.exp(frame.m0)
         risen += bool(analyze(frame, WEIGHTED).above_noise())
-    assert risen <= 12  # One row can hold a tenth of the weight here, and the level is then 9%.
+    assert risen <= 7  # One row can hold a tenth of the weight here.
     assert analyze(survey(200), WEIGHTED).above_noise() == (0,)
 
 
