@@ -15,7 +15,11 @@ STOP_THE_CLOCK = "() => { window.clock = performance.now(); performance.now = ()
 
 
 def picture(page: Page) -> Image.Image:
-    return Image.open(io.BytesIO(page.screenshot())).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
+    return (
+        Image.open(io.BytesIO(page.screenshot()))
+        .convert("RGB")
+        .quantize(method=Image.Quantize.FASTOCTREE)
+    )
 
 
 def frames(page: Page) -> Iterator[tuple[Image.Image, int]]:

@@ -166,7 +166,11 @@ def _prepared_row(analysis: Analysis, row: int) -> Floats:
     if row not in positions:
         positions, values = analysis.left_out_rows()
     if row not in positions:
-        raise refusal("row_not_placed", N_("Row {row} is left out, and has no place on these axes."), row=row + 1)
+        raise refusal(
+            "row_not_placed",
+            N_("Row {row} is left out, and has no place on these axes."),
+            row=row + 1,
+        )
     return np.asarray(values[int(np.flatnonzero(positions == row)[0])])
 
 

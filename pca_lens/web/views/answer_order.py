@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from pca_core.notices import listing
+from pca_core.notices import N_, listing
 from pca_core.tables import ANSWER_SEPARATOR, SCALES, ReadOptions, SharedAnswers, shared_answers
 from pca_lens.server.source import Source
 from pca_lens.web.context import Context
@@ -45,11 +45,9 @@ def _order(context: Context, shared: SharedAnswers, key: str) -> None:
         )
 
     with st.form(f"form-{key}", border=False, width=WIDTH):
+        label = N_("Pick the answers of {columns}, from lowest to highest")
         st.multiselect(
-            _(
-                "Pick the answers of {columns}, from lowest to highest",
-                columns=listing(shared.columns[:2], len(shared.columns)),
-            ),
+            _(label, columns=listing(shared.columns[:2], len(shared.columns))),
             shared.answers,
             current,
             format_func=_.plain.name,

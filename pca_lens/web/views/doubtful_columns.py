@@ -21,8 +21,8 @@ CHOICES: dict[Role, str] = {
 
 
 def open_dialog(study: Study) -> None:
-    _ = study.translator
-    st.dialog(_("Are these measurements?"), width="large")(_form)(study)
+    title = study.translator(N_("Are these measurements?"))
+    st.dialog(title, width="large")(_form)(study)
 
 
 def _form(study: Study) -> None:
