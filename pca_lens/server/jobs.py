@@ -26,6 +26,8 @@ TURN_SECONDS = 0.05
 """Work runs this long between checks on whether it should go on."""
 MAX_PAUSE_SECONDS = 0.25
 """After each turn, so that a server that is always drawing still gets its work done."""
+MAX_HOLD_SECONDS = 1.0
+"""Nobody queues behind a scene that has taken longer."""
 CHECKED_FROM_BYTES = 2**20
 """Work that needs less is not what overdraws the memory, so it is never stopped for that."""
 
@@ -53,7 +55,7 @@ class _Drawing:
         self._threads: set[int] = set()
         self._changed = threading.Condition()
         self._behind = threading.Lock()
-        self._turn_ends = 0.0
+        self._held_since = self._turn_ends = 0.0
 
     @contextmanager
     def marked(self, is_drawing: bool) -> Iterator[None]:
@@ -71,7 +73,11 @@ class _Drawing:
     @contextmanager
     def queued(self) -> Iterator[None]:
         """Take turns with others who add to a page that is on screen, unless they take long."""
-        has_turn = self._behind.acquire(timeout=MAX_PAUSE_SECONDS)
+        while not (has_turn := self._behind.acquire(timeout=TURN_SECONDS)):
+            if time.monotonic() - self._held_since > MAX_HOLD_SECONDS:
+                break
+        else:
+            self._held_since = time.monotonic()
         try:
             yield
         finally:
@@ -134,6 +140,8 @@ class Job(Generic[Result]):
 
     def wait(self, slot: DeltaGenerator, text: str) -> Result | Notice:
         """Show a bar in `slot`, an `st.empty()`, meanwhile; the caller then fills or clears it."""
+        # For its first turn, the work goes first as part of the page that waits for it.
+        wait([self.outcome], TURN_SECONDS)
         with DRAWING.marked(False):
             # Each update of the bar also lets a newer rerun take over.
             while not wait([self.outcome], POLL_SECONDS).done:
