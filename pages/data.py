@@ -4,10 +4,10 @@ from functools import partial
 
 import streamlit as st
 
+from pca_lens.web import shell
 from pca_core.notices import Nn_, Notice
 from pca_core.tables import ReadOptions, sheet_names
 from pca_lens.present.notices import at_level, grouped
-from pca_lens.web import shell
 from pca_lens.web.views import answer_order, columns, file_choices, notices
 from pca_lens.web.views.display import card
 from pca_lens.web.views.reading import ReadingControls

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from pca_core.notices import N_
 from pca_lens.web import shell
+from pca_core.notices import N_
 from pca_lens.web.controls import to_view
 from pca_lens.web.views import clusters, groups, notices, odd_rows, over_time, questions, watching
 

@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from pca_lens.web import shell
 from pca_core.fitted import privacy_notice
 from pca_lens.present.exports.files import ARCHIVE, REPORT, WORD
 from pca_lens.present.exports.scripts import BEFORE_STEPS, CLEAN, input_name
 from pca_lens.present.methods import methods
-from pca_lens.web import share, shell
+from pca_lens.web.share import chosen_extras
 from pca_lens.web.views import figure, live_page
 from pca_lens.web.views.display import card
 from pca_lens.web.views.downloads import download_button, gallery_of
@@ -28,7 +29,7 @@ with st.container(horizontal=True):
     left, right = st.container(width=330), st.container()
 
 with left, card(_("Live page"))[0]:
-    live_page.show(study, share.chosen_extras(study.visit))
+    live_page.show(study, chosen_extras(study.visit))
 
 with left, card(_("Your table with scores"))[0]:
     st.caption(_("Every row and column, names too, with the scores beside them."))

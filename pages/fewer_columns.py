@@ -3,12 +3,12 @@
 import pandas as pd
 import streamlit as st
 
+from pca_lens.web import shell
 from pca_core.notices import NAMES_LISTED, Notice
 from pca_core.teaching import compare_with_lasso, example_pair
 from pca_lens.present import lessons
 from pca_lens.present.charts.lessons import lasso_path_chart, predictor_loadings_chart
 from pca_lens.present.notices import at_level
-from pca_lens.web import shell
 from pca_lens.web.controls import pick_column
 from pca_lens.web.views.display import card, show_chart, show_frame, side_by_side
 from pca_lens.web.views.notices import show_urgent

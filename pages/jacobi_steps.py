@@ -4,11 +4,11 @@ import inspect
 
 import streamlit as st
 
+from pca_lens.web import shell
 from pca_core.jacobi import readable
 from pca_core.notices import Notice
 from pca_core.teaching import MAX_REPLAY_COLUMNS, replay
 from pca_lens.present.charts.loadings import leading_columns
-from pca_lens.web import shell
 from pca_lens.web.controls import bound, can_type, column_titles
 from pca_lens.web.views import player
 

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from pca_lens.web import shell
 from pca_core.notices import Share
 from pca_core.teaching import column_pair, example_pair, leading_column
 from pca_lens.present import lessons
 from pca_lens.present.charts.lessons import share_by_angle_chart, turning_axis_chart
 from pca_lens.present.charts.loadings import loading_bars_chart
-from pca_lens.web import shell
 from pca_lens.web.components import live_slider
 from pca_lens.web.controls import pick_column
 from pca_lens.web.views.display import card, show_chart, side_by_side

@@ -3,11 +3,11 @@
 import pandas as pd
 import streamlit as st
 
+from pca_lens.web import shell
 from pca_core.notices import Notice
 from pca_core.teaching import with_unit_changed
 from pca_lens.present import lessons
 from pca_lens.present.charts.loadings import loading_bars_chart, strongest
-from pca_lens.web import shell
 from pca_lens.web.controls import pick_column, to_view
 from pca_lens.web.views.display import card, show_chart, show_cut, show_frame, side_by_side
 
