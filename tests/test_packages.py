@@ -5,7 +5,7 @@ import ast
 from scripts.browser import ROOT
 
 # These load Numba, which importing their package must not.
-LOADED_LATE = {"pca_core.fitting.shuffling", "pca_core.jacobi.kernels"}
+LOADED_LATE = {"pca_core.fitting.shuffling", "pca_core.jacobi.compiled", "pca_core.jacobi.kernels"}
 
 
 def reaches_inside(path):

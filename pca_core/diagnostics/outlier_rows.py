@@ -10,7 +10,7 @@ from pca_core.diagnostics.limits import fitted_distances, limits_for, outlier_li
 from pca_core.fitted import Limits, distances
 from pca_core.fitting import Model
 from pca_core.notices import N_, refusal
-from pca_core.preparation.block import Block
+from pca_core.preparation import Block
 
 
 def outliers(analysis: Analysis, level: float = 0.95) -> pd.DataFrame:
