@@ -194,6 +194,7 @@ async def leaving(server: Server) -> None:
     async with visiting(server) as visitor:
         await visitor.open()
         await visitor.upload(as_csv(simulated_table(ROWS)))
+    await until_idle(server)
     rows, data = [["before", f"{megabytes(server):.0f} MB"]], as_csv(simulated_table(400_000))
     for extra in range(3):
         async with visiting(server) as visitor:
