@@ -7,9 +7,12 @@ import sys
 import numpy as np
 
 from pca_lens.paths import APP_ROOT
+from pca_lens.server.memory import BUDGET
 
 SIDES = (20, 400)
 """The larger is also rotated in single precision, which is compiled apart."""
+SPARE_BYTES = 2**30
+"""Loading Numba takes 110 MB and a third of a second. A small host would rather wait."""
 
 
 def warm_up() -> None:
@@ -17,7 +20,8 @@ def warm_up() -> None:
     for side in SIDES:
         command = [sys.executable, "-m", __name__, str(side)]
         subprocess.run(command, cwd=APP_ROOT, stdin=subprocess.DEVNULL, check=False)
-        _solve(side)
+        if BUDGET.has_room(SPARE_BYTES):
+            _solve(side)
 
 
 def _solve(side: int) -> None:
