@@ -21,6 +21,7 @@ from numpy.typing import DTypeLike
 from pca_core.arrays import Floats
 from pca_core.jacobi.readable import MAX_SWEEPS, ConvergenceError
 from pca_core.jacobi.sweeps import GROUP, SQUARE, across, measure, within
+from pca_core.jacobi.threads import one_thread_if_brief
 from pca_core.progress import Progress, stretch
 
 CACHE_LINE = 64  # bytes; whole packs on every processor
@@ -58,8 +59,10 @@ def _nearly_orthogonal(factor: Floats, progress: Progress | None) -> Floats:
     # Cholesky makes rows orthogonal to the last digit only if they nearly are.
     if not np.linalg.norm(products - np.eye(len(factor))) < 0.5:
         return factor
-    triangle, _ = dpotrf(products.T, overwrite_a=True)
-    return np.asarray(dtrsm(1.0, triangle, rotation.T, side=1, overwrite_b=True).T @ factor)
+    with one_thread_if_brief(len(factor)):
+        triangle, _ = dpotrf(products.T, overwrite_a=True)
+        orthogonal = dtrsm(1.0, triangle, rotation.T, side=1, overwrite_b=True).T
+    return np.asarray(orthogonal @ factor)
 
 
 def _rotated(

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from pca_core.arrays import EPS, MAX_BLOCK_ROWS, Floats
 from pca_core.jacobi.readable import jacobi_eigh
+from pca_core.jacobi.threads import one_thread_if_brief
 from pca_core.progress import Progress
 
 READABLE_LIMIT = 16  # up to here the readable solver answers sooner than Numba loads
@@ -68,7 +69,8 @@ def cholesky_factor(matrix: Floats, terms: int) -> tuple[Floats, float]:
     # Rounding comes from the factorization, and from the `terms` products summed in each entry.
     # Where values repeat, as in 0/1 columns, those round the same way every time and add up.
     noise = (16 * len(matrix) + min(terms, MAX_BLOCK_ROWS) / 2) * EPS * matrix.diagonal().max()
-    lower, pivots, rank, _ = dpstrf(matrix.T, tol=noise, lower=True)
+    with one_thread_if_brief(len(matrix)):
+        lower, pivots, rank, _ = dpstrf(matrix.T, tol=noise, lower=True)
     least = float(lower[-1, -1]) ** 2 if rank == len(matrix) else 0.0
     return _unpivoted(np.triu(lower.T[:rank]), pivots, noise), least
 
