@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from scripts.browser import settle, upload
-from tests.browser.actions import chart, choose, click, colliding, go_to, heading, press, traces
+from tests.browser.actions import chart, choose, click, colliding, go_to, heading, press
 from tests.lens.tables import answer, factors, labelled
 
 
@@ -30,7 +30,7 @@ def test_transposing_turns_annotation_rows_into_colours(server, visit, tmp_path)
     click(page, "Transpose: my variables are in rows")
     go_to(page, "Explore")
     expect(page.get_by_text("12 rows · 30 columns")).to_be_visible()
-    assert {trace["name"] for trace in traces(page, "Projection")} == set(frame["site"])
+    expect(page.locator(".legend button")).to_have_text(sorted(set(frame["site"])))
 
 
 def test_the_data_page_finds_one_column_among_35000(server, visit, saved):

@@ -10,7 +10,15 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from scripts.browser import ROOT, serving, settle, upload
-from tests.browser.actions import chart, choose, click, download, go_to, press
+from tests.browser.actions import (
+    choose,
+    click,
+    download,
+    drawn_points,
+    go_to,
+    point_at,
+    press,
+)
 from tests.lens.tables import TRICKY_COLUMNS, TRICKY_GROUPS, labelled, tricky
 
 PAGES = ["Explore", "Data", "Diagnostics", "New rows", "Export"]
@@ -106,10 +114,15 @@ def test_peoples_text_stays_text_on_every_page_and_in_the_report(server, visit, 
     shown = page.get_by_test_id("stMain").inner_text().replace("\u2060", "")
     # Charts shorten long names.
     assert [name for name in [*TRICKY_COLUMNS, *TRICKY_GROUPS] if name[:8] not in shown] == []
-    chart(page, "Projection").locator(".scatterlayer .point").first.hover(force=True)
-    expect(page.locator(".hovertext")).to_contain_text("<u>%{y}</u>")
-    for words in ("Show", "Row labels", "Standardize"):
+    point_at(page, drawn_points(page)[0])
+    expect(page.get_by_role("tooltip")).to_contain_text("<u>%{y}</u>")
+    page.mouse.down()
+    page.mouse.up()
+    settle(page)
+    expect(page.get_by_role("region", name="About these rows")).to_contain_text("<b>tag</b>")
+    for words in ("Options", "Row labels", "Standardize"):
         click(page, words)
+    assert_all_plain(page)
     for title in PAGES:
         go_to(page, title)
         assert_all_plain(page)

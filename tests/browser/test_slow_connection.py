@@ -81,6 +81,11 @@ def send_second(page, line, saved):
     return send
 
 
+def has_press(request):
+    widgets = BackMsg.FromString(request).rerun_script.widget_states.widgets
+    return any(widget.trigger_value for widget in widgets)
+
+
 def select_a_point(page):
     point_at(page, drawn_points(page)[0])
     page.mouse.down()
@@ -120,7 +125,8 @@ def test_a_link_made_straight_after_a_change_holds_that_change(page, line):
     with line.delaying():
         page.get_by_text("Standardize", exact=True).click()
         page.get_by_role("button", name="Create link").click()
-        line.wait(lambda: len(line.held) == 2)
+        # The change may go with the press, or in a request before it.
+        line.wait(lambda: any(map(has_press, line.held)))
     expect(heading(page)).to_contain_text("97.9%")
     expect(page.get_by_test_id("stSidebar").locator("code")).to_contain_text("standardize=false")
 
