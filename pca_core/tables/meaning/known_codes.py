@@ -14,10 +14,13 @@ _PLAIN_CODES = (
     *(-3.4e38, -3.402823e38, -3.4028235e38, -3.4028234663852886e38),
 )
 _DOUBTFUL_CODES = (-9, -9.99, -9.999, -99, -98, -88, -77, -99.9, -99.99, -99.999, 99, 99.9, 99.99)
+_POWERS = tuple(10.0**power for power in range(10))
 
 
 def _in_both_precisions(codes: tuple[float, ...]) -> tuple[float, ...]:
-    return tuple(dict.fromkeys((*codes, *np.array(codes, np.float32).tolist())))
+    """Many nines round up to a power of ten, and a million is an ordinary amount."""
+    single = np.array(codes, np.float32).tolist()
+    return tuple(dict.fromkeys((*codes, *(code for code in single if abs(code) not in _POWERS))))
 
 
 PLAIN_CODES = _in_both_precisions(_PLAIN_CODES)

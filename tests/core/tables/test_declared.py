@@ -287,6 +287,13 @@ def test_a_code_in_single_precision(written, code):
     assert read_table(saved(frame.to_parquet)).frame["zinc"].count() == ROWS
 
 
+@pytest.mark.parametrize("amount", [1e6, 1e7, -1e8])
+def test_a_round_million_is_no_code_in_single_precision(amount):
+    frame = FRAME.copy()
+    frame.loc[[3, 8], "zinc"] = amount
+    assert read_table(frame.to_csv(index=False).encode()).frame["zinc"][3] == amount
+
+
 @pytest.mark.parametrize("count", [1, 2, 3])
 @pytest.mark.parametrize("names", [("Sample", "Analyte", "Value"), ("hố", "kim loại", "ppm")])
 @pytest.mark.parametrize("labels", [["a", "b", "c"], [7, 8, 9]])
