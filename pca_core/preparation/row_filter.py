@@ -38,7 +38,7 @@ class RowFilter:
         if not ways:
             return cls()
         every = [way for its_ways in ways for way in its_ways]
-        sums = rows_of(partial(_evidence, every)).gather(_Sums.of).values.reshape(-1, 3)
+        sums = rows_of(partial(_evidence, every)).gather(_EvidenceSums.of).values.reshape(-1, 3)
         parts = np.split(sums, np.cumsum([len(its_ways) for its_ways in ways]))
         chosen, doubts = zip(*map(_best, ways, parts), strict=True)
         return cls(chosen, tuple(dict(filter(None, doubts)).values()))
@@ -100,15 +100,15 @@ def earlier_filter_notices(schema: Schema) -> tuple[Notice, ...]:
 
 
 @dataclass(frozen=True, eq=False)
-class _Sums:
+class _EvidenceSums:
     values: Floats
 
     @classmethod
-    def of(cls, block: Block) -> "_Sums":
+    def of(cls, block: Block) -> "_EvidenceSums":
         return cls(block.values.sum(axis=0))
 
-    def merge(self, later: "_Sums") -> "_Sums":
-        return _Sums(self.values + later.values)
+    def merge(self, later: "_EvidenceSums") -> "_EvidenceSums":
+        return _EvidenceSums(self.values + later.values)
 
 
 def _evidence(ways: Sequence[Comparison], table: Table) -> Block:

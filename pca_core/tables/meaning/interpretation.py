@@ -207,7 +207,9 @@ def _described(
     """Describe the columns that have a role. They may be 100,000, so it goes field by field."""
     places, notations = range(len(names)), number_format.notations
     never = number_rules.NEVER_DETECTED.name
-    rules = {names[at]: never for at in notations if notations[at].rule == never} | dict(rules)
+    rules = {
+        names[column]: never for column in notations if notations[column].rule == never
+    } | dict(rules)
     codes = {name: own for name, own in codes.items() if roles.get(name) in NUMERIC_ROLES}
     own_roles = list(map(roles.get, names))
     is_numeric = np.isin(np.array(own_roles, object), np.array(NUMERIC_ROLES, object))

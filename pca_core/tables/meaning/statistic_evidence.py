@@ -98,7 +98,7 @@ def _surprise(parts: Floats, row: Floats) -> Floats:
     return np.where(repeated, 0, most)
 
 
-class Block(NamedTuple):
+class SummaryBlock(NamedTuple):
     """Rows that follow the rows that they describe."""
 
     start: int
@@ -112,7 +112,7 @@ class Block(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class SearchedRows:
     """Rows in the order in which they are searched."""
 
     values: Floats
@@ -121,8 +121,8 @@ class Sheet:
     def __len__(self) -> int:
         return int(self.values.shape[1])
 
-    def take(self, rows: Indices) -> "Sheet":
-        return Sheet(self.values.take(rows, axis=1), lambda row: self.names(int(rows[row])))
+    def take(self, rows: Indices) -> "SearchedRows":
+        return SearchedRows(self.values.take(rows, axis=1), lambda row: self.names(int(rows[row])))
 
     @cached_property
     def guides(self) -> Floats:
@@ -132,7 +132,7 @@ class Sheet:
     def steps(self) -> Floats:
         return last_place(self.guides)
 
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[SummaryBlock]:
         """The statistics under each group from the top, if chance cannot explain them."""
         found, skips = self._chain()
         if not found:
@@ -151,7 +151,7 @@ class Sheet:
             for block in found
         ]
 
-    def _chain(self) -> tuple[list[Block], list[int]]:
+    def _chain(self) -> tuple[list[SummaryBlock], list[int]]:
         """Return the blocks that follow one another, and the rows passed over after each."""
         first = self._block_after(0, len(self))
         if not first and (np.nan_to_num(self.guides).argmax(axis=1) == 0).all():
@@ -168,7 +168,7 @@ class Sheet:
                 break
         return found, skips
 
-    def _block_after(self, start: int, stop: int, length: int = 0) -> Block | None:
+    def _block_after(self, start: int, stop: int, length: int = 0) -> SummaryBlock | None:
         """The block before `stop` that best describes the rows from `start` up to it.
 
         One as long as those before it, `length`, needs no evidence of its own.
@@ -178,7 +178,7 @@ class Sheet:
             rows = self.values[:, end : end + EDGE_ROWS]
             names = map(self.names, range(end, len(self)))
             digits = stated_digits(self.values[:, start:end], rows, names)
-            found.append(Block(end, end + len(digits), sum(digits) - len(digits)))
+            found.append(SummaryBlock(end, end + len(digits), sum(digits) - len(digits)))
         likely = [b for b in found if b.digits > 1 or b.length == length > 1]
         # A later group's highest may be the highest of this one too, so the first sure block wins.
         last = min((b.stop for b in likely if b.digits > SURE_DIGITS), default=stop)

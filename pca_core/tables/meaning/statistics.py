@@ -10,7 +10,7 @@ from pca_core.arrays import Floats, Mask
 from pca_core.tables.meaning.codes import CodeCounts, without_codes
 from pca_core.tables.meaning.column_stats import EDGE_ROWS, ColumnStats, texts_of
 from pca_core.tables.meaning.rows import TableRows, select_columns, slice_rows, windows
-from pca_core.tables.meaning.statistic_evidence import GUIDE_COLUMNS, Sheet, statistics
+from pca_core.tables.meaning.statistic_evidence import GUIDE_COLUMNS, SearchedRows, statistics
 from pca_core.tables.meaning.subtotal_evidence import summaries_of_levels, sums_among_parts
 from pca_core.tables.meaning.subtotals import (
     FIRST_ROWS_SEARCHED,
@@ -93,7 +93,7 @@ def _suggests_any(stats: ColumnStats, first: Floats, columns: Indices) -> bool:
 
 def _summaries_in(chunk: Chunk, totals: Sequence[int]) -> Summaries:
     """Round by round: without its groups' means, a table's own mean comes out."""
-    whole, found = Sheet(chunk.numbers, partial(texts_of, chunk)), Summaries([], [])
+    whole, found = SearchedRows(chunk.numbers, partial(texts_of, chunk)), Summaries([], [])
     left = np.arange(len(chunk))
     for _ in range(MAX_LEVELS + 1):
         if len(left) < MIN_ROWS:
@@ -108,7 +108,7 @@ def _summaries_in(chunk: Chunk, totals: Sequence[int]) -> Summaries:
     return found
 
 
-def _next_found(sheet: Sheet, chunk: Chunk, left: Indices) -> tuple[Indices, bool]:
+def _next_found(sheet: SearchedRows, chunk: Chunk, left: Indices) -> tuple[Indices, bool]:
     """Some of the rows that are left, and whether they describe groups."""
     down, up = np.arange(len(left)), np.arange(len(left))[::-1]
     blocks, order = max(

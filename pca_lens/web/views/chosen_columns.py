@@ -12,8 +12,8 @@ from pca_lens.web.context import Study
 from pca_lens.web.controls import bound
 from pca_lens.web.views.display import show_cut
 
-MOST_LISTED = 40
-MOST_WITHOUT_SEARCH = 15
+MAX_LISTED = 40
+MAX_WITHOUT_SEARCH = 15
 ANALYSED_ROLES = ("measurement", "category")
 
 
@@ -30,7 +30,7 @@ def _checklist(study: Study) -> None:
     added = added_columns(analysis.table).values()
     names = [name for name in analysis.table.roles if name not in added]
     st.caption(_("Ticked columns shape the axes. The others can still colour the points."))
-    if len(names) > MOST_WITHOUT_SEARCH:
+    if len(names) > MAX_WITHOUT_SEARCH:
         sought = st.text_input(
             _("Find columns"), type="search", key=f"find_chosen-{visit.table_key}"
         ).casefold()
@@ -39,11 +39,11 @@ def _checklist(study: Study) -> None:
         st.markdown(_("No column has that in its name."))
     left_out = set(analysis.settings.left_out_columns)
     used = {*analysis.matrix.columns, *analysis.matrix.preparation.categories}
-    if len(names) > MOST_LISTED:
+    if len(names) > MAX_LISTED:
         names.sort(
             key=lambda name: analysis.table.roles[name] == "measurement" and name not in left_out
         )
-    for name in names[:MOST_LISTED]:
+    for name in names[:MAX_LISTED]:
         is_chosen = name not in left_out and _has_analysed_role(analysis, name)
         label = _.name(name)
         if is_chosen and name not in used:
@@ -56,7 +56,7 @@ def _checklist(study: Study) -> None:
             disabled=not is_chosen and _role_for_analysis(analysis, name) is None,
             **bound(f"analyse-{visit.table_key}-{name}", is_chosen, switch),
         )
-    show_cut(min(len(names), MOST_LISTED), len(names), _)
+    show_cut(min(len(names), MAX_LISTED), len(names), _)
 
 
 def _has_analysed_role(analysis: Analysis, name: str) -> bool:
