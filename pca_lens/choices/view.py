@@ -43,7 +43,9 @@ class View:
     """Each group's centre and outline."""
     outline: Outline | None = None
     """None picks one by the size of the groups."""
-    show_left_out: bool = False
+    show_left_out: bool = setting(
+        False, "--show-left-out", "Draw the rows that do not shape the axes, and pass them on."
+    )
     noise_line: bool = setting(False, "--noise-line", "Draw the noise line in the scree plot.")
     loadings: LoadingsKind | None = None
     """None shows eigenvectors or, on rotated axes, correlations."""

@@ -60,14 +60,15 @@ def test_the_alarm_is_in_the_summary_and_the_figures():
     (said,) = findings(analysis, PLAIN, ENGLISH)
     assert "began at row 301 (300), and holds 100 rows" in said
     assert "the largest part of Q is in c7 (" in said
-    gallery = Gallery(analysis, PLAIN, ENGLISH)
+    assert "watching" not in Gallery(analysis, PLAIN, ENGLISH).names
+    gallery = Gallery(analysis, PLAIN.changed(show_left_out=True), ENGLISH)
     assert "Alarm begins" in str(gallery.figure("watching").json)
     assert "c7" in str(gallery.figure("alarm-causes").json)
 
 
 def test_rows_outside_a_filter_go_nowhere_unless_they_are_watched():
     scattered = process(faulty(), where=("line = a",), time="hour")
-    assert "watching" not in Gallery(scattered, PLAIN, ENGLISH).names
+    assert "watching" not in Gallery(scattered, PLAIN.changed(show_left_out=True), ENGLISH).names
     assert not any("alarm" in text for text in findings(scattered, PLAIN, ENGLISH))
     analysis, asked = process(faulty(), time="hour"), PLAIN.changed(question="watch")
     assert len(shared(analysis, asked)[0].table.frame) == 200

@@ -150,10 +150,14 @@ class Gallery:
         return {"over-time": partial(time_chart, self.analysis, timeline, self.view.path)}
 
     def _watch_charts(self) -> dict[str, ChartBuilder]:
-        """They show rows outside the filter, so only when asked, or if the times are passed on."""
+        """They show rows outside the filter, so only when asked, or if those rows are passed on."""
         own, asked = self.own, self.views.diagnostics.question == "watch"
-        times_go = own.timeline is not None and own.timeline.time in self.excerpt.columns
-        if not (asked or (times_go and diagnostics.has_reference_period(own))):
+        rows_go = (
+            self.views.view.show_left_out
+            and own.timeline
+            and own.timeline.time in self.excerpt.columns
+        )
+        if not (asked or (rows_go and diagnostics.has_reference_period(own))):
             return {}
         try:
             watch = diagnostics.watch(own)
