@@ -94,7 +94,9 @@ def check_exports(analysis, shares, headline, folder):
         pd.read_csv(folder / "table-with-scores.csv").iloc[analysis.matrix.rows],
         pd.read_excel(folder / "results.xlsx", "Scores", engine="openpyxl"),
     ):
-        np.testing.assert_allclose(found[names], scores, atol=1e-8)
+        # The rows that a robust fit sets aside have scores too, and are marked.
+        fitted = found[found["Set aside as odd"] == 0] if "Set aside as odd" in found else found
+        np.testing.assert_allclose(fitted[names], scores, atol=1e-8)
     is_whole = analysis.table.frame.iloc[analysis.matrix.rows].notna().all(axis=1).to_numpy()
     again = placed.frame.loc[analysis.matrix.rows, names]
     np.testing.assert_allclose(again[is_whole], scores[is_whole], atol=1e-8)
