@@ -57,6 +57,9 @@ def test_the_main_job_needs_no_server_and_the_server_catches_up(chromium_program
     frame = labelled(60)
     with serving() as server:
         page = visit(server.url, 1366, 768)
+        # A fresh server's first page gives its components other ids than later ones do.
+        page.get_by_role("application").first.press("Enter")
+        expect(page.get_by_text("no other rows to compare")).to_be_visible()
         upload(page, saved(frame))
         expect(heading(page)).to_have_text(answer(frame))
         assert_drawn_at(page, scores_of(frame)[:, :2])

@@ -125,7 +125,7 @@ class Connection {
     clearTimeout(this.#timer);
     this.#timer = 0;
     if (!this.explorer) return;
-    const { index, rows, root } = this.explorer;
+    const { index, rows } = this.explorer;
     const report = {
       table: index.table,
       changes: this.changes,
@@ -133,14 +133,17 @@ class Connection {
       has: this.scene.prune(index),
     };
     globalThis.pcaLensReport?.(report);
-    // Streamlit can lose a value that crosses a change of page, so there it is sent once more.
+    // Streamlit can lose a value that crosses a change of page, and the first one on a fresh
+    // server. So a report that is unanswered when all has come to rest is sent once more.
     clearInterval(this.#again);
+    let idleChecks = 0;
     this.#again = setInterval(() => {
-      if (!document.querySelector(IDLE)) return;
+      idleChecks = document.querySelector(IDLE) ? idleChecks + 1 : 0;
+      if (idleChecks < 2) return;
       clearInterval(this.#again);
-      if (this.changes.length && !root.isConnected) {
-        globalThis.pcaLensReport?.({ ...report, again: true });
-      }
+      const isOpen = report.question &&
+        report.question.id !== this.explorer?.index.answer?.question;
+      if (this.changes.length || isOpen) globalThis.pcaLensReport?.({ ...report, again: true });
     }, REPORT_MS / 2);
   }
 }
