@@ -10,11 +10,11 @@ import numpy as np
 from pca_core.notices import Notice
 from pca_core.progress import Progress
 from pca_core.tables.assembly import assemble
-from pca_core.tables.layout import TableSource
+from pca_core.tables.layout import Piece, TableSource, map_pieces
 from pca_core.tables.meaning import ColumnStats
-from pca_core.tables.numbers import Chunk, NumberFormat, convert
+from pca_core.tables.numbers import Chunk, Evidence, NumberFormat, convert
 from pca_core.tables.schema import Schema
-from pca_core.tables.sniffing import ScanResult, read_chunks, sniff
+from pca_core.tables.sniffing import ScanResult, scan_piece, sniff
 from pca_core.tables.table import Table
 
 Result = TypeVar("Result")
@@ -35,7 +35,8 @@ class _Cursor:
 
     def scan(self, progress: Progress | None) -> ScanResult | None:
         scan = None
-        for _, seen, done in read_chunks(self.source, self.number_format):
+        work = partial(scan_piece, self.number_format)
+        for (_, seen), done in map_pieces(work, self.source.pieces()):
             scan = scan.merge(seen) if scan else seen
             if progress:
                 progress(done)
@@ -43,14 +44,16 @@ class _Cursor:
 
     def chunks(self, progress: Progress | None = None) -> Iterator[Chunk]:
         start, skipped = 0, np.array(self.skipped, int)
-        for block, done in self.source.blocks():
-            chunk = convert(block, self.number_format)[0]
+        for chunk, done in map_pieces(self._converted, self.source.pieces()):
             kept = chunk.keep(~np.isin(np.arange(start, start + len(chunk)), skipped))
             start += len(chunk)
             if len(kept):
                 yield kept
             if progress:
                 progress(done)
+
+    def _converted(self, piece: Piece) -> Chunk:
+        return convert(piece.block(self.number_format), self.number_format)[0]
 
     def stats(self, progress: Progress | None) -> ColumnStats | None:
         each = map(ColumnStats.of, self.chunks(progress))
@@ -63,6 +66,14 @@ class _Files:
         self._sources, self._run = sources, run
         self.cursors: list[_Cursor] = []
         self.files: list[ColumnStats] = []
+
+    def first_evidence(self) -> list[Evidence | None]:
+        # Reading a Parquet file's first rows again would unpack a whole group of rows.
+        blocks = (
+            source.opening.cells if source.opening and not source.layout else source.first_block()
+            for source in self._sources
+        )
+        return [None if block is None else Evidence.of(block) for block in blocks]
 
     def read(self, formats: Sequence[NumberFormat]) -> list[ScanResult | None]:
         self.cursors = list(map(_Cursor, self._sources, formats))

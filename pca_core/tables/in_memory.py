@@ -1,16 +1,17 @@
 """A whole source, read into memory."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 import pyarrow as pa
 
 from pca_core.progress import Progress
 from pca_core.tables import limits
-from pca_core.tables.layout import BLOCK_CELLS, TableSource
+from pca_core.tables.layout import BLOCK_CELLS, Piece, TableSource, map_pieces
 from pca_core.tables.meaning import ColumnStats
-from pca_core.tables.numbers import TEXT, Chunk, NumberFormat
-from pca_core.tables.sniffing import ScanResult, read_chunks
+from pca_core.tables.numbers import TEXT, Chunk, Evidence, NumberFormat
+from pca_core.tables.sniffing import ScanResult, scan_piece
 
 
 class RowsInMemory:
@@ -21,13 +22,30 @@ class RowsInMemory:
         self._source, self._progress = source, progress
         self.whole = Chunk(np.empty((0, 0)), [])
         self.files: list[ColumnStats] = []
+        self._begun: Iterator[Piece] | None = None
+        self._first: dict[Piece, Evidence] = {}
+
+    def first_evidence(self) -> list[Evidence | None]:
+        """Begin the first pass, which `read` then carries on."""
+        pieces = self._source.pieces()
+        if not (self._source.names and (first := next(pieces, None))):
+            return [None]
+        block = first.parse()
+        parsed = Piece(lambda: block, first.done)
+        self._begun, self._first = chain(iter([parsed]), pieces), {parsed: Evidence.of(block)}
+        return list(self._first.values())
 
     def read(self, formats: Sequence[NumberFormat]) -> list[ScanResult | None]:
         self.whole = Chunk(np.empty((0, 0)), [])
         width, numeric = len(formats[0].numeric), int(formats[0].numeric.sum())
         numbers = np.empty((numeric, min(self._source.max_rows, limits.MAX_CELLS // width)))
         texts, scan, rows = [], None, 0
-        for chunk, seen, done in read_chunks(self._source, formats[0]):
+        pieces, self._begun = self._begun or self._source.pieces(), None
+
+        def work(piece: Piece) -> tuple[Chunk, ScanResult]:
+            return scan_piece(formats[0], piece, self._first.pop(piece, None))
+
+        for (chunk, seen), done in map_pieces(work, pieces):
             limits.check_cells(rows + len(chunk), width)
             limits.check_smaller_side(rows + len(chunk), numeric)
             numbers[:, rows : rows + len(chunk)] = chunk.numbers

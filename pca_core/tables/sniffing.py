@@ -1,7 +1,7 @@
 """Sniffing: passes over a table's files until the schema agrees with everything in them."""
 
 from bisect import bisect
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
 from typing import Protocol
@@ -10,9 +10,16 @@ import msgspec
 import numpy as np
 
 from pca_core.notices import Notice
-from pca_core.tables.layout import TableSource, no_rows
+from pca_core.tables.layout import Piece, TableSource, no_rows
 from pca_core.tables.meaning import ColumnStats, Interpretation, KnownColumns, TableRows, interpret
-from pca_core.tables.numbers import Chunk, Evidence, NumberFormat, ParseIssues, convert, decide
+from pca_core.tables.numbers import (
+    Chunk,
+    Evidence,
+    NumberFormat,
+    ParseIssues,
+    convert,
+    decide,
+)
 from pca_core.tables.schema import ColumnSchema, Schema
 
 MAX_PASSES = 3
@@ -37,6 +44,9 @@ class ScanResult:
 
 class RowStore(TableRows, Protocol):
     """Where a table's rows are: in memory, or still in its files."""
+
+    def first_evidence(self) -> list[Evidence | None]:
+        """Return what each file's first rows show; None for a file without rows."""
 
     def read(self, formats: Sequence[NumberFormat]) -> Sequence[ScanResult | None]:
         """Go through each file by its own format; None for a file without rows."""
@@ -64,12 +74,13 @@ class Sniffed:
         return tuple({notice.text: notice for notice in notices}.values())
 
 
-def read_chunks(
-    source: TableSource, number_format: NumberFormat
-) -> Iterator[tuple[Chunk, ScanResult, float]]:
-    for block, done in source.blocks():
-        chunk, issues = convert(block, number_format)
-        yield chunk, ScanResult(Evidence.of(block), issues, ColumnStats.of(chunk)), done
+def scan_piece(
+    number_format: NumberFormat, piece: Piece, evidence: Evidence | None = None
+) -> tuple[Chunk, ScanResult]:
+    """Convert a piece, and gather all that the rules ask of it while it is in the cache."""
+    block = piece.block(number_format)
+    chunk, issues = convert(block, number_format)
+    return chunk, ScanResult(evidence or Evidence.of(block), issues, ColumnStats.of(chunk))
 
 
 def sniff(sources: Sequence[TableSource], store: RowStore, stored: Schema | None = None) -> Sniffed:
@@ -122,12 +133,15 @@ def _settle(
     sources: Sequence[TableSource], columns: KnownColumns, store: RowStore
 ) -> tuple[list[NumberFormat], ScanResult]:
     """Read by formats made from the first rows, and again if later rows overturn them."""
-    formats = _formats(sources, columns, [_first_evidence(source) for source in sources])
+    first = store.first_evidence()
+    formats = _formats(sources, columns, first)
     for passes in range(1, MAX_PASSES + 1):
         scans = store.read(formats)
         if not any(scan and scan.stats.rows for scan in scans):
             raise no_rows()
         evidence = [scan.evidence if scan else None for scan in scans]
+        if evidence == first:  # The first rows were all.
+            break
         final = _formats(sources, columns, evidence)
         trials = zip(final, formats, evidence, strict=True)
         agree = all(seen is None or new.reads_like(old, seen) for new, old, seen in trials)
@@ -136,14 +150,6 @@ def _settle(
         if agree:
             break
     return formats, reduce(ScanResult.merge, filter(None, scans))
-
-
-def _first_evidence(source: TableSource) -> Evidence | None:
-    if source.opening and not source.layout:
-        # Reading a Parquet file's first rows again would unpack a whole group of rows.
-        return Evidence.of(source.opening.cells)
-    first = next(source.blocks(), None)
-    return Evidence.of(first[0]) if first and source.names else None
 
 
 def _formats(

@@ -2,17 +2,19 @@
 
 import codecs
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
 import chardet
+import pyarrow as pa
 
 from pca_core.notices import N_, Notice, refusal
 from pca_core.tables.layout import not_a_table
 from pca_core.tables.options import ReadOptions
 
+SAMPLE = 512 * 1024
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1258", "cp932", "cp949", "gb18030"),
@@ -20,8 +22,11 @@ _ENCODINGS = (
 
 
 def guess_encoding(data: bytes) -> str:
+    """Return the detector's verdict on the file as far as a little past its first accent."""
+    starts = range(0, len(data), SAMPLE)
+    accent = next((start for start in starts if not data[start : start + SAMPLE].isascii()), 0)
     found = chardet.detect(
-        data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False
+        data, max_bytes=accent + 2 * SAMPLE, include_encodings=_ENCODINGS, compat_names=False
     )
     if found["encoding"] is None:
         raise not_a_table()
@@ -45,12 +50,27 @@ def open_bytes(source: Path | bytes) -> BinaryIO:
 @contextmanager
 def open_text(source: Path | bytes, encoding: str) -> Iterator["io.TextIOWrapper[BinaryIO]"]:
     """Open the source as text, in which every kind of line end reads as a line feed."""
-    with open_bytes(source) as stream:
-        try:
-            yield io.TextIOWrapper(stream, encoding)
-        except UnicodeError as error:
-            raise refusal(
-                "wrong_encoding",
-                N_("The file is not all {encoding} text. Name its encoding, or save it as UTF-8."),
-                encoding=encoding,
-            ) from error
+    with open_bytes(source) as stream, refusing_other_encodings(encoding):
+        yield io.TextIOWrapper(stream, encoding)
+
+
+@contextmanager
+def open_utf8(
+    source: Path | bytes, encoding: str
+) -> Iterator[tuple[pa.NativeFile, Callable[[], int]]]:
+    """Open the source as UTF-8, with a function for the bytes read. UTF-8 itself is not checked."""
+    with open_bytes(source) as stream, refusing_other_encodings(encoding):
+        file, unsigned = pa.PythonFile(stream, "r"), encoding.removesuffix("-sig")
+        yield pa.transcoding_input_stream(file, unsigned, "utf-8"), stream.tell
+
+
+@contextmanager
+def refusing_other_encodings(encoding: str) -> Iterator[None]:
+    try:
+        yield
+    except UnicodeError as error:
+        raise refusal(
+            "wrong_encoding",
+            N_("The file is not all {encoding} text. Name its encoding, or save it as UTF-8."),
+            encoding=encoding,
+        ) from error

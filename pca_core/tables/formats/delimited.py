@@ -5,12 +5,10 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from pca_core.notices import Notice
 from pca_core.tables import limits
 from pca_core.tables.formats.decoding import about_encoding, guess_encoding, open_bytes, open_text
-from pca_core.tables.formats.delimited_body import BLOCK, FIRST_BLOCK, read_blocks
+from pca_core.tables.formats.delimited_body import BLOCK, count_line_ends, read_pieces
 from pca_core.tables.layout import (
     GAPS,
     HEAD_ROWS,
@@ -58,7 +56,7 @@ def open_delimited(file: Path | bytes, options: ReadOptions) -> TableSource:
     layout, opening = find_layout(records, options, spaced=separator in (SPACES, GAPS))
     return TableSource(
         layout.names,
-        partial(read_blocks, file, encoding, separator, layout),
+        partial(read_pieces, file, encoding, separator, layout),
         _max_rows(file, encoding, layout) if isinstance(file, bytes) else 0,
         replace(reading, header_row=layout.header_line),
         (*about_encoding(encoding, options), *mended, *layout.notices),
@@ -103,8 +101,9 @@ def _head(file: Path | bytes, encoding: str, header_line: int) -> list[str]:
 
 def _max_rows(data: bytes, encoding: str, layout: Layout) -> int:
     """Count the body's lines, and refuse a table far past the limit before it is parsed."""
-    count, ends_open = _count_lines(data, encoding)
-    rows = max(0, count + ends_open - layout.body_line + 1)
+    # In UTF-16 and UTF-32 the count is too high, which does no harm.
+    ends_open = "16" in encoding or not data.endswith((b"\n", b"\r"))
+    rows = max(0, count_line_ends(data) + ends_open - layout.body_line + 1)
     width = len(layout.names)
     if rows * width > limits.MAX_CELLS or min(rows, width) > limits.MAX_SMALLER_SIDE:
         with open_text(data, encoding) as text:
@@ -114,17 +113,3 @@ def _max_rows(data: bytes, encoding: str, layout: Layout) -> int:
         limits.check_cells(filled, width)
         limits.check_smaller_side(filled, int(layout.numeric.sum()))
     return rows
-
-
-def _count_lines(data: bytes, encoding: str) -> tuple[int, bool]:
-    """Return an upper bound of the lines, in any encoding, and whether the last has no end."""
-    letters = np.frombuffer(data, np.uint8)
-    has_returns = b"\r" in data
-    count = 0
-    for start in range(0, len(letters), FIRST_BLOCK * 8):
-        block = letters[start : start + FIRST_BLOCK * 8]
-        ends = block == ord("\n")
-        count += int(np.count_nonzero(ends))
-        if has_returns:
-            count += int(np.count_nonzero((block == ord("\r")) & ~np.append(ends[1:], False)))
-    return count, "16" in encoding or not data.endswith((b"\n", b"\r"))

@@ -1,121 +1,95 @@
-"""The body of delimited text, a block at a time. Arrow splits it where its lines are regular."""
+"""The body of delimited text, a piece at a time."""
 
-from collections import deque
-from collections.abc import Callable, Generator, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+import io
+from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-from pyarrow import csv as arrow_csv
 
 from pca_core.tables import limits
-from pca_core.tables.formats.decoding import open_text
+from pca_core.tables.formats.decoding import open_utf8, refusing_other_encodings
+from pca_core.tables.formats.regular_lines import ArrowSplitter, has_closed_quotes
 from pca_core.tables.layout import (
-    GAPS,
-    LEFTOVERS,
     MAX_LINE_LENGTH,
-    SPACES,
     Layout,
+    Piece,
     filter_records,
     filter_rows,
+    not_a_table,
     split_records,
     unclosed_quote,
 )
-from pca_core.tables.numbers import TEXT, CellBlock
+from pca_core.tables.numbers import CellBlock, Indices, NumberFormat, Record
 
-FIRST_BLOCK = 32 * 1024
+FIRST_BLOCK = 256 * 1024
 """Small, since the number formats are first guessed from it alone."""
-BLOCK = 4 * limits.MEGABYTE
-PARSERS = 2
-"""Each holds a block, so more would cost memory."""
-MAX_ARROW_COLUMNS = 2000
-"""Arrow's cost for each column of each block outgrows its speed beyond this."""
-BYTES_FOR_A_COLUMN = 2000
-"""The piece that each of Arrow's threads takes must hold enough rows to pay for its columns."""
+BLOCK = 2 * limits.MEGABYTE
+"""Its cells stay in the processor's cache from the split to the statistics."""
 
 
-def read_blocks(
+def read_pieces(
     file: Path | bytes, encoding: str, separator: str, layout: Layout
-) -> Iterator[tuple[CellBlock, float]]:
-    """Yield the body's blocks with the share done. The next are parsed while the caller works."""
+) -> Iterator[Piece]:
+    """Cut the body between its rows."""
     size = len(file) if isinstance(file, bytes) else file.stat().st_size
-    with closing(_splits(file, encoding, separator, layout)) as splits:
-        for parse, position in islice(splits, None if size <= BLOCK else 1):
-            yield parse(), position / size
-        with ThreadPoolExecutor(PARSERS) as parsers:
-            started = ((parsers.submit(parse), position) for parse, position in splits)
-            coming = deque(islice(started, PARSERS))
-            while coming:
-                block, position = coming.popleft()
-                yield block.result(), position / size
-                coming.extend(islice(started, 1))
-    if size > BLOCK:
-        pa.default_memory_pool().release_unused()
+    splitter, line, unfinished = ArrowSplitter(separator, layout), 1, ""
 
+    def records_of(data: bytes, line: int) -> tuple[list[Record], str]:
+        with refusing_other_encodings(encoding):
+            text = io.StringIO(data.decode(), newline=None).read()
+        return split_records(text, separator, line, layout.without_rules)
 
-def _splits(
-    file: Path | bytes, encoding: str, separator: str, layout: Layout
-) -> Generator[tuple[Callable[[], CellBlock], int], None, None]:
-    """Split the body into cells. Yield how to parse each block, and the bytes read so far."""
-    with open_text(file, encoding) as stream:
-        line, width = 1, len(layout.names)
-        while line < layout.body_line and stream.readline():
-            line += 1
-        text = (stream.read(FIRST_BLOCK) + stream.readline()).lstrip("\ufeff")
-        while text:
-            cells = _split_by_arrow(text, separator, width) if line > layout.body_line else None
-            if cells is not None:
-                parse, unfinished = partial(_parsed, cells, line, layout), ""
-                line += len(cells) // width
+    def parse(data: bytes, lines: Indices, number_format: NumberFormat | None = None) -> CellBlock:
+        if (cells := splitter.cells(data, lines, number_format)) is not None:
+            return filter_rows(cells, layout)
+        return filter_records(records_of(data, int(lines[0]))[0], layout)
+
+    with open_utf8(file, encoding) as (stream, position):
+        for data in _whole_lines(stream):
+            if line < layout.body_line:
+                above = data.splitlines(keepends=True)[: layout.body_line - line]
+                data, line = data[sum(map(len, above)) :], line + len(above)
+            if line == layout.body_line:
+                data = data.removeprefix("\ufeff".encode())
+            if not data:
+                continue
+            data, unfinished = unfinished.encode() + data, ""
+            count, done = count_line_ends(data), position() / size
+            if has_closed_quotes(data, separator):
+                later = partial(parse, data, line + np.arange(count))
+                yield Piece(later, done, parse_as=later)
             else:
-                records, unfinished = split_records(text, separator, line, layout.without_rules)
-                parse = partial(filter_records, records, layout)
-                line += text.removesuffix("\n").count("\n") + 1 - unfinished.count("\n")
-            yield parse, stream.buffer.tell()
-            more = stream.read(BLOCK) + stream.readline(MAX_LINE_LENGTH)
-            if unfinished and not more:
-                raise unclosed_quote(line)
-            text = unfinished + more
+                records, unfinished = records_of(data, line)
+                yield Piece(partial(filter_records, records, layout), done)
+            line += count - unfinished.count("\n")
+    if unfinished:
+        raise unclosed_quote(line)
 
 
-def _parsed(cells: pa.Array, line: int, layout: Layout) -> CellBlock:
-    width = len(layout.names)
-    lines = line + np.arange(len(cells) // width)
-    return filter_rows(CellBlock.from_text(cells, width, lines), layout)
+def count_line_ends(data: bytes) -> int:
+    """Count line feeds, and the carriage returns that no line feed follows."""
+    letters, has_returns, count = np.frombuffer(data, np.uint8), b"\r" in data, 0
+    for start in range(0, len(letters), step := limits.MEGABYTE // 4):
+        block = letters[start : start + step + 1]
+        feeds = block == ord("\n")
+        count += np.count_nonzero(feeds[:step])
+        if has_returns:
+            count += np.count_nonzero((block[:-1] == ord("\r")) > feeds[1:])
+    return int(count) + data.endswith(b"\r")
 
 
-def _split_by_arrow(text: str, separator: str, width: int) -> pa.Array | None:
-    """Return the cells that `split_records` would, or None unless each line is one whole row."""
-    if separator in (SPACES, GAPS) or not (separator.isascii() and 1 < width <= MAX_ARROW_COLUMNS):
-        return None
-    data, quoted, spaced = text.encode(), '"' in text, " " in text and f"{separator} " in text
-    last_line = text[text.rfind("\n", 0, -1) + 1 :]
-    if quoted and (last_line.count('"') % 2 or (spaced and f'{separator} "' in text)):
-        return None
-    if (leftover := LEFTOVERS.get(separator)) and leftover in text:
-        letters = np.frombuffer(data + b"\n", np.uint8)
-        if (letters[np.flatnonzero(letters == ord("\n")) - 1] == ord(leftover)).any():
-            return None
-    types = dict.fromkeys(map(str, range(width)), TEXT)
-    piece = max(limits.MEGABYTE, width * BYTES_FOR_A_COLUMN)
-    try:
-        table = arrow_csv.read_csv(
-            pa.BufferReader(data),
-            arrow_csv.ReadOptions(column_names=list(types), block_size=piece),
-            arrow_csv.ParseOptions(
-                delimiter=separator, newlines_in_values=quoted, ignore_empty_lines=False
-            ),
-            arrow_csv.ConvertOptions(column_types=types, check_utf8=False),
-        )
-    except pa.ArrowInvalid:
-        return None
-    if quoted and table.num_rows != text.count("\n", 0, -1) + 1:
-        return None
-    cells = pa.concat_arrays([part for column in table.columns for part in column.chunks])
-    # Without the space after a separator, its numbers stay on the parser's fast path.
-    return pc.ascii_ltrim(cells, " ") if spaced else cells
+def _whole_lines(stream: pa.NativeFile) -> Iterator[bytes]:
+    """Yield the stream in blocks that each finish with a line end."""
+    rest, size = b"", FIRST_BLOCK
+    while more := stream.read(size):
+        # A return at the very end may be half of a line end.
+        end, size = max(more.rfind(b"\n"), more.rfind(b"\r", 0, -1)) + 1, BLOCK
+        if end:
+            yield b"".join((rest, memoryview(more)[:end]))
+            rest = more[end:]
+        elif len(rest := rest + more) > MAX_LINE_LENGTH:
+            raise not_a_table()
+    if rest:
+        yield rest + b"\n"

@@ -25,6 +25,7 @@ from pca_core.tables.layout import (
     BLOCK_CELLS,
     HEAD_ROWS,
     Opening,
+    Piece,
     TableSource,
     not_a_table,
     unique_names,
@@ -74,11 +75,9 @@ def _vector_lengths(parquet: "ParquetFile") -> dict[int, int]:
 
 def with_opening(source: TableSource) -> TableSource:
     """Add the first rows, by which a file's shape is judged whatever its format."""
-    first = next(source.blocks(), None) if source.names else None
-    if first is None:
+    if (block := source.first_block()) is None:
         return source
     width = len(source.names)
-    block = first[0]
     rows = np.arange(min(len(block), HEAD_ROWS, max(2, OPENING_CELLS // width)))
     cells = block.pick(block.places(rows, np.arange(width)))
     # A column of stored numbers may begin with a gap.
@@ -113,7 +112,7 @@ def _source(
     labels: list[int],
     options: ReadOptions,
     rows: int,
-    pieces: Callable[[], Iterator[pd.DataFrame]],
+    slices: Callable[[], Iterator[pd.DataFrame]],
 ) -> TableSource:
     names = [_name(column) for column in frame.columns]
     unique = unique_names(names)[0]
@@ -128,7 +127,7 @@ def _source(
             "label" if names[position] or dtypes[position].kind not in "iu" else "ignored"
         )
     reading = replace(options, separator=None, header_row=None, encoding=None, sheet=None)
-    return TableSource(names, partial(_blocks, pieces, rows), rows, reading, roles=roles)
+    return TableSource(names, partial(_pieces, slices, rows), rows, reading, roles=roles)
 
 
 def _with_index(frame: pd.DataFrame) -> tuple[pd.DataFrame, list[int]]:
@@ -173,13 +172,15 @@ def _row_groups(file: Path | bytes, vectors: Mapping[int, int]) -> Iterator[pd.D
             yield spread_vectors(_pandas(batch), vectors)
 
 
-def _blocks(
-    pieces: Callable[[], Iterator[pd.DataFrame]], rows: int
-) -> Iterator[tuple[CellBlock, float]]:
+def _pieces(slices: Callable[[], Iterator[pd.DataFrame]], rows: int) -> Iterator[Piece]:
     done = 0
-    for frame in pieces():
+    for frame in slices():
         done += len(frame)
-        yield CellBlock.joined(list(_parts(frame))), done / rows
+        yield Piece(partial(_block, frame), done / rows)
+
+
+def _block(frame: pd.DataFrame) -> CellBlock:
+    return CellBlock.joined(list(_parts(frame)))
 
 
 def _parts(frame: pd.DataFrame) -> Iterator[CellBlock]:

@@ -41,7 +41,7 @@ def _first_table(
         try:
             source = open_sheet(name)
             refuse_correlations(source)
-            next(source.blocks(), None)
+            source.first_block()
         except InputError as error:
             if error.notice != no_rows().notice:
                 refused[name] = error

@@ -13,12 +13,13 @@ from pca_core.tables.layout import (
     BLOCK_CELLS,
     HEAD_ROWS,
     Layout,
+    Piece,
     TableSource,
     filter_records,
     find_layout,
     not_a_table,
 )
-from pca_core.tables.numbers import CellBlock, Record, tidy
+from pca_core.tables.numbers import Record, tidy
 from pca_core.tables.options import ReadOptions
 
 _START = re.compile(
@@ -66,9 +67,9 @@ def _open_table(tables: dict[str, Any], options: ReadOptions, name: str) -> Tabl
     layout, opening = find_layout(records[: HEAD_ROWS + (options.header_row or 0)], options)
     body = [record for record in records if record[0] >= layout.body_line]
     reading = replace(options, sheet=name, header_row=layout.header_line)
-    blocks = partial(_blocks, body, layout)
+    pieces = partial(_pieces, body, layout)
     return TableSource(
-        layout.names, blocks, len(body), reading, layout.notices, layout, opening=opening
+        layout.names, pieces, len(body), reading, layout.notices, layout, opening=opening
     )
 
 
@@ -97,7 +98,8 @@ def _span(cell: Any, direction: str) -> int:
     return max(1, int(count[:4])) if count.isdecimal() else 1
 
 
-def _blocks(body: list[Record], layout: Layout) -> Iterator[tuple[CellBlock, float]]:
+def _pieces(body: list[Record], layout: Layout) -> Iterator[Piece]:
     step = max(1, BLOCK_CELLS // len(layout.names))
     for start in range(0, len(body), step):
-        yield filter_records(body[start : start + step], layout), min(1, (start + step) / len(body))
+        parse = partial(filter_records, body[start : start + step], layout)
+        yield Piece(parse, min(1, (start + step) / len(body)))

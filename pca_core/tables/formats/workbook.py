@@ -35,7 +35,7 @@ from pca_core.tables import limits
 from pca_core.tables.formats.archives import ZIP_SIGNATURE
 from pca_core.tables.formats.old_excel import xls_markup
 from pca_core.tables.formats.sheets import chosen_sheet
-from pca_core.tables.formats.workbook_body import SheetCells, head_of, read_blocks, time_columns
+from pca_core.tables.formats.workbook_body import SheetCells, head_of, read_pieces, time_columns
 from pca_core.tables.formats.workbook_markup import Markup, Package, Range
 from pca_core.tables.layout import (
     Layout,
@@ -123,9 +123,9 @@ def _open_sheet(
     reading = replace(
         options, separator=None, encoding=None, sheet=name, header_row=layout.header_line
     )
-    blocks = partial(read_blocks, grid, layout, head)
+    pieces = partial(read_pieces, grid, layout, head)
     return TableSource(
-        layout.names, blocks, sheet.height, reading, notices, layout, opening=opening
+        layout.names, pieces, sheet.height, reading, notices, layout, opening=opening
     )
 
 

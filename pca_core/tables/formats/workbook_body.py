@@ -3,15 +3,15 @@
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import Any
 
 from python_calamine import CalamineSheet
 
 from pca_core.tables.formats.workbook_markup import Markup
-from pca_core.tables.layout import HEAD_ROWS, Layout, date_out_of_range, filter_records
-from pca_core.tables.numbers import CellBlock, Record
+from pca_core.tables.layout import HEAD_ROWS, Layout, Piece, date_out_of_range, filter_records
+from pca_core.tables.numbers import Record
 
 HEAD_CELLS = 30_000
 MAX_HEAD_CELLS = 1_000_000
@@ -125,13 +125,11 @@ def head_of(grid: SheetCells, header_line: int) -> list[Record]:
     return rows
 
 
-def read_blocks(
-    grid: SheetCells, layout: Layout, head: list[Record]
-) -> Iterator[tuple[CellBlock, float]]:
-    """Yield the body's blocks with the share done, starting with its rows in the `head`."""
+def read_pieces(grid: SheetCells, layout: Layout, head: list[Record]) -> Iterator[Piece]:
+    """Yield the body, starting with its rows in the `head`."""
     height = grid.sheet.total_height + 1
     if first := [record for record in head if record[0] >= layout.body_line]:
-        yield filter_records(first, layout), first[-1][0] / height
+        yield Piece(partial(filter_records, first, layout), first[-1][0] / height)
     rows = islice(grid.rows(), len(head), None)
     while records := list(islice(rows, max(MIN_ROWS, BLOCK_CELLS // grid.sheet.width))):
-        yield filter_records(records, layout), records[-1][0] / height
+        yield Piece(partial(filter_records, records, layout), records[-1][0] / height)

@@ -6,6 +6,7 @@ from pca_core.tables.layout.finding import HEAD_ROWS, find_layout
 from pca_core.tables.layout.header import unique_names
 from pca_core.tables.layout.long import is_named_as_long, long_columns
 from pca_core.tables.layout.opening import Opening
+from pca_core.tables.layout.pieces import Piece, map_pieces
 from pca_core.tables.layout.records import (
     GAPS,
     LEFTOVERS,
@@ -33,6 +34,7 @@ __all__ = [
     "SPACES",
     "Layout",
     "Opening",
+    "Piece",
     "TableSource",
     "date_out_of_range",
     "filter_records",
@@ -41,6 +43,7 @@ __all__ = [
     "guess_separator",
     "is_named_as_long",
     "long_columns",
+    "map_pieces",
     "no_rows",
     "not_a_table",
     "refuse_correlations",

@@ -4,8 +4,6 @@ import re
 from dataclasses import replace
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
 from pca_core.arrays import Mask
 from pca_core.notices import N_, InputError, refusal
@@ -15,7 +13,6 @@ from pca_core.tables.layout.source import Layout
 from pca_core.tables.numbers import (
     NOTE_LINES,
     PADDING,
-    TEXT,
     CellBlock,
     Kind,
     Record,
@@ -111,10 +108,7 @@ def _repeated_headings(cells: CellBlock, layout: Layout) -> Mask:
         column = max(
             range(len(heading)), key=lambda index: (heading[index].isascii(), len(heading[index]))
         )
-        same = pc.equal(
-            pc.utf8_trim(cells.column(column), PADDING), pa.scalar(heading[column], TEXT)
-        )
-        for row in np.flatnonzero(same).tolist():
+        for row in np.flatnonzero(cells.may_read(column, heading[column])).tolist():
             texts = cells.row(row)
             # Files joined end to end keep their byte-order marks and quotes in the first cell.
             repeated[row] |= texts == heading or (len(texts) > 2 and texts[1:] == heading[1:])

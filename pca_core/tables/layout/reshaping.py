@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
 from pca_core.arrays import Mask
 from pca_core.tables import limits
+from pca_core.tables.layout.pieces import Piece, map_pieces
 from pca_core.tables.layout.records import no_rows
 from pca_core.tables.layout.source import BLOCK_CELLS, TableSource
-from pca_core.tables.numbers import CellBlock, Kind, Shape
+from pca_core.tables.numbers import CellBlock, Indices, Kind, Shape
 
 MIN_BLOCK_ROWS = 64
 """Every block costs something for each of its columns."""
@@ -23,7 +25,7 @@ def read_body(
 ) -> list[CellBlock]:
     """Read all blocks, or enough for `max_rows`. `check` is told the size so far."""
     blocks, rows = [], 0
-    for block, _ in source.blocks():
+    for block, _ in map_pieces(Piece.block, source.pieces()):
         rows += len(block)
         check(rows, block.width)
         blocks.append(block)
@@ -64,17 +66,19 @@ class Reshaped:
             for part in self.variables
         )
 
-    def blocks(self) -> Iterator[tuple[CellBlock, float]]:
-        """Yield the table some rows at a time, with the share done."""
+    def pieces(self) -> Iterator[Piece]:
+        """Yield the table some rows at a time."""
         parts, height = [self.labels, *self.variables], len(self.labels)
         step = max(BLOCK_CELLS // sum(part.width for part in parts), MIN_BLOCK_ROWS)
-        if height <= step:
-            yield CellBlock.joined(parts), 1.0
-            return
         for start in range(0, height, step):
             rows = np.arange(start, min(start + step, height))
-            pieces = [part.pick(part.places(rows, np.arange(part.width))) for part in parts]
-            yield CellBlock.joined(pieces), (start + len(rows)) / height
+            yield Piece(partial(_side_by_side, parts, rows), (start + len(rows)) / height)
+
+
+def _side_by_side(parts: list[CellBlock], rows: Indices) -> CellBlock:
+    if len(rows) < len(parts[0]):
+        parts = [part.pick(part.places(rows, np.arange(part.width))) for part in parts]
+    return CellBlock.joined(parts)
 
 
 def _is_number_or_gap(shape: Shape) -> bool:

@@ -7,12 +7,12 @@ from functools import partial
 from pca_core.notices import N_, refusal
 from pca_core.tables.layout.long import find_long, is_named_as_long
 from pca_core.tables.layout.orientation import oriented, recognise
+from pca_core.tables.layout.pieces import Piece
 from pca_core.tables.layout.refusals import refuse_correlations
 from pca_core.tables.layout.source import TableSource
 from pca_core.tables.layout.spreading import spread
 from pca_core.tables.numbers import CellBlock
 
-Blocks = Callable[[], Iterator[tuple[CellBlock, float]]]
 LINES_TRIED = 200_000
 """Of a stream, to see whether it is a long table."""
 
@@ -47,11 +47,12 @@ def shaped_as_it_is(source: TableSource, path: str) -> TableSource:
 def _with_kept_lines(source: TableSource) -> TableSource:
     if not source.layout or not source.layout.kept_lines:
         return source
-    kept = CellBlock.from_records(source.layout.kept_lines, len(source.names))
+    kept = source.layout.kept_lines
+    first = Piece(partial(CellBlock.from_records, kept, len(source.names)), 0.0)
     max_rows = source.max_rows and source.max_rows + len(kept)
-    return replace(source, blocks=partial(_after, kept, source.blocks), max_rows=max_rows)
+    return replace(source, pieces=partial(_after, first, source.pieces), max_rows=max_rows)
 
 
-def _after(first: CellBlock, blocks: Blocks) -> Iterator[tuple[CellBlock, float]]:
-    yield first, 0.0
-    yield from blocks()
+def _after(first: Piece, pieces: Callable[[], Iterator[Piece]]) -> Iterator[Piece]:
+    yield first
+    yield from pieces()

@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 from pca_core.arrays import Mask
 from pca_core.notices import Notice
 from pca_core.tables.layout.opening import Opening
+from pca_core.tables.layout.pieces import Piece
 from pca_core.tables.numbers import CellBlock, Record
 from pca_core.tables.options import ReadOptions, Role
 
@@ -41,8 +42,8 @@ class Layout:
 class TableSource:
     names: list[str]
     """As written, so perhaps blank or repeated."""
-    blocks: Callable[[], Iterator[tuple[CellBlock, float]]]
-    """Reads the body from its start, each block with the share of the source done so far."""
+    pieces: Callable[[], Iterator[Piece]]
+    """Reads the body from its start."""
     max_rows: int
     """No fewer than the body has; 0 for a text file that is not held in memory."""
     reading: ReadOptions
@@ -60,3 +61,8 @@ class TableSource:
     """None where the shape is settled, as that of a DataFrame is."""
     weights: str | None = None
     """The column by which the file says that its rows are weighted."""
+
+    def first_block(self) -> CellBlock | None:
+        """Read the first rows of the body, if it has any."""
+        first = next(self.pieces(), None) if self.names else None
+        return first.parse() if first else None

@@ -86,7 +86,7 @@ def spread(source: TableSource, table: LongTable) -> TableSource:
     counts = re.fullmatch(GENE_HEADING, words(used[1])) and columns.are_counts
     return TableSource(
         names,
-        columns.blocks,
+        columns.pieces,
         len(body),
         replace(source.reading, long=used),
         notices,

@@ -85,7 +85,7 @@ def turned(source: TableSource, found: Sideways | None) -> TableSource:
     )
     return TableSource(
         names,
-        variables.blocks,
+        variables.pieces,
         len(samples),
         replace(source.reading, transpose=True),
         notices,

@@ -27,7 +27,7 @@ from pca_core.tables.numbers.number_format import (
     decide,
 )
 from pca_core.tables.numbers.parser import plain_numbers
-from pca_core.tables.numbers.recognition import shapes_of
+from pca_core.tables.numbers.recognition import bytes_of, shapes_of
 from pca_core.tables.numbers.rules import SCALES
 from pca_core.tables.numbers.scales import stands_for_a_number
 from pca_core.tables.numbers.shapes import (
@@ -58,6 +58,7 @@ __all__ = [
     "Shape",
     "answer_in",
     "as_text",
+    "bytes_of",
     "convert",
     "decide",
     "is_number",

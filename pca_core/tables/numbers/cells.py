@@ -3,6 +3,7 @@
 import datetime
 import unicodedata
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
@@ -57,22 +58,28 @@ class CellBlock:
 
     @classmethod
     def from_numbers(
-        cls, numbers: Floats, width: int, lines: Indices, others: pa.Array | None = None
+        cls,
+        numbers: Floats,
+        width: int,
+        lines: Indices,
+        others: pa.Array | None = None,
+        kinds: Indices | None = None,
     ) -> "CellBlock":
-        """Wrap stored numbers. The cells that are not finite are the text `others`, or blank."""
-        holes = np.flatnonzero(~np.isfinite(numbers))
-        if others is None:
-            others = pa.repeat(pa.scalar("", TEXT), len(holes))
-        written = cls.from_text(others, 1, holes)
-        starts, letters = bytes_of(written.text)
-        offsets = np.repeat(starts, np.diff(np.r_[-1, holes, len(numbers)]))
-        text = pa.LargeStringArray.from_buffers(
-            len(numbers), *map(pa.py_buffer, (offsets, letters))
-        )
-        shapes = Shapes.joined([stored_shapes(numbers), written.shapes])
-        shapes.of_cell[holes] = shapes.of_cell[len(numbers) :]
-        numbers[holes] = written.numbers
-        shapes = shapes.take(slice(len(numbers)))
+        """Wrap stored numbers. The cells that are not finite are the text `others`, or blank.
+
+        `kinds` says how each column wrote its numbers, if they were text.
+        """
+        shapes = stored_shapes(numbers.reshape(width, len(lines)), kinds)
+        offsets, letters = np.zeros(len(numbers) + 1, np.int64), np.empty(0, np.uint8)
+        if len(holes := np.flatnonzero(~np.isfinite(numbers))):
+            others = pa.repeat(_BLANK, len(holes)) if others is None else others
+            written = cls.from_text(others, 1, holes)
+            starts, letters = bytes_of(written.text)
+            offsets[holes + 1] = np.diff(starts)
+            np.cumsum(offsets, out=offsets)
+            shapes, numbers[holes] = shapes.put(holes, written.shapes), written.numbers
+        buffers = map(pa.py_buffer, (offsets, letters))
+        text = pa.LargeStringArray.from_buffers(len(numbers), *buffers)
         return cls(text, shapes, numbers, width, lines, np.full(len(lines), width))
 
     @classmethod
@@ -155,6 +162,17 @@ class CellBlock:
         cells = slice(column * len(self), (column + 1) * len(self))
         return _written(self.text[cells], self.numbers[cells])
 
+    def may_read(self, column: int, text: str) -> Mask:
+        """Mark the rows that hold this text in a column, or the number that it writes out."""
+        cells = slice(column * len(self), (column + 1) * len(self))
+        same = np.zeros(len(self), bool)
+        with suppress(ValueError):
+            same = self.numbers[cells] == float(text)
+        if not text or len(bytes_of(self.text[cells])[1]):
+            trimmed = pc.utf8_trim(self.text[cells], PADDING)
+            same |= np.asarray(pc.equal(trimmed, pa.scalar(text, TEXT)))
+        return same
+
     def rough_values(self, rows: Indices, columns: Indices) -> Floats:
         """Return numbers by row and column before the decimal mark is settled; else NaN."""
         kinds, values = (
@@ -174,7 +192,8 @@ def _stored_number(value: object) -> float:
 
 def _written(text: pa.Array, numbers: Floats) -> pa.Array:
     """Return the text with its stored numbers written out, as Python would but for ".0"."""
-    stored = (np.diff(bytes_of(text)[0]) == 0) & ~np.isnan(numbers)
+    starts = bytes_of(text)[0]
+    stored = (starts[1:] == starts[:-1]) & ~np.isnan(numbers)
     if not stored.any():
         return text
     sizes = np.abs(numbers)
@@ -212,10 +231,16 @@ def tidy_cells(cells: pa.Array) -> list[str]:
 
 def tidy_column(cells: pa.Array) -> pa.Array:
     """Return the cells without padding, with composed accents, and null where blank."""
-    text = pc.utf8_trim(cells, PADDING)
-    if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
+    starts, letters = bytes_of(cells)
+    if letters.max(initial=0) > ord("~"):
         # Arrow's own utf8_normalize does not compose.
-        encoded = text.dictionary_encode()
-        composed = [unicodedata.normalize("NFC", cell) for cell in encoded.dictionary.to_pylist()]
-        text = pa.array(composed, TEXT).take(encoded.indices)
+        encoded = cells.dictionary_encode()
+        written = encoded.dictionary.to_pylist()
+        tidied = [unicodedata.normalize("NFC", cell.strip(PADDING)) or None for cell in written]
+        return cells if tidied == written else pa.array(tidied, TEXT).take(encoded.indices)
+    if (starts[1:] > starts[:-1]).all():
+        edges = np.minimum(letters.take(starts[:-1]), letters.take(starts[1:] - 1))
+        if (edges > ord(" ")).all():
+            return cells
+    text = pc.utf8_trim(cells, PADDING)
     return pc.if_else(pc.equal(text, _BLANK), NO_TEXT, text)

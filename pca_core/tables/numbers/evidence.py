@@ -126,7 +126,8 @@ class Evidence:
         special = self.special.get(column, {})
         with_unit = sum(extent.cells for shape, extent in special.items() if not shape.form)
         largest = self.largest[:, column].copy()
-        largest[1:] *= np.where(largest[1:] >= SURELY_GROUPED, 1000, 1)
+        marks = self.counts[[Kind.POINT, Kind.COMMA], column]
+        largest[1:] *= np.where((largest[1:] >= SURELY_GROUPED) & (marks <= marks[::-1]), 1000, 1)
         sizes = float(self.smallest[:, column].min()), float(largest.max())
         return Extent(int(self.numbers[column]) - with_unit, *sizes)
 

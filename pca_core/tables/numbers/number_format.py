@@ -63,6 +63,9 @@ class NumberFormat:
     """Digits that identify the rows. They stay text, unless that rule is off."""
     sizes: Floats
     """Two rows: the powers of ten, in halves, around each column's numbers other than 0."""
+    has_both_marks: bool
+    plain: Indices
+    """WHOLE, POINT or COMMA for a column whose text has no more to show than its numbers; or 0."""
     notices: tuple[Notice, ...]
 
     @property
@@ -77,8 +80,11 @@ class NumberFormat:
     def reads_like(self, other: "NumberFormat", evidence: Evidence) -> bool:
         """Whether both make the same numbers of the cells that gave this evidence."""
         unsure = evidence.styles[[Kind.UNSURE_POINT, Kind.UNSURE_COMMA]].any(axis=0)
+        # Where both marks stand, each cell has a vote, so its text is needed after all.
+        disputed = self.has_both_marks and (other.plain > Kind.WHOLE).any()
         return (
             np.array_equal(self.numeric, other.numeric)
+            and not disputed
             and np.array_equal(self.comma[unsure], other.comma[unsure])
             and self.reading.units == other.reading.units
             and self._in_use(evidence) == other._in_use(evidence)
@@ -160,9 +166,19 @@ def decide(
         *wording.about_notations(notations, evidence, names, known),
         *wording.about_limits(notations, evidence, numeric, names),
     )
-    extents = _powers_of_ten(*ends)
+    both = bool((evidence.styles[[Kind.POINT, Kind.COMMA]] * numeric).any(axis=1).all())
+    extents, plain = _powers_of_ten(*ends), _plain_kinds(own, both) * numeric
     return NumberFormat(
-        numeric, comma, notations, marked, reading.decimal, identifiers, extents, notices
+        numeric,
+        comma,
+        notations,
+        marked,
+        reading.decimal,
+        identifiers,
+        extents,
+        both,
+        plain,
+        notices,
     )
 
 
@@ -221,6 +237,17 @@ def _as_read(evidence: Evidence, notations: Notations) -> tuple[Indices, ...]:
                 counts[Kind.STORED if shape.form >= Form.CLOCK else Kind.REMARK, column] += cells
                 limits[column] += cells * (shape.form == Form.BELOW)
     return counts, foreign, with_unit, limits
+
+
+def _plain_kinds(evidence: Evidence, has_both_marks: bool) -> Indices:
+    """Return how each column writes its numbers, if it has nothing but those and gaps."""
+    counts, numbers = evidence.counts, evidence.numbers
+    kinds = (counts[Kind.WHOLE] + counts[Kind.HUNDREDS] == numbers) * Kind.WHOLE.value
+    for mark in () if has_both_marks else (Kind.POINT, Kind.COMMA):
+        kinds[counts[mark] >= MIN_FRACTIONS] = mark
+    kinds[(numbers == 0) | (numbers < evidence.filled) | (evidence.dashes > 0)] = 0
+    kinds[list(evidence.special)] = 0
+    return kinds
 
 
 @np.errstate(divide="ignore")

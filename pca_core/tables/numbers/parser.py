@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from numpy.typing import NDArray
 
 from pca_core.arrays import Floats, Mask
 from pca_core.tables.numbers.clocks import seconds_of
@@ -52,12 +53,20 @@ def plain_numbers(texts: Iterable[str], decimal: str = ".") -> Floats:
     return np.where(shapes.where(lambda shape: shape.is_plain), numbers, np.nan)
 
 
-def stored_shapes(numbers: Floats) -> Shapes:
-    """Return the shapes of numbers that came as numbers. A whole one has that of its digits."""
+def stored_shapes(columns: Floats, kinds: NDArray[np.intp] | None = None) -> Shapes:
+    """Return the shapes of columns that came as numbers. A whole one has that of its digits.
+
+    In a column whose kind is given as POINT or COMMA, all have that.
+    """
+    of_cell = np.empty(columns.shape, np.uint8)
+    unmarked = np.ones(len(columns), bool) if kinds is None else kinds == Kind.WHOLE
+    mark = Kind.COMMA if kinds is not None and Kind.COMMA in kinds else Kind.POINT
+    of_cell[~unmarked] = len(_STORED_KINDS) if unmarked.any() else 0
+    numbers = columns if unmarked.all() else columns[unmarked]
     whole, sizes = np.trunc(numbers) == numbers, np.abs(numbers)
-    hundreds = whole & (sizes >= 100) & (sizes < 1000)
-    distinct = [Shape(kind, bare=True, digits=kind) for kind in _STORED_KINDS]
-    return Shapes(distinct, whole.view(np.uint8) + hundreds)
+    of_cell[unmarked] = whole.view(np.uint8) + (whole & (sizes >= 100) & (sizes < 1000))
+    shown = _STORED_KINDS * bool(unmarked.any()) + (mark,) * (not unmarked.all())
+    return Shapes([Shape(kind, bare=True, digits=kind) for kind in shown], of_cell.ravel())
 
 
 def _cleaned(cells: pa.Array, comma: Mask) -> pa.Array:

@@ -108,6 +108,13 @@ class Shapes(NamedTuple):
         ]
         return cls(list(places), np.concatenate(of_cell))
 
+    def put(self, cells: NDArray[np.intp], others: "Shapes") -> "Shapes":
+        """Return the shapes with those of some cells replaced."""
+        distinct = [*self.distinct, *others.distinct]
+        of_cell = self.of_cell.astype(np.min_scalar_type(len(distinct)))
+        of_cell[cells] = others.of_cell.astype(of_cell.dtype) + len(self.distinct)
+        return Shapes(distinct, of_cell)
+
     def take(self, cells: NDArray[Any] | slice) -> "Shapes":
         """Return the shapes of some of the cells."""
         return Shapes(self.distinct, self.of_cell[cells])
@@ -119,8 +126,8 @@ class Shapes(NamedTuple):
     def each(self, trait: Callable[[Shape], int]) -> NDArray[np.uint8]:
         """Return a trait of every cell, worked out once for each shape."""
         traits = bytes(map(trait, self.distinct))
-        if not any(traits):
-            return np.zeros(len(self.of_cell), np.uint8)
+        if len(set(traits)) < 2:
+            return np.full(len(self.of_cell), max(traits, default=0), np.uint8)
         if self.of_cell.itemsize == 1:  # Several times as quick as indexing.
             return np.frombuffer(
                 bytearray(self.of_cell.data).translate(traits.ljust(256)), np.uint8

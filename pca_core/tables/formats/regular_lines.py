@@ -1,0 +1,148 @@
+"""Lines that are each one whole row, which Arrow splits as `split_records` would.
+
+Arrow also converts the columns that `NumberFormat.plain` marks. That is a special case of the
+parser: both end in the same cast, and what Arrow alone would take goes back to being text.
+"""
+
+import re
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from pca_core.arrays import Mask
+from pca_core.tables.layout import GAPS, LEFTOVERS, SPACES, Layout
+from pca_core.tables.numbers import (
+    TEXT,
+    CellBlock,
+    Indices,
+    Kind,
+    NumberFormat,
+    bytes_of,
+    plain_numbers,
+)
+
+MAX_ARROW_COLUMNS = 2000
+"""Arrow's cost for each column of each block outgrows its speed beyond this."""
+MISSING = ("", "NA", "N/A", "NaN", "nan", "NULL", "null")
+MIN_NUMBERS = 3
+"""A row with fewer may be blank or a note, which only its text can tell."""
+_QUOTE, _FEED, _RETURN = b'"\n\r'
+
+
+def has_closed_quotes(data: bytes, separator: str) -> bool:
+    """Whether every quote encloses a cell within one line, so that no row needs the next."""
+    if separator in (SPACES, GAPS) or _QUOTE not in data:
+        return True
+    letters = np.frombuffer(data, np.uint8)
+    quotes = np.flatnonzero(letters == _QUOTE)
+    ends = np.flatnonzero((letters == _FEED) | (letters == _RETURN))
+    # The data ends in a line end, which also serves as the letter before its first.
+    opens_a_cell = np.isin(letters[quotes[::2] - 1], (ord(separator), _FEED, _RETURN, _QUOTE))
+    return bool(opens_a_cell.all() and not (np.searchsorted(quotes, ends) % 2).any())
+
+
+@dataclass(frozen=True, eq=False)
+class ArrowSplitter:
+    separator: str
+    layout: Layout
+    untidy: set[int] = field(default_factory=set)
+    """Columns in which Arrow met something else than a number. They are not tried again."""
+
+    def cells(
+        self, data: bytes, lines: Indices, number_format: NumberFormat | None
+    ) -> CellBlock | None:
+        """Parse lines that `has_closed_quotes`; None unless each is as long as the header."""
+        is_simple = self.separator not in (SPACES, GAPS) and self.separator.isascii()
+        if not (is_simple and 1 < len(self.layout.names) <= MAX_ARROW_COLUMNS):
+            return None
+        block = self._with_numbers(data, lines, number_format.plain) if number_format else None
+        if block is None and (table := self._split(data, {})):
+            block = CellBlock.from_text(self._text(table.columns, data), table.num_columns, lines)
+        return block
+
+    def _with_numbers(self, data: bytes, lines: Indices, plain: Indices) -> CellBlock | None:
+        plain = np.where(self._headed_by_words, plain, Kind.BLANK)
+        plain[list(self.untidy)] = Kind.BLANK
+        # Arrow would take 007 and 0x7 for a plain 7.
+        if Kind.WHOLE in plain and _has_padded_number(data, self.separator):
+            plain[plain == Kind.WHOLE] = Kind.BLANK
+        types = {
+            column: pa.int64() if kind == Kind.WHOLE else pa.float64()
+            for column, kind in enumerate(plain.tolist())
+            if kind
+        }
+        if not (types and (table := self._split(data, types, "," if Kind.COMMA in plain else "."))):
+            return None
+        numbers, texts, gaps = np.empty((len(plain), len(lines))), [], 0
+        for place, column in enumerate(table.columns):
+            numbers[place] = column.to_numpy() if place in types else np.nan
+            if place not in types:
+                texts.append(column)
+            elif column.null_count:
+                texts.append(pa.chunked_array([pa.repeat(pa.scalar("", TEXT), column.null_count)]))
+                gaps += column.null_count
+        finite = np.isfinite(numbers)
+        # Arrow also reads "inf".
+        if np.count_nonzero(finite) + gaps < len(types) * len(lines):
+            return None
+        if gaps and finite.sum(axis=0, dtype=np.uint16).min() < MIN_NUMBERS:
+            return None
+        others = self._text(texts, data)
+        return CellBlock.from_numbers(numbers.ravel(), len(plain), lines, others, plain)
+
+    @cached_property
+    def _headed_by_words(self) -> Mask:
+        """Mark the columns in which a header that is repeated further down is no number."""
+        headed = np.ones(len(self.layout.names), bool)
+        for heading in self.layout.headings:
+            headed[: len(heading)] &= np.isnan(plain_numbers(heading))
+        return headed
+
+    def _split(
+        self, data: bytes, types: dict[int, pa.DataType], decimal: str = "."
+    ) -> pa.Table | None:
+        every = {str(column): types.get(column, TEXT) for column in range(len(self.layout.names))}
+        try:
+            table = arrow_csv.read_csv(
+                pa.BufferReader(data),
+                arrow_csv.ReadOptions(
+                    column_names=list(every), block_size=len(data), use_threads=False
+                ),
+                arrow_csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
+                arrow_csv.ConvertOptions(
+                    column_types=every,
+                    null_values=MISSING,
+                    decimal_point=decimal,
+                    check_utf8=not data.isascii(),
+                ),
+            )
+        except pa.ArrowInvalid as error:
+            self.untidy.update(map(int, re.findall(r"^In CSV column #(\d+)", str(error))))
+            return None
+        last, leftover = table.column(len(every) - 1), LEFTOVERS.get(self.separator)
+        if leftover and last.type == TEXT and leftover.encode() in data:
+            return None if pc.any(pc.ends_with(last, leftover)).as_py() else table
+        return table
+
+    def _text(self, columns: list[pa.ChunkedArray], data: bytes) -> pa.Array:
+        parts = [part for column in columns for part in column.chunks]
+        cells = pa.concat_arrays(parts) if parts else pa.array([], TEXT)
+        starts, letters = bytes_of(cells)
+        # Without the space after a separator, its numbers stay on the parser's fast path.
+        spaced = b" " in data and len(letters) and ord(" ") in letters.take(starts, mode="clip")
+        return pc.ascii_ltrim(cells, " ") if spaced else cells
+
+
+def _has_padded_number(data: bytes, separator: str) -> bool:
+    """Whether a cell may start with a zero, or a sign and a zero, and go on."""
+    letters = np.frombuffer(b"\n\n" + data, np.uint8)
+    ends_cell = letters == ord(separator)
+    ends_cell |= letters < ord("-")
+    # A hyphen after a digit is that of a date.
+    starts_number = (letters[1:-2] == ord("-")) & ends_cell[:-3] | ends_cell[1:-2]
+    goes_on = (letters[3:] >= ord("0")) > ends_cell[3:]
+    return bool((starts_number & (letters[2:-1] == ord("0")) & goes_on).any())
