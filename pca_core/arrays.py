@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Real
@@ -16,11 +16,13 @@ from pca_core.progress import Progress
 
 Floats: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
+Texts: TypeAlias = NDArray[np.object_]
 
 EPS = float(np.finfo(np.float64).eps)
 NUMERIC_KINDS = "biuf"
 NUMBER_OR_NONE = (Real, Decimal, np.bool_, type(None))
 BLOCK_CELLS = 32_768  # 256 KB: stays in the processor's cache
+SHORT_RUN = 32  # cells; over fewer, starting a NumPy loop costs more than running it
 MIN_BLOCK_ROWS = 1_024  # with fewer, a block's matrix product is mostly overhead
 MAX_BLOCK_ROWS = 2_048  # with more, rounding piles up in a block's sums
 
@@ -121,6 +123,38 @@ class ArrayView:
                 N_("There are missing or infinite values in {columns}. Fill or remove them first."),
                 columns=column_labels(self.names, ~np.all(np.atleast_2d(finite), axis=0)),
             )
+
+
+def is_among(texts: Texts, few: Iterable[str]) -> Mask:
+    """Mark the texts that are one of a few."""
+    found = np.zeros(len(texts), bool)
+    for text in few:
+        found |= texts == text
+    return found
+
+
+def subset(values: NDArray[Any], which: Mask | NDArray[np.intp], axis: int) -> NDArray[Any]:
+    """Return some rows or columns of a matrix, with the longer side still along its memory.
+
+    Plain indexing turns the layout round, and NumPy is ten times slower across short runs.
+    """
+    places = np.flatnonzero(which) if which.dtype == bool else which
+    if values.strides[0] < values.strides[1]:
+        return values.T.take(places, axis=1 - axis).T
+    return values.take(places, axis=axis)
+
+
+def lengthwise(columns: NDArray[Any]) -> NDArray[Any]:
+    """Return an array of columns, one in each row, laid out row by row if those are very short."""
+    is_short = columns.shape[1] < min(SHORT_RUN, len(columns))
+    return np.asfortranarray(columns) if is_short else columns
+
+
+def name_mask(columns: Sequence[str], chosen: Collection[str | None]) -> Mask:
+    """Mark the columns that are among the chosen."""
+    if not len(chosen):
+        return np.zeros(len(columns), bool)
+    return np.frombuffer(bytearray(map(set(chosen).__contains__, columns)), bool)
 
 
 def column_names(data: Any) -> tuple[str, ...] | None:

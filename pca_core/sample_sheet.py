@@ -98,12 +98,11 @@ def with_sample_sheet(
     cells = grouped.first().where(agreed).reindex(match.keys).set_axis(table.frame.index)
 
     added, described, label = {}, [], table.schema.label
+    shared = table.variables.names_where(table.variables.is_named(sheet.roles))
     for name, column in cells.items():
-        if name in table.roles and _as_text(column).equals(_as_text(table.frame[name])):
+        if name in shared and _as_text(column).equals(_as_text(table.frame[name])):
             continue
-        shown = (
-            name if name not in table.roles else _unused_name(name, {*table.roles, *sheet.roles})
-        )
+        shown = name if name not in shared else _unused_name(name, {*table.roles, *sheet.roles})
         chosen = (roles or {}).get(name) if shown == name else None
         role = _role(column, sheet.roles[name], chosen)
         added[shown] = column if role in NUMERIC_ROLES else _as_text(column)
@@ -140,7 +139,8 @@ def _best_match(table: Table, sheet: Table, chosen: str | None) -> _Match:
     label = table.schema.label
     texts = table.columns_with("label", "group", "category", "date", "ignored", "supplementary")
     texts.sort(key=lambda name: name != label)
-    names = {own: _as_text(table.frame[own][:MAX_MATCHED_ROWS]) for own in texts[:MAX_KEY_COLUMNS]}
+    own_keys = table.select(texts[:MAX_KEY_COLUMNS])
+    names = {name: _as_text(cells[:MAX_MATCHED_ROWS]) for name, cells in own_keys.items()}
     indexes = {
         key: _KeyIndex(_as_text(sheet.frame[key]), is_chosen=chosen is not None)
         for key in (list(sheet.roles)[:MAX_KEY_COLUMNS] if chosen is None else [chosen])
@@ -166,7 +166,7 @@ def _best_match(table: Table, sheet: Table, chosen: str | None) -> _Match:
         )
     column, key = pairs[int(np.argmax(counts))]
     return _Match(
-        column, key, _as_text(table.frame[column]).map(indexes[key].find, na_action="ignore")
+        column, key, _as_text(own_keys[column]).map(indexes[key].find, na_action="ignore")
     )
 
 

@@ -4,11 +4,11 @@ from itertools import compress
 
 import numpy as np
 
-from pca_core.arrays import Floats, Mask
+from pca_core.arrays import Floats, Mask, name_mask
 from pca_core.fitted import Fit
 from pca_core.fitting import Model
 from pca_core.notices import N_, Nn_, Notice, Remedy, Share
-from pca_core.preparation import RowSample, name_mask
+from pca_core.preparation import RowSample
 from pca_core.settings import Settings
 
 DOMINANT_SPREAD = 3.0

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.arrays import EPS, ArrayView, Floats, Mask, column_labels
+from pca_core.arrays import EPS, ArrayView, Floats, Mask, column_labels, subset
 from pca_core.fitting.weights import variance_divisor, weight_sums
 from pca_core.notices import N_, InputError, refusal
 from pca_core.progress import Progress
@@ -137,7 +137,7 @@ def constant_columns(values: ArrayLike) -> Mask:
     constant[_far_apart(_probe(grid), count)] = False
     if isinstance(grid.cells, np.ndarray) and constant.any():
         # A table of gene counts has thousands of columns of zeros: too many to visit one by one.
-        rest = grid.cells[:, constant]
+        rest = subset(grid.cells, constant, 1)
         undecided = np.flatnonzero(constant)[np.fmin.reduce(rest) < np.fmax.reduce(rest)]
         apart = _far_apart(grid.cells[:, undecided].astype(np.float64), count)
         constant[undecided[apart]] = False

@@ -4,7 +4,7 @@
 mergeable `ColumnCounts`, so a stream gets the same decisions. `recipes` only fill in settings.
 """
 
-from pca_core.preparation.block import Block, concat_blocks, name_mask
+from pca_core.preparation.block import Block, concat_blocks
 from pca_core.preparation.conditions import Condition
 from pca_core.preparation.counts import (
     MISSING_ROW_TESTS,
@@ -104,7 +104,6 @@ __all__ = [
     "independent_draws",
     "lag_correlation",
     "missing_cells_phrase",
-    "name_mask",
     "prepare",
     "prepare_rows",
     "read_times",

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress, filterfalse
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pca_core.arrays import Floats, Mask
+from pca_core.arrays import Floats, Mask, name_mask, subset
 from pca_core.tables import Table, distinct_names, respellings
 
 
@@ -43,16 +43,16 @@ class Block:
         covariates: Sequence[str] = (),
     ) -> Block:
         """Take `columns` of a table. Numbers are copied only if the frame holds them apart."""
-        frame, levels = table.frame, {}
-        numeric = list(filterfalse(set(categories).__contains__, columns))
+        frame, levels, categories = table.frame, {}, set(categories)
+        numeric = [name for name in columns if name not in categories] if categories else columns
         parts = [table.select(numeric).to_numpy(dtype=np.float64)]
-        for name in filter(categories.__contains__, columns):
+        for name in filter(categories.__contains__, columns if categories else ()):
             codes, found = pd.factorize(frame[name].replace(respellings(frame[name])), sort=True)
             levels[name] = tuple(map(str, found))
             parts.append(np.where(codes < 0, np.nan, codes)[:, None])
-        labels = None if table.schema.label is None else frame[table.schema.label]
         values = np.hstack(parts) if levels else parts[0]
-        block = cls(values, (*numeric, *levels), frame.index.to_numpy(np.intp), labels, levels)
+        rows = frame.index.to_numpy(np.intp)
+        block = cls(values, (*numeric, *levels), rows, table.labels, levels)
         held = [name for name in dict.fromkeys(covariates) if name in frame]
         return replace(block, covariates=frame[held]) if held else block
 
@@ -87,9 +87,9 @@ class Block:
         return replace(self, values=numbers, invalid=invalid)
 
     def take(self, rows: Mask | NDArray[np.intp]) -> Block:
-        filled = None if self.filled is None else self.filled[rows]
+        filled = None if self.filled is None else subset(self.filled, rows, 0)
         weights = None if self.weights is None else self.weights[rows]
-        values, positions = self.values[rows], self.rows[rows]
+        values, positions = subset(self.values, rows, 0), self.rows[rows]
         return replace(
             self, values=values, rows=positions, filled=filled, invalid=None, weights=weights
         )
@@ -102,13 +102,13 @@ class Block:
         """Return the block with only the marked columns."""
         if kept.all():
             return replace(self, invalid=None)
-        columns = tuple(compress(self.columns, kept.tolist()))
+        columns = tuple(compress(self.columns, kept.tobytes()))
         return replace(
             self,
-            values=self.values[:, kept],
+            values=subset(self.values, kept, 1),
             columns=columns,
             levels=dict(compress(self.levels.items(), kept[len(kept) - len(self.levels) :])),
-            filled=None if self.filled is None else self.filled[:, kept],
+            filled=None if self.filled is None else subset(self.filled, kept, 1),
             invalid=None,
         )
 
@@ -137,7 +137,3 @@ def concat_blocks(blocks: Sequence[Block]) -> Block:
         filled,
         weights=np.concatenate(weights) if weights else None,
     )
-
-
-def name_mask(columns: Sequence[str], chosen: Collection[str]) -> Mask:
-    return np.fromiter(map(set(chosen).__contains__, columns), np.bool_, len(columns))

@@ -10,7 +10,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_core.arrays import Floats, Mask
+from pca_core.arrays import Floats, Mask, subset
 from pca_core.fitting import ROUNDING_SPREAD, constant_columns
 from pca_core.notices import N_, NAMES_LISTED, Nn_, Phrase, Remedy, Value, listing
 from pca_core.preparation.block import Block
@@ -112,7 +112,7 @@ class ColumnCounts:
     def of(cls, block: Block) -> ColumnCounts:
         values, constant = block.values, constant_columns(block.values)
         constant_values = np.full(len(constant), np.nan)
-        constant_values[constant] = np.fmax.reduce(values[:, constant], initial=np.nan)
+        constant_values[constant] = np.fmax.reduce(subset(values, constant, 1), initial=np.nan)
         gaps = dict.fromkeys(MISSING_ROW_TESTS, MarkedCells.of(block, None))
         # A sum is NaN whenever a cell is, and needs no mask the size of the table.
         with np.errstate(over="ignore", invalid="ignore"):
@@ -173,7 +173,7 @@ class ColumnCounts:
         return Remedy(N_("Use complete rows only"), {"missing": "drop"}) if enough else None
 
     def names(self, columns: Mask) -> tuple[str, ...]:
-        return tuple(compress(self.columns, columns.tolist()))
+        return tuple(compress(self.columns, columns.tolist())) if columns.any() else ()
 
 
 def missing_cells_phrase(count: int) -> Phrase:

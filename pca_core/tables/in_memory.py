@@ -6,6 +6,7 @@ from itertools import chain
 import numpy as np
 import pyarrow as pa
 
+from pca_core.arrays import lengthwise
 from pca_core.progress import Progress
 from pca_core.tables import limits
 from pca_core.tables.layout import BLOCK_CELLS, Piece, TableSource, map_pieces
@@ -38,7 +39,8 @@ class RowsInMemory:
     def read(self, formats: Sequence[NumberFormat]) -> list[ScanResult | None]:
         self.whole = Chunk(np.empty((0, 0)), [])
         width, numeric = len(formats[0].numeric), int(formats[0].numeric.sum())
-        numbers = np.empty((numeric, min(self._source.max_rows, limits.MAX_CELLS // width)))
+        height = min(self._source.max_rows, limits.MAX_CELLS // width)
+        numbers = lengthwise(np.empty((numeric, height)))
         texts, scan, rows = [], None, 0
         pieces, self._begun = self._begun or self._source.pieces(), None
 

@@ -42,9 +42,11 @@ class SharedAnswers:
 
 def shared_answers(table: Table) -> list[SharedAnswers]:
     """Return the sets of text columns that share a few answers, and so may be a scale's items."""
+    if len(groups := table.columns_with("group")[:MAX_ITEMS]) <= 2:
+        return []
     sample, found = table.frame.head(SAMPLE_ROWS), list[SharedAnswers]()
-    for name in table.columns_with("group")[:MAX_ITEMS]:
-        answers = tuple(sample[name].dropna().astype("str").unique())
+    for name in groups:
+        answers = tuple(sample[name].dropna().astype("str").unique().tolist())
         for index, shared in enumerate(found):
             if 2 * len(set(answers) & set(shared.answers)) > len(answers):
                 both = tuple(dict.fromkeys(shared.answers + answers))

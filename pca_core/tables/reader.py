@@ -159,11 +159,7 @@ def _spelt_as(schema: Schema | None, source: TableSource) -> TableSource:
         for name in sorted(present - stored)
         if (number := _as_number(name)) is not None and number in absent
     }
-    return replace(
-        source,
-        names=[renamed.get(name, name) for name in source.names],
-        roles={renamed.get(name, name): role for name, role in source.roles.items()},
-    )
+    return replace(source, names=[renamed.get(name, name) for name in source.names])
 
 
 def _as_number(name: str) -> float | None:

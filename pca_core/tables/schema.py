@@ -4,9 +4,8 @@ from functools import cached_property
 from typing import Literal
 
 import msgspec
-import numpy as np
 
-from pca_core.arrays import Mask
+from pca_core.arrays import Mask, is_among
 from pca_core.tables.options import ReadOptions, Role
 from pca_core.tables.variables import Variables
 
@@ -113,5 +112,5 @@ class Schema(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
     @property
     def optional_categories(self) -> Mask:
         """Mark the groups that may be analysed as categories: those whose role no person gave."""
-        given = np.isin(self.variables.rules, (CHOSEN, SAMPLE_SHEET, NAMED_RULE))
+        given = is_among(self.variables.rules, (CHOSEN, SAMPLE_SHEET, NAMED_RULE))
         return self.variables.is_kind("group") & ~given

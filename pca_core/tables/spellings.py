@@ -60,7 +60,8 @@ def with_one_spelling(table: Table, groups: Iterable[str] | None = None) -> Tabl
     names = table.columns_with("group") if groups is None else groups
     if not SPELLINGS.is_on(table.reading.without_rules):
         return table
-    found = {name: wrong for name in names if (wrong := respellings(table.frame[name], _unspaced))}
+    columns = table.select(list(names)).items()
+    found = {name: wrong for name, cells in columns if (wrong := respellings(cells, _unspaced))}
     if not found:
         return table
     changes = tuple(f"{name}: {old} → {new}" for name in found for old, new in found[name].items())

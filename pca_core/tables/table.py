@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -52,27 +53,34 @@ class Table:
     def measurements(self) -> Variables:
         return self.variables[self.variables.is_kind("measurement")]
 
+    @cached_property
+    def labels(self) -> pd.Series | None:
+        """The column that names the rows."""
+        return None if self.schema.label is None else self.select([self.schema.label]).iloc[:, 0]
+
     @property
     def reading(self) -> ReadOptions:
         return self.schema.reading
 
     def columns_with(self, *roles: Role) -> list[str]:
         """Return the names of the columns that have one of these roles, in the table's order."""
-        return [column.name for column in self.schema.columns if column.role in roles]
+        return list(self.variables.names_where(self.variables.is_kind(*roles)))
 
     def select(self, names: Sequence[str]) -> pd.DataFrame:
         """Return `frame[names]`, in a tenth of the time that pandas takes to find many names."""
         own = pa.array(self.frame.columns, pa.large_string())
-        places = pc.index_in(pa.array(names, pa.large_string()), own)
-        return self.frame[list(names)] if places.null_count else self.frame.take(places, axis=1)
+        ranks = pc.index_in(own, pa.array(names, pa.large_string())).fill_null(-1).to_numpy()
+        if len(places := np.flatnonzero(ranks >= 0)) < len(names):
+            return self.frame[list(names)]
+        return self.frame.take(places[np.argsort(ranks[places], kind="stable")], axis=1)
 
     def row_names(self, positions: Iterable[int]) -> list[str]:
         """Return the label column's text for these rows, or else their numbers from 1."""
         rows = list(positions)
         numbers = [str(row + 1) for row in self.frame.index[rows].tolist()]
-        if self.schema.label is None or not rows:
+        if not rows or self.labels is None:
             return numbers
-        cells = self.frame[self.schema.label].iloc[rows]
+        cells = self.labels.iloc[rows]
         return [
             number if pd.isna(cell) else str(cell)
             for number, cell in zip(numbers, cells, strict=True)
@@ -81,9 +89,8 @@ class Table:
     def listed_rows(self, positions: Iterable[int]) -> tuple[Value, ...]:
         """List rows for a notice. Names that no sentence would show are not looked up."""
         rows = list(positions)
-        labels = None if self.schema.label is None else self.frame[self.schema.label]
         return listing(
-            distinct_names(labels, self.frame.index[rows[:NAMES_LISTED]].tolist()), len(rows)
+            distinct_names(self.labels, self.frame.index[rows[:NAMES_LISTED]].tolist()), len(rows)
         )
 
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -14,10 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from pca_core.arrays import Floats, Mask
+from pca_core.arrays import Floats, Mask, Texts, is_among, name_mask
 from pca_core.tables.options import Role
-
-Texts: TypeAlias = NDArray[np.object_]
 
 MIN_AXIS_POINTS = 8
 MIN_SPECTRUM_POINTS = 20
@@ -51,7 +49,7 @@ class Variables:
     """The level that an indicator marks; "" for other columns."""
 
     @classmethod
-    def of(cls, names: Sequence[str], **given: Sequence[str]) -> Variables:
+    def of(cls, names: Sequence[str] | Texts, **given: Sequence[str] | Texts) -> Variables:
         """Return measurements with these `names`, apart from the fields that are `given`."""
         values = {"names": names, "sources": names, "kinds": "measurement"} | given
         arrays = np.empty((len(fields(cls)), len(names)), object)
@@ -70,15 +68,19 @@ class Variables:
 
     def select(self, names: Sequence[str]) -> Variables:
         """Return the columns with these `names`, in that order."""
-        return self[self._index.get_indexer(list(names))]
+        # Hashing the chosen names is quicker than hashing all, and their order is mostly ours.
+        chosen = self[self.is_named(names)]
+        if chosen.names.tolist() == list(names):
+            return chosen
+        return self[pd.Index(self.names, dtype=object).get_indexer(list(names))]
 
     def is_kind(self, *kinds: Role | Literal["level"]) -> Mask:
         """Mark the columns of any of these `kinds`."""
-        return np.isin(self.kinds, np.array(kinds, object))
+        return is_among(self.kinds, kinds)
 
     def is_named(self, names: Collection[str | None]) -> Mask:
         """Mark the columns that have one of these `names`."""
-        return np.asarray(self._index.isin(names))
+        return name_mask(self.names.tolist(), names)
 
     def names_where(self, mask: Mask) -> tuple[str, ...]:
         return tuple(self.names[mask].tolist())
@@ -129,10 +131,6 @@ class Variables:
     @property
     def _arrays(self) -> list[Texts]:
         return [getattr(self, field.name) for field in fields(self)]
-
-    @cached_property
-    def _index(self) -> pd.Index:
-        return pd.Index(self.names, dtype=object)
 
 
 def numbered_series(names: Collection[str]) -> dict[str, float]:

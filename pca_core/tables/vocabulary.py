@@ -161,7 +161,9 @@ def is_called(pattern: re.Pattern[str], cells: Iterable[str]) -> bool:
 
 def summaries_among(cells: pa.Array) -> list[str]:
     """The cells that say total or mean, picked out of many at Arrow's speed."""
-    bare = pc.replace_substring_regex(pc.utf8_normalize(cells, "NFKD"), r"\p{Mn}", "")
+    bare = cells
+    if not pc.all(pc.string_is_ascii(cells), min_count=0).as_py():
+        bare = pc.replace_substring_regex(pc.utf8_normalize(cells, "NFKD"), r"\p{Mn}", "")
     bare = pc.utf8_trim(pc.utf8_lower(bare), " :*")
     called = pc.match_substring_regex(bare, f"^({TOTAL.pattern}|{MEAN.pattern})$")
     return list(cells.filter(called).to_pylist())

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pca_core.arrays import Floats
+from pca_core.arrays import Floats, name_mask
 from pca_core.axes import Axes
 from pca_core.fitting import SIGN_TIE, Model, Moments, fit
 from pca_core.jacobi import Rotation, jacobi_eigh, rotations
 from pca_core.notices import N_, refusal
-from pca_core.preparation import Changes, Matrix, name_mask
+from pca_core.preparation import Changes, Matrix
 
 MAX_REPLAY_COLUMNS = 12
 MAX_PAIR_CORRELATION = 0.97

@@ -7,8 +7,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_core.arrays import Floats
-from pca_core.preparation.block import Block, name_mask
+from pca_core.arrays import Floats, name_mask
+from pca_core.preparation.block import Block
 from pca_core.preparation.rows import RowSource
 from pca_core.preparation.steps.ranges import Ranges
 from pca_core.tables import (

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from pca_core.arrays import Floats, Mask
+from pca_core.arrays import Floats, Mask, name_mask
 from pca_core.notices import N_, Nn_, Notice, Phrase, Remedy
-from pca_core.preparation.block import Block, name_mask
+from pca_core.preparation.block import Block
 from pca_core.preparation.counts import MarkedCells
 from pca_core.preparation.rows import RowSource
 from pca_core.preparation.steps.answer_scales import answer_scales

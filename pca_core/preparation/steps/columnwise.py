@@ -7,10 +7,10 @@ from typing import ClassVar
 import msgspec
 import numpy as np
 
-from pca_core.arrays import Floats
+from pca_core.arrays import Floats, name_mask
 from pca_core.fitting import column_spreads
 from pca_core.notices import N_, Notice, Phrase, Remedy
-from pca_core.preparation.block import Block, name_mask
+from pca_core.preparation.block import Block
 from pca_core.preparation.counts import ColumnCounts
 from pca_core.preparation.rows import RowSource
 from pca_core.preparation.selection import constant_column_notices
@@ -57,7 +57,7 @@ class MostVariable(Step, frozen=True, eq=False, tag="most variable"):
         chosen = np.zeros(len(block.numeric_columns), bool)
         spreads = column_spreads(block.numbers, block.weights)
         chosen[np.argsort(-spreads, kind="stable")[: self.count]] = True
-        return MostVariable(self.count, tuple(compress(block.numeric_columns, chosen)))
+        return MostVariable(self.count, tuple(compress(block.numeric_columns, chosen.tolist())))
 
     def apply(self, block: Block) -> Block:
         return block.only({*self.columns, *block.levels})

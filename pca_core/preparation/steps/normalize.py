@@ -7,7 +7,7 @@ from typing import ClassVar
 import msgspec
 import numpy as np
 
-from pca_core.arrays import Floats, Mask
+from pca_core.arrays import Floats, Mask, subset
 from pca_core.fitting import ROUNDING_SPREAD
 from pca_core.notices import N_, InputError, Notice, Phrase, Remedy
 from pca_core.preparation.block import Block
@@ -91,12 +91,13 @@ class Normalize(Step, frozen=True, eq=False, tag="normalize"):
             return self
         values = rows.whole(f"--normalize {self.method}").numbers
         # A row of zeros is refused by name later, and must not spoil the reference first.
-        values = values[_by_row(np.sum, np.nansum, values)[:, 0] > 0]
+        values = subset(values, _by_row(np.sum, np.nansum, values)[:, 0] > 0, 0)
         if self.method == "pqn":
             shares = values / _by_row(np.sum, np.nansum, values)
             reference = _by_row(np.median, np.nanmedian, shares.T)[:, 0]
         else:
-            reference = np.exp(np.log(values).mean(axis=0))
+            counted, reference = np.flatnonzero((values > 0).all(axis=0)), np.zeros(values.shape[1])
+            reference[counted] = np.exp(np.log(subset(values, counted, 1)).mean(axis=0))
         reference = np.where(reference > 0, reference, 0.0)
         if not reference.any():
             text = N_(
@@ -138,7 +139,7 @@ class Normalize(Step, frozen=True, eq=False, tag="normalize"):
         if self.method == "median":
             return _by_row(np.median, np.nanmedian, values)
         used = self.reference > 0
-        quotients = values[:, used] / self.reference[used]
+        quotients = subset(values, used, 1) / self.reference[used]
         if self.method == "pqn":
             # The row's total cancels, so it need not be divided out first.
             return _by_row(np.median, np.nanmedian, quotients)

@@ -7,9 +7,9 @@ from typing import ClassVar
 import msgspec
 import numpy as np
 
-from pca_core.arrays import Floats
+from pca_core.arrays import Floats, name_mask
 from pca_core.notices import N_, Nn_, Notice, Phrase, Remedy, Value
-from pca_core.preparation.block import Block, name_mask
+from pca_core.preparation.block import Block
 from pca_core.preparation.counts import ColumnCounts
 from pca_core.preparation.rows import RowSource
 from pca_core.preparation.steps.ranges import Ranges

@@ -59,9 +59,10 @@ def open_utf8(
     source: Path | bytes, encoding: str
 ) -> Iterator[tuple[pa.NativeFile, Callable[[], int]]]:
     """Open the source as UTF-8, with a function for the bytes read. UTF-8 itself is not checked."""
-    with open_bytes(source) as stream, refusing_other_encodings(encoding):
-        file, unsigned = pa.PythonFile(stream, "r"), encoding.removesuffix("-sig")
-        yield pa.transcoding_input_stream(file, unsigned, "utf-8"), stream.tell
+    stream = pa.BufferReader(source) if isinstance(source, bytes) else pa.OSFile(str(source))
+    with stream, refusing_other_encodings(encoding):
+        unsigned = encoding.removesuffix("-sig")
+        yield pa.transcoding_input_stream(stream, unsigned, "utf-8"), stream.tell
 
 
 @contextmanager

@@ -25,8 +25,10 @@ from pca_core.tables.numbers import CellBlock, Indices, NumberFormat, Record
 
 FIRST_BLOCK = 256 * 1024
 """Small, since the number formats are first guessed from it alone."""
-BLOCK = 2 * limits.MEGABYTE
+BLOCK = limits.MEGABYTE
 """Its cells stay in the processor's cache from the split to the statistics."""
+COLUMNS_TO_A_BLOCK, MAX_BLOCKS = 100, 4
+"""A wide table is read several blocks at once, since each column of each read costs something."""
 
 
 def read_pieces(
@@ -34,6 +36,7 @@ def read_pieces(
 ) -> Iterator[Piece]:
     """Cut the body between its rows."""
     size = len(file) if isinstance(file, bytes) else file.stat().st_size
+    block = BLOCK * min(1 + len(layout.names) // COLUMNS_TO_A_BLOCK, MAX_BLOCKS)
     splitter, line, unfinished = ArrowSplitter(separator, layout), 1, ""
 
     def records_of(data: bytes, line: int) -> tuple[list[Record], str]:
@@ -47,7 +50,7 @@ def read_pieces(
         return filter_records(records_of(data, int(lines[0]))[0], layout)
 
     with open_utf8(file, encoding) as (stream, position):
-        for data in _whole_lines(stream):
+        for data in _whole_lines(stream, block):
             if line < layout.body_line:
                 above = data.splitlines(keepends=True)[: layout.body_line - line]
                 data, line = data[sum(map(len, above)) :], line + len(above)
@@ -74,18 +77,18 @@ def count_line_ends(data: bytes) -> int:
     for start in range(0, len(letters), step := limits.MEGABYTE // 4):
         block = letters[start : start + step + 1]
         feeds = block == ord("\n")
-        count += np.count_nonzero(feeds[:step])
+        count += int(np.count_nonzero(feeds[:step]))
         if has_returns:
-            count += np.count_nonzero((block[:-1] == ord("\r")) > feeds[1:])
-    return int(count) + data.endswith(b"\r")
+            count += int(np.count_nonzero((block[:-1] == ord("\r")) > feeds[1:]))
+    return count + data.endswith(b"\r")
 
 
-def _whole_lines(stream: pa.NativeFile) -> Iterator[bytes]:
+def _whole_lines(stream: pa.NativeFile, block: int) -> Iterator[bytes]:
     """Yield the stream in blocks that each finish with a line end."""
     rest, size = b"", FIRST_BLOCK
     while more := stream.read(size):
         # A return at the very end may be half of a line end.
-        end, size = max(more.rfind(b"\n"), more.rfind(b"\r", 0, -1)) + 1, BLOCK
+        end, size = max(more.rfind(b"\n"), more.rfind(b"\r", 0, -1)) + 1, block
         if end:
             yield b"".join((rest, memoryview(more)[:end]))
             rest = more[end:]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.notices import N_, InputError, refusal
@@ -38,7 +39,7 @@ def open_file(data: bytes, options: ReadOptions, numeric: Collection[str] = ()) 
 def open_array(array: NDArray[Any], options: ReadOptions) -> TableSource:
     """Open an array. Every column is a measurement, whatever it looks like."""
     source = open_frame(array_frame(array), options)
-    return replace(source, roles=dict.fromkeys(source.names, "measurement"))
+    return replace(source, roles=np.full(len(source.names), "measurement", object))
 
 
 def open_in_place(path: Path, options: ReadOptions) -> TableSource:

@@ -28,10 +28,9 @@ from pca_core.tables.layout import (
     Piece,
     TableSource,
     not_a_table,
-    unique_names,
 )
 from pca_core.tables.numbers import TEXT, CellBlock, Indices, is_number, is_text, tidy
-from pca_core.tables.options import ReadOptions, Role
+from pca_core.tables.options import ReadOptions
 
 if TYPE_CHECKING:
     from pyarrow.parquet import ParquetFile
@@ -114,18 +113,11 @@ def _source(
     rows: int,
     slices: Callable[[], Iterator[pd.DataFrame]],
 ) -> TableSource:
-    names = [_name(column) for column in frame.columns]
-    unique = unique_names(names)[0]
-    dtypes = frame.dtypes.tolist()
-    roles: dict[str, Role] = {
-        unique[index]: "group"
-        for index, dtype in enumerate(dtypes)
-        if isinstance(dtype, pd.CategoricalDtype)
-    }
-    for position in labels:
-        roles[unique[position]] = (
-            "label" if names[position] or dtypes[position].kind not in "iu" else "ignored"
-        )
+    names, dtypes = list(map(_name, frame.columns.tolist())), frame.dtypes.tolist()
+    roles = np.full(len(names), "", object)
+    roles[[isinstance(dtype, pd.CategoricalDtype) for dtype in dtypes]] = "group"
+    for place in labels:
+        roles[place] = "label" if names[place] or dtypes[place].kind not in "iu" else "ignored"
     reading = replace(options, separator=None, header_row=None, encoding=None, sheet=None)
     return TableSource(names, partial(_pieces, slices, rows), rows, reading, roles=roles)
 

@@ -140,9 +140,12 @@ class ArrowSplitter:
 def _has_padded_number(data: bytes, separator: str) -> bool:
     """Whether a cell may start with a zero, or a sign and a zero, and go on."""
     letters = np.frombuffer(b"\n\n" + data, np.uint8)
-    ends_cell = letters == ord(separator)
-    ends_cell |= letters < ord("-")
-    # A hyphen after a digit is that of a date.
-    starts_number = (letters[1:-2] == ord("-")) & ends_cell[:-3] | ends_cell[1:-2]
-    goes_on = (letters[3:] >= ord("0")) > ends_cell[3:]
-    return bool((starts_number & (letters[2:-1] == ord("0")) & goes_on).any())
+    is_mark = letters <= ord("-")
+    is_mark |= letters == ord(separator)
+    found = letters[2:-1] == ord("0")
+    found &= is_mark[1:-2]
+    found &= (letters[3:] >= ord("0")) > is_mark[3:]
+    places = np.flatnonzero(found)
+    # After a digit, a hyphen or a space is that of a date.
+    is_inner = np.isin(letters[places + 1], [*{*b"- "} - {ord(separator)}]) & ~is_mark[places]
+    return not is_inner.all()

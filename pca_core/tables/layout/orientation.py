@@ -20,7 +20,6 @@ from pca_core.tables.layout.opening import Opening
 from pca_core.tables.layout.source import TableSource
 from pca_core.tables.layout.turning import Sideways, turned
 from pca_core.tables.numbers import Indices, Kind, is_text
-from pca_core.tables.options import Role
 from pca_core.tables.rule import undoing
 from pca_core.tables.variables import Variables
 from pca_core.tables.vocabulary import names_identifier, words
@@ -76,7 +75,7 @@ def recognise(source: TableSource) -> Sideways | None:
         return None
     leading = range(min(NAMING_COLUMNS, len(source.names)))
     # pandas saves its index after the other columns.
-    index = [len(source.names) - 1] * ("label" in source.roles.values())
+    index = [len(source.names) - 1] * ("label" in source.given_roles)
     sides = {
         column: opening.texts(column)
         for column in (*leading, *index)
@@ -250,12 +249,12 @@ def _without_annotations(source: TableSource, found: Sideways) -> TableSource:
         return source
     names = unique_names(source.names)[0]
     numeric = np.flatnonzero(source.opening.numeric).tolist()
-    left_out = tuple(
-        names[column]
+    annotations = [
+        column
         for column in numeric
         if column not in found.samples and names[column] not in source.reading.roles
-    )
-    if not left_out:
+    ]
+    if not (left_out := tuple(names[column] for column in annotations)):
         return source
     text = Nn_(
         "{columns} describes the rows and is no sample, so it is not analysed.",
@@ -263,11 +262,11 @@ def _without_annotations(source: TableSource, found: Sideways) -> TableSource:
     )
     values: dict[str, Value] = {"count": len(left_out), "columns": left_out}
     undo = undoing(N_("Use as measurements"), rules.ANNOTATION_COLUMNS)
-    roles: dict[str, Role] = {
-        name: "label" if name == names[found.naming] else "supplementary" for name in left_out
-    }
+    roles = source.given_roles
+    for column in annotations:
+        roles[column] = roles[column] or ("label" if column == found.naming else "supplementary")
     notices = (*source.notices, Notice("annotation_columns", text, values, undo, "changed"))
-    return replace(source, roles={**roles, **source.roles}, notices=notices)
+    return replace(source, roles=roles, notices=notices)
 
 
 def _with_content(source: TableSource) -> TableSource:

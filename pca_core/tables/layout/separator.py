@@ -35,7 +35,7 @@ def guess_separator(head: list[str]) -> str:
     best = max(others, key=lambda trial: trial.score)
     if comma.score > best.score and (best.regular < 0.9 or comma.regular >= best.regular):
         best = comma
-    spaces = _try(lines, spacing(head))
+    spaces = _by_spaces(lines)
     if spaces.numeric and spaces.regular > 0.5 and _spaces_win(spaces, best, lines):
         return SPACES
     if not best.numeric and 0 < best.regular < 0.5:
@@ -45,11 +45,14 @@ def guess_separator(head: list[str]) -> str:
 
 def spacing(head: list[str]) -> str:
     """Whether one space parts two cells, or only a wider gap."""
-    lines = _sample(head)
+    return _by_spaces(_sample(head)).separator
+
+
+def _by_spaces(lines: list[str]) -> _Trial:
     spaces, gaps = _try(lines, SPACES), _try(lines, GAPS)
     loses_no_numbers = gaps.numbers_per_line >= 0.9 * spaces.numbers_per_line
     fits = loses_no_numbers or (gaps.regular == 1 and spaces.regular < 0.9)
-    return GAPS if gaps.regular > spaces.regular and fits else SPACES
+    return gaps if gaps.regular > spaces.regular and fits else spaces
 
 
 def _spaces_win(spaces: _Trial, best: _Trial, lines: list[str]) -> bool:
@@ -69,7 +72,7 @@ def _spaces_win(spaces: _Trial, best: _Trial, lines: list[str]) -> bool:
 def _sample(head: list[str]) -> list[str]:
     """Return lines from all over the head, those with digits if there are any."""
     lines = [line for line in head if line.strip() and not line.startswith("# ")]
-    lines = [line for line in lines if re.search(r"\d", line)] or lines or head
+    lines = list(filter(re.compile(r"\d").search, lines)) or lines or head
     count = min(LINES_TRIED, max(2, LETTERS_TRIED // max(1, *map(len, lines))))
     return lines[:: -max(1, len(lines) // count)][::-1]
 

@@ -1,15 +1,17 @@
 """What every format offers to the reader."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
-from pca_core.arrays import Mask
+import numpy as np
+
+from pca_core.arrays import Mask, Texts
 from pca_core.notices import Notice
 from pca_core.tables.layout.opening import Opening
 from pca_core.tables.layout.pieces import Piece
 from pca_core.tables.numbers import CellBlock, Record
-from pca_core.tables.options import ReadOptions, Role
+from pca_core.tables.options import ReadOptions
 
 BLOCK_CELLS = 500_000
 
@@ -51,8 +53,8 @@ class TableSource:
     layout: Layout | None = None
     """None for formats that name their columns themselves."""
     sheets: tuple[str, ...] = ()
-    roles: Mapping[str, Role] = field(default_factory=dict)
-    """Roles that the format settles, such as that of a DataFrame's index."""
+    roles: Texts | None = None
+    """By column, a role that the format settles, such as that of a DataFrame's index; or ""."""
     kept_codes: Collection[tuple[str, float]] = ()
     """Columns and values that the file declares missing, and that a person keeps as numbers."""
     content: Content = None
@@ -61,6 +63,11 @@ class TableSource:
     """None where the shape is settled, as that of a DataFrame is."""
     weights: str | None = None
     """The column by which the file says that its rows are weighted."""
+
+    @property
+    def given_roles(self) -> Texts:
+        """A new array of the `roles`."""
+        return np.full(len(self.names), "", object) if self.roles is None else self.roles.copy()
 
     def first_block(self) -> CellBlock | None:
         """Read the first rows of the body, if it has any."""

@@ -30,7 +30,7 @@ from pca_core.tables.numbers import (
     decide,
     tidy,
 )
-from pca_core.tables.options import ReadOptions, Role
+from pca_core.tables.options import ReadOptions
 from pca_core.tables.vocabulary import words
 
 _UNIT = re.compile(r"(.* )?units?( code)?|uom|don vi( tinh| do)?|dvt")
@@ -70,10 +70,13 @@ def spread(source: TableSource, table: LongTable) -> TableSource:
     columns = Reshaped(CellBlock.joined(top).keep(named_rows), [body])
 
     names += filter(None, variable_names)
-    unique = np.array(unique_names(names)[0], object)
     amounts = {header[column] for column in amount_columns(source)}
-    roles: dict[str, Role] = dict.fromkeys(unique[columns.numeric], "measurement")
-    roles |= {name: "supplementary" for name in unique[: len(top)] if name in amounts}
+    roles = np.full(len(names), "", object)
+    roles[columns.numeric] = "measurement"
+    roles[[place for place, name in enumerate(names[: len(top)]) if name in amounts]] = (
+        "supplementary"
+    )
+    roles[0] = "label"
     used = (header[table.keys[0]], header[table.variable], header[table.value])
     notices = (
         *source.notices,
@@ -91,7 +94,7 @@ def spread(source: TableSource, table: LongTable) -> TableSource:
         replace(source.reading, long=used),
         notices,
         sheets=source.sheets,
-        roles=roles | {unique[0]: "label"},
+        roles=roles,
         content="gene counts" if counts else None,
     )
 
@@ -136,7 +139,9 @@ def _cells(
 
 def _means(cells: CellBlock, groups: Indices, reading: ReadOptions) -> Floats:
     """Return each group's mean. The replicates are read as any column of numbers would be."""
-    number_format = decide(Evidence.of(cells), ["value"], {"value": "measurement"}, reading)
+    number_format = decide(
+        Evidence.of(cells), ["value"], np.array(["measurement"], object), reading
+    )
     numbers = convert(cells, number_format)[0].numbers[0]
     return np.asarray(pd.Series(numbers).groupby(groups).mean(), float)
 

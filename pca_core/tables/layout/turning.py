@@ -36,7 +36,6 @@ from pca_core.tables.numbers import (
     tidy,
     tidy_cells,
 )
-from pca_core.tables.options import Role
 from pca_core.tables.rule import undoing
 from pca_core.tables.vocabulary import names_identifier, words
 
@@ -69,12 +68,10 @@ def turned(source: TableSource, found: Sideways | None) -> TableSource:
     issues = reduce(ParseIssues.merge, map(ParseIssues.of, blocks))
     variables = _transposed(blocks, samples, top, kept)
     names = [*top_names, *compress(names, kept.tolist())]
-    unique = np.array(unique_names(names)[0], object)
+    roles = np.full(len(names), "", object)
     # Genes are called ID1 or RANK too.
-    roles: dict[str, Role] = dict.fromkeys(
-        unique[variables.numeric] if found else (), "measurement"
-    )
-    roles |= {unique[0]: "label", **dict.fromkeys(unique[1 : len(top)], "group")}
+    roles[variables.numeric & bool(found)] = "measurement"
+    roles[0], roles[1 : len(top)] = "label", "group"
     outdated = source.layout.about_annotations if source.layout else ()
     notices = (
         *_about_turning(found if source.reading.transpose is None else None, len(samples)),

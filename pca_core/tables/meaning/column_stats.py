@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pca_core.arrays import Floats, Mask
+from pca_core.arrays import Floats, Mask, lengthwise, subset
 from pca_core.tables.meaning.known_codes import is_code
 from pca_core.tables.numbers import Chunk, Indices
 
@@ -55,15 +55,15 @@ class ColumnStats:
     @classmethod
     @np.errstate(over="ignore", invalid="ignore")
     def of(cls, chunk: Chunk) -> "ColumnStats":
-        values = chunk.numbers
+        values = lengthwise(chunk.numbers)
         absent = np.isnan(values)
         gaps = absent.sum(axis=1) if absent.any() else np.zeros(len(values), np.intp)
         low = np.fmin.reduce(values, axis=1, initial=np.nan)
         high = np.fmax.reduce(values, axis=1, initial=np.nan)
         whole = ~((low % 1 > 0) | (high % 1 > 0))
-        runs, counts = np.zeros(len(values), np.intp), values[whole]
+        runs, counts = np.zeros(len(values), np.intp), subset(values, whole, 0)
         runs[whole] = np.count_nonzero(counts[:, 1:] != counts[:, :-1], axis=1) + bool(len(chunk))
-        whole[whole] = ((np.trunc(counts) == counts) | absent[whole]).all(axis=1)
+        whole[whole] = ((np.trunc(counts) == counts) | np.isnan(counts)).all(axis=1)
         rising = (
             whole & ~(high - low + 1 < len(chunk) - gaps) & ~(low < values[:, :1].T).any(axis=0)
         )

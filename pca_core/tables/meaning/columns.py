@@ -2,11 +2,15 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 
+import numpy as np
+
+from pca_core.arrays import Texts
 from pca_core.notices import N_, Nn_, Notice, Value, refusal
 from pca_core.tables.layout import TableSource, unique_names
 from pca_core.tables.numbers import tidy
-from pca_core.tables.options import ReadOptions, Role
+from pca_core.tables.options import ReadOptions
 from pca_core.tables.schema import CHOSEN, ColumnSchema, Schema
 
 FROM_FORMAT = "format"
@@ -20,9 +24,9 @@ class KnownColumns:
     written: Sequence[str]
     """As in the file, so perhaps blank or repeated."""
     reading: ReadOptions
-    roles: Mapping[str, Role]
-    """Those that the format, a stored schema or the person settled."""
-    rules: Mapping[str, str]
+    roles: Texts
+    """By column, the role that the format, a stored schema or the person settled; or ""."""
+    rules: Texts
     stored: Mapping[str, ColumnSchema] = field(default_factory=dict)
     notices: tuple[Notice, ...] = ()
     kept_codes: Collection[tuple[str, float]] = ()
@@ -30,11 +34,9 @@ class KnownColumns:
     @classmethod
     def of(cls, source: TableSource, schema: Schema | None = None) -> "KnownColumns":
         names, repeated = unique_names(source.names)
-        known = set(names)
-        chosen = {
-            name if name in known else tidy(str(name)): role
-            for name, role in source.reading.roles.items()
-        }
+        earlier, chosen = schema.columns if schema else (), source.reading.roles
+        known = dict(zip(names, count())) if earlier or chosen else {}
+        chosen = {name if name in known else tidy(str(name)): role for name, role in chosen.items()}
         if unknown := tuple(name for name in chosen if name not in known):
             raise refusal(
                 "unknown_role_column",
@@ -42,12 +44,13 @@ class KnownColumns:
                 unknown=unknown,
                 columns=tuple(names),
             )
-        earlier = schema.columns if schema else ()
         stored = {column.name: column for column in earlier if column.name in known}
-        roles = {**source.roles, **{name: column.role for name, column in stored.items()}, **chosen}
-        rules = dict.fromkeys(source.roles, FROM_FORMAT)
-        rules |= {name: column.rule for name, column in stored.items()}
-        rules |= dict.fromkeys(chosen, CHOSEN)
+        roles, rules = source.given_roles, np.full(len(names), "", object)
+        rules[roles.astype(bool)] = FROM_FORMAT
+        for name, column in stored.items():
+            roles[known[name]], rules[known[name]] = column.role, column.rule
+        for name, role in chosen.items():
+            roles[known[name]], rules[known[name]] = role, CHOSEN
         notices, kept = _about(repeated), source.kept_codes
         return cls(names, source.names, source.reading, roles, rules, stored, notices, kept)
 

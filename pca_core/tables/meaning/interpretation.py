@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from pca_core.arrays import Floats, Mask
+from pca_core.arrays import Floats, Mask, Texts, is_among, name_mask
 from pca_core.notices import Notice
 from pca_core.tables.layout import no_rows
 from pca_core.tables.meaning.code_evidence import CodeKey
@@ -33,9 +33,9 @@ from pca_core.tables.meaning.roles import IDENTIFIER, RoleRule, about_roles, fin
 from pca_core.tables.meaning.rows import TableRows, first_rows
 from pca_core.tables.meaning.summary_rows import find_summary_rows
 from pca_core.tables.meaning.texts import REGION_NA, best_label, text_role
-from pca_core.tables.numbers import Chunk, Evidence, Kind, NumberFormat, as_text
+from pca_core.tables.numbers import Chunk, Evidence, Indices, Kind, NumberFormat, as_text
 from pca_core.tables.numbers import rules as number_rules
-from pca_core.tables.options import NUMERIC_ROLES, Role
+from pca_core.tables.options import NUMERIC_ROLES
 from pca_core.tables.rule import in_force
 from pca_core.tables.schema import CHOSEN, ColumnSchema, Schema
 
@@ -81,20 +81,22 @@ def interpret(
         found = _examine(rows, columns, number_format)
 
     codes = {key: cells for key, cells in found.codes.items() if found.code_rules[key].is_on(off)}
-    padded = compress(columns.names, number_format.identifiers.tolist())
+    numeric = np.flatnonzero(number_format.numeric)
+    padded = np.flatnonzero(number_format.identifiers).tolist()
     taken = in_force(dict.fromkeys(padded, IDENTIFIER), off)
-    taken |= {found.names[column]: rule for column, rule in found.role_rules.items()}
-    taken = {name: rule for name, rule in taken.items() if name not in columns.roles}
+    taken |= {int(numeric[place]): rule for place, rule in found.role_rules.items()}
+    taken = {column: rule for column, rule in taken.items() if not columns.roles[column]}
     schema = _schema(found, columns, number_format, evidence, taken, codes)
-    assumed = np.fromiter(map(columns.rules.get, found.names), object) == FROM_FORMAT
+    assumed = columns.rules[numeric] == FROM_FORMAT
     doubts = find_doubts(found.table, found.measured, assumed, list(codes), found.names)
-    doubts = tuple(doubt for doubt in doubts if columns.rules.get(doubt.column) != CHOSEN)
+    chosen = {columns.names[column] for column in np.flatnonzero(columns.rules == CHOSEN).tolist()}
+    doubts = tuple(doubt for doubt in doubts if doubt.column not in chosen)
     schema = msgspec.structs.replace(schema, doubts=doubts)
-    personal = tuple(column.name for column in schema.columns if column.rule == PERSONAL.name)
+    personal = schema.variables.names_where(schema.variables.rules == PERSONAL.name)
     notices = (
         *about_codes(codes, found.code_rules, found.names),
         *about_rows,
-        *about_roles(taken),
+        *about_roles({columns.names[column]: rule for column, rule in taken.items()}),
         *([PERSONAL.notice(count=len(personal), columns=personal)] if personal else ()),
     )
     return Interpretation(schema, left_out, notices)
@@ -106,9 +108,10 @@ def _examine(
     """Run the rules for roles, and then those for codes in the columns that stay numbers."""
     stats, head = reduce(ColumnStats.merge, rows.files), first_rows(rows)
     numeric = np.flatnonzero(number_format.numeric)
-    all_names = np.array(columns.names, object)
-    names, written = all_names[numeric].tolist(), np.array(columns.written, object)[numeric]
-    undecided = np.fromiter(map(columns.rules.get, names, repeat(CHOSEN)), object) == CHOSEN
+    others = np.flatnonzero(~number_format.numeric).tolist()
+    is_numeric, roles = number_format.numeric.tolist(), columns.roles[numeric]
+    names, written = (list(compress(all_, is_numeric)) for all_ in (columns.names, columns.written))
+    undecided = ~roles.astype(bool) | (columns.rules[numeric] == CHOSEN)
     # Identifiers are numeric only if that rule is off, and then they fall to no other.
     undecided &= ~number_format.identifiers[numeric]
     # Answers in words and durations became numbers only because they are measurements.
@@ -120,21 +123,22 @@ def _examine(
     in_digits = ~np.isin(numeric, worded)
     table = NumericColumns(
         stats,
-        written.tolist(),
+        written,
         undecided & in_digits & (stats.count > 0),
         head.numbers,
-        dict(zip(all_names[~number_format.numeric], head.texts, strict=True)),
+        {columns.names[column]: text for column, text in zip(others, head.texts, strict=True)},
         columns.written,
         bool(number_format.numeric[0]),
         rows.files,
     )
     role_rules = find_roles(table, columns.reading.without_rules)
     # A blank column without a name is only a trailing separator.
-    measured, may_hold_codes = (stats.count > 0) | (written != ""), in_digits.copy()
-    measured &= np.fromiter(map(columns.roles.get, names), object) != "supplementary"
+    measured, may_hold_codes = stats.count > 0, in_digits.copy()
+    measured[~measured] = [bool(written[place]) for place in np.flatnonzero(~measured).tolist()]
+    measured &= roles != "supplementary"
     for column, rule in role_rules.items():
         measured[column] = False
-        may_hold_codes[column] &= columns.roles.get(names[column], rule.role) in NUMERIC_ROLES
+        may_hold_codes[column] &= (roles[column] or rule.role) in NUMERIC_ROLES
     code_rules: dict[CodeKey, CodeRule] = {}
     if columns.reading.missing_codes:
         stored = {
@@ -156,78 +160,86 @@ def _schema(
     columns: KnownColumns,
     number_format: NumberFormat,
     evidence: Evidence,
-    taken: Mapping[str, RoleRule],
+    taken: Mapping[int, RoleRule],
     codes: CodeCounts,
 ) -> Schema:
     """The schema that these decisions make."""
-    texts = dict(found.table.texts)
+    names, numeric = columns.names, np.flatnonzero(number_format.numeric)
+    texts = dict(
+        zip(np.flatnonzero(~number_format.numeric).tolist(), found.head.texts, strict=True)
+    )
     for place in found.role_rules:
-        if (name := found.names[place]) in taken:
-            texts[name] = as_text(found.head.numbers[place])
-    roles = {name: text_role(text) for name, text in texts.items()}
-    dates = ~number_format.numeric & (evidence.counts[Kind.DATE] > MIN_DATE_SHARE * evidence.filled)
-    roles |= dict.fromkeys(compress(columns.names, dates.tolist()), "date")
-    roles |= {name: rule.role for name, rule in taken.items() if rule.role}
-    roles |= dict.fromkeys(compress(found.names, found.measured.tolist()), "measurement")
-    roles |= columns.roles
-    if not roles:
+        if (column := int(numeric[place])) in taken:
+            texts[column] = as_text(found.head.numbers[place])
+    roles, rules = np.full((2, len(names)), "", object)
+    roles[list(texts)] = list(map(text_role, texts.values()))
+    mostly_dates = evidence.counts[Kind.DATE] > MIN_DATE_SHARE * evidence.filled
+    roles[mostly_dates & ~number_format.numeric] = "date"
+    for column, notation in number_format.notations.items():
+        if notation.rule == number_rules.NEVER_DETECTED.name:
+            rules[column] = notation.rule
+    for column, rule in taken.items():
+        roles[column], rules[column] = rule.role or roles[column], rule.name
+    roles[numeric[found.measured]] = "measurement"
+    given = columns.roles.astype(bool)
+    roles, rules = np.where(given, columns.roles, roles), np.where(given, columns.rules, rules)
+    if not roles.any():
         raise no_rows()
 
-    rules = {name: rule.name for name, rule in taken.items()} | dict(columns.rules)
     if PERSONAL.is_on(columns.reading.without_rules):
-        rules |= {
-            name: PERSONAL.name
-            for name in PERSONAL.find(texts, roles, found.table)
-            if rules.get(name) != CHOSEN and name not in columns.stored
-        }
-    codes_of = _codes_of(found, columns, codes)
-    bounds = np.full((2, len(columns.names)), np.nan)
-    bounds[:, number_format.numeric] = round_bounds(found.table.stats, codes)
+        places = {names[column]: column for column in texts}
+        named_texts = {name: texts[column] for name, column in places.items()}
+        named_roles = {name: roles[column] for name, column in places.items()}
+        for name in PERSONAL.find(named_texts, named_roles, found.table):
+            if rules[places[name]] != CHOSEN and name not in columns.stored:
+                rules[places[name]] = PERSONAL.name
+    bounds = np.full((2, len(names)), np.nan)
+    bounds[:, numeric] = round_bounds(found.table.stats, codes)
     keeps_na = {
-        name: _keeps_na(name, text, columns)
-        for name, text in texts.items()
-        if roles[name] not in (*NUMERIC_ROLES, "label")
+        column: _keeps_na(names[column], text, columns)
+        for column, text in texts.items()
+        if roles[column] not in (*NUMERIC_ROLES, "label")
     }
-    kept = _described(columns.names, number_format, roles, rules, codes_of, bounds, keeps_na)
+    codes_of = _codes_of(found, columns, codes)
+    kept = _described(names, number_format, roles, rules, codes_of, bounds, keeps_na)
     reading = columns.reading
     if reading.decimal is None and (reading.separator or number_format.comma.any()):
         reading = replace(reading, decimal="," if number_format.comma.any() else ".")
-    return Schema(kept, reading, _label(kept, texts, columns, numbered=taken))
+    labels = np.flatnonzero((roles == "label") & (rules != PERSONAL.name))
+    return Schema(kept, reading, _label(labels[given[labels]], labels, texts, names, taken))
 
 
 def _described(
     names: Sequence[str],
     number_format: NumberFormat,
-    roles: Mapping[str, Role],
-    rules: Mapping[str, str],
+    roles: Texts,
+    rules: Texts,
     codes: Mapping[str, tuple[float, ...]],
     bounds: Floats,
-    keeps_na: Mapping[str, bool],
+    keeps_na: Mapping[int, bool],
 ) -> tuple[ColumnSchema, ...]:
     """Describe the columns that have a role. They may be 100,000, so it goes field by field."""
-    places, notations = range(len(names)), number_format.notations
-    never = number_rules.NEVER_DETECTED.name
-    rules = {
-        names[column]: never for column in notations if notations[column].rule == never
-    } | dict(rules)
-    codes = {name: own for name, own in codes.items() if roles.get(name) in NUMERIC_ROLES}
-    own_roles = list(map(roles.get, names))
-    is_numeric = np.isin(np.array(own_roles, object), np.array(NUMERIC_ROLES, object))
+
+    def by_column(some: Mapping[int, object], default: object) -> Iterable[object]:
+        return map(some.get, range(len(names)), repeat(default)) if some else repeat(default)
+
+    is_numeric = is_among(roles, NUMERIC_ROLES)
+    coded = np.flatnonzero(is_numeric & name_mask(names, codes)).tolist()
     fields: dict[str, Iterable[Any]] = {
         "name": names,
-        "role": own_roles,
-        "rule": map(rules.get, names, repeat("")),
+        "role": roles.tolist(),
+        "rule": rules.tolist(),
         "decimal": number_format.decimals,
-        "unit": map(number_format.reading.units.get, places, repeat("")),
-        "codes": map(codes.get, names, repeat(())),
+        "unit": by_column(number_format.reading.units, ""),
+        "codes": by_column({column: codes[names[column]] for column in coded}, ()),
         "bounds": _ranges(bounds, is_numeric),
-        "na_is_a_name": map(keeps_na.get, names, repeat(False)),
-        "notation": map(notations.get, places),
+        "na_is_a_name": by_column(keeps_na, False),
+        "notation": by_column(number_format.notations, None),
         "sizes": _ranges(number_format.sizes, is_numeric),
         "stray_row": repeat(0),
     }
     ordered = (fields[field] for field in ColumnSchema.__struct_fields__)
-    return tuple(compress(map(ColumnSchema, *ordered), own_roles))
+    return tuple(compress(map(ColumnSchema, *ordered), fields["role"]))
 
 
 def _ranges(ends: Floats, wanted: Mask) -> list[tuple[float, float] | None]:
@@ -235,7 +247,7 @@ def _ranges(ends: Floats, wanted: Mask) -> list[tuple[float, float] | None]:
     known = np.where(wanted & np.isfinite(ends).all(axis=0), ends, np.nan)
     places, distinct = pd.factorize(known[0] + 1j * known[1])
     pairs = [*zip(distinct.real.tolist(), distinct.imag.tolist(), strict=True), None]
-    return list(np.fromiter(pairs, object)[places])
+    return list(np.fromiter(pairs, object)[places].tolist())
 
 
 def _codes_of(
@@ -255,17 +267,13 @@ def _keeps_na(name: str, text: pa.ChunkedArray, columns: KnownColumns) -> bool:
 
 
 def _label(
-    described: Sequence[ColumnSchema],
-    texts: Mapping[str, pa.ChunkedArray],
-    columns: KnownColumns,
-    numbered: Collection[str],
+    chosen: Indices,
+    labels: Indices,
+    texts: Mapping[int, pa.ChunkedArray],
+    names: Sequence[str],
+    numbered: Collection[int],
 ) -> str | None:
-    labels = [
-        column.name
-        for column in described
-        if column.role == "label" and column.rule != PERSONAL.name
-    ]
     if len(labels) < 2:
-        return next(iter(labels), None)
-    chosen = [name for name in labels if name in columns.roles] or labels
-    return best_label({name: texts[name] for name in chosen}, numbered)
+        return names[labels[0]] if len(labels) else None
+    candidates = {names[column]: texts[column] for column in chosen.tolist() or labels.tolist()}
+    return best_label(candidates, {names[column] for column in numbered})

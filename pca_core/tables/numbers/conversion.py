@@ -15,7 +15,7 @@ from pca_core.tables.numbers.notations import NO_NOTATION, Notations
 from pca_core.tables.numbers.number_format import NumberFormat
 from pca_core.tables.numbers.rules import SCALES, UNDETECTED
 from pca_core.tables.numbers.scales import score
-from pca_core.tables.numbers.shapes import Form, Kind
+from pca_core.tables.numbers.shapes import Form, Kind, Shape
 
 MAX_QUOTED_LENGTH = 40
 
@@ -42,25 +42,35 @@ def convert(block: CellBlock, number_format: NumberFormat) -> tuple[Chunk, Parse
     """Return the block's numbers and texts, and the cells that should have been numbers."""
     numeric = number_format.numeric
     texts = [tidy_column(block.column(column)) for column in np.flatnonzero(~numeric).tolist()]
-    values = _values(block, number_format)
-    unread = block.grid(np.isnan(values)) & (block.kinds > Kind.MISSING.value) & numeric
-    columns, rows = np.divmod(np.flatnonzero(unread.T), max(1, len(block)))
+    values, issues = _values(block, number_format), ParseIssues.of(block)
+    captions: dict[int, str] = {}
+    if not np.isfinite(values).all():
+        unread = block.grid(np.isnan(values)) & (block.kinds > Kind.MISSING.value) & numeric
+        if unread.any():
+            issues, captions = _about_unread(block, unread)
+        values[np.isinf(values)] = np.nan
+    numbers = block.grid(values).T
+    return Chunk(numbers if numeric.all() else numbers[numeric], texts, captions), issues
+
+
+def _about_unread(block: CellBlock, unread: Mask) -> tuple[ParseIssues, dict[int, str]]:
+    """Return the issues with these cells, and the captions among them."""
+    columns, rows = np.divmod(np.flatnonzero(unread.T), len(block))
     first, leading = np.lexsort((columns, rows))[:NAMES_LISTED], rows[columns == 0][-NAMES_LISTED:]
     captions = {stray.row: stray.text for stray in _strays(block, leading, leading * 0)}
     issues = ParseIssues.of(block, _strays(block, rows[first], columns[first]), len(rows))
     strayed, starts = np.unique(columns, return_index=True)
-    issues = replace(
-        issues, first_strays=dict(zip(strayed.tolist(), rows[starts].tolist(), strict=True))
-    )
-    values[np.isinf(values)] = np.nan
-    numbers = block.grid(values).T
-    return Chunk(numbers if numeric.all() else numbers[numeric], texts, captions), issues
+    first_strays = dict(zip(strayed.tolist(), rows[starts].tolist(), strict=True))
+    return replace(issues, first_strays=first_strays), captions
 
 
 def _values(block: CellBlock, number_format: NumberFormat) -> Floats:
     """Return each cell's value in its column, or NaN if the column cannot take it."""
     shapes, notations = block.shapes, number_format.reading
-    values, digits = block.numbers.copy(), shapes.each(lambda shape: shape.digits)
+    values = block.numbers.copy()
+    if not (notations.of or number_format.decimal) and all(map(_needs_nothing, shapes.distinct)):
+        return values
+    digits = shapes.each(lambda shape: shape.digits)
     thousands = np.where(number_format.comma, Kind.UNSURE_POINT, Kind.UNSURE_COMMA).astype(np.uint8)
     grouped = np.flatnonzero((block.grid(digits) == thousands).T)
     values[grouped] = np.round(values[grouped] * 1000)
@@ -81,6 +91,10 @@ def _values(block: CellBlock, number_format: NumberFormat) -> Floats:
         dashes = block.grid(shapes.where(lambda shape: shape.dash))
         block.grid(values)[dashes & np.isin(np.arange(block.width), zeros)] = 0
     return values
+
+
+def _needs_nothing(shape: Shape) -> bool:
+    return shape.is_plain and shape.digits < Kind.UNSURE_POINT
 
 
 def _apply_limits(values: Floats, block: CellBlock, places: Indices, notations: Notations) -> None:

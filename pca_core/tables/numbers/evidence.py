@@ -7,15 +7,17 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
-from pca_core.arrays import Floats, Mask
+from pca_core.arrays import Floats, Mask, lengthwise
 from pca_core.tables.numbers.cells import CellBlock, Indices
 from pca_core.tables.numbers.shapes import Kind, Shape
 
 MAX_WORDS = 40
 """A column with more different words is no scale, however they are spelt."""
-MIN_ROWS_TO_SAMPLE = 1000
+MIN_ROWS_FOR_A_CALL = 1000
+"""Shorter columns are counted together, not each by a call of its own."""
 SURELY_GROUPED = 100
 """Until the mark is known, 850,000 is taken for thousands and 1,250 for a fraction."""
 _Key = TypeVar("_Key")
@@ -54,37 +56,33 @@ class Evidence:
     def of(cls, block: CellBlock) -> "Evidence":
         """Count one block's cells."""
         shapes, width, height = block.shapes, block.width, max(1, len(block))
-        counts = np.zeros((len(Kind), width), np.intp)
+        counts, kinds = np.zeros((len(Kind), width), np.intp), lengthwise(block.kinds.T)
         for kind in {shape.kind.value for shape in shapes.distinct}:
-            counts[kind] = (block.kinds == kind).sum(axis=0, dtype=np.uint32)
+            counts[kind] = (kinds == kind).sum(axis=1, dtype=np.uint32)
 
-        sizes = np.abs(block.numbers)
-        sizes[sizes == 0] = np.nan
         odd = np.flatnonzero(shapes.where(lambda shape: not shape.is_plain))
-        found, of_cell = pairs(odd // height, shapes.of_cell[odd])
-        extents = (np.bincount(of_cell), *_ranges(of_cell, len(found), sizes[odd]))
-        special: dict[int, dict[Shape, Extent]] = {}
-        for (column, shape), *extent in zip(
-            found, *(part.tolist() for part in extents), strict=True
-        ):
-            special.setdefault(column, {})[shapes.distinct[shape]] = Extent(*extent)
-        sizes[odd] = np.nan
+        special = _special(block, odd) if len(odd) else {}
+        numbers = lengthwise(block.grid(block.numbers).T)
+        positive = ~(np.fmin.reduce(numbers, axis=1, initial=np.inf) <= 0)
+        sizes = np.abs(numbers)
+        if not positive.all():
+            with np.errstate(invalid="ignore"):  # 0/0 is NaN, and quicker than a mask.
+                sizes /= sizes != 0
+        sizes[np.divmod(odd, height)] = np.nan
 
         smallest, largest = np.full((3, width), np.inf), np.zeros((3, width))
         for row, kind in enumerate((Kind.UNSURE_POINT, Kind.UNSURE_COMMA), 1):
-            unsure = np.flatnonzero(kind.value == block.kinds.T)
-            if len(unsure):
-                shown, theirs = counts[kind] > 0, sizes[unsure]
-                starts = (counts[kind].cumsum() - counts[kind])[shown]
+            if (shown := counts[kind] > 0).any():
+                unsure = kinds == kind.value
+                theirs, starts = sizes[unsure], (counts[kind].cumsum() - counts[kind])[shown]
                 smallest[row, shown] = np.fmin(np.fmin.reduceat(theirs, starts), np.inf)
                 largest[row, shown] = np.fmax(np.fmax.reduceat(theirs, starts), 0)
-            sizes[unsure] = np.nan
-        smallest[0] = np.fmin.reduce(block.grid(sizes), initial=np.inf)
-        largest[0] = np.fmax.reduce(block.grid(sizes), initial=0)
+                sizes[unsure] = np.nan
+        smallest[0] = np.fmin.reduce(sizes, axis=1, initial=np.inf)
+        largest[0] = np.fmax.reduce(sizes, axis=1, initial=0)
         dashes = np.zeros(width, np.intp)
         if any(shape.dash for shape in shapes.distinct):
             dashes = block.grid(shapes.where(lambda shape: shape.dash)).sum(axis=0)
-        positive = ~np.asarray(block.grid(block.numbers <= 0).any(axis=0))
         return cls(counts, smallest, largest, dashes, positive, special, _words(block))
 
     def merge(self, other: "Evidence") -> "Evidence":
@@ -144,9 +142,20 @@ def pairs(columns: Indices, kinds: NDArray[Any]) -> tuple[list[tuple[int, int]],
     return [divmod(pair, count) for pair in distinct.tolist()], of_cell
 
 
+def _special(block: CellBlock, cells: Indices) -> dict[int, dict[Shape, Extent]]:
+    """Return the extent of each shape among these cells, by column."""
+    sizes = np.abs(block.numbers[cells])
+    found, of_cell = pairs(cells // len(block), block.shapes.of_cell[cells])
+    extents = (np.bincount(of_cell), *_ranges(of_cell, len(found), sizes))
+    special: dict[int, dict[Shape, Extent]] = {}
+    for (column, shape), *extent in zip(found, *(part.tolist() for part in extents), strict=True):
+        special.setdefault(column, {})[block.shapes.distinct[shape]] = Extent(*extent)
+    return special
+
+
 def _ranges(groups: Indices, count: int, sizes: Floats) -> tuple[Floats, Floats]:
-    """Return the smallest and the largest size in each of `count` groups, passing over NaN."""
-    smallest, largest, shown = np.full(count, np.inf), np.zeros(count), ~np.isnan(sizes)
+    """Return the smallest and the largest size above 0 in each of `count` groups."""
+    smallest, largest, shown = np.full(count, np.inf), np.zeros(count), sizes > 0
     groups, sizes = groups[shown], sizes[shown]
     np.minimum.at(smallest, groups, sizes)
     np.maximum.at(largest, groups, sizes)
@@ -155,28 +164,36 @@ def _ranges(groups: Indices, count: int, sizes: Floats) -> tuple[Floats, Floats]
 
 def _words(block: CellBlock) -> dict[int, Counter[str] | None]:
     lettered = block.grid(block.shapes.where(has_letters))
-    varied = []
-    if len(block) >= MIN_ROWS_TO_SAMPLE:
-        # A column of names shows itself in its first cells, which spares encoding the others.
-        for column in np.flatnonzero(lettered[:MAX_WORDS].all(axis=0)).tolist():
-            first = block.text[column * len(block) :][: 2 * MAX_WORDS]
-            if len(first.filter(lettered[: len(first), column]).unique()) > MAX_WORDS:
-                varied.append(column)
-        lettered[:, varied] = False
+    if not lettered.any():
+        return {}
+    words: dict[int, Counter[str] | None] = {}
+    if len(block) >= MIN_ROWS_FOR_A_CALL:
+        for column in np.flatnonzero(lettered.all(axis=0)).tolist():
+            words[column] = _few_words(block.text[column * len(block) :][: len(block)])
+        lettered[:, list(words)] = False
     chosen = np.flatnonzero(lettered.T)
     encoded = block.text.take(chosen).dictionary_encode()
     size = max(1, len(encoded.dictionary))
-    places = chosen // max(1, len(block)) * size + np.asarray(encoded.indices)
+    places = chosen // len(block) * size + np.asarray(encoded.indices)
     distinct, counts = np.unique(places, return_counts=True)
     columns, texts = np.divmod(distinct, size)
     different = np.bincount(columns)
     few = different[columns] <= MAX_WORDS
-    words: dict[int, Counter[str]] = {}
+    counted: dict[int, Counter[str]] = {}
     listed = encoded.dictionary.take(texts[few]).to_pylist()
     for column, text, count in zip(columns[few].tolist(), listed, counts[few], strict=True):
-        words.setdefault(column, Counter())[text] = int(count)
-    varied += np.flatnonzero(different > MAX_WORDS).tolist()
-    return {**dict.fromkeys(varied), **words}
+        counted.setdefault(column, Counter())[text] = int(count)
+    return words | dict.fromkeys(np.flatnonzero(different > MAX_WORDS).tolist()) | counted
+
+
+def _few_words(cells: pa.Array) -> Counter[str] | None:
+    # A column of names shows itself in its first cells, which spares counting the others.
+    if len(cells[: 2 * MAX_WORDS].unique()) > MAX_WORDS:
+        return None
+    words, counts = cells.value_counts().flatten()
+    if len(words) > MAX_WORDS:
+        return None
+    return Counter(dict(zip(words.to_pylist(), counts.to_pylist(), strict=True)))
 
 
 def _more_words(first: Counter[str] | None, second: Counter[str] | None) -> Counter[str] | None:

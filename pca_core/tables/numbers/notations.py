@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 import msgspec
 import numpy as np
 
-from pca_core.arrays import Floats, Mask
+from pca_core.arrays import Floats, Mask, Texts
 from pca_core.tables.numbers import units
 from pca_core.tables.numbers.evidence import Evidence
 from pca_core.tables.numbers.later_units import into_stored_unit
 from pca_core.tables.numbers.rules import MISREAD, RULE_OF_FORM, SCALES, UNIT_RULES
 from pca_core.tables.numbers.shapes import Form, Kind, Shape
 from pca_core.tables.numbers.unknown_answers import ordered_scales, scales_with_unknown_middle
-from pca_core.tables.options import NUMERIC_ROLES, Role
+from pca_core.tables.options import NUMERIC_ROLES
 from pca_core.tables.rule import Rule
 from pca_core.tables.schema import ColumnSchema, Notation
 
@@ -44,7 +44,7 @@ class Notations:
 def find_notations(
     evidence: Evidence,
     names: Sequence[str],
-    roles: Mapping[str, Role],
+    roles: Texts,
     stored: Mapping[int, ColumnSchema],
     without_rules: Collection[str],
     orders: Sequence[str],
@@ -54,10 +54,8 @@ def find_notations(
     A column that an earlier table has settled is only brought to that table's unit.
     """
     lettered = {*evidence.special, *evidence.words}
-    wanted = {
-        column for column in lettered if roles.get(names[column], "measurement") in NUMERIC_ROLES
-    }
-    asked = {column for column in wanted if names[column] in roles}
+    wanted = {column for column in lettered if roles[column] in ("", *NUMERIC_ROLES)}
+    asked = {column for column in wanted if roles[column]}
     settled = {
         column: schema
         for column, schema in stored.items()

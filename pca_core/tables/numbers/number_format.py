@@ -7,7 +7,7 @@ from typing import Literal
 import msgspec
 import numpy as np
 
-from pca_core.arrays import Floats, Mask
+from pca_core.arrays import Floats, Mask, Texts, is_among
 from pca_core.notices import Notice
 from pca_core.tables.numbers import marks, wording
 from pca_core.tables.numbers.cells import Indices
@@ -22,7 +22,7 @@ from pca_core.tables.numbers.notations import (
 )
 from pca_core.tables.numbers.rules import CLASSES, NEVER_DETECTED, RULE_OF_FORM, SCALES, UNDETECTED
 from pca_core.tables.numbers.shapes import Form, Kind
-from pca_core.tables.options import NUMERIC_ROLES, ReadOptions, Role
+from pca_core.tables.options import NUMERIC_ROLES, ReadOptions
 from pca_core.tables.rule import Rule
 from pca_core.tables.schema import ColumnSchema, Notation
 from pca_core.tables.vocabulary import names_identifier, names_quantity
@@ -75,7 +75,7 @@ class NumberFormat:
     @property
     def decimals(self) -> list[Literal[".", ","] | None]:
         """The mark by which each column is read; None where the file gave no sign of one."""
-        return list(np.array([None, ".", ","])[np.where(self.comma, 2, self.marked)])
+        return list(np.array([None, ".", ","])[np.where(self.comma, 2, self.marked)].tolist())
 
     def reads_like(self, other: "NumberFormat", evidence: Evidence) -> bool:
         """Whether both make the same numbers of the cells that gave this evidence."""
@@ -107,7 +107,7 @@ class NumberFormat:
 def decide(
     evidence: Evidence,
     names: Sequence[str],
-    roles: Mapping[str, Role],
+    roles: Texts,
     reading: ReadOptions,
     own: Evidence | None = None,
     stored: Mapping[str, ColumnSchema] | None = None,
@@ -115,6 +115,7 @@ def decide(
     """Decide how one file writes its numbers.
 
     `evidence` is that of the whole table, and `own` that of this file if it is one of several.
+    `roles` has those that are settled, and "" for the other columns.
     What is `stored` about a column holds unless this file's cells plainly say otherwise.
     """
     own = own or evidence
@@ -127,11 +128,9 @@ def decide(
         evidence, names, roles, known, reading.without_rules, reading.answers
     )
     numeric, identifiers, mixed = _numeric(evidence, notations, names, reading)
-    if roles:
-        given = list(map(roles.get, names))
-        free = ~np.fromiter(map(bool, given), bool)
-        numeric = np.where(free, numeric, np.fromiter(map(NUMERIC_ROLES.__contains__, given), bool))
-        identifiers, mixed = identifiers & free, mixed & free
+    free = ~roles.astype(bool)
+    numeric = np.where(free, numeric, is_among(roles, NUMERIC_ROLES))
+    identifiers, mixed = identifiers & free, mixed & free
     if IDENTIFIER_RULE in reading.without_rules:
         numeric |= identifiers
 
@@ -247,7 +246,7 @@ def _plain_kinds(evidence: Evidence, has_both_marks: bool) -> Indices:
         kinds[counts[mark] >= MIN_FRACTIONS] = mark
     kinds[(numbers == 0) | (numbers < evidence.filled) | (evidence.dashes > 0)] = 0
     kinds[list(evidence.special)] = 0
-    return kinds
+    return np.asarray(kinds)
 
 
 @np.errstate(divide="ignore")
