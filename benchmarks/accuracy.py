@@ -1,6 +1,7 @@
 """Eigenvalue errors against mpmath, beside scikit-learn: python -m benchmarks.accuracy"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import nullcontext
 from functools import partial
 
 import mpmath
@@ -10,10 +11,11 @@ from sklearn.decomposition import PCA
 from benchmarks.timing import print_table
 from pca_core.arrays import Floats
 from pca_core.fitting import fit
+from pca_core.jacobi import single_fit
 
 DIGITS = 80
 SEEDS = range(5)
-SHAPES = {"readable": (200, 8), "compiled": (240, 24), "wide": (12, 40)}
+SHAPES = {"readable": (200, 8), "batched": (240, 24), "compiled": (240, 24), "wide": (12, 40)}
 # Each case is the span of the column scales and the offset.
 CASES = {
     "even scales": (1.0, 0.0),
@@ -71,7 +73,9 @@ def worst_errors(tables: Iterable[Floats], peer_solver: str) -> tuple[float, flo
 def report(makers: Sequence[Callable[..., Floats]], peer_solver: str) -> Iterator[tuple[str, ...]]:
     for path, shape in SHAPES.items():
         cases = ([make(shape, seed=seed) for seed in SEEDS] for make in makers)
-        ours, theirs = zip(*(worst_errors(tables, peer_solver) for tables in cases), strict=True)
+        with single_fit() if path == "batched" else nullcontext():
+            errors = [worst_errors(tables, peer_solver) for tables in cases]
+        ours, theirs = zip(*errors, strict=True)
         size = f"{shape[0]} × {shape[1]}"
         yield size, f"ours, {path}", *(f"{error:.0e}" for error in ours)
         yield size, f"scikit-learn, `{peer_solver}`", *(f"{error:.0e}" for error in theirs)

@@ -30,6 +30,7 @@ from pca_core.fitted import (
     prepared_rows,
 )
 from pca_core.fitting import Model, fit
+from pca_core.jacobi import single_fit
 from pca_core.notices import N_, InputError, Notice, refusal
 from pca_core.preparation import (
     Block,
@@ -306,7 +307,8 @@ def analyze(
         reason = unordered if len(table.measurements) < 2 else None
         raise InputError(with_working_remedy(reason or error.notice, table, settings)) from None
     standardize = matrix.preparation.standardize
-    model = fit(matrix.values, standardize, stretch(progress, 0.3, 1), matrix.weights)
+    with single_fit():
+        model = fit(matrix.values, standardize, stretch(progress, 0.3, 1), matrix.weights)
     fitted = Fit.of(table.schema, matrix.preparation, model, matrix.columns)
     notices = (
         *table.notices,

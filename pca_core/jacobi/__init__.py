@@ -9,14 +9,14 @@ A table reaches its components in four steps:
    nearly collinear columns the rows are read again, into a `fitting.triangle`, and QR gives it.
 3. A raw analysis multiplies the factor's columns by their standard deviations. Where these span
    more than tenfold, a pivoted QR orders its rows from large to small.
-4. `readable` rotates up to 16 components, and `compiled` more. `batched` rotates the small
-   matrices of many resamples together, without Numba.
+4. `readable` rotates up to 16 components, and `compiled` more. `batched` does without Numba:
+   it rotates the small matrices of many resamples together, and a `single_fit` of up to 64.
 
 A table with no fewer columns than rows takes one of the routes in `wide` instead of 1 and 2.
 """
 
 from pca_core.jacobi.batched import batched_eigh, rounds_of_pairs
-from pca_core.jacobi.factor import READABLE_LIMIT, principal_axes, qr_factor
+from pca_core.jacobi.factor import READABLE_LIMIT, principal_axes, qr_factor, single_fit
 from pca_core.jacobi.readable import ConvergenceError, Rotation, jacobi_eigh, rotations
 from pca_core.jacobi.wide import wide_principal_axes
 
@@ -30,5 +30,6 @@ __all__ = [
     "qr_factor",
     "rotations",
     "rounds_of_pairs",
+    "single_fit",
     "wide_principal_axes",
 ]

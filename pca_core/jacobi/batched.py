@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from pca_core.arrays import Floats
 from pca_core.jacobi.readable import MAX_SWEEPS, ConvergenceError
 
-TOLERANCE = 1e-12  # of √|a_pp·a_qq|; these matrices are resamples, which need no last digits
+TOLERANCE = 1e-12  # of √|a_pp·a_qq|; enough for resamples, which need no last digits
 
 
-def batched_eigh(matrices: Floats) -> tuple[Floats, Floats]:
+def batched_eigh(matrices: Floats, tolerance: float = TOLERANCE) -> tuple[Floats, Floats]:
     """`jacobi_eigh` of each symmetric matrix in a stack, as a stack of each result."""
     A, size = matrices, matrices.shape[1]
     identity = np.broadcast_to(np.eye(size), A.shape)
@@ -23,7 +23,7 @@ def batched_eigh(matrices: Floats) -> tuple[Floats, Floats]:
         diagonal = True
         for p, q in rounds:
             a_pp, a_qq, a_pq = A[:, p, p], A[:, q, q], A[:, p, q]
-            converged = np.abs(a_pq) <= TOLERANCE * np.sqrt(np.abs(a_pp)) * np.sqrt(np.abs(a_qq))
+            converged = np.abs(a_pq) <= tolerance * np.sqrt(np.abs(a_pp)) * np.sqrt(np.abs(a_qq))
             if converged.all():
                 continue
             diagonal = False

@@ -30,6 +30,7 @@ BAND = 256  # rows between two reports of progress: under a second's work on the
 USUAL_SWEEPS = 12
 SINGLE_FROM = 384  # rows; below, applying the turn costs what single precision saves
 SINGLE_SPAN = 1e4  # between the longest and shortest row; beyond, the short ones would be noise
+MAX_SKEW = 5  # the condition of a suggested turn; its square multiplies the rounding
 SPARE_EXPONENT = 22  # squares stay finite, with the most room for short rows beneath them
 MAX_SCALE_EXPONENT = 1_000
 
@@ -47,22 +48,23 @@ def factor_eigh(factor: Floats, progress: Progress | None = None) -> tuple[Float
 
 def _nearly_orthogonal(factor: Floats, progress: Progress | None) -> Floats:
     """An equivalent factor that is two or three sweeps from the end, or else the same one."""
-    from scipy.linalg.blas import dtrsm
-    from scipy.linalg.lapack import dpotrf
+    # All in SciPy's BLAS: taking turns with NumPy's makes their threads fight for the cores.
+    from scipy.linalg.blas import dgemm, dsyrk, dtrsm, sgemm
+    from scipy.linalg.lapack import dpotrf, dtrcon
 
     sizes = np.abs(factor).max(axis=1)
     if not sizes.max() <= SINGLE_SPAN * sizes.min():
         return factor
-    values, vectors, _ = _rotated(factor, np.float32, progress)
-    rotation = (vectors / np.sqrt(values)).T @ factor.T
-    products = rotation @ rotation.T
-    # Cholesky makes rows orthogonal to the last digit only if they nearly are.
-    if not np.linalg.norm(products - np.eye(len(factor))) < 0.5:
-        return factor
+    single = (factor / sizes.max()).astype(np.float32)
+    values, vectors, _ = _rotated(single, np.float32, progress)
     with one_thread_if_brief(len(factor)):
-        triangle, _ = dpotrf(products.T, overwrite_a=True)
-        orthogonal = dtrsm(1.0, triangle, rotation.T, side=1, overwrite_b=True).T
-    return np.asarray(orthogonal @ factor)
+        rotation = sgemm(1.0, single.T, vectors / np.sqrt(values), trans_a=True).astype(float)
+        triangle, failed = dpotrf(dsyrk(1.0, rotation, trans=True), overwrite_a=True)
+        # Cholesky makes columns orthogonal to the last digit only if they nearly are.
+        if failed or not dtrcon(triangle)[0] > 1 / MAX_SKEW:
+            return factor
+        orthogonal = dtrsm(1.0, triangle, rotation, side=1, overwrite_b=True)
+        return np.asarray(dgemm(1.0, factor.T, orthogonal).T)
 
 
 def _rotated(

@@ -4,20 +4,35 @@ A factor of a covariance matrix C is an F with FᵀF = C and one row for each re
 Cholesky and QR only prepare it: every eigenvalue comes from Jacobi rotations.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pca_core.arrays import EPS, MAX_BLOCK_ROWS, Floats
-from pca_core.jacobi.readable import jacobi_eigh
+from pca_core.jacobi.batched import batched_eigh
+from pca_core.jacobi.readable import jacobi_eigh, symmetric_matrix
 from pca_core.jacobi.threads import one_thread_if_brief
 from pca_core.progress import Progress
 
-READABLE_LIMIT = 16  # up to here the readable solver answers sooner than Numba loads
+READABLE_LIMIT = 16  # up to here the readable solver takes no more than a few milliseconds
+SINGLE_FIT_LIMIT = 64  # up to here NumPy takes a twentieth of the time that Numba takes to load
+_COMPILED_ABOVE = ContextVar("compiled_above", default=READABLE_LIMIT)
 EVEN_SCALES = 10.0
 COLLINEAR = 1e-3
 """Where other columns leave less of a column's variance unexplained, its products lose digits."""
+
+
+@contextmanager
+def single_fit() -> Iterator[None]:
+    """Say that a fit will not be repeated, so that a small one need not load or compile Numba."""
+    token = _COMPILED_ABOVE.set(SINGLE_FIT_LIMIT)
+    try:
+        yield
+    finally:
+        _COMPILED_ABOVE.reset(token)
 
 
 def principal_axes(
@@ -31,7 +46,7 @@ def principal_axes(
 
     `by_qr` gives the `qr_factor` of the table itself. It is called only for collinear columns.
     """
-    is_small = len(correlation) <= min(READABLE_LIMIT, rows - 1)
+    is_small = len(correlation) <= min(_COMPILED_ABOVE.get(), rows - 1)
     if not (is_small and _is_far_from_collinear(correlation)):
         # The rank is decided before scaling, where no column's noise can pass for another's signal.
         factor, min_pivot = cholesky_factor(correlation, terms=rows)
@@ -39,7 +54,7 @@ def principal_axes(
             return scaled_axes(by_qr()[: rows - 1], scale, progress)
         if not is_small or len(factor) < len(correlation):
             return scaled_axes(factor[: rows - 1], scale, progress)
-    return jacobi_eigh(correlation * (scale[:, None] * scale))
+    return _two_sided(correlation * (scale[:, None] * scale))
 
 
 def _is_far_from_collinear(correlation: Floats) -> bool:
@@ -56,7 +71,7 @@ def scaled_axes(factor: Floats, scale: Floats, progress: Progress | None) -> tup
     factor *= scale
     if scale.max() > EVEN_SCALES * scale.min():
         factor = graded_factor(factor)
-    elif len(factor) > READABLE_LIMIT:
+    elif len(factor) > _COMPILED_ABOVE.get():
         return factor_axes(factor, progress)
     values, vectors = factor_axes(factor, progress)
     return values, reorthogonalized(vectors)
@@ -113,10 +128,21 @@ def reorthogonalized(vectors: Floats) -> Floats:
 
 
 def factor_axes(factor: Floats, progress: Progress | None) -> tuple[Floats, Floats]:
-    if len(factor) > READABLE_LIMIT:
+    if len(factor) > _COMPILED_ABOVE.get():
         from pca_core.jacobi.compiled import factor_eigh
 
         return factor_eigh(factor, progress)
-    values, mixes = jacobi_eigh(factor @ factor.T)
+    values, mixes = _two_sided(factor @ factor.T)
     axes = factor.T @ mixes
     return values, axes / np.linalg.norm(axes, axis=0)
+
+
+def _two_sided(matrix: Floats) -> tuple[Floats, Floats]:
+    if len(matrix) <= READABLE_LIMIT:
+        return jacobi_eigh(matrix)
+    vectors = batched_eigh(symmetric_matrix(matrix)[None], tolerance=EPS)[1][0]
+    vectors /= np.linalg.norm(vectors, axis=0)
+    # Rayleigh quotients are free of the rounding that hundreds of rounds leave on the diagonal.
+    values = np.einsum("ij,ij->j", vectors, matrix @ vectors)
+    order = np.argsort(-values, kind="stable")
+    return values[order], vectors[:, order]

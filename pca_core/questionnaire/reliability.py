@@ -9,6 +9,7 @@ import numpy as np
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats, Mask
 from pca_core.fitting import fit
+from pca_core.jacobi import single_fit
 from pca_core.questionnaire.scales import Scale, answers
 
 MIN_ROWS = 3
@@ -113,7 +114,8 @@ def _opposed(values: Floats, covariance: Floats) -> Mask:
     The item-total correlation alone would not do: with two of five items reversed, the sum of
     the others cancels out.
     """
-    keys = np.where(fit(values).loadings[:, 0] < 0, -1.0, 1.0)
+    with single_fit():
+        keys = np.where(fit(values).loadings[:, 0] < 0, -1.0, 1.0)
     keyed = _against_rest(covariance * np.outer(keys, keys))[1]
     clear = keyed > max(MIN_OPPOSED_CORRELATION, 2 / np.sqrt(len(values)))
     if not clear.any():

@@ -8,6 +8,7 @@ import numpy as np
 from pca_core.analysis import Analysis
 from pca_core.arrays import Floats
 from pca_core.fitting import Model, fit
+from pca_core.jacobi import single_fit
 from pca_core.notices import N_, refusal
 from pca_core.tables import MAX_ITEMS
 
@@ -85,7 +86,8 @@ def _standardized_model(analysis: Analysis) -> Model:
         raise refusal("suitability_too_wide", text, most=MAX_ITEMS)
     if analysis.model.standardized:
         return analysis.model
-    return fit(analysis.matrix.values, weights=analysis.matrix.weights)
+    with single_fit():
+        return fit(analysis.matrix.values, weights=analysis.matrix.weights)
 
 
 def _off_diagonal_squares(matrix: Floats) -> Floats:

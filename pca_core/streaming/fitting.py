@@ -14,6 +14,7 @@ from pca_core.arrays import Floats
 from pca_core.axes import Axes, resolve_axes
 from pca_core.fitted import Fit, SavedModel, moment_folds, new_row_limits
 from pca_core.fitting import Model, Moments, Triangle, fit_moments
+from pca_core.jacobi import single_fit
 from pca_core.notices import InputError, Notice
 from pca_core.preparation import Block, chosen_columns, prepare_rows
 from pca_core.progress import Progress
@@ -120,12 +121,13 @@ def fit_files(
     rows = cast(Stream, prepared.rows)
     # Where the sums failed, making them again gives the reason.
     moments = rows.summary.moments or rows.gather(_moments)
-    model = fit_moments(
-        moments,
-        prepared.preparation.standardize,
-        rows.counts.columns,
-        read_again=lambda mean, spread: rows.gather(partial(_triangle, mean, spread)),
-    )
+    with single_fit():
+        model = fit_moments(
+            moments,
+            prepared.preparation.standardize,
+            rows.counts.columns,
+            read_again=lambda mean, spread: rows.gather(partial(_triangle, mean, spread)),
+        )
     fit = Fit.of(table.schema, prepared.preparation, model, rows.counts.columns)
     notices = (*table.notices, *prepared.notices, *advice(fit, settings, rows, rows.summary.sample))
     notices = tuple(map(_streamable, notices))
