@@ -129,6 +129,7 @@ def start() -> None:
     if megabytes := hosting.host_option("PCA_LENS_MEMORY_MB"):
         memory.BUDGET.limit = int(float(megabytes) * memory.MEGABYTE)
     if internals.is_served():
+        memory.skip_in_collections()
         memory.use_system_allocator()
         threading.Thread(target=warm_up, name="pca-lens-warm-up", daemon=True).start()
         threading.Thread(target=_sweep_forever, name="pca-lens-housekeeping", daemon=True).start()

@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
@@ -24,10 +25,14 @@ GRACE_SECONDS = 1.0
 """A connection that is back within this time has not cost the work."""
 TURN_SECONDS = 0.05
 """Work runs this long between checks on whether it should go on."""
+FIRST_TURN_SECONDS = 0.15
+"""Of the processor. For so long, work that a page waits for goes first as a part of that page."""
 MAX_PAUSE_SECONDS = 0.25
 """After each turn, so that a server that is always drawing still gets its work done."""
 MAX_HOLD_SECONDS = 1.0
 """Nobody queues behind a scene that has taken longer."""
+CROWD, CROWD_SECONDS = 3, 0.6
+"""So many visitors in so short a time leave none to spare."""
 CHECKED_FROM_BYTES = 2**20
 """Work that needs less is not what overdraws the memory, so it is never stopped for that."""
 
@@ -55,20 +60,26 @@ class _Drawing:
         self._threads: set[int] = set()
         self._changed = threading.Condition()
         self._behind = threading.Lock()
+        self._recent: deque[tuple[str, float]] = deque(maxlen=5 * CROWD)
         self._held_since = self._turn_ends = 0.0
 
     @contextmanager
     def marked(self, is_drawing: bool) -> Iterator[None]:
-        was_drawing = self._mark(is_drawing)
+        was_drawing = self.mark(is_drawing)
         try:
             yield
         finally:
-            self._mark(was_drawing)
+            self.mark(was_drawing)
 
-    def give_way(self) -> bool:
-        """Wait a while for the pages being drawn. Return whether they are done."""
+    def give_way(self) -> None:
+        """Wait until no page is being drawn, or else for a turn between them."""
+        if (began := time.monotonic()) < self._turn_ends or not self._threads:
+            return
         with self._changed:
-            return self._changed.wait_for(lambda: not self._threads, MAX_PAUSE_SECONDS)
+            if not self._changed.wait_for(lambda: not self._threads, MAX_PAUSE_SECONDS):
+                self._turn_ends = time.monotonic() + TURN_SECONDS
+            # Giving way is not taking long.
+            self._held_since = min(self._held_since + time.monotonic() - began, time.monotonic())
 
     @contextmanager
     def queued(self) -> Iterator[None]:
@@ -84,13 +95,26 @@ class _Drawing:
             if has_turn:
                 self._behind.release()
 
+    @property
+    def is_crowded(self) -> bool:
+        """Whether several visitors have just had a page drawn."""
+        since = time.monotonic() - CROWD_SECONDS
+        return len({visitor for visitor, at in self._recent.copy() if at > since}) >= CROWD
+
+    @contextmanager
+    def page(self) -> Iterator[None]:
+        """Draw a visitor's page."""
+        self._recent.append((internals.session_id(), time.monotonic()))
+        with self.marked(True):
+            yield
+
     def after_pages(self, work: Callable[[], Result]) -> Result:
-        """Do a small piece of work once no page is being drawn, or else in a turn between them."""
-        if time.monotonic() > self._turn_ends and not self.give_way():
-            self._turn_ends = time.monotonic() + TURN_SECONDS
+        """Do a small piece of work, after giving way."""
+        self.give_way()
         return work()
 
-    def _mark(self, is_drawing: bool) -> bool:
+    def mark(self, is_drawing: bool) -> bool:
+        """Say whether this thread is drawing, and return whether it was."""
         thread = threading.get_ident()
         with self._changed:
             was_drawing = thread in self._threads
@@ -118,9 +142,9 @@ class Job(Generic[Result]):
         """Nobody wanted it any more."""
         self.failed = False
         """It was short of memory or broke down, so another try may end otherwise."""
-        self._needs = needs
+        self._needs, self._is_for_page = needs, lane == "page"
         self._wanted_by = {internals.session_id()}
-        self._wanted_at = self._turn_began = time.monotonic()
+        self._wanted_at = self._checked_at = time.monotonic()
         if lane == "page":
             threading.Thread(target=self._work, args=(compute,), daemon=True).start()
         else:
@@ -140,8 +164,6 @@ class Job(Generic[Result]):
 
     def wait(self, slot: DeltaGenerator, text: str) -> Result | Notice:
         """Show a bar in `slot`, an `st.empty()`, meanwhile; the caller then fills or clears it."""
-        # For its first turn, the work goes first as part of the page that waits for it.
-        wait([self.outcome], TURN_SECONDS)
         with DRAWING.marked(False):
             # Each update of the bar also lets a newer rerun take over.
             while not wait([self.outcome], POLL_SECONDS).done:
@@ -153,8 +175,9 @@ class Job(Generic[Result]):
     def _work(self, compute: Callable[[Progress], Result]) -> None:
         try:
             self._require_wanted()
-            self._turn_began = time.monotonic()
-            with BUDGET.reserved(self._needs):
+            if not self._is_for_page:
+                DRAWING.give_way()
+            with DRAWING.marked(self._is_for_page), BUDGET.reserved(self._needs):
                 outcome = or_refusal(lambda: compute(self._report))
         except MemoryError:
             self.failed = True
@@ -170,13 +193,16 @@ class Job(Generic[Result]):
 
     def _report(self, fraction: float) -> None:
         self.fraction = fraction
-        if time.monotonic() - self._turn_began < TURN_SECONDS:
+        # A page's work has a new thread, so that thread's clock is its own.
+        if not self._is_for_page or time.thread_time() > FIRST_TURN_SECONDS:
+            DRAWING.mark(False)
+            DRAWING.give_way()
+        if time.monotonic() - self._checked_at < TURN_SECONDS:
             return
         self._require_wanted()
         if self._needs >= CHECKED_FROM_BYTES and BUDGET.is_overdrawn:
             raise MemoryError
-        DRAWING.give_way()
-        self._turn_began = time.monotonic()
+        self._checked_at = time.monotonic()
 
     def _require_wanted(self) -> None:
         if any(map(internals.is_connected, self._wanted_by.copy())):

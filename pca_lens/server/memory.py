@@ -76,9 +76,19 @@ def use_system_allocator() -> None:
     pyarrow.set_memory_pool(pyarrow.system_memory_pool())
 
 
+def skip_in_collections() -> None:
+    """Leave what exists now to `release_unused`.
+
+    Searching the modules for garbage would stall every visitor for a tenth of a second.
+    """
+    gc.freeze()
+
+
 def release_unused() -> None:
     """Collect cycles, which no rerun does, and return the freed pages to the system."""
+    gc.unfreeze()
     gc.collect()
+    skip_in_collections()
     pyarrow.default_memory_pool().release_unused()
     if sys.platform == "linux":
         with suppress(AttributeError):  # Only glibc has it, and only glibc needs it.

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 
 from pca_lens.paths import APP_ROOT
-from pca_lens.server.memory import BUDGET
+from pca_lens.server.memory import BUDGET, skip_in_collections
 
 SIDES = (20, 400)
 """The larger is also rotated in single precision, which is compiled apart."""
@@ -22,6 +22,7 @@ def warm_up() -> None:
         subprocess.run(command, cwd=APP_ROOT, stdin=subprocess.DEVNULL, check=False)
         if BUDGET.has_room(SPARE_BYTES):
             _solve(side)
+            skip_in_collections()
 
 
 def _solve(side: int) -> None:

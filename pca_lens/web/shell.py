@@ -30,7 +30,7 @@ def run() -> None:
     st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
     hosting.limit_blas_threads()
     housekeeping.start()
-    with DRAWING.marked(True):
+    with DRAWING.page():
         _draw()
 
 

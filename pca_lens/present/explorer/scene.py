@@ -144,8 +144,12 @@ class Scene:
         counts = sorted(self._counts, key=lambda kept: abs(kept - now))
         return _joined(self._with_kept(controls, kept) for kept in counts)
 
+    def names(self) -> Parts:
+        """Return what the search and the tooltips need."""
+        return {f"{self._rows_stem}|names": self._rows.names}
+
     def other_views(self, controls: Controls) -> Parts:
-        """Return what the search, and a choice of other axes or colours, need."""
+        """Return what a choice of other axes or colours needs."""
         view, rows = self.spec.view, len(self._rows.positions)
         kept = self._kept_at(controls)
         has_labels = view.row_labels or view.ellipses
@@ -157,7 +161,6 @@ class Scene:
         outlined = self._analysis.groupings[:MAX_PLANE_AXES] if view.ellipses else ()
         return _joined(
             [
-                {f"{self._rows_stem}|names": self._rows.names},
                 self._axes(kept, range(1, self._leading + 1)),
                 self._colours(colours),
                 *(self._plane(kept, plane, controls.colour) for plane in planes),
@@ -171,8 +174,7 @@ class Scene:
         """Return every picture on these axes and in these colours, and offer no other axes."""
         numbers = [number for number in numbers if number <= self._total]
         planes = [*permutations(numbers, 2), *permutations(numbers, 3), ()]
-        parts = self.picture(controls) | self._colours(colours)
-        parts[f"{self._rows_stem}|names"] = self._rows.names
+        parts = self.picture(controls) | self._colours(colours) | self.names()
         for kept in self._counts:
             own = self._with_kept(controls, kept)
             if self._is_rotated or kept == self._counts[-1]:

@@ -63,7 +63,8 @@ def show(study: Study) -> None:
     if dialog is not None:
         dialog()
     with DRAWING.marked(False):
-        for parts in _behind(study, scene, controls, progress, quiet):
+        behind = _behind(study, scene, controls, progress, quiet)
+        while (parts := DRAWING.after_pages(lambda: next(behind, None))) is not None:
             new: Parts = {
                 key: partial(DRAWING.after_pages, parts[key]) for key in parts if key not in has
             }
@@ -78,15 +79,15 @@ def _behind(
     study: Study, scene: Scene, controls: Controls, progress: DeltaGenerator, quiet: DeltaGenerator
 ) -> Iterator[Parts]:
     """Yield the rest of the scene, the likeliest to be wanted first."""
-    scenes = [(study, scene)]
-    is_quick = not study.analysis.settings.rotate
-    if is_quick:
+    scenes, is_crowded = [(study, scene)], DRAWING.is_crowded
+    if not study.analysis.settings.rotate:
         yield scene.other_targets(controls)
     if (other := pipeline.in_other_scaling(study, quiet)) is not None:
         scenes.append((other, _scene(study, other)))
         yield scenes[1][1].picture(controls)
     for _study, each in scenes:
-        yield each.other_views(controls)
+        # In a crowd, other axes and colours wait until they are chosen, or for the next rerun.
+        yield each.names() | ({} if is_crowded else each.other_views(controls))
     for _study, each in scenes:
         yield each.other_targets(controls)
     for its_study, each in scenes:

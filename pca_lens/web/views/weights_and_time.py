@@ -1,6 +1,7 @@
 """The controls for the rows' weights and times, for a table that has such columns."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -63,20 +64,20 @@ def _weight_columns(table: Table) -> list[str]:
     names = table.columns_with(*NUMERIC_ROLES)
     if len(table.frame) < MIN_ROWS_TO_WEIGHT or table.schema.content or len(names) < 3:
         return []
-    head = table.frame.head(HEAD_ROWS)[names[:MAX_OPTIONS]]
-    return list(head.columns[(head.min() >= 0) & ((head > 0).mean() > 0.5)])
+    head = table.select(names[:MAX_OPTIONS]).head(HEAD_ROWS).to_numpy()
+    return list(compress(names, ~(head < 0).any(axis=0) & ((head > 0).mean(axis=0) > 0.5)))
 
 
 def _time_columns(table: Table) -> list[str]:
     """Return the dates, and the columns that count along the file, such as a day or a wave."""
     dates, head = table.columns_with("date"), table.frame.iloc[:HEAD_ROWS, :MAX_COUNTERS_SOUGHT]
-    return [*dates, *(name for name in head if name not in dates and _counts(head[name]))]
+    return [*dates, *(name for name, cells in head.items() if name not in dates and _counts(cells))]
 
 
 def _counts(cells: pd.Series) -> bool:
-    if not any(map(str.isdigit, str(cells.tolist()))):  # Trying words as dates is slow.
+    # Trying words as dates is slow.
+    if cells.dtype.kind != "f" and not any(map(str.isdigit, str(cells.tolist()))):
         return False
     steps = np.diff(read_times(cells).values).round(9)
-    return bool(
-        len(steps) > 2 and (usual := np.median(steps)) > 0 and np.mean(steps == usual) > 0.6
-    )
+    may_rise = len(steps) > 2 and np.mean(steps > 0) > 0.6
+    return bool(may_rise and np.mean(steps == np.median(steps)) > 0.6)

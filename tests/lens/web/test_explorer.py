@@ -5,6 +5,7 @@ import pytest
 
 from pca_core import Settings
 from pca_lens.choices import Choices, View
+from pca_lens.server import jobs
 from pca_lens.web.reports import Change, Report, catch_up
 from scripts.explorer import text_of
 from tests.lens.explorer import headline, screen, tell
@@ -125,3 +126,17 @@ def test_actions_on_rows_are_undone_one_by_one_and_the_slider_stays():
     assert headline(tell(app, "undo")) == answer(FRAME.drop(index=4), target=0.99)
     assert headline(tell(app, "undo")) == answer(FRAME, target=0.99)
     assert screen(app).index["html"]["undo"] == ""
+
+
+def test_in_a_crowd_the_controls_are_at_hand_and_other_axes_come_when_chosen(monkeypatch):
+    monkeypatch.setattr(jobs, "CROWD", 0)
+    app = app_with(csv_of(FRAME))
+    shown = screen(app, standardize=False, target=60)
+    assert shown.headline == answer(FRAME, False, 0.6)
+    assert {f"{shown.stem}|noise", f"{shown.fit['rows']}|names"} <= shown.parts.keys()
+    with pytest.raises(KeyError):
+        shown.plane(4, 2)
+    tell(app, "x", 4)
+    assert screen(app).plane(4, 2)["ranges"]
+    sent, scores = screen(app).scores(4), scores_of(FRAME, True)[:, 3]
+    np.testing.assert_allclose(np.abs(sent), np.abs(scores), atol=1e-5)

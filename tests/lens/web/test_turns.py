@@ -28,3 +28,20 @@ def test_a_part_is_built_after_the_pages_being_drawn(monkeypatch):
             part = pool.submit(drawing.after_pages, lambda: "built")
             assert not wait([part], 0.2).done
         assert part.result(10) == "built"
+
+
+def test_a_crowd_is_several_visitors_at_once_not_one_who_is_busy(monkeypatch):
+    drawing = jobs._Drawing()
+    monkeypatch.setattr(jobs, "CROWD_SECONDS", 600)
+
+    def is_crowded_after(visitors):
+        for visitor in visitors:
+            monkeypatch.setattr(jobs.internals, "session_id", lambda visitor=visitor: visitor)
+            with drawing.page():
+                pass
+        return drawing.is_crowded
+
+    assert not is_crowded_after("aaaaab")
+    assert is_crowded_after("c")
+    monkeypatch.setattr(jobs, "CROWD_SECONDS", -1)
+    assert not drawing.is_crowded
