@@ -43,9 +43,11 @@ def weights_offer(table: Table, settings: Settings) -> Notice | None:
     names = table.columns_with(*NUMERIC_ROLES)
     if settings.weights or len(table.frame) < MIN_ROWS or not 2 < len(names) <= MAX_COLUMNS:
         return None
-    frame = table.frame[names]
+    frame = table.select(names)
     head = frame.iloc[:: 1 + len(frame) // SAMPLE_ROWS]
-    possible = (head.min() >= 0) & ((head > 0).mean() > 0.9)
+    values = head.to_numpy()
+    if not (possible := ~(values < 0).any(axis=0) & ((values > 0).mean(axis=0) > 0.9)).any():
+        return None
     possible &= head.std() > MIN_VARIATION * head.mean()
     means = frame.loc[:, possible].mean()
     # Weights are often scaled to a mean of 1, or of a million to do without decimals.

@@ -141,6 +141,7 @@ def _has_padded_number(data: bytes, separator: str) -> bool:
     """Whether a cell may start with a zero, or a sign and a zero, and go on."""
     letters = np.frombuffer(b"\n\n" + data, np.uint8)
     is_mark = letters <= ord("-")
+    is_mark &= letters != ord(",")
     is_mark |= letters == ord(separator)
     found = letters[2:-1] == ord("0")
     found &= is_mark[1:-2]

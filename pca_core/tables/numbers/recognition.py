@@ -184,7 +184,9 @@ def _number(text: str) -> Shape | None:
     kind = next((kind for kind, style in _STYLES if style.fullmatch(mantissa)), None)
     if kind is None or not mantissa.isascii():
         return None
-    if exponent:
+    if exponent and kind < Kind.STORED:
+        kind = Kind.STORED  # 1E-05 is written alike with either mark.
+    elif exponent:
         kind = Kind.COMMA if kind in (Kind.COMMA, Kind.UNSURE_COMMA) else Kind.POINT
     elif _DONG.fullmatch(unit) and kind >= Kind.UNSURE_POINT:
         # The đồng has no fractions.

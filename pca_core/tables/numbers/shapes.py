@@ -27,7 +27,7 @@ class Kind(IntEnum):
     """Three digits: beside them, 1.234 is likely to be in the thousands."""
     ZERO_PADDED = 8
     STORED = 9
-    """A fraction that came as a number, and so has no decimal mark."""
+    """A fraction without a decimal mark: one that came as a number, or 1e-5."""
     POINT = 10
     """Only a decimal point explains it: 1.5, 1,234.5, 1,234,567."""
     COMMA = 11

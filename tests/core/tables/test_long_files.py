@@ -1,4 +1,4 @@
-"""Past its first block, a file goes through Arrow. Each cell must read as it would have as text."""
+"""A file is read in blocks. Each cell must read as it would have in the first."""
 
 import numpy as np
 import pytest

@@ -7,6 +7,7 @@ import pytest
 from pca_core.tables import read_table
 from pca_core.tables.numbers import TEXT, CellBlock, Kind
 from pca_core.tables.numbers.parser import parse_in_full, parse_text
+from tests.core.tables.garden import column
 
 
 def test_the_fast_path_reads_what_the_full_one_does():
@@ -32,3 +33,9 @@ def test_an_invisible_separator_is_only_padding(cell, value):
     table = read_table(f"cow;urea;fat\nK1\u2063;23,5;4,1\nK2;{cell};3,8\nK3;30,3;4,6\n".encode())
     np.testing.assert_array_equal(table.frame["urea"], [23.5, value, 30.3])
     assert table.frame["cow"].tolist() == ["K1", "K2", "K3"]
+
+
+@pytest.mark.parametrize("options", [{}, {"decimal": ","}])
+def test_an_exponent_alone_is_no_vote_for_the_point(options):
+    table = column(["1E-05", "2E-05", "0,5", "1,250", "3E-04"], separator=";", **options)
+    assert table.frame["value"].tolist() == [1e-5, 2e-5, 0.5, 1.25, 3e-4]

@@ -137,7 +137,8 @@ def test_far_down_a_sheet_reads_as_its_text_does(odd):
     rows.insert(1300, odd)
     rows[1200][2] = None
     table = read_table(workbook(long=rows))
-    text = read_table(pd.DataFrame(rows, dtype=object).to_csv(header=False, index=False).encode())
+    frame = pd.DataFrame(map(dict, map(enumerate, rows)), dtype=object)
+    text = read_table(frame.to_csv(header=False, index=False).encode())
     np.testing.assert_array_equal(measured(table), measured(text))
     np.testing.assert_array_equal(measured(table)[-200:], values[-200:])
     assert codes(table) == codes(text)

@@ -1,0 +1,137 @@
+"""Arrow's split, and its conversion of plain columns, must give what the parser gives alone."""
+
+import numpy as np
+import pytest
+
+from pca_core import InputError
+from pca_core.tables import read_table
+from pca_core.tables.formats import decoding, delimited_body, regular_lines
+from pca_core.tables.numbers import CellBlock
+from tests.core.tables.garden import codes, lines, measured, notice
+
+ROWS = 240
+ODD_CELLS = (
+    *("", "NA", "nan", "-", "inf", "-Infinity", "1e999", "1e3", "+7", " 7", "7 ", '"7"', "7."),
+    *("007", "-007", " 007", "0x1F", "1.234", "1,234", "1.5", "1,5", "<0.5", "12 kg", "oops"),
+    *("9007199254740993", "1_000", "７", '"a\nb"', '5" disk', ' "a;b"', "-999"),
+)
+ODD_LINES = ("", ";;;", "NA;NA;NA;NA", "Note:;5;;", "# by hand", "x;1", "name;count;size;depth")
+
+
+@pytest.fixture(autouse=True)
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(delimited_body, "FIRST_BLOCK", 400)
+    monkeypatch.setattr(delimited_body, "BLOCK", 900)
+
+
+def plain_rows(seed=0, header=("name", "count", "size", "depth", "mass")):
+    rng = np.random.default_rng(seed)
+    values = np.c_[rng.integers(1, 2000, ROWS), rng.uniform(1, 900, (ROWS, 3)).round(2)]
+    rows = [[f"r{at}", int(count), *rest] for at, (count, *rest) in enumerate(values.tolist())]
+    return [list(header), *rows], values
+
+
+def outcome(data):
+    try:
+        table = read_table(data)
+    except InputError as error:
+        return str(error)
+    return table.frame.to_csv(), table.schema, table.notices
+
+
+def by_the_parser_alone(data, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(regular_lines, "MAX_ARROW_COLUMNS", 0)
+        return outcome(data)
+
+
+@pytest.mark.parametrize("mark", ".,")
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_plain_columns_come_as_numbers_whatever_the_line_end(mark, end, monkeypatch):
+    converted, wrap = [], CellBlock.from_numbers
+
+    def counting(numbers, width, rows, others, kinds):
+        converted.append(len(rows) * np.count_nonzero(kinds))
+        return wrap(numbers, width, rows, others, kinds)
+
+    monkeypatch.setattr(CellBlock, "from_numbers", counting)
+    rows, values = plain_rows()
+    rows[200][2], values[199, 1] = "NA", np.nan
+    table = read_table(lines(rows, ";").replace(".", mark).replace("\n", end).encode())
+    np.testing.assert_array_equal(measured(table), values)
+    assert sum(converted) > 0.9 * values.size
+
+
+@pytest.mark.parametrize("mark", ".,")
+@pytest.mark.parametrize("cell", ODD_CELLS)
+def test_an_odd_cell_in_a_plain_column(cell, mark, monkeypatch):
+    for column, first in ((1, 150), (1, 30), (3, 150), (3, 30)):
+        rows, _ = plain_rows()
+        rows = [[str(value).replace(".", mark) for value in row] for row in rows]
+        for row in rows[first : None if first < 100 else first + 1]:
+            row[column] = cell
+        data = lines(rows, ";").encode()
+        assert outcome(data) == by_the_parser_alone(data, monkeypatch)
+
+
+@pytest.mark.parametrize("line", ODD_LINES)
+def test_an_odd_line_among_plain_ones(line, monkeypatch):
+    rows = [row[:4] for row in plain_rows()[0]]
+    data = lines([*rows[:150], [line], *rows[150:]], ";").encode()
+    assert outcome(data) == by_the_parser_alone(data, monkeypatch)
+
+
+def test_a_repeated_header_of_numbers_is_no_row():
+    rows, values = plain_rows(header=("name", "4000", "4000.50", "4001.00", "4001.50"))
+    table = read_table(lines([*rows[:150], rows[0], *rows[150:]]).encode())
+    np.testing.assert_array_equal(measured(table), values)
+    assert notice(table, "skipped_lines").values["lines"] == ("151",)
+
+
+def test_later_commas_outvote_a_few_points():
+    rows, values = plain_rows()
+    for at, row in enumerate(rows[21:], 20):
+        row[2] = "2.500" if at < 150 else "7,25"
+        values[at, 1] = 2500 if at < 150 else 7.25
+    np.testing.assert_array_equal(measured(read_table(lines(rows, ";").encode())), values)
+
+
+@pytest.mark.parametrize("size", range(40, 52))
+def test_a_block_may_end_inside_a_line_end_or_a_letter(size, monkeypatch):
+    monkeypatch.setattr(delimited_body, "BLOCK", size)
+    rows, _ = plain_rows()
+    rows[60][0], rows[61][2] = "Thừa Thiên Huế", "oops"
+    table = read_table(lines(rows[:70]).replace("\n", "\r\n").encode())
+    assert table.row_names([59]) == ["Thừa Thiên Huế"]
+    assert "(line 62)" in notice(table, "stray_words").text
+
+
+@pytest.mark.parametrize(
+    ("text", "is_closed"),
+    [
+        ('"a, b",1\n2,"say ""hi"""\r\n"",3\n', True),
+        ("a,1\n", True),
+        ('"a\nb",1\n', False),
+        ('5" disk,"a\n', False),
+        ('a, "b, c"\n', False),
+        ('a,"b""\n', False),
+    ],
+)
+def test_quotes_that_stay_within_their_lines(text, is_closed):
+    assert regular_lines.has_closed_quotes(text.encode(), ",") == is_closed
+
+
+def test_the_encoding_is_judged_by_the_first_accent_however_far_down(monkeypatch):
+    monkeypatch.setattr(decoding, "SAMPLE", 200)
+    rows, _ = plain_rows()
+    rows[200][0] = "Größe"
+    assert read_table(lines(rows).encode()).row_names([199]) == ["Größe"]
+    assert "guessed_encoding" in codes(read_table(lines(rows).encode("cp1252")))
+
+
+def test_a_second_encoding_far_down_is_refused(monkeypatch):
+    monkeypatch.setattr(decoding, "SAMPLE", 200)
+    rows, _ = plain_rows()
+    data = lines([["tên", *rows[0][1:]], *rows[1:] * 6]).encode() + b"caf\xe9,1,2.5,3.5,4.5\n"
+    with pytest.raises(InputError, match="not all utf-8 text"):
+        read_table(data)
