@@ -11,8 +11,9 @@ import pandas as pd
 from benchmarks.timing import compare, duration, print_table
 from pca_core import analyze
 from pca_lens.choices import Views
+from pca_lens.present.exports.csv_file import csv_bytes
 from pca_lens.present.exports.results import ResultTables
-from pca_lens.present.exports.spreadsheets import csv_bytes, workbook_bytes
+from pca_lens.present.exports.workbook import workbook_bytes
 from pca_lens.present.translator import Translator
 
 CSV_SHAPES = (10_000, 20), (12, 60_000)

@@ -35,7 +35,14 @@ from pca_core.tables.limits import (
     check_smaller_side,
 )
 from pca_core.tables.meaning import PERSONAL, ROW_RULES, totals_in_force
-from pca_core.tables.numbers import SCALES, answer_in, plain_numbers
+from pca_core.tables.numbers import (
+    SCALES,
+    TEXT,
+    answer_in,
+    bytes_of,
+    plain_numbers,
+    written_numbers,
+)
 from pca_core.tables.options import ANSWER_SEPARATOR, NUMERIC_ROLES, ROLES, ReadOptions, Role
 from pca_core.tables.preview import headers_by_encoding, written_columns
 from pca_core.tables.reader import open_files, read_table, table_from_frame
@@ -71,6 +78,7 @@ __all__ = [
     "SAMPLE_SHEET",
     "SCALES",
     "SPELLINGS",
+    "TEXT",
     "Blocks",
     "ColumnSchema",
     "Doubt",
@@ -85,6 +93,7 @@ __all__ = [
     "all_rules",
     "answer_in",
     "array_names",
+    "bytes_of",
     "check_cells",
     "check_smaller_side",
     "column_summary",
@@ -114,4 +123,5 @@ __all__ = [
     "totals_in_force",
     "with_one_spelling",
     "written_columns",
+    "written_numbers",
 ]

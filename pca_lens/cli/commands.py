@@ -20,7 +20,7 @@ from pca_lens.cli.summary import findings, notice_blocks, summary
 from pca_lens.cli.terminal import print_model_caution, print_remarks, print_result, progress_bar
 from pca_lens.present import new_rows, sentences, tables
 from pca_lens.present.charts.points import shape_choices
-from pca_lens.present.exports.spreadsheets import csv_bytes
+from pca_lens.present.exports.csv_file import csv_bytes
 from pca_lens.present.translator import LANGUAGES, Translator
 
 STREAMED_FILES = ("scores.csv", "loadings.csv", "variance.csv", "model.json")

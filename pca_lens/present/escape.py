@@ -1,5 +1,6 @@
 """People's text stays text: the one place for each medium that would interpret it."""
 
+import html
 import re
 
 _WORD_JOINER = "\u2060"
@@ -21,6 +22,9 @@ _PLOTLY_ENTITIES = str.maketrans({sign: f"&#{ord(sign)};" for sign in "&<>%$#"})
 _FORMULA_START = re.compile(r"\s*[=+\-@]|[\t\r]")
 _PLAIN_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?")
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+# What XML cannot hold, and an underscore that would pass for the start of its stand-in.
+_NOT_FOR_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+MAX_CELL_LENGTH = 32_767
 
 
 def for_markdown(text: str) -> str:
@@ -35,6 +39,12 @@ def for_plotly(text: str) -> str:
 def for_csv(text: str) -> str:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
     return f"'{text}" if _is_like_formula(text) else text
+
+
+def for_workbook(text: str) -> str:
+    """Return the XML of a cell's text, as far as Excel takes it."""
+    coded = _NOT_FOR_XML.sub(lambda found: f"_x{ord(found[0]):04X}_", text[:MAX_CELL_LENGTH])
+    return html.escape(coded, quote=False)
 
 
 def for_grid(text: str) -> str:

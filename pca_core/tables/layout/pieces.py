@@ -1,17 +1,13 @@
 """A body comes in pieces, which one thread cuts and others parse and work on."""
 
-from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
 import pyarrow as pa
 
 from pca_core.tables.numbers import CellBlock, NumberFormat
+from pca_core.threads import map_ahead
 
-WORKERS = 2
-"""Each holds a block, and more would only wait for the thread that cuts."""
 Result = TypeVar("Result")
 
 
@@ -31,20 +27,6 @@ class Piece(NamedTuple):
 def map_pieces(
     work: Callable[[Piece], Result], pieces: Iterator[Piece]
 ) -> Iterator[tuple[Result, float]]:
-    """Yield the result for each piece in order, with the share done. Threads run a little ahead."""
-
-    def run(piece: Piece) -> tuple[Result, float]:
-        return work(piece), piece.done
-
-    first = list(islice(pieces, 2))
-    if len(first) < 2:
-        yield from map(run, first)
-        return
-    with ThreadPoolExecutor(WORKERS) as workers:
-        started = (workers.submit(run, piece) for piece in chain(iter(first), pieces))
-        del first
-        coming = deque(islice(started, WORKERS))
-        while coming:
-            coming.extend(islice(started, 1))
-            yield coming.popleft().result()
+    """Yield the result for each piece in order, with the share done."""
+    yield from map_ahead(lambda piece: (work(piece), piece.done), pieces)
     pa.default_memory_pool().release_unused()

@@ -16,6 +16,7 @@ from pca_core.tables.numbers.cells import (
     Record,
     tidy,
     tidy_cells,
+    written_numbers,
 )
 from pca_core.tables.numbers.conversion import Chunk, as_text, convert
 from pca_core.tables.numbers.evidence import Evidence
@@ -70,4 +71,5 @@ __all__ = [
     "stands_for_a_number",
     "tidy",
     "tidy_cells",
+    "written_numbers",
 ]

@@ -191,19 +191,28 @@ def _stored_number(value: object) -> float:
 
 
 def _written(text: pa.Array, numbers: Floats) -> pa.Array:
-    """Return the text with its stored numbers written out, as Python would but for ".0"."""
+    """Return the text with its stored numbers written out."""
     starts = bytes_of(text)[0]
     stored = (starts[1:] == starts[:-1]) & ~np.isnan(numbers)
     if not stored.any():
         return text
+    return pc.replace_with_mask(text, stored, written_numbers(numbers[stored]))
+
+
+def written_numbers(numbers: Floats, after_whole: str = "") -> pa.Array:
+    """Return the numbers as Python writes them, but for what follows a whole one. NaN is null."""
     sizes = np.abs(numbers)
-    whole = stored & (np.trunc(numbers) == numbers) & (sizes < 1e18)
+    whole = (np.trunc(numbers) == numbers) & (sizes < 1e18)
     # Arrow is quicker, but turns to exponents at other sizes.
-    usual = stored & ~whole & (sizes > 1e-4) & (sizes < 1e9)
-    rest = stored & ~whole & ~usual
-    text = pc.replace_with_mask(text, whole, pa.array(numbers[whole].astype(np.int64)).cast(TEXT))
-    text = pc.replace_with_mask(text, usual, pa.array(numbers[usual]).cast(TEXT))
-    return pc.replace_with_mask(text, rest, pa.array(map(str, numbers[rest].tolist()), TEXT))
+    usual = ~whole & (sizes > 1e-4) & (sizes < 1e9)
+    text = pa.array(numbers, mask=~usual).cast(TEXT)
+    if whole.any():
+        digits = pa.array(numbers[whole].astype(np.int64)).cast(TEXT)
+        digits = pc.binary_join_element_wise(digits, pa.scalar(after_whole, TEXT), _BLANK)
+        text = pc.replace_with_mask(text, whole, digits)
+    if (rest := ~(whole | usual | np.isnan(numbers))).any():
+        text = pc.replace_with_mask(text, rest, pa.array(map(str, numbers[rest].tolist()), TEXT))
+    return text
 
 
 def _with_narrow_digits(cells: pa.Array) -> pa.Array:

@@ -13,6 +13,7 @@ from pca_core.fitted import dump_model
 from pca_core.progress import Progress, stretch
 from pca_lens.choices.export import FORMATS, Format
 from pca_lens.present import tables
+from pca_lens.present.exports.csv_file import csv_bytes
 from pca_lens.present.exports.gallery import CHARTS, Gallery
 from pca_lens.present.exports.pictures import (
     Drawings,
@@ -23,8 +24,8 @@ from pca_lens.present.exports.pictures import (
 from pca_lens.present.exports.report import report_html
 from pca_lens.present.exports.results import ResultTables
 from pca_lens.present.exports.scripts import BEFORE_STEPS, CLEAN, input_name, script
-from pca_lens.present.exports.spreadsheets import csv_bytes, workbook_bytes
 from pca_lens.present.exports.word import word_bytes
+from pca_lens.present.exports.workbook import workbook_bytes
 
 ARCHIVE, REPORT, WORD = "pca-lens.zip", "report.html", "thesis.docx"
 USUAL_FORMATS: tuple[Format, ...] = ("svg", "png")
@@ -142,9 +143,9 @@ class Exports:
     def _archive(self, progress: Progress | None) -> bytes:
         output, names = io.BytesIO(), self.names
         # The tables take nearly all the time, and the workbook about as much as the rest.
-        costs = [{"xlsx": 100, "csv": 10}.get(name.rpartition(".")[2], 1) for name in names]
+        costs = [{"xlsx": 50, "csv": 10}.get(name.rpartition(".")[2], 1) for name in names]
         done, total = 0, sum(costs)
-        with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for name, cost in zip(names, costs, strict=True):
                 part, done = stretch(progress, done / total, (done + cost) / total), done + cost
                 archive.writestr(name, self.make(name, part))

@@ -12,7 +12,7 @@ from pca_core.questionnaire import reliabilities, scale_means, scales_of
 from pca_lens.choices import Views
 from pca_lens.present import tables
 from pca_lens.present.charts.projection import shown_components
-from pca_lens.present.exports.spreadsheets import Sheet
+from pca_lens.present.exports.workbook import Sheet
 from pca_lens.present.methods import methods
 from pca_lens.present.translator import Translator
 

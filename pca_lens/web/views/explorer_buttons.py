@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pca_core.advice import DOUBTFUL_COLUMNS
 from pca_core.notices import Nn_, Share
 from pca_lens.present.explorer import Controls, Scene, remedy_key
-from pca_lens.present.exports.spreadsheets import csv_bytes
+from pca_lens.present.exports.csv_file import csv_bytes
 from pca_lens.present.tables import beside_rows, variance_table
 from pca_lens.web.context import Study
 from pca_lens.web.reports import Press

@@ -10,7 +10,7 @@ from pca_core.arrays import Floats
 from pca_lens.choices import LoadingsKind
 from pca_lens.present.charts.loadings import KINDS, ends, shown_kind, weights
 from pca_lens.present.explorer import MANY_COLUMNS
-from pca_lens.present.exports.spreadsheets import csv_bytes
+from pca_lens.present.exports.csv_file import csv_bytes
 from pca_lens.present.tables import loadings_table
 from pca_lens.web.context import Study
 from pca_lens.web.views.display import show_frame, side_by_side

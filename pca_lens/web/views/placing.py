@@ -10,7 +10,7 @@ from pca_core.notices import Notice
 from pca_core.tables import ReadOptions, read_table
 from pca_lens.present.charts.new_rows import new_rows_chart
 from pca_lens.present.charts.style import ChartStyle
-from pca_lens.present.exports.spreadsheets import csv_bytes
+from pca_lens.present.exports.csv_file import csv_bytes
 from pca_lens.present.new_rows import new_rows_verdict, placed_table
 from pca_lens.present.notices import HEADINGS, at_level
 from pca_lens.server.source import Source

@@ -11,13 +11,16 @@ import openpyxl
 import pandas as pd
 import pytest
 from PIL import Image
+from python_calamine import CalamineWorkbook
 
 from pca_core import InputError, Settings, analyze
 from pca_lens.choices import Views
 from pca_lens.choices.export import ChartWords, ExportView
+from pca_lens.present.exports import cell_text
+from pca_lens.present.exports.csv_file import csv_bytes
 from pca_lens.present.exports.files import ARCHIVE, Exports
 from pca_lens.present.exports.gallery import Gallery
-from pca_lens.present.exports.spreadsheets import SHEET_COLUMNS, Sheet, csv_bytes, workbook_bytes
+from pca_lens.present.exports.workbook import SHEET_COLUMNS, Sheet, workbook_bytes
 from pca_lens.present.translator import Translator
 from tests.lens.sharing.test_excerpt import shared
 from tests.lens.tables import TRICKY_COLUMNS, factors, labelled, shares, tricky
@@ -182,7 +185,7 @@ def test_the_archive_holds_every_file_and_reports_its_progress():
     assert told[-1] == pytest.approx(1)
 
 
-def test_the_workbook_rounds_what_it_shows_and_keeps_16_digits():
+def test_the_workbook_rounds_what_it_shows_and_keeps_the_digits():
     frame = labelled()
     workbook = openpyxl.load_workbook(io.BytesIO(files(frame)["results.xlsx"]()))
     share, correlation = workbook["Variance"]["C2"], workbook["Correlations"]["B2"]
@@ -286,3 +289,31 @@ def test_a_single_cloud_gets_an_uncut_dendrogram():
     gallery = exports_of(frame, view=Views().changed(question="clusters")).gallery
     assert "cluster-profiles" not in gallery.names
     assert not json.loads(gallery.figure("dendrogram").json)["layout"]["showlegend"]
+
+
+def test_every_size_of_number_is_written_as_python_writes_it():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(400, 3)) * 10.0 ** rng.integers(-12, 15, (400, 3))
+    frame = pd.DataFrame(np.c_[values, values.round() + 0]).add_prefix("x")
+    frame.insert(2, "name", [f"r{row}" for row in range(400)])
+    assert csv_bytes(frame).decode("utf-8-sig") == frame.to_csv(index=False, lineterminator="\r\n")
+
+
+def test_a_workbook_gives_back_every_cell_in_its_place(monkeypatch):
+    monkeypatch.setattr(cell_text, "BATCH_CELLS", 70)
+    texts = [" a & <b> ", "<r><t>x</t></r>", "Huế\n2", "_x0041_", "bell\x07", "inf", "007", None]
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(8, 30))).add_prefix("x")
+    frame.insert(1, "<r>n</r>", pd.array([*range(7), None], "Int64"))
+    frame.insert(3, "text", texts)
+    frame.loc[2, "x5"] = np.nan
+    data = workbook_bytes([Sheet("all", frame, results=4)], Translator())
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+    header, *rows = workbook.get_sheet_by_index(0).to_python()
+    assert header == list(frame)
+    assert rows == frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
+
+
+def test_an_infinite_number_is_an_error_cell():
+    sheet = Sheet("far", pd.DataFrame({"a": [-np.inf, 2.5]}))
+    page = openpyxl.load_workbook(io.BytesIO(workbook_bytes([sheet], Translator())))["far"]
+    assert [(cell.data_type, cell.value) for cell in page["A"][1:]] == [("e", "#NUM!"), ("n", 2.5)]

@@ -14,8 +14,8 @@ from pca_lens.choices import Views
 from pca_lens.choices.questionnaire import Drop, QuestionnaireView
 from pca_lens.cli.summary import findings
 from pca_lens.present import questionnaire_verdicts as words
+from pca_lens.present.exports.csv_file import csv_bytes
 from pca_lens.present.exports.results import ResultTables
-from pca_lens.present.exports.spreadsheets import csv_bytes
 from pca_lens.present.exports.word import word_bytes
 from pca_lens.present.thesis import thesis_tables
 from pca_lens.present.thesis_table import table_html
