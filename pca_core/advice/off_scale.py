@@ -16,7 +16,7 @@ def off_scale_answers(table: Table, matrix: Matrix, settings: Settings) -> Notic
     # Such steps are for amounts and counts, which end nowhere.
     if settings.log or settings.normalize:
         return None
-    if not (items := items_among(table, list(matrix.source.numeric_columns))):
+    if not (items := items_among(table, matrix.source.numeric_columns)):
         return None
     block = matrix.source.only(items)
     values = block.values

@@ -140,15 +140,19 @@ def require_changes(timeline: Timeline) -> None:
 
 def find_timeline(table: Table, settings: Settings) -> Timeline | None:
     """Return the timeline that the settings name, or else that of the finest column of dates."""
-    if settings.time:
-        return Timeline.of(table, settings.time, settings.within)
+    return table.remembered(_found_timeline, settings.time, settings.within)
+
+
+def _found_timeline(table: Table, time: str | None, within: tuple[str, ...]) -> Timeline | None:
+    if time:
+        return Timeline.of(table, time, within)
     columns = table.variables
     dates = columns.names_where(columns.is_kind("date") & (columns.rules != PERSONAL.name))
     dates = dates[:MAX_COLUMNS_TRIED]
     if len(dates) > 1:
         dates = tuple(sorted(dates, key=lambda name: -table.frame[name].nunique()))
     for name in dates:
-        timeline = Timeline.of(table, name, settings.within)
+        timeline = Timeline.of(table, name, within)
         times = timeline.times[timeline.order]
         if 2 * len(times) > len(timeline.times) and len(pd.unique(times)) >= MIN_TIMES:
             return (timeline.separated(table) if len(timeline.repeats) else None) or timeline

@@ -23,7 +23,7 @@ def read_times(cells: pd.Series) -> Times:
     if pd.api.types.is_numeric_dtype(cells):
         return Times(cells.to_numpy(np.float64), False)
     codes, distinct = pd.factorize(cells)
-    if all(str(text).isdecimal() for text in distinct.tolist()):
+    if all(str(text).isdecimal() for text in distinct):
         return Times(np.array([*distinct.tolist(), np.nan], np.float64)[codes], False)
     texts, best = pd.Series(distinct).astype("str"), Times(np.full(len(distinct), np.nan), False)
     for read in (_numbers, _iso_dates, _numbered_words, _dates):
@@ -47,7 +47,7 @@ def _numbers(texts: pd.Series) -> Times | None:
 def _iso_dates(texts: pd.Series) -> Times | None:
     if not texts.head().str.match(r"\d{4}-").any():
         return None
-    moments = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
+    moments = pd.to_datetime(texts, cache=False, format="ISO8601", errors="coerce", utc=True)
     return Times(_seconds(moments.dt.tz_localize(None)), True)
 
 

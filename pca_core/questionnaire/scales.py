@@ -80,7 +80,7 @@ def analysed_numbers(axes: Axes) -> tuple[str, ...]:
 
 def analysed_items(analysis: Analysis) -> tuple[str, ...]:
     """Return the analysed columns that share a short answer scale, if most do."""
-    return items_among(analysis.table, list(analysed_numbers(analysis.axes)))
+    return items_among(analysis.table, tuple(analysed_numbers(analysis.axes)))
 
 
 def is_questionnaire(analysis: Analysis, grouping: Grouping | None = None) -> bool:

@@ -70,15 +70,17 @@ def items_of(table: Table) -> tuple[str, ...]:
     table : Table
         From `read_table`. The result is empty unless most of its measurements are items.
     """
-    return items_among(table, table.columns_with("measurement"))
+    return items_among(table, tuple(table.columns_with("measurement")))
 
 
-def items_among(table: Table, names: list[str]) -> tuple[str, ...]:
+def items_among(table: Table, names: tuple[str, ...]) -> tuple[str, ...]:
     """Return the items, as if the table had only these numeric columns."""
-    if not MIN_ITEMS <= len(names) <= MAX_ITEMS:
-        return ()
+    return table.remembered(_items, names) if MIN_ITEMS <= len(names) <= MAX_ITEMS else ()
+
+
+def _items(table: Table, names: tuple[str, ...]) -> tuple[str, ...]:
     sample = table.frame.iloc[:: len(table.frame) // SAMPLE_ROWS + 1]
-    columns = zip(names, sample[names].to_numpy(np.float64).T, strict=True)
+    columns = zip(names, sample[list(names)].to_numpy(np.float64).T, strict=True)
     short = {name: found for name, values in columns if (found := _on_short_scale(values))}
     if not short:
         return ()

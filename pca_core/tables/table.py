@@ -1,8 +1,9 @@
 """A table as it was read."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import TypeVar, cast
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,8 @@ from pca_core.notices import NAMES_LISTED, Notice, Value, listing
 from pca_core.tables.options import ReadOptions, Role
 from pca_core.tables.schema import ColumnSchema, Schema
 from pca_core.tables.variables import Variables
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,6 +65,16 @@ class Table:
     def reading(self) -> ReadOptions:
         return self.schema.reading
 
+    def remembered(self, find: Callable[..., Found], *arguments: Hashable) -> Found:
+        """Return `find(table, *arguments)`, which is called only the first time."""
+        if (key := (find, arguments)) not in self._found:
+            self._found[key] = find(self, *arguments)
+        return cast(Found, self._found[key])
+
+    @cached_property
+    def _found(self) -> dict[Hashable, object]:
+        return {}
+
     def columns_with(self, *roles: Role) -> list[str]:
         """Return the names of the columns that have one of these roles, in the table's order."""
         return list(self.variables.names_where(self.variables.is_kind(*roles)))
@@ -76,15 +89,12 @@ class Table:
 
     def row_names(self, positions: Iterable[int]) -> list[str]:
         """Return the label column's text for these rows, or else their numbers from 1."""
-        rows = list(positions)
-        numbers = [str(row + 1) for row in self.frame.index[rows].tolist()]
-        if not rows or self.labels is None:
-            return numbers
-        cells = self.labels.iloc[rows]
-        return [
-            number if pd.isna(cell) else str(cell)
-            for number, cell in zip(numbers, cells, strict=True)
-        ]
+        rows = np.fromiter(positions, np.intp)
+        names = pa.array(self.frame.index[rows] + 1).cast(pa.large_string())
+        if len(rows) and self.labels is not None:
+            labels = pa.array(self.labels.iloc[rows].astype("str"), pa.large_string())
+            names = pc.coalesce(labels, names)
+        return list(names.to_numpy(zero_copy_only=False).tolist())
 
     def listed_rows(self, positions: Iterable[int]) -> tuple[Value, ...]:
         """List rows for a notice. Names that no sentence would show are not looked up."""

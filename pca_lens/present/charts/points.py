@@ -118,8 +118,8 @@ def _holds_numbers(cells: pd.Series) -> bool:
 
 def groups_of(cells: pd.Series) -> Groups:
     codes, names = pd.factorize(cells, sort=True)
-    is_number = _holds_numbers(cells)
-    return Groups(codes, tuple(f"{name:.15g}" if is_number else str(name) for name in names))
+    written = "{:.15g}".format if _holds_numbers(cells) else str
+    return Groups(codes, tuple(map(written, names.tolist())))
 
 
 def rows_to_draw(points: Floats, groups: Groups | None = None) -> NDArray[np.intp]:

@@ -17,6 +17,8 @@ BINARY = ("float32", "uint32", "uint8")
 ALIGNMENT = 4
 BUNDLE_SECONDS = 0.15
 """What has been built is sent on this often, so that the browser never waits for all of it."""
+BUNDLE_BYTES = 4_000_000
+"""Or at this size, since a bundle is copied several times on its way out."""
 
 
 def pack(parts: Mapping[str, Any], index: Mapping[str, Any] | None = None) -> bytes:
@@ -48,15 +50,21 @@ def bundles(parts: Parts) -> Iterator[bytes]:
 
     One that is refused is left out: the browser asks for it if it is wanted, and then hears why.
     """
-    built, started = {}, time.monotonic()
+    built, size, started = {}, 0, time.monotonic()
     for key, build in parts.items():
         with suppress(InputError):
-            built[key] = build()
-        if time.monotonic() - started > BUNDLE_SECONDS:
+            built[key] = part = build()
+            size += _array_bytes(part)
+        if size > BUNDLE_BYTES or time.monotonic() - started > BUNDLE_SECONDS:
             yield pack(built)
-            built, started = {}, time.monotonic()
+            built, size, started = {}, 0, time.monotonic()
     if built:
         yield pack(built)
+
+
+def _array_bytes(part: Any) -> int:
+    values = part.values() if isinstance(part, dict) else ()
+    return sum(value.nbytes for value in values if isinstance(value, np.ndarray))
 
 
 def _plain(value: Any) -> Any:

@@ -22,6 +22,8 @@ from pca_lens.present.charts.style import ChartStyle, component_titles
 MAX_LOADING_COMPONENTS, MAX_ON_A_PHONE = 6, 4
 MAX_LOADING_ROWS, MAX_TWO_LINE_ROWS = 13, 9
 LOADINGS_WIDTH = 480
+FIRST_AXES = 3
+"""The first picture does not wait for the scores of any further one."""
 MAX_MARKS = 600
 """Labels keep clear of so many of the points."""
 GLOSSES: dict[LoadingsKind, str] = {
@@ -199,7 +201,9 @@ class ComponentParts:
     def _scores_up_to(self, component: int) -> Floats:
         """Return the scores of every point as components × points."""
         if component >= len(scores := self._scores):
-            axes, count = self.analysis.axes, max(component + 1, self.leading)
+            axes = self.analysis.axes
+            leading = min(self.leading, FIRST_AXES) if component < FIRST_AXES else self.leading
+            count = max(component + 1, leading)
             scores = axes.scores(count)
             if self.left_out is not None and len(self.left_out):
                 scores = np.vstack([scores, axes.scores(count, self.left_out)])

@@ -307,8 +307,8 @@ def test_a_workbook_gives_back_every_cell_in_its_place(monkeypatch):
     frame.insert(3, "text", texts)
     frame.loc[2, "x5"] = np.nan
     data = workbook_bytes([Sheet("all", frame, results=4)], Translator())
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
-    header, *rows = workbook.get_sheet_by_index(0).to_python()
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    header, *rows = workbook.get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert header == list(frame)
     assert rows == frame.astype(object).where(frame.notna(), "").to_numpy().tolist()
 
