@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Real
-from typing import Any, Literal, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -86,8 +86,8 @@ class ArrayView:
         cached = max(BLOCK_CELLS // max(width, 1), MIN_BLOCK_ROWS)
         height = min(max(count, 1), cached, MAX_BLOCK_ROWS)
         cells = self.cells
-        order: Literal["C", "F"] = "F" if isinstance(cells, list) or np.isfortran(cells) else "C"
-        buffer = np.empty((height, width), order=order)
+        by_columns = isinstance(cells, list) or _is_by_columns(cells)
+        buffer = np.empty((height, width), order="F" if by_columns else "C")
         for start in range(0, count, height):
             if progress:
                 progress(start / count)
@@ -139,9 +139,13 @@ def subset(values: NDArray[Any], which: Mask | NDArray[np.intp], axis: int) -> N
     Plain indexing turns the layout round, and NumPy is ten times slower across short runs.
     """
     places = np.flatnonzero(which) if which.dtype == bool else which
-    if values.strides[0] < values.strides[1]:
+    if _is_by_columns(values):
         return values.T.take(places, axis=1 - axis).T
     return values.take(places, axis=axis)
+
+
+def _is_by_columns(values: NDArray[Any]) -> bool:
+    return abs(values.strides[0]) < abs(values.strides[1])
 
 
 def lengthwise(columns: NDArray[Any]) -> NDArray[Any]:

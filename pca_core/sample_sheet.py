@@ -9,7 +9,6 @@ from itertools import product, starmap
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import numpy as np
 import pandas as pd
 
@@ -108,9 +107,7 @@ def with_sample_sheet(
         added[shown] = column if role in NUMERIC_ROLES else _as_text(column)
         described.append(ColumnSchema(shown, role, SAMPLE_SHEET))
         label = shown if chosen == "label" else label
-    schema = msgspec.structs.replace(
-        table.schema, columns=(*table.schema.columns, *described), label=label
-    )
+    schema = table.schema.with_columns(described, label)
     frame = pd.concat([table.frame, pd.DataFrame(added, table.frame.index)], axis=1)
     notices = (*table.notices, *_notices(table, match, keys))
     joined = replace(table, frame=frame, schema=schema, notices=notices, samples_key=match.key)

@@ -19,6 +19,7 @@ from pca_core.jacobi.factor import (
     reorthogonalized,
     scaled_axes,
 )
+from pca_core.jacobi.threads import one_thread_if_brief
 from pca_core.progress import Progress, stretch
 
 NEAR_SQUARE = 1.25  # columns for each row; up to here, rotating whole rows beats shortening them
@@ -51,7 +52,8 @@ def _is_well_conditioned(gram: Floats) -> bool:
     from scipy.linalg.lapack import dpotrf, dpotrs
 
     gram = gram / gram.diagonal().max()
-    triangle, failed = dpotrf(gram.T)
+    with one_thread_if_brief(len(gram)):
+        triangle, failed = dpotrf(gram.T)
     if failed or triangle.diagonal().min() ** 2 < 1 / GRAM_CONDITION_LIMIT:
         return False
     up = down = np.cos(np.arange(len(gram)) ** 2.0)

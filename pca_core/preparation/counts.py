@@ -173,7 +173,7 @@ class ColumnCounts:
         return Remedy(N_("Use complete rows only"), {"missing": "drop"}) if enough else None
 
     def names(self, columns: Mask) -> tuple[str, ...]:
-        return tuple(compress(self.columns, columns.tolist())) if columns.any() else ()
+        return tuple(compress(self.columns, columns.tobytes())) if columns.any() else ()
 
 
 def missing_cells_phrase(count: int) -> Phrase:

@@ -1,5 +1,6 @@
 """What was decided about a file, kept so that nothing is guessed twice."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -101,6 +102,13 @@ class Schema(msgspec.Struct, frozen=True, omit_defaults=True, dict=True):
             units=[column.unit for column in self.columns],
             rules=[column.rule for column in self.columns],
         )
+
+    def with_columns(self, added: Sequence[ColumnSchema], label: str | None) -> "Schema":
+        """Return the schema with further columns, and with this one to name the rows."""
+        schema = msgspec.structs.replace(self, columns=(*self.columns, *added), label=label)
+        # Joining the arrays spares going through 60,000 genes again.
+        vars(schema)["variables"] = self.variables + Schema(tuple(added)).variables
+        return schema
 
     @cached_property
     def scored(self) -> frozenset[str]:

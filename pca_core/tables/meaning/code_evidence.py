@@ -316,6 +316,7 @@ def codes_behind_faulty_readings(evidence: CodeEvidence) -> Iterator[CodeKey]:
     for code in sorted({*HIDDEN_CODES, *evidence.proven.intersection(PLAIN_CODES)}):
         beyond = table.stats.inner_low < code if code < 0 else table.stats.inner_high > code
         columns = np.flatnonzero(evidence.measured & beyond)
+        columns = columns[(table.head[columns] == code).any(axis=1)]
         sizes = table.head[columns] / code
         cells, filled = (sizes == 1).sum(axis=1), (~np.isnan(sizes)).sum(axis=1)
         # Large values are common and large negative ones are not.

@@ -92,7 +92,7 @@ def interpret(
     chosen = {columns.names[column] for column in np.flatnonzero(columns.rules == CHOSEN).tolist()}
     doubts = tuple(doubt for doubt in doubts if doubt.column not in chosen)
     schema = msgspec.structs.replace(schema, doubts=doubts)
-    personal = schema.variables.names_where(schema.variables.rules == PERSONAL.name)
+    personal = tuple([column.name for column in schema.columns if column.rule == PERSONAL.name])
     notices = (
         *about_codes(codes, found.code_rules, found.names),
         *about_rows,

@@ -95,12 +95,13 @@ class CellBlock:
         """Cut or fill up each record to `width` cells."""
         check_cells(len(records), width)
         rows = (row if len(row) == width else (row + [""] * width)[:width] for _, row in records)
-        values = list(chain.from_iterable(zip(*rows, strict=True)))
+        values = list(chain.from_iterable(rows))
         lines = np.array([line for line, _ in records], np.intp)
+        by_column = np.arange(len(values)).reshape(len(lines), width).T.ravel()
         try:
-            block = cls.from_text(pa.array(values, TEXT), width, lines)
+            block = cls.from_text(pa.array(values, TEXT).take(by_column), width, lines)
         except pa.ArrowTypeError:
-            block = cls.from_values(values, width, lines)
+            block = cls.from_values(np.fromiter(values, object)[by_column].tolist(), width, lines)
         block.lengths[:] = [len(row) for _, row in records]
         return block
 

@@ -48,7 +48,7 @@ def convert(block: CellBlock, number_format: NumberFormat) -> tuple[Chunk, Parse
         unread = block.grid(np.isnan(values)) & (block.kinds > Kind.MISSING.value) & numeric
         if unread.any():
             issues, captions = _about_unread(block, unread)
-        values[np.isinf(values)] = np.nan
+        values = np.where(np.isinf(values), np.nan, values)
     numbers = block.grid(values).T
     return Chunk(numbers if numeric.all() else numbers[numeric], texts, captions), issues
 
@@ -67,10 +67,9 @@ def _about_unread(block: CellBlock, unread: Mask) -> tuple[ParseIssues, dict[int
 def _values(block: CellBlock, number_format: NumberFormat) -> Floats:
     """Return each cell's value in its column, or NaN if the column cannot take it."""
     shapes, notations = block.shapes, number_format.reading
-    values = block.numbers.copy()
     if not (notations.of or number_format.decimal) and all(map(_needs_nothing, shapes.distinct)):
-        return values
-    digits = shapes.each(lambda shape: shape.digits)
+        return block.numbers
+    values, digits = block.numbers.copy(), shapes.each(lambda shape: shape.digits)
     thousands = np.where(number_format.comma, Kind.UNSURE_POINT, Kind.UNSURE_COMMA).astype(np.uint8)
     grouped = np.flatnonzero((block.grid(digits) == thousands).T)
     values[grouped] = np.round(values[grouped] * 1000)
