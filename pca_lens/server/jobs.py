@@ -28,11 +28,11 @@ TURN_SECONDS = 0.05
 FIRST_TURN_SECONDS = 0.15
 """Of the processor. For so long, work that a page waits for goes first as a part of that page."""
 MAX_PAUSE_SECONDS = 0.25
-"""After each turn, so that a server that is always drawing still gets its work done."""
+"""Then work has a turn, so that a server that is always drawing still gets it done."""
 MAX_HOLD_SECONDS = 1.0
 """Nobody queues behind a scene that has taken longer."""
 CROWD, CROWD_SECONDS = 3, 0.6
-"""So many visitors in so short a time leave none to spare."""
+"""So many visitors in so short a time leave no time for what nobody has asked to see."""
 CHECKED_FROM_BYTES = 2**20
 """Work that needs less is not what overdraws the memory, so it is never stopped for that."""
 

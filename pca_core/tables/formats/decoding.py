@@ -14,7 +14,7 @@ from pca_core.notices import N_, Notice, refusal
 from pca_core.tables.layout import not_a_table
 from pca_core.tables.options import ReadOptions
 
-SAMPLE = 512 * 1024
+ASCII_SAMPLE = 200_000
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1258", "cp932", "cp949", "gb18030"),
@@ -22,12 +22,9 @@ _ENCODINGS = (
 
 
 def guess_encoding(data: bytes) -> str:
-    """Return the detector's verdict on the file as far as a little past its first accent."""
-    starts = range(0, len(data), SAMPLE)
-    accent = next((start for start in starts if not data[start : start + SAMPLE].isascii()), 0)
-    found = chardet.detect(
-        data, max_bytes=accent + 2 * SAMPLE, include_encodings=_ENCODINGS, compat_names=False
-    )
+    # One accent far down decides the matter. Without any, more bytes would say nothing new.
+    judged = ASCII_SAMPLE if data.isascii() else len(data) + 1
+    found = chardet.detect(data, max_bytes=judged, include_encodings=_ENCODINGS, compat_names=False)
     if found["encoding"] is None:
         raise not_a_table()
     return found["encoding"].replace("ascii", "utf-8")

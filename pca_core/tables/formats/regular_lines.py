@@ -57,7 +57,9 @@ class ArrowSplitter:
     ) -> CellBlock | None:
         """Parse lines that `has_closed_quotes`; None unless each is as long as the header."""
         is_simple = self.separator not in (SPACES, GAPS) and self.separator.isascii()
-        if not (is_simple and 1 < len(self.layout.names) <= MAX_ARROW_COLUMNS):
+        width = len(self.layout.names)
+        # Arrow would make a whole row of each blank line.
+        if not (is_simple and 1 < width <= MAX_ARROW_COLUMNS and len(lines) * width <= len(data)):
             return None
         block = self._with_numbers(data, lines, number_format.plain) if number_format else None
         if block is None and (table := self._split(data, {})):

@@ -24,6 +24,7 @@ def parse_text(cells: pa.Array) -> tuple[Shapes, Floats]:
     A number is `_cast(_cleaned(cell))`. The fast path leaves out `_cleaned` for bare cells, which
     have only a sign, digits, one decimal mark and an exponent: there it would remove nothing. Both
     paths go by the same shapes and end in the same cast, so neither can read a cell differently.
+    Delimited text leaves whole columns of bare cells to that cast: see `formats/regular_lines`.
     """
     shapes = shapes_of(cells)
     commas = any(shape.digits in _WITH_COMMA for shape in shapes.distinct)

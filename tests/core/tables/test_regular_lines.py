@@ -5,9 +5,9 @@ import pytest
 
 from pca_core import InputError
 from pca_core.tables import read_table
-from pca_core.tables.formats import decoding, delimited_body, regular_lines
+from pca_core.tables.formats import delimited_body, regular_lines
 from pca_core.tables.numbers import CellBlock
-from tests.core.tables.garden import codes, lines, measured, notice
+from tests.core.tables.garden import lines, measured, notice
 
 ROWS = 240
 ODD_CELLS = (
@@ -121,17 +121,19 @@ def test_quotes_that_stay_within_their_lines(text, is_closed):
     assert regular_lines.has_closed_quotes(text.encode(), ",") == is_closed
 
 
-def test_the_encoding_is_judged_by_the_first_accent_however_far_down(monkeypatch):
-    monkeypatch.setattr(decoding, "SAMPLE", 200)
-    rows, _ = plain_rows()
-    rows[200][0] = "Größe"
-    assert read_table(lines(rows).encode()).row_names([199]) == ["Größe"]
-    assert "guessed_encoding" in codes(read_table(lines(rows).encode("cp1252")))
-
-
-def test_a_second_encoding_far_down_is_refused(monkeypatch):
-    monkeypatch.setattr(decoding, "SAMPLE", 200)
-    rows, _ = plain_rows()
-    data = lines([["tên", *rows[0][1:]], *rows[1:] * 6]).encode() + b"caf\xe9,1,2.5,3.5,4.5\n"
+def test_a_byte_far_down_that_is_not_of_the_named_encoding_is_refused():
+    data = lines(plain_rows()[0]).encode() + b"r,1,2.5,3.5,4.5\n" * 2000 + b"\xe9,1,2.5,3.5,4.5\n"
     with pytest.raises(InputError, match="not all utf-8 text"):
-        read_table(data)
+        read_table(data, encoding="utf-8")
+
+
+def test_a_flood_of_blank_lines_is_not_made_into_cells(monkeypatch):
+    monkeypatch.setattr(delimited_body, "BLOCK", 100_000)
+    parsed, parse = [], CellBlock.from_text
+    monkeypatch.setattr(
+        CellBlock, "from_text", lambda text, *rest: parsed.append(len(text)) or parse(text, *rest)
+    )
+    rows, values = plain_rows()
+    table = read_table(lines(rows).encode() + b"\n" * 300_000)
+    np.testing.assert_array_equal(measured(table), values)
+    assert sum(parsed) < 20 * values.size
