@@ -108,13 +108,22 @@ def sums_above_runs(values: Floats, named: Mask, proven_table: bool, wary: bool)
     )
     alone = varied & (runs.evidence >= LONE_DIGITS + np.log10(rows))
     alone &= (runs.agreeing >= NEARLY_ALL_COLUMNS) & (runs.ends - runs.heads >= MIN_LONE_PARTS)
+    telling = _independent_columns(values) if wary and alone.any() else values
     for run in np.flatnonzero(alone) if wary else ():
-        block = values[:, runs.heads[run] : runs.ends[run] + 1]
+        block = telling[:, runs.heads[run] : runs.ends[run] + 1]
         alone[run] = _digits_beyond_largest_part(block[:, 0], block[:, 1:]) >= CHAIN_DIGITS
     called = named[runs.heads] & (runs.evidence >= NAMED_DIGITS)
     # Where most rows under such a name add up nothing, it is a brand's or a diagnosis.
     called &= called.sum() * 2 >= named.sum()
     return _with_groups_of_one(runs.only(np.isin(runs.heads, chain.heads) | alone | called), values)
+
+
+def _independent_columns(values: Floats) -> Floats:
+    """Return the columns but for those that earlier ones explain, which add up whenever they do."""
+    filled = np.nan_to_num(values)
+    left_open = np.abs(np.linalg.qr(filled.T).R.diagonal())
+    sizes = np.linalg.norm(filled[: len(left_open)], axis=1)
+    return np.delete(values, np.flatnonzero(left_open < ROUNDING * sizes), axis=0)
 
 
 def _digits_beyond_largest_part(stated: Floats, parts: Floats) -> float:

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 from pca_core.settings import Settings
@@ -136,3 +137,12 @@ def test_two_blocks_that_only_balance_stay():
     values = np.vstack([assets, debts])
     table = read([[f"item {at}", *row] for at, row in enumerate(values)])
     np.testing.assert_array_equal(measured(table), values)
+
+
+@pytest.mark.parametrize(("factors", "left_out"), [(2, ()), (10, (300,))])
+def test_columns_that_follow_from_others_are_no_further_proof_of_a_sum(factors, left_out):
+    rng = np.random.default_rng(1)
+    scores = rng.normal(size=(600, factors))
+    scores[300] = scores[301:361].sum(axis=0) * 1.001
+    frame = pd.DataFrame(scores @ rng.normal(size=(factors, 10))).add_prefix("v")
+    assert read_table(frame.to_csv(index=False).encode()).summary_rows == left_out
