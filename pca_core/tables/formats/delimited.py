@@ -8,7 +8,8 @@ from pathlib import Path
 from pca_core.notices import Notice
 from pca_core.tables import limits
 from pca_core.tables.formats.decoding import about_encoding, guess_encoding, open_bytes, open_text
-from pca_core.tables.formats.delimited_body import BLOCK, count_line_ends, read_pieces
+from pca_core.tables.formats.delimited_body import BLOCK, read_pieces
+from pca_core.tables.formats.row_ends import count_line_ends
 from pca_core.tables.layout import (
     GAPS,
     HEAD_ROWS,

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 
 from pca_core.tables import limits
 from pca_core.tables.formats.decoding import open_utf8, refusing_other_encodings
-from pca_core.tables.formats.regular_lines import ArrowSplitter, has_closed_quotes
+from pca_core.tables.formats.regular_lines import ArrowSplitter
+from pca_core.tables.formats.row_ends import count_line_ends, whole_rows
 from pca_core.tables.layout import (
     MAX_LINE_LENGTH,
     Layout,
@@ -37,7 +37,7 @@ def read_pieces(
     """Cut the body between its rows."""
     size = len(file) if isinstance(file, bytes) else file.stat().st_size
     block = BLOCK * min(1 + len(layout.names) // COLUMNS_TO_A_BLOCK, MAX_BLOCKS)
-    splitter, line, unfinished = ArrowSplitter(separator, layout), 1, ""
+    splitter, line, unfinished = ArrowSplitter(separator, layout), 1, b""
 
     def records_of(data: bytes, line: int) -> tuple[list[Record], str]:
         with refusing_other_encodings(encoding):
@@ -58,29 +58,18 @@ def read_pieces(
                 data = data.removeprefix("\ufeff".encode())
             if not data:
                 continue
-            data, unfinished = unfinished.encode() + data, ""
+            data = unfinished + data
             count, done = count_line_ends(data), position() / size
-            if has_closed_quotes(data, separator):
-                later = partial(parse, data, line + np.arange(count))
+            if rows := whole_rows(data, count, separator, layout.without_rules):
+                later, unfinished = partial(parse, rows.data, line + rows.lines), rows.unfinished
                 yield Piece(later, done, parse_as=later)
             else:
-                records, unfinished = records_of(data, line)
+                records, rest = records_of(data, line)
                 yield Piece(partial(filter_records, records, layout), done)
-            line += count - unfinished.count("\n")
+                unfinished = rest.encode()
+            line += count - unfinished.count(b"\n")
     if unfinished:
         raise unclosed_quote(line)
-
-
-def count_line_ends(data: bytes) -> int:
-    """Count line feeds, and the carriage returns that no line feed follows."""
-    letters, has_returns, count = np.frombuffer(data, np.uint8), b"\r" in data, 0
-    for start in range(0, len(letters), step := limits.MEGABYTE // 4):
-        block = letters[start : start + step + 1]
-        feeds = block == ord("\n")
-        count += int(np.count_nonzero(feeds[:step]))
-        if has_returns:
-            count += int(np.count_nonzero((block[:-1] == ord("\r")) > feeds[1:]))
-    return count + data.endswith(b"\r")
 
 
 def _whole_lines(stream: pa.NativeFile, block: int) -> Iterator[bytes]:

@@ -1,4 +1,4 @@
-"""Lines that are each one whole row, which Arrow splits as `split_records` would.
+"""Rows that are all as long as the header, which Arrow splits as `split_records` would.
 
 Arrow also converts the columns that `NumberFormat.plain` marks. That is a special case of the
 parser: both end in the same cast, and what Arrow alone would take goes back to being text.
@@ -30,19 +30,6 @@ MAX_ARROW_COLUMNS = 2000
 MISSING = ("", "NA", "N/A", "NaN", "nan", "NULL", "null")
 MIN_NUMBERS = 3
 """A row with fewer may be blank or a note, which only its text can tell."""
-_QUOTE, _FEED, _RETURN = b'"\n\r'
-
-
-def has_closed_quotes(data: bytes, separator: str) -> bool:
-    """Whether every quote encloses a cell within one line, so that no row needs the next."""
-    if separator in (SPACES, GAPS) or _QUOTE not in data:
-        return True
-    letters = np.frombuffer(data, np.uint8)
-    quotes = np.flatnonzero(letters == _QUOTE)
-    ends = np.flatnonzero((letters == _FEED) | (letters == _RETURN))
-    # The data ends in a line end, which also serves as the letter before its first.
-    opens_a_cell = np.isin(letters[quotes[::2] - 1], (ord(separator), _FEED, _RETURN, _QUOTE))
-    return bool(opens_a_cell.all() and not (np.searchsorted(quotes, ends) % 2).any())
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,7 +42,7 @@ class ArrowSplitter:
     def cells(
         self, data: bytes, lines: Indices, number_format: NumberFormat | None
     ) -> CellBlock | None:
-        """Parse lines that `has_closed_quotes`; None unless each is as long as the header."""
+        """Parse `whole_rows` that start on these lines; None unless Arrow can split them."""
         is_simple = self.separator not in (SPACES, GAPS) and self.separator.isascii()
         width = len(self.layout.names)
         # Arrow would make a whole row of each blank line.
@@ -114,7 +101,11 @@ class ArrowSplitter:
                 arrow_csv.ReadOptions(
                     column_names=list(every), block_size=len(data), use_threads=False
                 ),
-                arrow_csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
+                arrow_csv.ParseOptions(
+                    delimiter=self.separator,
+                    ignore_empty_lines=False,
+                    newlines_in_values=b'"' in data,
+                ),
                 arrow_csv.ConvertOptions(
                     column_types=every,
                     null_values=MISSING,

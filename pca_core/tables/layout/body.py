@@ -46,13 +46,14 @@ def filter_rows(cells: CellBlock, layout: Layout) -> CellBlock:
         kinds = cells.kinds[:, layout.numeric]
         numbers, words = (test(kinds).sum(axis=1, dtype=np.int32) for test in (is_number, is_text))
         doubtful = (numbers == 0) | ((filled <= 2) & (width > 3)) | (cells.lengths < width)
-        for row in np.flatnonzero(doubtful & ~blank & ~skipped).tolist():
-            texts = [text for text in cells.row(row) if text]
+        has_text = np.asarray(is_text(cells.kinds).any(axis=1))
+        rows = np.flatnonzero(doubtful & ~blank & ~skipped)
+        for row, texts in zip(rows.tolist(), cells.filled_cells(rows), strict=True):
             if all(map(_RULE.fullmatch, texts)) and "---" in "".join(texts).replace("=", "-"):
                 blank[row] = True
             elif set(texts) == {"-"}:
                 skipped[row] = True
-            elif is_text(cells.kinds[row]).any() or cells.lengths[row] == 1:
+            elif has_text[row] or cells.lengths[row] == 1:
                 short = cells.lengths[row] * 2 <= width
                 skipped[row] = _is_note(texts, numbers[row], words[row], short, width)
         gap = blank | skipped

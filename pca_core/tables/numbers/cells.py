@@ -2,11 +2,11 @@
 
 import datetime
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -157,6 +157,17 @@ class CellBlock:
         """Return one row as tidy text."""
         places = np.arange(self.width) * len(self) + row
         return tidy_cells(_written(self.text.take(places), self.numbers[places]))
+
+    def filled_cells(self, rows: Indices) -> Iterator[list[str]]:
+        """Yield the tidy text of these rows' cells, but for the blank ones."""
+        if not len(rows):
+            return
+        filled = self.kinds[rows] != Kind.BLANK.value
+        row, column = np.nonzero(filled)
+        places = column * len(self) + rows[row]
+        texts = iter(tidy_cells(_written(self.text.take(places), self.numbers[places])))
+        for count in filled.sum(axis=1).tolist():
+            yield list(islice(texts, count))
 
     def column(self, column: int) -> pa.Array:
         """Return one column as text."""

@@ -5,7 +5,7 @@ import pytest
 
 from pca_core import InputError
 from pca_core.tables import read_table
-from pca_core.tables.formats import delimited_body, regular_lines
+from pca_core.tables.formats import delimited_body, row_ends
 from pca_core.tables.numbers import CellBlock
 from tests.core.tables.garden import lines, measured, notice
 
@@ -41,7 +41,7 @@ def outcome(data):
 
 def by_the_parser_alone(data, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(regular_lines, "MAX_ARROW_COLUMNS", 0)
+        patch.setattr(delimited_body, "whole_rows", lambda *_: None)
         return outcome(data)
 
 
@@ -107,18 +107,32 @@ def test_a_block_may_end_inside_a_line_end_or_a_letter(size, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("text", "is_closed"),
+    ("text", "starts"),
     [
-        ('"a, b",1\n2,"say ""hi"""\r\n"",3\n', True),
-        ("a,1\n", True),
-        ('"a\nb",1\n', False),
-        ('5" disk,"a\n', False),
-        ('a, "b, c"\n', False),
-        ('a,"b""\n', False),
+        ('"a, b",1\n2,"say ""hi"""\r\n"",3\n', [0, 1, 2]),
+        ('"a\r\n\r\nb",1\r\nc,2\r\n"d\r\n', [0, 3]),
+        ('5" disk,1\n"a, b",2\n', [0, 1]),
+        ('5" disk,"a\n', None),
+        ('a, "b, c"\n', None),
+        ('a,"b""\n', None),
+        ('"a,1,2\nb,3,4\nc",5,6\n', None),
     ],
 )
-def test_quotes_that_stay_within_their_lines(text, is_closed):
-    assert regular_lines.has_closed_quotes(text.encode(), ",") == is_closed
+def test_the_lines_on_which_rows_start(text, starts):
+    rows = row_ends.whole_rows(text.encode(), text.count("\n"), ",", ())
+    assert (rows and rows.lines.tolist()) == starts
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_mix_of_quotes_reads_as_the_csv_module_reads_it(seed, monkeypatch):
+    rng, (rows, _) = np.random.default_rng(seed), plain_rows()
+    cells = ['"a\nb"', '"a,\n\n""b"""', '"x, y"', '5" disk', '"a\nb" c', '"open', 'shut"', ' "p"']
+    for cell in rng.choice(cells, 1 + seed % 3, p=[0.3, 0.25, 0.15, 0.1, 0.05, 0.05, 0.05, 0.05]):
+        for row in rng.integers(20, ROWS, rng.choice([1, 30])):
+            rows[row][0] = cell
+    rows[-3][2] = "oops"
+    data = lines(rows).replace("\n", rng.choice(["\n", "\r\n"])).encode()
+    assert outcome(data) == by_the_parser_alone(data, monkeypatch)
 
 
 def test_a_byte_far_down_that_is_not_of_the_named_encoding_is_refused():
