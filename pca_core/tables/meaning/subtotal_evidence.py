@@ -108,9 +108,13 @@ def sums_above_runs(values: Floats, named: Mask, proven_table: bool, wary: bool)
     )
     alone = varied & (runs.evidence >= LONE_DIGITS + np.log10(rows))
     alone &= (runs.agreeing >= NEARLY_ALL_COLUMNS) & (runs.ends - runs.heads >= MIN_LONE_PARTS)
-    telling = _independent_columns(values) if wary and alone.any() else values
+    independent = _independent_columns(values) if wary and alone.any() else values
     for run in np.flatnonzero(alone) if wary else ():
-        block = telling[:, runs.heads[run] : runs.ends[run] + 1]
+        span = slice(runs.heads[run], runs.ends[run] + 1)
+        stated, parts = values[:, span][:, 0], values[:, span][:, 1:]
+        is_exact = equal_as_written(stated, np.nansum(parts, axis=1)) | np.isnan(stated)
+        # A sum that is merely close in a few columns is close in all that follow from them.
+        block = (values if is_exact.all() else independent)[:, span]
         alone[run] = _digits_beyond_largest_part(block[:, 0], block[:, 1:]) >= CHAIN_DIGITS
     called = named[runs.heads] & (runs.evidence >= NAMED_DIGITS)
     # Where most rows under such a name add up nothing, it is a brand's or a diagnosis.
@@ -119,7 +123,7 @@ def sums_above_runs(values: Floats, named: Mask, proven_table: bool, wary: bool)
 
 
 def _independent_columns(values: Floats) -> Floats:
-    """Return the columns but for those that earlier ones explain, which add up whenever they do."""
+    """Return the columns but for those that earlier ones explain."""
     filled = np.nan_to_num(values)
     left_open = np.abs(np.linalg.qr(filled.T).R.diagonal())
     sizes = np.linalg.norm(filled[: len(left_open)], axis=1)

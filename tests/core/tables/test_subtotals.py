@@ -139,10 +139,12 @@ def test_two_blocks_that_only_balance_stay():
     np.testing.assert_array_equal(measured(table), values)
 
 
-@pytest.mark.parametrize(("factors", "left_out"), [(2, ()), (10, (300,))])
-def test_columns_that_follow_from_others_are_no_further_proof_of_a_sum(factors, left_out):
+@pytest.mark.parametrize(
+    ("factors", "ratio", "left_out"), [(2, 1.001, ()), (2, 1, (300,)), (10, 1.001, (300,))]
+)
+def test_columns_that_follow_from_others_are_no_further_proof_of_a_sum(factors, ratio, left_out):
     rng = np.random.default_rng(1)
     scores = rng.normal(size=(600, factors))
-    scores[300] = scores[301:361].sum(axis=0) * 1.001
+    scores[300] = scores[301:361].sum(axis=0) * ratio
     frame = pd.DataFrame(scores @ rng.normal(size=(factors, 10))).add_prefix("v")
     assert read_table(frame.to_csv(index=False).encode()).summary_rows == left_out
