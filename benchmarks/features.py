@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from sklearn.decomposition import PCA
 
+from benchmarks.tables import untidy
 from benchmarks.timing import duration, elapsed, print_table
 from pca_core import InputError, Settings, analyze, read_table
 from pca_core.offers import open_offers
@@ -31,22 +32,6 @@ SETTINGS = {
     "a robust fit": Settings(robust=True),
     "categories": Settings(categories=True),
 }
-
-
-def untidy(rows: int, columns: int) -> pd.DataFrame:
-    """Return measurements with a few gaps, beside names, times, groups and weights."""
-    random = np.random.default_rng(0)
-    values = random.normal(size=(rows, 3)) @ random.normal(size=(3, columns))
-    values = (values + random.normal(30, 1, values.shape)).round(3)
-    values[random.random(values.shape) < 0.005] = np.nan
-    about = {
-        "name": [f"S{row:07}" for row in range(rows)],
-        "taken": pd.date_range("2020", periods=rows, freq="37min").strftime("%d/%m/%Y %H:%M"),
-        "site": random.choice(["north", "south", "east", "west"], rows),
-        "batch": random.choice([f"run {run}" for run in range(12)], rows),
-        "weight": random.lognormal(size=rows).round(3),
-    }
-    return pd.DataFrame(about).join(pd.DataFrame(values).add_prefix("assay_"))
 
 
 def peer(frame: pd.DataFrame) -> object:

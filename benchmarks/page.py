@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import Browser, Locator, Page
 
-from benchmarks.served import megabytes, simulated_table
+from benchmarks.served import megabytes
+from benchmarks.tables import simulated_table
 from benchmarks.timing import print_table
 from scripts.browser import ROOT, chromium, serving, settle, upload
 

@@ -12,6 +12,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
+from benchmarks.tables import untidy
 from benchmarks.timing import compare, duration, elapsed, print_table, verdict
 from pca_core.analysis import analyze
 from pca_core.arrays import Floats
@@ -25,6 +26,8 @@ UNTIDY_TARGET = 2
 ROWS_TO_AN_ODD_CELL = 5000
 TALL = (570_000, 20)
 SHAPES = {"tall": TALL, "medium": (100_000, 20), "small": (2_000, 10), "wide": (60, 10_000)}
+MIXED = (200_000, 20)
+"""With names, times, groups and gaps."""
 BLOCKS_IN_A_GIGABYTE = 10
 
 
@@ -55,7 +58,9 @@ def peer(path: Path) -> object:
     from sklearn.decomposition import PCA
     from sklearn.preprocessing import StandardScaler
 
-    return PCA().fit(StandardScaler().fit_transform(pd.read_csv(path)))
+    numbers = pd.read_csv(path).select_dtypes("number")
+    numbers = numbers.dropna() if path.stem == "mixed" else numbers
+    return PCA().fit(StandardScaler().fit_transform(numbers))
 
 
 def streamed(path: Path) -> Floats:
@@ -77,10 +82,14 @@ def in_new_process(work: Callable[[Path], Floats], path: Path) -> tuple[Floats, 
 
 
 def time_rows(folder: Path) -> Iterator[list[str]]:
-    for name, shape in SHAPES.items():
-        path = write(folder / f"{name}.csv", shape)
+    for name, shape in (SHAPES | {"mixed": MIXED}).items():
+        path = folder / f"{name}.csv"
+        if name == "mixed":
+            untidy(*shape).to_csv(path, index=False)
+        else:
+            write(path, shape)
         times = compare(partial(ours, path), partial(peer, path))
-        table = f"{shape[0]:,} × {shape[1]:,}, {megabytes(path)}"
+        table = f"{name}, {shape[0]:,} × {shape[1]:,}, {megabytes(path)}"
         ratio = [f"{times.ratio:.2f}", verdict(times.ratio, TIME_TARGET)]
         yield [table, duration(times.ours), duration(times.peer), *ratio]
 

@@ -3,20 +3,7 @@
 import re
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
-
 from scripts.browser import Server
-
-
-def simulated_table(rows: int, seed: int = 0, columns: int = 10) -> pd.DataFrame:
-    """Simulate three factors and noise, in columns of different sizes, and a column of groups."""
-    generator = np.random.default_rng(seed)
-    values = generator.normal(size=(rows, 3)) @ generator.normal(size=(3, columns))
-    values = (values + 0.4 * generator.normal(size=values.shape)) * np.linspace(1, 3, columns)
-    frame = pd.DataFrame(values.round(6)).add_prefix("m")
-    frame["site"] = generator.choice(["north", "south", "east"], rows)
-    return frame
 
 
 def megabytes(server: Server, measure: str = "VmRSS") -> float:

@@ -23,6 +23,7 @@ COMMAND = "from pca_lens.__main__ import run; raise SystemExit(run())"
 CASES = {
     "`pca-lens fit`, numbers alone": (COMMAND, "apartments.csv"),
     "`pca-lens fit`, with groups and gaps": (COMMAND, "penguins.csv"),
+    "`pca-lens fit`, more than 16 columns": (COMMAND, "questionnaire.csv"),
     "`import pca_core`": ("import pca_core", "apartments.csv"),
 }
 

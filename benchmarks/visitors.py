@@ -17,7 +17,8 @@ import pandas as pd
 import psutil
 
 from benchmarks.client import Visitor, Wait, visiting
-from benchmarks.served import megabytes, simulated_table
+from benchmarks.served import megabytes
+from benchmarks.tables import simulated_table
 from benchmarks.timing import duration, print_table
 from pca_core import analyze
 from pca_lens.choices import Views
@@ -122,7 +123,7 @@ async def new_install(server: Server) -> None:
     async with visiting(server) as visitor:
         await visitor.open()
         await asyncio.sleep(CHOOSING_SECONDS)
-        tables = (as_csv(simulated_table(CLASS_ROWS, seed, 30)) for seed in range(4))
+        tables = (as_csv(simulated_table(CLASS_ROWS, seed, 80)) for seed in range(4))
         first, *later = [(await visitor.upload(data)).painted for data in tables]
     usual = float(np.median(later))
     row = [f"{CHOOSING_SECONDS} s", duration(first), duration(usual), f"{first / usual:.1f}"]
