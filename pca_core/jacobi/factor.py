@@ -18,7 +18,7 @@ from pca_core.jacobi.threads import one_thread_if_brief
 from pca_core.progress import Progress
 
 READABLE_LIMIT = 16  # up to here the readable solver takes no more than a few milliseconds
-SINGLE_FIT_LIMIT = 64  # up to here NumPy takes a twentieth of the time that Numba takes to load
+SINGLE_FIT_LIMIT = 64  # up to here NumPy takes a small share of the time that Numba takes to load
 _COMPILED_ABOVE = ContextVar("compiled_above", default=READABLE_LIMIT)
 EVEN_SCALES = 10.0
 COLLINEAR = 1e-3
