@@ -15,6 +15,7 @@ import numpy as np
 from pca_core.arrays import Floats, Mask
 from pca_core.tables import vocabulary
 from pca_core.tables.meaning.column_stats import EDGE_ROWS
+from pca_core.tables.meaning.independence import independent_columns
 from pca_core.tables.meaning.total_evidence import (
     MEAN_DIGITS,
     MIN_PARTS,
@@ -62,7 +63,9 @@ def statistics(parts: Floats) -> Floats:
     return np.array([low, high, median, mean, sd, count, total, *others])
 
 
-def stated_digits(parts: Floats, rows: Floats, names: Iterator[Sequence[str]]) -> list[float]:
+def stated_digits(
+    parts: Floats, rows: Floats, names: Iterator[Sequence[str]], independent: Mask
+) -> list[float]:
     """The evidence for each of the first rows, as long as each is a statistic of the parts."""
     known, found = statistics(parts), []
     low, high, _, _, sd = known[:5]
@@ -75,7 +78,7 @@ def stated_digits(parts: Floats, rows: Floats, names: Iterator[Sequence[str]]) -
         if not fits.any():
             break
         each = agreeing_digits(row, known, np.fmin(2 * sd, np.abs(row)))
-        digits = (np.minimum(each, _surprise(parts, row)) * agree).sum(axis=1)
+        digits = (np.minimum(each, _surprise(parts, row)) * agree)[:, independent].sum(axis=1)
         digits[_SUM] = 0  # Sums have rules of their own.
         if parts.shape[1] < MIN_PARTS:  # After 8 and 4, 2 is a spread.
             digits[np.arange(len(known)) != _MEAN] = 0
@@ -132,14 +135,19 @@ class SearchedRows:
     def steps(self) -> Floats:
         return last_place(self.guides)
 
+    @cached_property
+    def independent(self) -> Mask:
+        return independent_columns(self.values)
+
     def blocks(self) -> list[SummaryBlock]:
         """The statistics under each group from the top, if chance cannot explain them."""
         found, skips = self._chain()
         if not found:
             return []
-        # Each row of a group was a chance to match, but a table has only one end.
+        # Each row of a group was a chance to match, but a table has only one end. A single
+        # independent column never outweighs those chances, so there the groups must fill the table.
         groups = np.diff([0, *(block.stop for block in found)])
-        at_end = len(found) == 1 and found[0].stop == len(self)
+        at_end = found[-1].stop == len(self) and 1 in (len(found), self.independent.sum())
         chances = 0 if at_end else (GROUP_DIGITS + np.log10(groups)).sum()
         if sum(block.digits for block in found) < MEAN_DIGITS - 1 + chances:
             return []
@@ -177,7 +185,7 @@ class SearchedRows:
         for end in (start + self._proposed(start, min(stop, len(self)))).tolist():
             rows = self.values[:, end : end + EDGE_ROWS]
             names = map(self.names, range(end, len(self)))
-            digits = stated_digits(self.values[:, start:end], rows, names)
+            digits = stated_digits(self.values[:, start:end], rows, names, self.independent)
             found.append(SummaryBlock(end, end + len(digits), sum(digits) - len(digits)))
         likely = [b for b in found if b.digits > 1 or b.length == length > 1]
         # A later group's highest may be the highest of this one too, so the first sure block wins.
@@ -226,7 +234,8 @@ class SearchedRows:
         found = {}
         for row in rows:
             others = np.delete(self.values, row, axis=1)
-            digits = stated_digits(others, self.values[:, [row]], iter([self.names(row)]))
+            names = iter([self.names(row)])
+            digits = stated_digits(others, self.values[:, [row]], names, self.independent)
             if (beyond_chance := sum(digits) - np.log10(len(self))) > 1:
                 found[row] = beyond_chance
         return np.array(sorted(found) if sum(found.values()) >= MEAN_DIGITS else [], np.intp)

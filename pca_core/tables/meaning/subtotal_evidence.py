@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from pca_core.arrays import Floats, Mask
+from pca_core.tables.meaning.independence import independent_columns
 from pca_core.tables.meaning.total_evidence import (
     NEARLY_ALL_COLUMNS,
     ROUNDING,
@@ -29,6 +30,8 @@ CHAIN_DIGITS, NAMED_DIGITS = 4, 3
 MAX_DIGITS_OF_A_SUM = 5
 LONE_DIGITS = 6
 """Beyond those of the number of rows, since any row could have matched."""
+INDEPENDENT_DIGITS = 2
+"""Of those, what must remain without the columns that restate others."""
 LARGEST_ROWS = 14
 """Every choice among so many is tried."""
 MIN_LONE_PARTS = 4
@@ -99,7 +102,8 @@ def sums_above_runs(values: Floats, named: Mask, proven_table: bool, wary: bool)
     chain = _chain(runs, rows)
     covered = (chain.ends - chain.heads + 1).sum() >= MIN_COVERED_SHARE * rows
     several = len(chain.heads) > 1 or proven_table
-    if not (covered and several and chain.evidence.sum() >= CHAIN_DIGITS):
+    proven = covered and several and chain.evidence.sum() >= CHAIN_DIGITS
+    if not proven or (wary and _is_chance_chain(values, chain)):
         chain = chain.only(np.zeros(len(chain.heads), bool))
     shares = values[:, runs.heads + 1] / values[:, runs.heads]
     shares[~np.isfinite(shares)] = np.nan
@@ -108,26 +112,45 @@ def sums_above_runs(values: Floats, named: Mask, proven_table: bool, wary: bool)
     )
     alone = varied & (runs.evidence >= LONE_DIGITS + np.log10(rows))
     alone &= (runs.agreeing >= NEARLY_ALL_COLUMNS) & (runs.ends - runs.heads >= MIN_LONE_PARTS)
-    independent = _independent_columns(values) if wary and alone.any() else values
-    for run in np.flatnonzero(alone) if wary else ():
-        span = slice(runs.heads[run], runs.ends[run] + 1)
-        stated, parts = values[:, span][:, 0], values[:, span][:, 1:]
-        is_exact = equal_as_written(stated, np.nansum(parts, axis=1)) | np.isnan(stated)
-        # A sum that is merely close in a few columns is close in all that follow from them.
-        block = (values if is_exact.all() else independent)[:, span]
-        alone[run] = _digits_beyond_largest_part(block[:, 0], block[:, 1:]) >= CHAIN_DIGITS
+    if wary and alone.any():
+        alone[alone] = ~_are_chance_sums(values, runs.only(alone))
     called = named[runs.heads] & (runs.evidence >= NAMED_DIGITS)
     # Where most rows under such a name add up nothing, it is a brand's or a diagnosis.
     called &= called.sum() * 2 >= named.sum()
     return _with_groups_of_one(runs.only(np.isin(runs.heads, chain.heads) | alone | called), values)
 
 
-def _independent_columns(values: Floats) -> Floats:
-    """Return the columns but for those that earlier ones explain."""
-    filled = np.nan_to_num(values)
-    left_open = np.abs(np.linalg.qr(filled.T).R.diagonal())
-    sizes = np.linalg.norm(filled[: len(left_open)], axis=1)
-    return np.delete(values, np.flatnonzero(left_open < ROUNDING * sizes), axis=0)
+def _is_chance_chain(values: Floats, chain: SummedRuns) -> bool:
+    """Whether the runs rest on one column of both signs, whose running sum meets any value."""
+    own = values[independent_columns(values)]
+    if len(own) > 1 or not ((own < 0).any() and (own > 0).any()):
+        return False
+    runs = (own[:, head : end + 1] for head, end in zip(chain.heads, chain.ends, strict=True))
+    return sum(map(_digits_beyond_length, runs)) < CHAIN_DIGITS
+
+
+def _are_chance_sums(values: Floats, runs: SummedRuns) -> Mask:
+    """Which lone sums rest on columns that restate others, or on one part."""
+    # A sum that is merely close in a few columns is close in all that nearly follow from them.
+    if_exact, if_close = independent_columns(values), independent_columns(values, ROUNDING)
+
+    def is_chance(head: int, end: int) -> bool:
+        run = values[:, head : end + 1]
+        exact = equal_as_written(run[:, 0], np.nansum(run[:, 1:], axis=1)) | np.isnan(run[:, 0])
+        own = run[if_exact if exact.all() else if_close]
+        return bool(
+            _digits_beyond_largest_part(own[:, 0], own[:, 1:]) < CHAIN_DIGITS
+            or _digits_beyond_length(own) < INDEPENDENT_DIGITS + np.log10(values.shape[1])
+        )
+
+    return np.fromiter(map(is_chance, runs.heads, runs.ends), bool)
+
+
+def _digits_beyond_length(run: Floats) -> float:
+    """The digits in which the first row sums the rest, less the chances that each end gave."""
+    stated, sums, parts = run[:, 0], np.nansum(run[:, 1:], axis=1), run.shape[1] - 1
+    each = agreeing_digits(stated, sums, np.abs(stated) / np.sqrt(parts) / 2, MAX_DIGITS_OF_A_SUM)
+    return float(each[adds_up(stated, sums)].sum() - np.log10(parts))
 
 
 def _digits_beyond_largest_part(stated: Floats, parts: Floats) -> float:

@@ -256,7 +256,8 @@ CHANCE_SUMS = Rule(
     None,
     None,
     "0.3.0",
-    "A step of a doubling series, or a near copy of one other row, is no sum unless called so.",
+    "A step of a doubling series, or a near copy of one other row, is no sum unless called so. "
+    "A column that others determine is no further proof of a subtotal.",
 )
 
 
