@@ -3,30 +3,35 @@
 import numpy as np
 
 from pca_core.arrays import Floats, Mask
-from pca_core.tables.meaning.total_evidence import last_place
+from pca_core.tables.meaning.total_evidence import last_place, medians
 
 ROWS_COMPARED = 200
+SPARE_ROWS = 3
+"""Beyond the terms of a fit, since as many rows as terms are fitted by any columns."""
 UNEXPLAINED_SHARE = 0.1
 """Of a column's usual deviation. Ratings and flags stay within a unit of any guess."""
 
 
 def independent_columns(values: Floats, tolerance: float = 0) -> Mask:
-    """Return the columns that finer ones do not determine to their last digit.
+    """Return the columns that fuller or finer ones do not determine to their last digit.
 
     A row that meets a sum or a mean by chance in dollars meets it in euros too.
     `values` holds a column in each row; `tolerance` is a share of its usual deviation.
     """
-    independent = np.ones(len(values), bool)
-    complete = np.flatnonzero(np.isfinite(values).all(axis=0))
-    # So few rows are fitted by any columns.
-    if len(complete) < 2 * len(values):
-        return independent
-    sample = values[:, complete[:: max(1, len(complete) // ROWS_COMPARED)]]
-    units = sample / np.median(last_place(sample), axis=1, keepdims=True)
-    usual = np.median(np.abs(units - np.median(units, axis=1, keepdims=True)), axis=1)
-    order = np.argsort(-usual, kind="stable")
-    q, r = np.linalg.qr((units - units.mean(axis=1, keepdims=True))[order].T)
-    unexplained = np.median(np.abs(q * r.diagonal()), axis=0)
+    sample = values[:, :: max(1, values.shape[1] // ROWS_COMPARED)]
+    cells = (sample - medians(sample)[:, None]) / medians(last_place(sample))[:, None]
+    usual, count = np.nan_to_num(medians(np.abs(cells))), np.isfinite(cells).sum(axis=1)
     allowed = np.fmax(np.fmin(0.5, UNEXPLAINED_SHARE * usual), tolerance * usual)
-    independent[order] = unexplained >= allowed[order]
+    sparse, independent = 2 * count < count.max(), np.zeros(len(values), bool)
+    for column in np.lexsort((-usual, sparse)):
+        independent[column] = _residual(cells[column], cells[independent]) >= allowed[column]
     return independent
+
+
+def _residual(column: Floats, others: Floats) -> float:
+    """The usual error of the column's linear fit to the others; infinite for too few rows."""
+    rows = np.isfinite(column + others.sum(axis=0))
+    terms = np.vstack([np.ones(len(column)), others])[:, rows].T
+    if len(terms) < terms.shape[1] + SPARE_ROWS:
+        return np.inf
+    return float(np.median(np.abs(column[rows] - terms @ np.linalg.lstsq(terms, column[rows])[0])))

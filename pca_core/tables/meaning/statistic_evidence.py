@@ -15,8 +15,9 @@ import numpy as np
 from pca_core.arrays import Floats, Mask
 from pca_core.tables import vocabulary
 from pca_core.tables.meaning.column_stats import EDGE_ROWS
-from pca_core.tables.meaning.independence import independent_columns
+from pca_core.tables.meaning.independence import ROWS_COMPARED, independent_columns
 from pca_core.tables.meaning.total_evidence import (
+    MAX_DIGITS,
     MEAN_DIGITS,
     MIN_PARTS,
     NEARLY_ALL_COLUMNS,
@@ -70,6 +71,8 @@ def stated_digits(
     known, found = statistics(parts), []
     low, high, _, _, sd = known[:5]
     unused = np.ones(len(known), bool)
+    # A column that stands for others may count for as many digits as they all could.
+    most = MAX_DIGITS / independent.mean()
     for row, texts in zip(rows.T, names, strict=False):
         # A group's own code stands in all its rows.
         compared = ~np.isnan(row) & ~((low == high) & (row == low))
@@ -77,8 +80,10 @@ def stated_digits(
         fits = unused & (agree.sum(axis=1) >= max(2, NEARLY_ALL_COLUMNS * compared.sum()))
         if not fits.any():
             break
-        each = agreeing_digits(row, known, np.fmin(2 * sd, np.abs(row)))
-        digits = (np.minimum(each, _surprise(parts, row)) * agree)[:, independent].sum(axis=1)
+        each = agreeing_digits(row, known, np.fmin(2 * sd, np.abs(row)), most)
+        # An ordinary row has no more decimals than the parts, whatever its columns restate.
+        finer = last_place(row) < np.fmin.reduce(last_place(parts[:, :ROWS_COMPARED]), axis=1)
+        digits = (np.minimum(each, _surprise(parts, row)) * agree) @ (independent | finer)
         digits[_SUM] = 0  # Sums have rules of their own.
         if parts.shape[1] < MIN_PARTS:  # After 8 and 4, 2 is a spread.
             digits[np.arange(len(known)) != _MEAN] = 0

@@ -116,13 +116,13 @@ class OtherRows:
 
     @cached_property
     def median(self) -> Floats:
-        return np.array(
-            [np.median(column) if len(column) else np.nan for column in map(_present, self.head)]
-        )
+        return medians(self.head)
 
 
-def _present(values: Floats) -> Floats:
-    return values[~np.isnan(values)]
+def medians(values: Floats) -> Floats:
+    """The median of each row's numbers. Unlike `nanmedian`, it does not warn of an empty one."""
+    present = (row[~np.isnan(row)] for row in values)
+    return np.array([np.median(row) if len(row) else np.nan for row in present])
 
 
 def agreement_as_total(row: CandidateRow, parts: OtherRows) -> Agreement:

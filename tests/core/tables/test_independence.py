@@ -19,8 +19,19 @@ def invoices(rows, seed=0):
     return np.column_stack([net, tax, net + tax]).round(2)
 
 
+def with_summaries(values, sizes, summary):
+    parts = np.split(values, np.cumsum(sizes)[:-1])
+    return np.vstack([[*part, summary(part, axis=0).round(2)] for part in parts])
+
+
 def test_tax_and_gross_restate_the_net_amount():
     assert independent_columns(invoices(100).T).sum() == 1
+
+
+def test_neither_few_rows_nor_a_column_that_is_mostly_empty_hide_it():
+    assert independent_columns(invoices(5).T).sum() == 1
+    discount = np.r_[3.217, 8.551, np.full(18, np.nan)]
+    assert independent_columns(np.vstack([discount, invoices(20).T]))[1:].sum() == 1
 
 
 def test_columns_that_are_only_strongly_correlated_are_independent():
@@ -42,10 +53,17 @@ def test_columns_in_proportion_lose_no_row(signed, seed):
     np.testing.assert_array_equal(measured(read(values)), values)
 
 
-@pytest.mark.parametrize("summary", [np.sum, np.mean])
 @pytest.mark.parametrize("refunds", [True, False])
-def test_nameless_summaries_of_columns_in_proportion_go(refunds, summary):
-    values = invoices(60)
+@pytest.mark.parametrize(
+    ("sizes", "summary"), [((9, 11, 14, 26), np.sum), ((9, 11, 14, 26), np.mean), ((6, 4), np.mean)]
+)
+def test_nameless_summaries_of_columns_in_proportion_go(sizes, refunds, summary):
+    values = invoices(sum(sizes))
     values[::7] *= -1 if refunds else 1
-    groups = [[*part, summary(part, axis=0).round(2)] for part in np.split(values, [9, 20, 34, 48])]
-    np.testing.assert_array_equal(measured(read(np.vstack(groups))), values)
+    np.testing.assert_array_equal(measured(read(with_summaries(values, sizes, summary))), values)
+
+
+def test_nameless_means_among_whole_numbers_and_their_sum_go():
+    boys, girls = np.random.default_rng(0).poisson(12, (2, 48))
+    values = np.column_stack([boys, girls, boys + girls])
+    np.testing.assert_array_equal(measured(read(with_summaries(values, [6] * 8, np.mean))), values)
