@@ -13,7 +13,7 @@ UNEXPLAINED_SHARE = 0.1
 
 
 def independent_columns(values: Floats, tolerance: float = 0) -> Mask:
-    """Return the columns that fuller or finer ones do not determine to their last digit.
+    """Return a few columns that determine the others to their last digit.
 
     A row that meets a sum or a mean by chance in dollars meets it in euros too.
     `values` holds a column in each row; `tolerance` is a share of its usual deviation.
@@ -23,8 +23,17 @@ def independent_columns(values: Floats, tolerance: float = 0) -> Mask:
     usual, count = np.nan_to_num(medians(np.abs(cells))), np.isfinite(cells).sum(axis=1)
     allowed = np.fmax(np.fmin(0.5, UNEXPLAINED_SHARE * usual), tolerance * usual)
     sparse, independent = 2 * count < count.max(), np.zeros(len(values), bool)
-    for column in np.lexsort((-usual, sparse)):
+    order = np.lexsort((-usual, sparse))
+    for column in order:
         independent[column] = _residual(cells[column], cells[independent]) >= allowed[column]
+    # Inches worked out from whole centimetres have many digits, but tell no more than they do.
+    for coarse in order[~(independent | sparse)[order]]:
+        for fine in np.flatnonzero(independent & (usual > usual[coarse])):
+            swapped = independent.copy()
+            swapped[[coarse, fine]] = True, False
+            if _residual(cells[fine], cells[swapped]) < allowed[fine]:
+                independent = swapped
+                break
     return independent
 
 

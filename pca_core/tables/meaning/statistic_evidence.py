@@ -11,6 +11,7 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from pca_core.arrays import Floats, Mask
 from pca_core.tables import vocabulary
@@ -23,6 +24,7 @@ from pca_core.tables.meaning.total_evidence import (
     NEARLY_ALL_COLUMNS,
     agreeing_digits,
     equal_as_written,
+    is_central_by_design,
     last_place,
 )
 from pca_core.tables.numbers import Indices
@@ -103,7 +105,8 @@ def _surprise(parts: Floats, row: Floats) -> Floats:
     # Cells that one part shares count once, and so does one answer to every question.
     sharer = np.where(same.any(axis=1), same.argmax(axis=1), np.nan)
     repeated = np.tril((sharer[:, None] == sharer) | (row[:, None] == row), -1).any(axis=1)
-    return np.where(repeated, 0, most)
+    most = np.where(same.any(axis=1), np.minimum(most, MAX_DIGITS), most)
+    return np.where(repeated | is_central_by_design(row, parts), 0, most)
 
 
 class SummaryBlock(NamedTuple):
@@ -154,7 +157,11 @@ class SearchedRows:
         groups = np.diff([0, *(block.stop for block in found)])
         at_end = found[-1].stop == len(self) and 1 in (len(found), self.independent.sum())
         chances = 0 if at_end else (GROUP_DIGITS + np.log10(groups)).sum()
-        if sum(block.digits for block in found) < MEAN_DIGITS - 1 + chances:
+        needed = MEAN_DIGITS - 1 + chances
+        if (
+            sum(block.digits for block in found) < needed
+            or self._digits_of_unique_rows(found) < needed
+        ):
             return []
         # Every group has the same statistics, so a row more in some of them is chance.
         length = int(np.median([block.length for block in found]))
@@ -163,6 +170,11 @@ class SearchedRows:
             block._replace(stop=min(block.start + min(block.length, length) + extra, len(self)))
             for block in found
         ]
+
+    def _digits_of_unique_rows(self, blocks: list[SummaryBlock]) -> float:
+        """The evidence without rows that recur, since a few prices are often each other's mean."""
+        recurs = pd.DataFrame(self.values.T).duplicated(keep=False).to_numpy()
+        return sum(block.digits for block in blocks if not recurs[block.start : block.stop].all())
 
     def _chain(self) -> tuple[list[SummaryBlock], list[int]]:
         """Return the blocks that follow one another, and the rows passed over after each."""

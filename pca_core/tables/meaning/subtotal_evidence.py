@@ -15,6 +15,7 @@ from pca_core.tables.meaning.independence import independent_columns
 from pca_core.tables.meaning.total_evidence import (
     NEARLY_ALL_COLUMNS,
     ROUNDING,
+    SERIES_TOLERANCE,
     agreeing_digits,
     continue_a_series,
     equal_as_written,
@@ -103,7 +104,7 @@ def sums_above_runs(values: Floats, named: Mask, proven_table: bool, wary: bool)
     covered = (chain.ends - chain.heads + 1).sum() >= MIN_COVERED_SHARE * rows
     several = len(chain.heads) > 1 or proven_table
     proven = covered and several and chain.evidence.sum() >= CHAIN_DIGITS
-    if not proven or (wary and _is_chance_chain(values, chain)):
+    if not proven or (wary and (_are_replicates(values, chain) or _is_chance_chain(values, chain))):
         chain = chain.only(np.zeros(len(chain.heads), bool))
     shares = values[:, runs.heads + 1] / values[:, runs.heads]
     shares[~np.isfinite(shares)] = np.nan
@@ -118,6 +119,14 @@ def sums_above_runs(values: Floats, named: Mask, proven_table: bool, wary: bool)
     # Where most rows under such a name add up nothing, it is a brand's or a diagnosis.
     called &= called.sum() * 2 >= named.sum()
     return _with_groups_of_one(runs.only(np.isin(runs.heads, chain.heads) | alone | called), values)
+
+
+def _are_replicates(values: Floats, chain: SummedRuns) -> bool:
+    """Whether most sums repeat a part of the run before, as in a twofold dilution in duplicate."""
+    heads = chain.heads[np.isin(chain.heads - 1, chain.ends)]
+    stated, before = values[:, heads], values[:, heads - 1]
+    differs = np.abs(stated - before) > 2 * SERIES_TOLERANCE * np.abs(stated)
+    return 2 * int((~differs.any(axis=0)).sum()) >= max(len(chain.heads), 3)
 
 
 def _is_chance_chain(values: Floats, chain: SummedRuns) -> bool:

@@ -51,6 +51,17 @@ def continue_a_series(values: Floats, rows: Indices) -> Mask:
     return np.asarray((steady.mean(axis=1) >= 0.5).any(axis=0))
 
 
+def is_central_by_design(row: Floats, parts: Floats) -> Mask:
+    """Which cells are halfway between the levels, or equal shares, as a design's centre point is.
+
+    `parts` holds a column in each row.
+    """
+    low, high = (side.reduce(parts, axis=1, initial=np.nan) for side in (np.fmin, np.fmax))
+    halfway = is_close(row - low, high - row, EXACT) & (parts.shape[1] >= MIN_PARTS)
+    same_levels = (row[:, None] == row) & (low[:, None] == low) & (high[:, None] == high)
+    return np.asarray(halfway | ((same_levels.sum(axis=1) > 1) & (low == 0) & (row < high)))
+
+
 def is_close(values: Floats, calculated: Floats, tolerance: float) -> Mask:
     """Which values other than 0 are within a relative tolerance of the calculated ones."""
     return np.asarray((np.abs(values - calculated) <= tolerance * np.abs(values)) & (values != 0))

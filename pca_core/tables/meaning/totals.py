@@ -28,6 +28,7 @@ from pca_core.tables.meaning.total_evidence import (
     agreement_as_total,
     continue_a_series,
     exceeds,
+    is_central_by_design,
     is_close,
     is_the_median,
     sum_digits,
@@ -257,7 +258,7 @@ CHANCE_SUMS = Rule(
     None,
     "0.3.0",
     "A step of a doubling series, or a near copy of one other row, is no sum unless called so. "
-    "A column that others determine is no further proof of a subtotal.",
+    "Nor is a design's centre point a mean. A column that others determine is no further proof.",
 )
 
 
@@ -312,7 +313,9 @@ def find_totals(
     def is_chance(row: SummaryRow) -> bool:
         if not wary or row.position >= len(head) or is_called(vocabulary.SUMMARY, row.texts):
             return False
-        return bool(continue_a_series(head.numbers[compared], np.array([row.position]))[0])
+        values, at = head.numbers[compared], row.position
+        central = is_central_by_design(values[:, at], np.delete(values, at, axis=1))
+        return bool(central.mean() >= 0.5 or continue_a_series(values, np.array([at]))[0])
 
     return {row: rule for _, (row, rule) in sorted(found.items()) if not is_chance(row)}
 

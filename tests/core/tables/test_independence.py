@@ -67,3 +67,17 @@ def test_nameless_means_among_whole_numbers_and_their_sum_go():
     boys, girls = np.random.default_rng(0).poisson(12, (2, 48))
     values = np.column_stack([boys, girls, boys + girls])
     np.testing.assert_array_equal(measured(read(with_summaries(values, [6] * 8, np.mean))), values)
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3, 4, 5, 6])
+def test_a_few_prices_that_recur_lose_no_row(seed):
+    net = np.random.default_rng(seed).choice([5, 7.5, 10, 12.5, 15, 20, 25, 30, 40, 50], 40)
+    values = np.outer(net, [1, 0.19, 1.19, 1.0843]).round(2)
+    np.testing.assert_array_equal(measured(read(values)), values)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_unrounded_conversions_of_whole_numbers_lose_no_row(seed):
+    heights = np.random.default_rng(seed).normal(170, 10, (15, 1)).round() / [1, 2.54, 30.48]
+    assert independent_columns(heights.T).tolist() == [True, False, False]
+    assert len(read(heights).frame) == 15

@@ -1,0 +1,61 @@
+from itertools import product
+
+import numpy as np
+import pytest
+
+from pca_core.tables import read_table, rules_newer_than
+from tests.core.tables.garden import lines
+
+MIXTURE = [
+    [100, 0, 0],
+    [0, 100, 0],
+    [0, 0, 100],
+    [50, 50, 0],
+    [50, 0, 50],
+    [0, 50, 50],
+    [33.33] * 3,
+]
+
+
+def left_out(values, **options):
+    header = ["run", *(f"c{letter}" for letter in "abcdefghijkl"[: len(values[0])])]
+    rows = [[f"r{at}", *row] for at, row in enumerate(values)]
+    return list(read_table(lines([header, *rows]).encode(), **options).summary_rows)
+
+
+def factorial(factors, centre_points, responses):
+    coded = np.array([*product([-1, 1], repeat=factors), *[[0] * factors] * centre_points])
+    natural = coded * [12.5, 0.75, 7.5, 0.15][:factors] + [62.5, 7.25, 17.5, 0.35][:factors]
+    measured = np.random.default_rng(0).normal(60, 9, (len(coded), responses))
+    return np.hstack([coded, natural, measured]).round(2)
+
+
+@pytest.mark.parametrize("responses", [0, 1, 2])
+@pytest.mark.parametrize("centre_points", [1, 2, 5])
+@pytest.mark.parametrize("factors", [2, 3, 4])
+def test_centre_points_are_no_means(factors, centre_points, responses):
+    assert left_out(factorial(factors, centre_points, responses)) == []
+
+
+def test_the_centroid_of_a_mixture_is_no_mean_but_in_an_older_link():
+    assert left_out(MIXTURE) == []
+    assert left_out(MIXTURE, without_rules=rules_newer_than("0.2.0")) == [6]
+
+
+def test_a_nameless_mean_of_the_responses_goes_from_a_design():
+    values = factorial(3, 0, 3)
+    assert left_out([*values, values.mean(axis=0).round(2)]) == [8]
+
+
+@pytest.mark.parametrize("way", [1, -1])
+@pytest.mark.parametrize("replicates", [2, 3])
+def test_a_twofold_dilution_in_replicate_has_no_subtotals(replicates, way):
+    dose = np.repeat(100 / 2.0 ** np.arange(7), replicates)[::way]
+    noise = np.random.default_rng(0).normal(1, [0, 0, 0.001, 0.02], (len(dose), 4))
+    assert left_out((np.outer(dose, [1, 5.5506, 0.0214, 0.016]) * noise).round(4)) == []
+
+
+def test_subtotals_of_two_replicates_go():
+    pairs = np.random.default_rng(0).lognormal(3, 1, (6, 1, 3)).round(1) + np.c_[[0, 0.2]]
+    values = np.concatenate([pairs, pairs.sum(axis=1, keepdims=True)], axis=1).reshape(-1, 3)
+    assert left_out(values.round(1)) == list(range(2, 18, 3))
