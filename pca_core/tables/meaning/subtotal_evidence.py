@@ -99,7 +99,7 @@ def sums_above_runs(values: Floats, named: Mask, proven_table: bool, wary: bool)
     rows = values.shape[1]
     runs = _candidates(values)
     if wary:
-        runs = runs.only(named[runs.heads] | ~continue_a_series(values, runs.heads))
+        runs = runs.only(named[runs.heads] | ~continue_a_series(values, runs.heads, levels=1))
     chain = _chain(runs, rows)
     covered = (chain.ends - chain.heads + 1).sum() >= MIN_COVERED_SHARE * rows
     several = len(chain.heads) > 1 or proven_table

@@ -35,10 +35,11 @@ MIXED_DIGITS = 4
 SERIES_STEPS, SERIES_TOLERANCE, MAX_SHUFFLED_SERIES = 3, 0.05, 100
 
 
-def continue_a_series(values: Floats, rows: Indices) -> Mask:
+def continue_a_series(values: Floats, rows: Indices, levels: int = MAX_LEVELS) -> Mask:
     """Which rows are steps of a series that grows by one factor, as 8 is after 1, 2 and 4.
 
-    Such a step nearly equals the sum of those before it. `values` holds a column in each row.
+    Such a step nearly equals the sum of those before it, or in a slower series the share of it that
+    a total above `levels` levels would be. `values` holds a column in each row.
     """
     steps, count = np.arange(SERIES_STEPS + 1), values.shape[1]
     runs = [values[:, np.clip(rows[:, None] + way * steps, 0, count - 1)] for way in (1, -1)]
@@ -47,7 +48,7 @@ def continue_a_series(values: Floats, rows: Indices) -> Mask:
         runs.append(np.sort(smaller)[..., steps])
     ratios = np.array([run[..., :-1] / run[..., 1:] for run in runs])
     steady = (np.abs(ratios / ratios[..., :1] - 1) <= SERIES_TOLERANCE).all(axis=-1)
-    steady &= ratios[..., 0] > 1 + 1 / (MAX_LEVELS + 1)
+    steady &= ratios[..., 0] > 1 + 1 / (levels + 1)
     return np.asarray((steady.mean(axis=1) >= 0.5).any(axis=0))
 
 

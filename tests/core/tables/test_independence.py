@@ -54,9 +54,8 @@ def test_columns_in_proportion_lose_no_row(signed, seed):
 
 
 @pytest.mark.parametrize("refunds", [True, False])
-@pytest.mark.parametrize(
-    ("sizes", "summary"), [((9, 11, 14, 26), np.sum), ((9, 11, 14, 26), np.mean), ((6, 4), np.mean)]
-)
+@pytest.mark.parametrize("summary", [np.sum, np.mean])
+@pytest.mark.parametrize("sizes", [(9, 11, 14, 26), (6, 4)])
 def test_nameless_summaries_of_columns_in_proportion_go(sizes, refunds, summary):
     values = invoices(sum(sizes))
     values[::7] *= -1 if refunds else 1
