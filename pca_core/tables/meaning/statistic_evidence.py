@@ -67,9 +67,16 @@ def statistics(parts: Floats) -> Floats:
 
 
 def stated_digits(
-    parts: Floats, rows: Floats, names: Iterator[Sequence[str]], independent: Mask
+    parts: Floats,
+    rows: Floats,
+    names: Iterator[Sequence[str]],
+    independent: Mask,
+    labelled: bool = False,
 ) -> list[float]:
-    """The evidence for each of the first rows, as long as each is a statistic of the parts."""
+    """The evidence for each of the first rows, as long as each is a statistic of the parts.
+
+    `labelled` says that every part has a name, so that a row without one stands out.
+    """
     known, found = statistics(parts), []
     low, high, _, _, sd = known[:5]
     unused = np.ones(len(known), bool)
@@ -90,6 +97,7 @@ def stated_digits(
         if parts.shape[1] < MIN_PARTS:  # After 8 and 4, 2 is a spread.
             digits[np.arange(len(known)) != _MEAN] = 0
         digits[: len(_NAMES)] += [NAME_DIGITS * vocabulary.is_called(n, texts) for n in _NAMES]
+        digits[_MEAN] += NAME_DIGITS * (labelled and not texts and all(agree[_MEAN, compared]))
         best = int(np.argmax(np.where(fits, digits, -1)))
         unused[best] = False
         found.append(float(digits[best]))
@@ -98,15 +106,15 @@ def stated_digits(
 
 def _surprise(parts: Floats, row: Floats) -> Floats:
     """The most digits that each cell can count for, given what ordinary rows are like."""
-    same = parts == row[:, None]
+    same, central = parts == row[:, None], is_central_by_design(row, parts)
     most = np.log10(parts.shape[1] / np.maximum(same.sum(axis=1) - 1, 1e-9))
-    if same.sum(axis=0).max() >= NEARLY_ALL_COLUMNS * np.count_nonzero(~np.isnan(row)):
+    if same[~central].sum(axis=0).max() >= NEARLY_ALL_COLUMNS * np.sum(~np.isnan(row[~central])):
         return np.zeros(len(row))  # A duplicate.
     # Cells that one part shares count once, and so does one answer to every question.
     sharer = np.where(same.any(axis=1), same.argmax(axis=1), np.nan)
     repeated = np.tril((sharer[:, None] == sharer) | (row[:, None] == row), -1).any(axis=1)
     most = np.where(same.any(axis=1), np.minimum(most, MAX_DIGITS), most)
-    return np.where(repeated | is_central_by_design(row, parts), 0, most)
+    return np.where(repeated | central, 0, most)
 
 
 class SummaryBlock(NamedTuple):
@@ -200,9 +208,12 @@ class SearchedRows:
         """
         found = []
         for end in (start + self._proposed(start, min(stop, len(self)))).tolist():
-            rows = self.values[:, end : end + EDGE_ROWS]
+            parts, rows = self.values[:, start:end], self.values[:, end : end + EDGE_ROWS]
             names = map(self.names, range(end, len(self)))
-            digits = stated_digits(self.values[:, start:end], rows, names, self.independent)
+            labelled = end - start >= MIN_PARTS and all(
+                map(self.names, range(start, end)[-EDGE_ROWS:])
+            )
+            digits = stated_digits(parts, rows, names, self.independent, labelled)
             found.append(SummaryBlock(end, end + len(digits), sum(digits) - len(digits)))
         likely = [b for b in found if b.digits > 1 or b.length == length > 1]
         # A later group's highest may be the highest of this one too, so the first sure block wins.

@@ -17,9 +17,10 @@ MIXTURE = [
 ]
 
 
-def left_out(values, **options):
+def left_out(values, last_name="last", **options):
     header = ["run", *(f"c{letter}" for letter in "abcdefghijkl"[: len(values[0])])]
     rows = [[f"r{at}", *row] for at, row in enumerate(values)]
+    rows[-1][0] = last_name
     return list(read_table(lines([header, *rows]).encode(), **options).summary_rows)
 
 
@@ -30,11 +31,12 @@ def factorial(factors, centre_points, responses):
     return np.hstack([coded, natural, measured]).round(2)
 
 
+@pytest.mark.parametrize("last_name", ["last", ""])
 @pytest.mark.parametrize("responses", [0, 1, 2])
 @pytest.mark.parametrize("centre_points", [1, 2, 5])
 @pytest.mark.parametrize("factors", [2, 3, 4])
-def test_centre_points_are_no_means(factors, centre_points, responses):
-    assert left_out(factorial(factors, centre_points, responses)) == []
+def test_centre_points_are_no_means(factors, centre_points, responses, last_name):
+    assert left_out(factorial(factors, centre_points, responses), last_name) == []
 
 
 def test_the_centroid_of_a_mixture_is_no_mean_but_in_an_older_link():
@@ -45,6 +47,15 @@ def test_the_centroid_of_a_mixture_is_no_mean_but_in_an_older_link():
 def test_a_nameless_mean_of_the_responses_goes_from_a_design():
     values = factorial(3, 0, 3)
     assert left_out([*values, values.mean(axis=0).round(2)]) == [8]
+
+
+@pytest.mark.parametrize("centre_points", [0, 3])
+@pytest.mark.parametrize("factors", [2, 3, 4])
+def test_the_only_row_without_a_label_goes_if_it_is_the_mean_of_one_response(
+    factors, centre_points
+):
+    values = factorial(factors, centre_points, 1)
+    assert left_out([*values, values.mean(axis=0).round(3)], "") == [len(values)]
 
 
 @pytest.mark.parametrize("way", [1, -1])
