@@ -75,7 +75,7 @@ def stated_digits(
 ) -> list[float]:
     """The evidence for each of the first rows, as long as each is a statistic of the parts.
 
-    `labelled` says that every part has a name, so that a row without one stands out.
+    `labelled` says that the nearest parts all have names, so that a row without one stands out.
     """
     known, found = statistics(parts), []
     low, high, _, _, sd = known[:5]
