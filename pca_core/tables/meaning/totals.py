@@ -14,6 +14,7 @@ from pca_core.notices import N_, Nn_, Notice, Value
 from pca_core.tables import vocabulary
 from pca_core.tables.meaning.codes import CodeCounts, without_codes
 from pca_core.tables.meaning.column_stats import EDGE_ROWS, LABEL_COLUMNS, CandidateRow, ColumnStats
+from pca_core.tables.meaning.independence import is_a_centre_point
 from pca_core.tables.meaning.rows import TableRows, slice_rows
 from pca_core.tables.meaning.total_evidence import (
     MIN_PARTS,
@@ -28,7 +29,6 @@ from pca_core.tables.meaning.total_evidence import (
     agreement_as_total,
     continue_a_series,
     exceeds,
-    is_central_by_design,
     is_close,
     is_the_median,
     sum_digits,
@@ -314,8 +314,8 @@ def find_totals(
         if not wary or row.position >= len(head) or is_called(vocabulary.SUMMARY, row.texts):
             return False
         values, at = head.numbers[compared], row.position
-        central = is_central_by_design(values[:, at], np.delete(values, at, axis=1))
-        return bool(central.mean() >= 0.5 or continue_a_series(values, np.array([at]))[0])
+        centre = is_a_centre_point(values[:, at], np.delete(values, at, axis=1))
+        return centre or bool(continue_a_series(values, np.array([at]))[0])
 
     return {row: rule for _, (row, rule) in sorted(found.items()) if not is_chance(row)}
 

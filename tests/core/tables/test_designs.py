@@ -24,6 +24,11 @@ def left_out(values, last_name="last", **options):
     return list(read_table(lines([header, *rows]).encode(), **options).summary_rows)
 
 
+def lattice(components):
+    thirds = [shares for shares in product(range(4), repeat=components) if sum(shares) == 3]
+    return np.array(thirds) * 100 / 3
+
+
 def factorial(factors, centre_points, responses):
     coded = np.array([*product([-1, 1], repeat=factors), *[[0] * factors] * centre_points])
     natural = coded * [12.5, 0.75, 7.5, 0.15][:factors] + [62.5, 7.25, 17.5, 0.35][:factors]
@@ -42,6 +47,25 @@ def test_centre_points_are_no_means(factors, centre_points, responses, last_name
 def test_the_centroid_of_a_mixture_is_no_mean_but_in_an_older_link():
     assert left_out(MIXTURE) == []
     assert left_out(MIXTURE, without_rules=rules_newer_than("0.2.0")) == [6]
+
+
+@pytest.mark.parametrize("components", [3, 4])
+def test_under_a_mixture_two_responses_tell_a_mean_from_a_centroid(components):
+    shares = lattice(components)
+    blends = np.vstack([shares, shares.mean(axis=0)])
+    rng = np.random.default_rng(0)
+    measured = blends @ rng.uniform(0.1, 0.6, (components, 2)) + rng.normal(0, 2, (len(blends), 2))
+    values = np.hstack([blends, measured]).round(1)
+    assert left_out(values) == []
+    values[-1] = values[:-1].mean(axis=0).round(1)
+    assert left_out(values) == [len(shares)]
+
+
+def test_a_centroid_stays_though_its_calculated_costs_are_the_means():
+    shares = lattice(3)
+    blends = np.vstack([shares, shares.mean(axis=0)])
+    costs = blends @ np.random.default_rng(0).uniform(0.1, 0.6, (3, 3))
+    assert left_out(np.hstack([blends.round(1), costs.round(3)])) == []
 
 
 def test_a_nameless_mean_of_the_responses_goes_from_a_design():
