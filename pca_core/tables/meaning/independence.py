@@ -50,18 +50,23 @@ def independent_columns(values: Floats, tolerance: float = 0) -> Mask:
 def is_a_centre_point(row: Floats, parts: Floats) -> bool:
     """Whether the row is a design's centre, with responses no nearer their means than noise allows.
 
-    A response that the factors determine, such as a blend's cost, has no noise and proves nothing.
+    A response that other columns determine, as a blend's cost, has no noise and proves nothing.
     """
-    central = is_central_by_design(row, parts)
-    if central.mean() < 0.5:
+    known, sample, digits = is_central_by_design(row, parts), _some_rows(parts), 0.0
+    if known.mean() < 0.5:
         return False
-    responses, sample = parts[~central], _some_rows(parts)
-    residuals = [_residual(one, sample[central], spare_rows=0) for one in sample[~central]]
-    noise = np.nan_to_num(residuals, posinf=0)
-    # Thirds written as 33.3 leave a residual that is no noise.
-    noise -= ROUNDING * (np.fmax.reduce(responses, axis=1) - np.fmin.reduce(responses, axis=1))
-    means = np.nansum(responses, axis=1) / np.isfinite(responses).sum(axis=1)
-    return bool(agreeing_digits(row[~central], means, NOISE_WIDTH * noise).sum() < RESPONSE_DIGITS)
+    for column in np.flatnonzero(~known):
+        residual = _residual(sample[column], sample[known], spare_rows=0)
+        if not np.isfinite(residual):
+            continue
+        known[column], response = True, parts[[column]]
+        # Thirds written as 33.3 leave a residual that is no noise.
+        noise = residual - ROUNDING * (np.nanmax(response, axis=1) - np.nanmin(response, axis=1))
+        mean = np.nanmean(response, axis=1)
+        digits += agreeing_digits(row[[column]], mean, NOISE_WIDTH * noise).item()
+        if digits >= RESPONSE_DIGITS:
+            return False
+    return True
 
 
 def _some_rows(values: Floats) -> Floats:

@@ -60,7 +60,13 @@ def is_central_by_design(row: Floats, parts: Floats) -> Mask:
     low, high = (side.reduce(parts, axis=1, initial=np.nan) for side in (np.fmin, np.fmax))
     halfway = is_close(row - low, high - row, EXACT) & (parts.shape[1] >= MIN_PARTS)
     same_levels = (row[:, None] == row) & (low[:, None] == low) & (high[:, None] == high)
-    return np.asarray(halfway | ((same_levels.sum(axis=1) > 1) & (low == 0) & (row < high)))
+    shares = (same_levels.sum(axis=1) > 1) & (low == 0) & (row < high)
+    # Flags often have equal means too, but only shares add up to the same in every row.
+    tested = shares & (row != 0)
+    wholes = same_levels[tested] @ np.nan_to_num(parts)
+    whole = wholes >= (1 - 2 * NAMED_ROUNDING) * wholes.max(axis=1, keepdims=True, initial=0)
+    shares[tested] = whole.sum(axis=1) >= MIN_AGREEING_SHARE * parts.shape[1]
+    return np.asarray(halfway | shares)
 
 
 def is_close(values: Floats, calculated: Floats, tolerance: float) -> Mask:

@@ -1,4 +1,5 @@
 from itertools import product
+from string import ascii_lowercase
 
 import numpy as np
 import pytest
@@ -18,7 +19,7 @@ MIXTURE = [
 
 
 def left_out(values, last_name="last", **options):
-    header = ["run", *(f"c{letter}" for letter in "abcdefghijkl"[: len(values[0])])]
+    header = ["run", *(f"c{letter}" for letter in ascii_lowercase[: len(values[0])])]
     rows = [[f"r{at}", *row] for at, row in enumerate(values)]
     rows[-1][0] = last_name
     return list(read_table(lines([header, *rows]).encode(), **options).summary_rows)
@@ -66,6 +67,21 @@ def test_a_centroid_stays_though_its_calculated_costs_are_the_means():
     blends = np.vstack([shares, shares.mean(axis=0)])
     costs = blends @ np.random.default_rng(0).uniform(0.1, 0.6, (3, 3))
     assert left_out(np.hstack([blends.round(1), costs.round(3)])) == []
+
+
+def test_a_centre_point_that_meets_one_mean_by_chance_stays_in_any_units():
+    values = factorial(4, 1, 0)[:, 4:]
+    measured = (values[:, 0] + np.random.default_rng(0).normal(0, 0.5, len(values))).round(2)
+    measured[-1] = measured[:-1].mean()
+    restated = np.outer(measured, [1, 0.775, 1.445]).round(2)
+    restated[-1] = restated[:-1].mean(axis=0).round(2)
+    assert left_out(np.hstack([values, restated])) == []
+
+
+def test_flags_with_equal_means_are_no_mixture():
+    flags = (np.random.default_rng(0).random((20, 25)) < 0.4).astype(float)
+    assert left_out(flags) == []
+    assert left_out([*flags, flags.mean(axis=0).round(2)]) == [20]
 
 
 def test_a_nameless_mean_of_the_responses_goes_from_a_design():
