@@ -55,6 +55,8 @@ def is_a_centre_point(row: Floats, parts: Floats) -> bool:
     known, sample, digits = is_central_by_design(row, parts), _some_rows(parts), 0.0
     if known.mean() < 0.5:
         return False
+    if (parts == row[:, None]).all(axis=0).any():
+        return True  # A replicate.
     for column in np.flatnonzero(~known):
         residual = _residual(sample[column], sample[known], spare_rows=0)
         if not np.isfinite(residual):

@@ -16,7 +16,11 @@ import pandas as pd
 from pca_core.arrays import Floats, Mask
 from pca_core.tables import vocabulary
 from pca_core.tables.meaning.column_stats import EDGE_ROWS
-from pca_core.tables.meaning.independence import ROWS_COMPARED, independent_columns
+from pca_core.tables.meaning.independence import (
+    ROWS_COMPARED,
+    independent_columns,
+    is_a_centre_point,
+)
 from pca_core.tables.meaning.total_evidence import (
     MAX_DIGITS,
     MEAN_DIGITS,
@@ -96,6 +100,9 @@ def stated_digits(
         digits[_SUM] = 0  # Sums have rules of their own.
         if parts.shape[1] < MIN_PARTS:  # After 8 and 4, 2 is a spread.
             digits[np.arange(len(known)) != _MEAN] = 0
+        like_a_run = not vocabulary.is_called(vocabulary.MEAN, texts) if texts else not labelled
+        if fits[_MEAN] and like_a_run and is_a_centre_point(row, parts):
+            digits[_MEAN] = 0
         digits[: len(_NAMES)] += [NAME_DIGITS * vocabulary.is_called(n, texts) for n in _NAMES]
         digits[_MEAN] += NAME_DIGITS * (labelled and not texts and all(agree[_MEAN, compared]))
         best = int(np.argmax(np.where(fits, digits, -1)))

@@ -78,6 +78,20 @@ def test_a_centre_point_that_meets_one_mean_by_chance_stays_in_any_units():
     assert left_out(np.hstack([values, restated])) == []
 
 
+def test_the_centroid_of_additives_in_a_filler_stays():
+    additives = np.vstack([5 * np.eye(3), 10 * np.eye(3), [2.5] * 3])
+    blends = np.column_stack([additives, 100 - additives.sum(axis=1)])
+    costs = blends @ [[1.53, 2.7], [1.41, 0.3], [4.17, 0.1], [0.8, 0.8]]
+    assert left_out(np.hstack([blends, costs]).round(2)) == []
+
+
+def test_replicated_centre_points_of_a_simulation_stay():
+    values = factorial(4, 3, 0)
+    coded, natural = values[:, :4], values[:, 4:]
+    simulated = 698.61 + coded @ [31.7, 12.3, 5.9, 2.2] + 9.4 * coded[:, 0] * coded[:, 1]
+    assert left_out(np.column_stack([natural, simulated]).round(2)) == []
+
+
 def test_flags_with_equal_means_are_no_mixture():
     flags = (np.random.default_rng(0).random((20, 25)) < 0.4).astype(float)
     assert left_out(flags) == []
