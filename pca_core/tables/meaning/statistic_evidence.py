@@ -199,10 +199,14 @@ class SearchedRows:
         found, skips, start = [first] if first else [], [], 0
         while first and len(self) - found[-1].stop > 2:
             reach, start = 4 * (found[-1].stop - start), found[-1].stop
-            for far, skip in product((reach, len(self)), range(MAX_SKIPPED + 1)):
-                if block := self._block_after(start + skip, start + far, first.length):
+            # A group's first rows may equal a statistic of the group before by chance.
+            back = range(-1, -min(found[-1].length, MAX_SKIPPED), -1)
+            for far, skip in product((reach, len(self)), (0, *back, *range(1, MAX_SKIPPED + 1))):
+                block = self._block_after(start + skip, start + far, found[0].length)
+                if block and (skip >= 0 or block.digits > SURE_DIGITS):
+                    found[-1] = found[-1]._replace(stop=start + min(skip, 0))
                     found.append(block)
-                    skips.append(skip)
+                    skips.append(max(skip, 0))
                     break
             else:
                 break

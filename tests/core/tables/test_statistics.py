@@ -180,3 +180,10 @@ def test_a_panel_whose_rows_repeat_their_neighbours_loses_none(seed):
     fixed = np.repeat(random.normal(5, 2, (300, 3)).round(3), 4, axis=0)
     values = np.c_[fixed, np.tile([1, 2, 3, 4], 300), random.poisson(1, 1200)]
     assert len(read(labelled(values)).frame) == 1200
+
+
+def test_a_first_respondent_who_equals_the_maximum_of_the_group_before_stays():
+    parts = np.random.default_rng(0).integers(1, 6, (3, 7, 5)).astype(float)
+    parts[1, 0] = parts[0].max(axis=0)
+    rows = [row for part in parts for row in labelled(part) + block(part, BLOCKS[2])]
+    np.testing.assert_array_equal(measured(read(rows)), parts.reshape(-1, 5))
