@@ -100,11 +100,12 @@ def stated_digits(
         digits[_SUM] = 0  # Sums have rules of their own.
         if parts.shape[1] < MIN_PARTS:  # After 8 and 4, 2 is a spread.
             digits[np.arange(len(known)) != _MEAN] = 0
-        like_a_run = not vocabulary.is_called(vocabulary.MEAN, texts) if texts else not labelled
-        if fits[_MEAN] and like_a_run and is_a_centre_point(row, parts):
+        called = np.array([vocabulary.is_called(name, texts) for name in _NAMES])
+        lacks_label = labelled and not texts
+        if fits[_MEAN] and not (called[_MEAN] or lacks_label) and is_a_centre_point(row, parts):
             digits[_MEAN] = 0
-        digits[: len(_NAMES)] += [NAME_DIGITS * vocabulary.is_called(n, texts) for n in _NAMES]
-        digits[_MEAN] += NAME_DIGITS * (labelled and not texts and all(agree[_MEAN, compared]))
+        digits[: len(_NAMES)] += NAME_DIGITS * called
+        digits[_MEAN] += NAME_DIGITS * (lacks_label and all(agree[_MEAN, compared]))
         best = int(np.argmax(np.where(fits, digits, -1)))
         unused[best] = False
         found.append(float(digits[best]))

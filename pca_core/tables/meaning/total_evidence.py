@@ -61,6 +61,8 @@ def is_central_by_design(row: Floats, parts: Floats) -> Mask:
     halfway = is_close(row - low, high - row, EXACT) & (parts.shape[1] >= MIN_PARTS)
     same_levels = (row[:, None] == row) & (low[:, None] == low) & (high[:, None] == high)
     shares = (same_levels.sum(axis=1) > 1) & (low == 0) & (row < high)
+    if not shares.any():
+        return np.asarray(halfway)
     # Flags often have equal means too, so columns of two levels must add up to a whole.
     tested = shares & (row != 0) & ~((parts > 0) & (parts < high[:, None])).any(axis=1)
     wholes = same_levels[tested] @ np.nan_to_num(parts)
